@@ -1,0 +1,3 @@
+from oddsaudit.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Published numbers: reading them, and judging them against exact values."""

@@ -1,0 +1,1 @@
+"""The `oddsaudit` command, one module for each subcommand."""

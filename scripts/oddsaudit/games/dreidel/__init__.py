@@ -1,0 +1,1 @@
+"""One round of dreidel, with money that divides without limit."""

@@ -1,0 +1,37 @@
+"""Numbers as others printed them, and whom to credit."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+ARTICLES = FOLDER / "articles.csv"
+
+# By the `source` column of the files in this folder.
+SOURCES = {
+    "lost_math_lessons": (
+        "“Old Maid”, Lost Math Lessons, 14 December 2016. "
+        "https://lostmathlessons.blogspot.com/2016/12/old-maid.html"
+    ),
+    "nahin": (
+        "Paul J. Nahin, “Is Dreidel Fair?”, chapter 9 of Will You Be Alive 10 Years from Now?, "
+        "Princeton University Press, 2014. The table of p. 81, as quoted at "
+        "https://mathjokes4mathyfolks.wordpress.com/2015/12/04/dreidel-is-not-fair/"
+    ),
+    "iwai": "A simulation of four-player babanuki. http://iwai-masaka.jp/56051.html",
+    "blatt": "Ben Blatt, Slate, December 2014; the figure as quoted by others.",
+    "wayne": (
+        "Hillel Wayne, on modelling dreidel formally. "
+        "https://buttondown.com/hillelwayne/archive/formally-modeling-dreidel-the-sequel"
+    ),
+    "feinerman": (
+        "Feinerman, “An Ancient Unfair Game”, 1976. The formula as quoted at "
+        "https://gist.github.com/bbolker/7dd20df15650709288193402894ee484"
+    ),
+    "trachtenberg": (
+        "Trachtenberg’s 1996 sequel to Feinerman, as summarised at "
+        "https://mathtourist.blogspot.com/2020/12/fair-play-and-dreidel.html"
+    ),
+    "nemiroff": (
+        "Robert and Eva Nemiroff, “Dreidel Fairness Study”, 2016. The counts as quoted at "
+        "https://gottwurfelt.com/2016/12/14/i-made-it-out-of-clay/"
+    ),
+}

@@ -1,0 +1,1 @@
+"""Playing games in seeded blocks, and adding up what happened."""

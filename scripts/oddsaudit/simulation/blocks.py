@@ -1,0 +1,79 @@
+"""Seeded blocks of games. A block's result depends on the seed, the case and its number alone."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from oddsaudit.files import digest
+from oddsaudit.games.model import Case, GameParameters
+from oddsaudit.games.registry import load_part
+from oddsaudit.simulation.tally import Tally
+
+Simulator = Callable[[GameParameters, int, np.random.Generator], Tally]
+
+DEFAULT_SEED = 1
+MAX_SEED = 2**128 - 1
+MAX_TRIALS = 10**13
+_BLOCK_NANOSECONDS = 5e7
+
+
+class Purpose(IntEnum):
+    """Keeps apart the random streams of work that must be independent."""
+
+    SWEEP = 0
+    AUDIT = 1
+    PLANTED_BUGS = 2
+    CALIBRATION = 3
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """So many games of one case, on the streams of one seed and run."""
+
+    case: Case
+    trials: int
+    seed: int = DEFAULT_SEED
+    run: int = 0
+    purpose: Purpose = Purpose.SWEEP
+
+    @property
+    def block_size(self) -> int:
+        """Fixed for a case: a power of two that takes a fraction of a second to play."""
+        games = _BLOCK_NANOSECONDS / self.case.params.nanoseconds()
+        return 1 << min(max(int(math.log2(games)), 0), 22)
+
+    @property
+    def blocks(self) -> range:
+        return range(-(-self.trials // self.block_size))
+
+    @property
+    def seconds(self) -> float:
+        return self.trials * self.case.params.nanoseconds() / 1e9
+
+    def games_in(self, block: int) -> int:
+        return min(self.block_size, self.trials - block * self.block_size)
+
+    def stream(self, block: int) -> np.random.Generator:
+        # SeedSequence joins the key's 32-bit words, so each part gets a fixed number of them.
+        case_hash = int(digest(self.case.identity)[:16], 16)
+        key = (int(self.purpose), self.run, *divmod(case_hash, 2**32), *divmod(block, 2**32))
+        return np.random.Generator(
+            np.random.SFC64(np.random.SeedSequence(self.seed, spawn_key=key))
+        )
+
+
+def play_blocks(
+    experiment: Experiment, blocks: range, simulator: Simulator | None = None
+) -> Iterator[Tally]:
+    """One tally for each block, from the game's own simulator unless another is given."""
+    case = experiment.case
+    simulate = simulator or load_part(case.game, "simulator").simulate
+    for block in blocks:
+        yield simulate(case.params, experiment.games_in(block), experiment.stream(block))
+
+
+def play(experiment: Experiment, simulator: Simulator | None = None) -> Tally:
+    return sum(play_blocks(experiment, experiment.blocks, simulator), Tally(0))

@@ -1,0 +1,1 @@
+"""Tests, intervals and multiplicity: numbers in, numbers out, no game known."""

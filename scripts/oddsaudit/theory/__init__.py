@@ -1,0 +1,1 @@
+"""Exact values: their types, and how to get them for a case."""

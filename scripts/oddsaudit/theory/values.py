@@ -1,0 +1,73 @@
+"""What a solver is asked for, and what it returns."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from oddsaudit.games.model import Key
+
+Number = Fraction | float
+
+# A distribution is listed until this little is left: under one game in the largest sweep.
+NEGLIGIBLE_TAIL = 1e-13
+
+
+class OutOfReachError(Exception):
+    """A solver raises this, before any real work, for a case past its limit. Says why."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the caller needs. A solver may skip the rest, or return it anyway."""
+
+    metrics: frozenset[str] | None = None  # None: all
+    spread: bool = True  # variances and kurtoses
+    laws: bool = True
+
+    def any_of(self, *names: str) -> bool:
+        return self.metrics is None or not self.metrics.isdisjoint(names)
+
+
+EVERYTHING = Wanted()
+
+
+@dataclass(frozen=True)
+class Law:
+    """The distribution of a count: the chances of 0, 1, 2, ..., and of all larger values.
+
+    A chance of exactly 0 says that the outcome is impossible, so never get one by subtraction.
+    """
+
+    chances: Sequence[Number]
+    tail: Number = Fraction(0)
+
+    def kurtosis(self) -> float | None:
+        """Fourth standardised moment of the listed part; None for a constant."""
+        weighted = [(level, float(chance)) for level, chance in enumerate(self.chances) if chance]
+        mean = math.fsum(level * chance for level, chance in weighted)
+        second, fourth = (math.fsum((x - mean) ** k * p for x, p in weighted) for k in (2, 4))
+        return fourth / second / second if second else None
+
+    def quantile(self, share: float) -> int | None:
+        """The least value that `share` of games do not pass; None if it lies in the tail."""
+        below: Number = 0
+        for level, chance in enumerate(self.chances):
+            below += chance
+            if below >= share:
+                return level
+        return None
+
+
+@dataclass(frozen=True)
+class Value:
+    """An exact probability or mean: a Fraction, or a float with its residual."""
+
+    mean: Number
+    variance: Number | None = None  # not needed for a probability
+    kurtosis: float | None = None  # tells when the normal law holds; default: from `law`
+    law: Law | None = None
+    residual: float | None = None  # of the equations that a float solves
+
+
+Solution = dict[Key, Value]

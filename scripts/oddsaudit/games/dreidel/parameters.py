@@ -50,7 +50,7 @@ class Parameters(GameParameters):
 
     @property
     def is_articles_game(self) -> bool:
-        return self.top.is_fair and (self.ante, self.penalty, self.stop_after) == (1, 1, None)
+        return self.top.is_fair and self.ante == self.penalty == 1 and self.stop_after is None
 
     def metrics(self) -> tuple[Metric, ...]:
         return self.METRICS[:1] if self.stop_after else self.METRICS

@@ -1,0 +1,1 @@
+"""From the file that a person has to the numbers that it claims."""

@@ -1,0 +1,1 @@
+"""Dreidel with whole coins, played until one player is left."""

@@ -1,0 +1,94 @@
+"""Old Maid for any circle of players and any deck, as one would first write it in Python."""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+from oddsaudit.games.model import Key
+from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.simulation.tally import Tally
+
+MAID = 0  # a card is its rank; this rank is the maid, the joker or the three queens
+
+Hand = list[int]
+
+
+class Game(NamedTuple):
+    """How one game went. Seats count from 0."""
+
+    loser: int
+    first_out: int
+    maid_holder: int
+    maid_picks: int
+    turns: int
+    pairs_left: int
+
+
+def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
+    deck = new_deck(params)
+    played = [play(deal(deck, params.players, rng), params.first - 1, rng) for _ in range(games)]
+    losers = Counter(game.loser for game in played)
+    first_outs = Counter(game.first_out for game in played)
+    hits = {Key("dealer_wins"): games - losers[params.players - 1]}
+    for seat in range(params.players):
+        hits[Key("loses", seat + 1)] = losers[seat]
+        hits[Key("first_out", seat + 1)] = first_outs[seat]
+    histograms = {
+        Key("turns"): Counter(game.turns for game in played),
+        Key("pairs_left"): Counter(game.pairs_left for game in played),
+    }
+    if params.deck != "queen":
+        hits[Key("maid_holder_wins")] = sum(game.loser != game.maid_holder for game in played)
+        histograms[Key("maid_picks")] = Counter(game.maid_picks for game in played)
+    return Tally(games, hits, histograms=histograms)
+
+
+def new_deck(params: Parameters) -> list[int]:
+    if params.deck == "queen":
+        return [MAID] * 3 + list(range(1, 13)) * 4
+    if params.deck == "joker":
+        return [MAID, *list(range(1, 14)) * 4]
+    return [MAID, *list(range(1, params.cards // 2 + 1)) * 2]
+
+
+def deal(deck: list[int], players: int, rng: random.Random) -> list[Hand]:
+    rng.shuffle(deck)
+    hands: list[Hand] = [[] for _ in range(players)]
+    for dealt, card in enumerate(deck):
+        take(hands[dealt % players], card)
+    return hands
+
+
+def play(hands: list[Hand], first: int, rng: random.Random) -> Game:
+    maid_holder = next(seat for seat, hand in enumerate(hands) if MAID in hand)
+    pairs_left = sum(map(len, hands)) // 2
+    out = [seat for seat, hand in enumerate(hands) if not hand]
+    maid_picks = turns = 0
+    drawer = nearest_with_cards(hands, first - 1, 1)
+    while len(out) < len(hands) - 1:
+        source = nearest_with_cards(hands, drawer, -1)
+        card = rng.choice(hands[source])
+        hands[source].remove(card)
+        take(hands[drawer], card)
+        turns += 1
+        maid_picks += card == MAID
+        for seat in (source, drawer):
+            if not hands[seat]:
+                out.append(seat)
+        drawer = nearest_with_cards(hands, drawer, 1)
+    return Game(drawer, out[0], maid_holder, maid_picks, turns, pairs_left)
+
+
+def take(hand: Hand, card: int) -> None:
+    """Add a card to a hand, or discard it with its match."""
+    if card in hand:
+        hand.remove(card)
+    else:
+        hand.append(card)
+
+
+def nearest_with_cards(hands: list[Hand], seat: int, direction: int) -> int:
+    seat = (seat + direction) % len(hands)
+    while not hands[seat]:
+        seat = (seat + direction) % len(hands)
+    return seat

@@ -10,7 +10,7 @@ import pandas as pd
 from oddsaudit.games.model import Case, Key
 
 KEY_COLUMNS = ("game", "params", "metric", "seat", "level")
-_WHOLE_COLUMNS = ("seat", "level", "trials", "run")
+_WHOLE_COLUMNS = ("seat", "level", "trials", "trials_needed", "run")
 
 # A spreadsheet runs a cell that starts like this, unless the cell is only a signed number.
 _FORMULA = re.compile(r"(?![+-][\d.,/]+(e[+-]?\d+)?\s?%?\Z)(\s*[=+\-@]|[\t\r])", re.IGNORECASE)

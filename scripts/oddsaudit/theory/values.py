@@ -42,6 +42,14 @@ class Law:
     chances: Sequence[Number]
     tail: Number = Fraction(0)
 
+    def trimmed(self) -> "Law":
+        """The same law with its negligible last chances moved into the tail."""
+        end, tail = len(self.chances), self.tail
+        while tail + self.chances[end - 1] < NEGLIGIBLE_TAIL:
+            end -= 1
+            tail += self.chances[end]
+        return Law(self.chances[:end], tail)
+
     def kurtosis(self) -> float | None:
         """Fourth standardised moment of the listed part; None for a constant."""
         weighted = [(level, float(chance)) for level, chance in enumerate(self.chances) if chance]

@@ -1,0 +1,1 @@
+"""Holding simulation against exact values."""

@@ -1,0 +1,31 @@
+"""How many games a given precision takes. The planner uses this, so it imports no SciPy."""
+
+import math
+from statistics import NormalDist
+
+# A simulation agrees only if its whole interval lies this close to the exact value.
+PROPORTION_MARGIN = 0.005
+MEAN_MARGIN_IN_SD = 0.01  # the same strictness: a fair coin's standard deviation is 0.5
+CDF_MARGIN = 0.005
+
+POWER = 0.99
+
+
+def critical_z(alpha: float) -> float:
+    """The normal deviate that is passed, in either direction, with chance `alpha`."""
+    return -NormalDist().inv_cdf(alpha / 2)
+
+
+def games_for_margin(sd: float, margin: float, alpha: float) -> int:
+    """Enough games for the error and the interval's half-width to fit in `margin` together."""
+    return math.ceil((2 * critical_z(alpha) * sd / margin) ** 2)
+
+
+def games_for_rare_event(margin: float, alpha: float) -> int:
+    """Enough games that an event which never happened is shown to be rarer than `margin`."""
+    return math.ceil(math.log(alpha / 2) / math.log1p(-min(margin, 0.5)))
+
+
+def detectable_error(se: float, alpha: float) -> float:
+    """The error that a test at level `alpha` notices with chance POWER."""
+    return (critical_z(alpha) + NormalDist().inv_cdf(POWER)) * se

@@ -37,4 +37,4 @@ def estimate(tally: Tally, case: Case, key: Key, level: int | None, alpha: float
 
 def sample_sd(tally: Tally, key: Key) -> float:
     total, squares = tally.sums_of(key)
-    return math.sqrt(max(0, squares - total**2 / tally.games) / max(1, tally.games - 1))
+    return math.sqrt(max(0.0, float(squares - total**2 / tally.games)) / max(1, tally.games - 1))

@@ -30,7 +30,7 @@ def count_by_bin(histogram: Mapping[int, int], bins: int) -> Floats:
 
 
 def pool(expected: Floats, least: float) -> list[int]:
-    """Where each pooled bin starts. The observed counts have no say, or the test would be biased."""
+    """Where each pooled bin starts. Observed counts have no say: that would bias the test."""
     starts, filled = [0], 0.0
     for index, count in enumerate(expected.tolist()):
         filled += count

@@ -123,7 +123,8 @@ def _own_spin(rules: Rules, later: Moments) -> Moments:
     for j in range(len(later)):
         terms = [(rules.nun, later[j])]
         for i, m in enumerate(later[: j + 1]):
-            ways, times_pot = comb(j, i), [0 * rules.one] * (j - i)
+            ways = comb(j, i)
+            times_pot: Polynomial = [0 * rules.one] * (j - i)
             terms += [
                 (ways * rules.hay / 2 ** (j - i), times_pot + _halved(m)),
                 (ways * rules.shin * (-rules.penalty) ** (j - i), _shifted(m, rules.penalty)),
@@ -174,7 +175,7 @@ def _ending(params: Parameters, wanted: Wanted) -> Solution:
 def _length_law(gimel: Fraction) -> Law:
     is_short = (1 - gimel) ** _MOST_SPINS_IN_FRACTIONS < NEGLIGIBLE_TAIL
     tail: Number = Fraction(1) if is_short else 1.0
-    chances = [0 * tail]
+    chances: list[Number] = [0 * tail]
     while tail >= NEGLIGIBLE_TAIL:
         chances.append(tail * gimel)
         tail *= 1 - gimel

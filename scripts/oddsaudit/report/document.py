@@ -1,0 +1,67 @@
+"""From chapters to one self-contained HTML page, and from that to a PDF."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from oddsaudit import __version__
+from oddsaudit.fingerprint import PACKAGE
+from oddsaudit.published import SOURCES
+from oddsaudit.report import wording
+from oddsaudit.report.fonts import font_faces
+from oddsaudit.report.formulas import typeset
+
+Tone = Literal["good", "bad", "neutral"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A finding for the first page: a question, a word or two, and a sentence of evidence."""
+
+    question: str
+    short: str
+    detail: str
+    tone: Tone = "neutral"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """`template` is a path inside the package. It starts below the chapter's own heading."""
+
+    title: str
+    template: str
+    context: Mapping[str, Any] = field(default_factory=dict)
+    answers: Sequence[Answer] = ()
+    sources: Sequence[str] = ()  # keys of `published.SOURCES`
+
+    @property
+    def body(self) -> Markup:
+        return Markup(_environment().get_template(self.template).render(self.context))
+
+
+def render_sheet(chapter: Chapter) -> str:
+    """One chapter as a document of its own, with its answers on top."""
+    return render_html("report/templates/sheet.html.j2", title=chapter.title, chapter=chapter)
+
+
+def render_html(template: str, **context: Any) -> str:
+    page = _environment().get_template(template).render(context)
+    return page.replace("/* font faces */", font_faces(page), 1)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(wording.FILTERS, math=typeset)
+    environment.globals.update(version=__version__, citations=SOURCES)
+    return environment

@@ -1,0 +1,35 @@
+"""HTML to PDF, with nothing fetched from outside the page and no error passed over."""
+
+import contextlib
+import io
+import logging
+from logging.handlers import BufferingHandler
+
+from oddsaudit.errors import RunError
+
+_MISSING_PANGO = (
+    "the PDF needs the Pango library. Install it with `apt install libpango-1.0-0 "
+    "libpangoft2-1.0-0 libharfbuzz-subset0`, `dnf install pango` or `brew install pango`"
+)
+
+
+def to_pdf(html: str) -> bytes:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise RunError(_MISSING_PANGO) from None
+
+    # WeasyPrint only logs a broken image, and would leave a hole in the page.
+    errors = BufferingHandler(capacity=10**6)
+    errors.setLevel(logging.ERROR)
+    logger = logging.getLogger("weasyprint")
+    logger.addHandler(errors)
+    try:
+        fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
+        pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+    finally:
+        logger.removeHandler(errors)
+    if errors.buffer:
+        raise RunError(f"the PDF could not be drawn: {errors.buffer[0].getMessage()[:200]}")
+    return pdf

@@ -1,0 +1,61 @@
+"""The one look that all figures share."""
+
+import io
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from oddsaudit.report.fonts import data_uri
+
+# Okabe and Ito's colours. Series differ in marker too, for a grey printer.
+BLUE, ORANGE, GREEN, PINK, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"
+INK, GREY, BAND, INNER_BAND = "#222222", "#777777", "#E4EBF1", "#C5D3DF"
+COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, "#56B4E9", INK, GREY)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+
+WIDTH_INCHES = 6.7  # of the text on the page
+
+_SETTINGS: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "font.size": 7.5,
+    "text.parse_math": False,  # a user's "$" stays a dollar sign
+    "text.color": INK,
+    "axes.titlesize": 8,
+    "axes.titlelocation": "left",
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 1.0,
+    "lines.markersize": 3.2,
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "svg.hashsalt": "oddsaudit",  # the same ids, so the same bytes, in every build
+}
+
+Arguments = ParamSpec("Arguments")
+
+
+def new_figure(height_inches: float) -> Figure:
+    return Figure(figsize=(WIDTH_INCHES, height_inches))
+
+
+def drawing(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
+    """Runs a function that makes a figure in the shared style, and returns it as a data URI."""
+
+    @wraps(draw)
+    def as_uri(*args: Arguments.args, **kwargs: Arguments.kwargs) -> str:
+        svg = io.BytesIO()
+        with matplotlib.style.context(["default", _SETTINGS]):
+            draw(*args, **kwargs).savefig(svg, format="svg", metadata={"Date": None})
+        return data_uri("image/svg+xml", svg.getvalue())
+
+    return as_uri

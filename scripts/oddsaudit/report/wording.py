@@ -1,0 +1,76 @@
+"""Numbers and lists as a reader wants them. Each function is also a template filter."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import SupportsFloat
+
+DASH = "–"  # for a cell with nothing to show
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def fixed(number: SupportsFloat | None, decimals: int = 3) -> str:
+    return DASH if number is None else f"{float(number):z,.{decimals}f}".replace("-", "−")
+
+
+def percent(share: SupportsFloat | None, decimals: int = 1) -> str:
+    return DASH if share is None else f"{fixed(100 * float(share), decimals)}%"
+
+
+def significant(number: SupportsFloat | None, digits: int = 2) -> str:
+    """0.060, 1,234 or 3.1×10⁻⁷: whole digits are never rounded away."""
+    if number is None:
+        return DASH
+    value = float(number)
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -4 <= int(exponent) < 7:
+        return fixed(value, max(0, digits - 1 - int(exponent)))
+    return f"{mantissa.replace('-', '−')}×{power_of_ten(int(exponent))}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def p_value(p: float | None) -> str:
+    if p is not None and p < 1e-15:
+        return f"<\u00a0{power_of_ten(-15)}"
+    return significant(p)
+
+
+def level(alpha: float) -> str:
+    """A test's level or an interval's coverage as a percentage: 1%, 0.0833%, 99.9167%."""
+    places = max(0, -math.floor(math.log10(min(alpha, 1 - alpha))))
+    return f"{Decimal(f'{100 * alpha:.{places}f}').normalize():f}%"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """1 game, 10,000 games."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:
+    """a, b and c; a long list ends with how many more there are."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def span(numbers: Iterable[int]) -> str:
+    """2 to 5; just 4 if they are all the same."""
+    ordered = sorted(set(numbers))
+    return f"{ordered[0]:,}" + (f" to {ordered[-1]:,}" if len(ordered) > 1 else "")
+
+
+def decimals_for(resolution: float | None) -> int:
+    """How many decimals show two digits of `resolution`."""
+    return min(9, max(0, 1 - math.floor(math.log10(resolution)))) if resolution else 4
+
+
+FILTERS = {
+    function.__name__: function
+    for function in (fixed, percent, significant, p_value, level, counted, listed, span)
+}

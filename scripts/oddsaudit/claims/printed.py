@@ -1,6 +1,8 @@
 """A printed number, and the values that it can stand for."""
 
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 
@@ -27,3 +29,19 @@ class Printed:
     @property
     def high(self) -> Fraction:
         return self.value + self.unit / 2
+
+    def alike(self, value: Fraction) -> str:
+        """`value` as this author would have written it, with halves rounded away from zero."""
+        if self.decimals is None:
+            return short_fraction(value) or f"{float(value):.10g}"
+        steps = int(abs(value) / self.unit + Fraction(1, 2))
+        digits = f"{Decimal(f'{-steps if value < 0 else steps}e{-self.decimals}'):f}"
+        if re.search(rf",\d{{{max(self.decimals, 1)}}}\D*$", self.text):
+            digits = digits.replace(".", ",")
+        sign = re.search(r"\s?%", self.text)
+        return digits + (sign[0] if sign else "")
+
+
+def short_fraction(value: Fraction, digits: int = 12) -> str | None:
+    """`value` as a fraction, unless that takes more than `digits` above or below the bar."""
+    return str(value) if max(abs(value.numerator), value.denominator) < 10**digits else None

@@ -1,0 +1,55 @@
+"""Published numbers that the rules force to add up, whatever their exact values."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import pandas as pd
+
+from oddsaudit.claims.claim import Claim
+from oddsaudit.fields import write
+from oddsaudit.tables import make_table
+
+COLUMNS = ("game", "params", "metric", "source", "printed", "expected", "holds", "reason")
+
+
+def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:
+    """One row for each full set of seats whose total the rules fix. Both totals are text."""
+    rows = []
+    for seats in _full_sets(claims):
+        case, key = seats[0].case, seats[0].key
+        total = case.params.seat_total(case.metrics[key.metric])
+        if total is not None:
+            rows.append(_row(seats, total))
+    return make_table(rows, COLUMNS).astype({"holds": bool})
+
+
+def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
+    """Where a source prints a set twice, each seat's first number goes with the other firsts."""
+    sets: dict[object, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+    for claim in claims:
+        if claim.key.seat is not None and claim.level is None:
+            name = (claim.source, claim.case, claim.key.metric, claim.trials)
+            sets[name][claim.key.seat].append(claim)
+    for by_seat in sets.values():
+        for seats in zip(*by_seat.values(), strict=False):
+            if len(seats) == seats[0].case.params.players:
+                yield seats
+
+
+def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
+    first, numbers = seats[0], [claim.printed for claim in seats]
+    added = sum((number.value for number in numbers), Fraction(0))
+    rounding = sum(number.unit for number in numbers) / 2
+    holds = abs(added - total) <= rounding
+    finest = min(numbers, key=lambda number: number.unit)
+    printed = finest.alike(added)
+    expected = f"{write(100 * total)}%" if finest.percent else write(total)
+    if added == total:
+        reason = f"the seats add up to {expected}"
+    else:
+        explains = "explains" if holds else "does not explain"
+        reason = f"the seats add up to {printed}, not {expected}; rounding {explains} that"
+    cells = (first.case.game, first.case.label, first.key.metric, first.source)
+    return dict(zip(COLUMNS, (*cells, printed, expected, holds, reason), strict=True))

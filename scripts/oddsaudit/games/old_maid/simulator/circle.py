@@ -153,7 +153,7 @@ def _survey(hands: Hands) -> tuple[int, int, int]:
 
 @step
 def _with_cards(hands: Hands, seat: int, direction: int) -> int:
-    """The nearest seat with cards after (1) or before (−1) this one; itself if there is no other."""
+    """The nearest seat with cards after (1) or before (−1) this one, itself at worst."""
     players = len(hands.sizes)
     while True:
         seat += direction

@@ -99,4 +99,5 @@ class Parameters(GameParameters):
         return float(coins * coins / (4 * variance_per_spin))
 
     def nanoseconds(self) -> float:
-        return 20 * self.players + 2 * self.typical_spins()
+        a_game = 30 + 15 * self.players + 1.8 * self.typical_spins()
+        return a_game if self.top.is_fair else 2.2 * a_game

@@ -1,0 +1,60 @@
+"""What a case would cost to solve, and the limits on that.
+
+Work is counted in visits to a state and never read from a clock, so that a case has exact values
+on every machine or on none. A visit takes about 10 ns in a solve, and 4 ns in a law.
+"""
+
+import math
+from dataclasses import dataclass
+
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
+from oddsaudit.theory.values import OutOfReachError, Wanted
+
+MOST_STATES = 12 * 10**6  # at about 130 bytes each
+MOST_WORK = 3 * 10**9  # for the equations
+MOST_LAW_WORK = 3 * 10**9  # for each law
+_ALLOWED_OVERRUN = 1.5
+
+
+@dataclass
+class Budget:
+    """Stops equations that converge far more slowly than the estimate had it."""
+
+    left: float = MOST_WORK * _ALLOWED_OVERRUN
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfReachError("with this top the equations do not settle within the work limit")
+
+
+def layer_sizes(params: Parameters) -> dict[int, int]:
+    """The number of states for each number of players still in."""
+    coins = params.players * params.coins
+    return {k: math.comb(coins - 1 + k, k) for k in range(2, params.players + 1)}
+
+
+def iteration_work(states: int) -> int:
+    """Four passes over a layer, and the fixed cost of calling them."""
+    return 4 * states + 2000
+
+
+def check_reach(params: Parameters, wanted: Wanted) -> None:
+    """Raises OutOfReachError if the means, and the spreads if wanted, would cost too much."""
+    sizes = layer_sizes(params)
+    followed = [players * size for players, size in sizes.items()] if wanted.any_of("wins") else []
+    states = sum(followed or sizes.values())
+    if states > MOST_STATES:
+        raise OutOfReachError(
+            f"the game has {states:.2g} states, and the solver's limit is {MOST_STATES:.2g}"
+        )
+    lengths = [*sizes.values()] * wanted.any_of("spins")
+    lengths += [sizes[params.players]] * wanted.any_of("first_exit")
+    moments = 4 if wanted.spread else 1
+    iterations = 10 + math.sqrt(params.typical_spins())  # as measured, for fair and loaded tops
+    work = iterations * sum(map(iteration_work, followed + moments * lengths))
+    if work > MOST_WORK:
+        raise OutOfReachError(
+            f"the game's {states:,} states would take {work:.2g} steps to solve, "
+            f"and the solver's limit is {MOST_WORK:.2g}"
+        )

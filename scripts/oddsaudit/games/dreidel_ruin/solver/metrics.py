@@ -1,0 +1,83 @@
+"""Each metric's value, from the game's chain."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
+from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats
+from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
+from oddsaudit.games.dreidel_ruin.solver.laws import length_law
+from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
+from oddsaudit.games.dreidel_ruin.solver.states import Game, explore, follow_one_player
+from oddsaudit.games.model import Key
+from oddsaudit.theory.values import Law, Solution, Value, Wanted
+
+
+def solve(params: Parameters, wanted: Wanted) -> Solution:
+    check_reach(params, wanted)
+    game, budget = explore(params), Budget()
+    solution = _wins(game, params.players, budget) if wanted.any_of("wins") else {}
+    if wanted.any_of("spins"):
+        solution[Key("spins")] = _length(game.chain, wanted, budget)
+    if wanted.any_of("first_exit"):
+        same = solution.get(Key("spins")) if params.players == 2 else None
+        solution[Key("first_exit")] = same or _length(game.chain.last_layer(), wanted, budget)
+    return solution
+
+
+def _wins(game: Game, players: int, budget: Budget) -> Solution:
+    chain, next_spin_wins = follow_one_player(game)
+    totals = expected_totals(chain, next_spin_wins, budget)
+    # Rounding must not pass a tiny chance off as impossible, nor a large one as certain.
+    chances = {
+        seat: min(max(float(totals.by_state[state]), math.ulp(0)), math.nextafter(1, 0))
+        for seat, state in enumerate(range(chain.start, chain.start + players), start=1)
+        if totals.by_state[state] > 0 or chain.can_reach(state, next_spin_wins > 0)
+    }
+    if len(chances) == 1:
+        chances = dict.fromkeys(chances, 1.0)
+    return {
+        Key("wins", seat): Value(chances.get(seat, 0.0), residual=totals.residual)
+        for seat in range(1, players + 1)
+    }
+
+
+def _length(chain: Chain, wanted: Wanted, budget: Budget) -> Value:
+    if spins := chain.fixed_length():
+        return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0)
+    one_spin = np.ones(chain.bounds[-1])
+    one_spin[ENDED] = 0
+    means = expected_totals(chain, one_spin, budget)
+    mean = float(means.by_state[chain.start])
+    law = length_law(chain, mean) if wanted.laws else None
+    if not wanted.spread:
+        return Value(mean, law=law, residual=means.residual)
+    moments = _central_moments(chain, means.by_state, budget)
+    variance, kurtosis = max(next(moments), math.ulp(0)), None
+    if law is None:
+        _third, fourth = next(moments), next(moments)
+        kurtosis = fourth / variance / variance
+    return Value(mean, variance, kurtosis, law, means.residual)
+
+
+def _central_moments(chain: Chain, means: Floats, budget: Budget) -> Iterator[float]:
+    """The second, third and fourth, each solved when it is asked for.
+
+    A spin moves the expected length by d = 1 + t(s′) − t(s), so that with m₀ = 1 and m₁ = 0,
+    mₙ(s) = Σ p · Σⱼ binomial(n, j)·dⁿ⁻ʲ·mⱼ(s′). Unlike raw moments, these do not cancel.
+    """
+    moments: dict[int, Floats] = {}
+    for order in (2, 3, 4):
+        reward = np.zeros(len(means))
+        for face in chain.faces:
+            following = chain.successors[:, face]
+            surprise = 1 + means[following] - means
+            term = surprise * surprise  # Horner's scheme, as pow differs between processors
+            for lower in range(2, order):
+                term = (term + math.comb(order, lower) * moments[lower][following]) * surprise
+            reward += chain.chances[face] * term
+        reward[ENDED] = 0
+        moments[order] = expected_totals(chain, reward, budget).by_state
+        yield float(moments[order][chain.start])

@@ -1,7 +1,16 @@
 """A table as rows of cells, each of which knows where it stands in its file."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
+
+# Zero-width spaces, direction marks and byte-order marks come along when text is copied.
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
+_PADDING = INVISIBLE + "".join(filter(str.isspace, map(chr, range(0x3001))))
+_NUMBER = re.compile(
+    r"[-+−–~≈$€£]{0,2}[.,]?\d+([.,/]\d+|\s\d{3}(?!\d)){0,6}(e[-+]?\d+)?\s?%?[*†‡]*", re.IGNORECASE
+)
+_BLANK = re.compile(r"[-‐‑‒–—―−.…·]*|n/?a|n\.a\.", re.IGNORECASE)
 
 
 class Cell(NamedTuple):
@@ -10,6 +19,7 @@ class Cell(NamedTuple):
     column: int  # from 1
     sheet: str | None = None  # None in a text file
     fault: str = ""  # why a workbook's cell holds no usable value: a date, an error, ...
+    stored: str = ""  # a workbook's number before its format rounds it
 
     @property
     def place(self) -> str:
@@ -27,14 +37,38 @@ Row = tuple[Cell, ...]
 
 @dataclass(frozen=True)
 class Grid:
-    """A text file, or one sheet. Empty rows are left out, and so are empty cells at a row's end."""
+    """A text file, or one sheet. Empty rows are left out, and rows may differ in length."""
 
     name: str  # the file's, without its folder
     rows: tuple[Row, ...]
     remarks: tuple[str, ...] = ()  # what was assumed in reading it
+    separator: str = ""  # of a text file: a comma, semicolon, tab, bar or space
 
     def problem(self, cell: Cell, cause: str) -> str:
         return f"{self.name}, {cell.place}: {cause}"
+
+
+def trim(text: str) -> str:
+    return text.strip(_PADDING)
+
+
+def looks_numeric(text: str) -> bool:
+    """Enough to tell a table's body from its words; whether it is a valid number is told later."""
+    return _NUMBER.fullmatch(text) is not None
+
+
+def is_blank(text: str) -> bool:
+    """Empty, or a dash or "n/a" that stands for empty."""
+    return _BLANK.fullmatch(text) is not None
+
+
+def cell_at(row: Row, column: int) -> Cell:
+    """The cell in that column, which is empty if the row ends before it."""
+    return row[column - 1] if column <= len(row) else Cell("", row[0].line, column, row[0].sheet)
+
+
+def words_of_row(row: Row) -> str:
+    return " ".join(cell.text for cell in row if cell.text)
 
 
 def _letters(column: int) -> str:

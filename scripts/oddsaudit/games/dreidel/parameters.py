@@ -15,7 +15,13 @@ RAREST_GIMEL = Fraction(1, 1000)
 class Parameters(GameParameters):
     TITLE: ClassVar[str] = "Dreidel"
     METRICS: ClassVar[tuple[Metric, ...]] = (
-        Metric("winnings", Kind.MEAN, "Winnings", per_seat=True, aliases=("payoff", "payout")),
+        Metric(
+            "winnings",
+            Kind.MEAN,
+            "Winnings",
+            per_seat=True,
+            aliases=("payoff", "payout", "earnings"),
+        ),
         Metric(
             "takes_pot",
             Kind.PROPORTION,

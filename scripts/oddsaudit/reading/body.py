@@ -1,0 +1,136 @@
+"""Matches the rows of a table to its columns, and notices cells that fit none."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+
+from oddsaudit.fields import quote
+from oddsaudit.games.registry import game_names, parameters_of
+from oddsaudit.reading.cells import Cell, Row, cell_at, is_blank, looks_numeric
+from oddsaudit.reading.header import Block, Header
+from oddsaudit.reading.layout import Table
+from oddsaudit.reading.log import Log
+from oddsaudit.reading.names import words_in
+
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|all|mean|average|avg|overall)\W*|[Σ∑]", re.I)
+_CUT_AT_COMMA = re.compile(r"[-−]?\d+,\d+\s?%?")
+
+
+def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, Row]]:
+    """Each row with each of the blocks in which it claims something."""
+    header = table.header
+    if not header.blocks:
+        return
+    _check_other_columns(table, log)
+    for row in table.rows:
+        if misfit := _misfit(row, header, separator):
+            log.problem(*misfit)
+            continue
+        blocks = [block for block in header.blocks if _has_value(block, row)]
+        for block in blocks:
+            if _is_total(block, row):
+                log.skipped(_part(block, row), "which sums up other rows")
+            else:
+                yield block, row
+        if not blocks:
+            log.skipped(row, "which has no number to check")
+        elif len(blocks) < len(header.blocks):
+            _note_blocks_without_values(header, blocks, row, log)
+
+
+def _has_value(block: Block, row: Row) -> bool:
+    return not all(is_blank(cell_at(row, column.number).text) for column in block.values)
+
+
+def _is_total(block: Block, row: Row) -> bool:
+    keys = [cell_at(row, column.number).text for column in block.keys]
+    labels = keys if any(keys) else [row[0].text]
+    return any(map(_TOTAL.fullmatch, labels))
+
+
+def _part(block: Block, row: Row) -> Row:
+    return tuple(cell_at(row, column.number) for column in block.columns)
+
+
+def _note_blocks_without_values(header: Header, used: list[Block], row: Row, log: Log) -> None:
+    for block in header.blocks:
+        own = tuple(cell_at(row, c.number) for c in block.columns if c not in used[0].columns)
+        if block not in used and not all(is_blank(cell.text) for cell in own):
+            log.skipped(own, "which has no number to check")
+
+
+def _misfit(row: Row, header: Header, separator: str) -> tuple[Cell, str] | None:
+    """Where and why the row's cells may not be under the names that they belong to."""
+    first = row[0]
+    if len(row) == 1 and len(header.cells) > 1 and not looks_numeric(first.text):
+        return first, f"{quote(first.text)} is not split into cells the way the header is"
+    if separator == "," and len(row) > len(header.cells) and (cell := _cut_number(row, header)):
+        return cell, (
+            "this line has more cells than the header; if a decimal comma has cut a number "
+            "in two, put the number in quotes or write a decimal point"
+        )
+    if separator == " " and len(row) < len(header.cells) and not _ends_early(row, header):
+        return row[-1], (
+            "this line has fewer cells than the header, and spaces do not show which are "
+            "empty; write a dash in each empty cell"
+        )
+    return None
+
+
+def _cut_number(row: Row, header: Header) -> Cell | None:
+    cells = [cell_at(row, column.number) for block in header.blocks for column in block.values]
+    if any("." in cell.text for cell in cells):
+        return None
+    pairs = ((cell, cell_at(row, cell.column + 1)) for cell in cells)
+    return next((a for a, b in pairs if _CUT_AT_COMMA.fullmatch(f"{a.text},{b.text}")), None)
+
+
+def _ends_early(row: Row, header: Header) -> bool:
+    """True of a triangle's row, which stops at its last seat, and beside a shorter block."""
+    if any(block.columns[0].number == len(row) + 1 for block in header.blocks[1:]):
+        return True
+    players = (c.number for c in header.columns.values() if c.name.parameter == "players")
+    last = header.columns.get(len(row))
+    return bool(last and any(cell_at(row, n).text == str(last.name.seat) for n in players))
+
+
+def _check_other_columns(table: Table, log: Log) -> None:
+    header = table.header
+    leftmost = next(cell.column for cell in header.cells if cell.text)
+    unread = (c for row in table.rows for c in row if c.text and c.column not in header.columns)
+    numeric, unnamed = set(), set()
+    for cell in unread:
+        if cell_at(header.cells, cell.column).text:
+            if looks_numeric(cell.text):
+                numeric.add(cell.column)
+        elif cell.column > leftmost and looks_numeric(cell.text):
+            log.problem(cell, f"{quote(cell.text)} stands in a column without a name")
+        elif cell.column not in unnamed and not is_blank(cell.text):
+            unnamed.add(cell.column)
+            log.remark(cell, "ignored", "this column, which has no name")
+    given = {column.name.parameter for column in header.columns.values()}
+    for head in header.cells:
+        if not head.text or head.column in header.columns:
+            continue
+        if head.column in numeric and (name := _resembles(head.text)) and name not in given:
+            advice = f"name it '{name}', or else remove it or add a column '{name}'"
+            log.problem(head, f"{quote(head.text)} may be the parameter {name}; {advice}")
+        else:
+            log.remark(head, "ignored", f"the column {quote(head.text)}")
+
+
+def _resembles(text: str) -> str | None:
+    """A parameter whose default would be taken in silence if this column were ignored."""
+    for word in words_in(text[:100]):
+        for name in difflib.get_close_matches(word, _numeric_defaults(), n=1, cutoff=0.85):
+            if f"{word}s" != name:  # "player 3 s.e." is about a seat
+                return name
+    return None
+
+
+@cache
+def _numeric_defaults() -> list[str]:
+    fields = (item for game in game_names() for item in parameters_of(game).model_fields.items())
+    return [name for name, field in fields if isinstance(field.default, int | Fraction)]

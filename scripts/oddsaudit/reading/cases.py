@@ -1,0 +1,181 @@
+"""From the parameters of a row to its case."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from oddsaudit.errors import InputError
+from oddsaudit.fields import quote, write
+from oddsaudit.games.model import Case
+from oddsaudit.games.registry import make_case, split_assignments
+from oddsaudit.reading.cells import Cell, Row, cell_at, is_blank
+from oddsaudit.reading.header import Block
+from oddsaudit.reading.inference import game_named, infer_game
+from oddsaudit.reading.log import BadCellError, Log
+from oddsaudit.reading.names import Name, Role, parameter_names
+from oddsaudit.reading.numbers import Notation
+from oddsaudit.reading.titles import Titles
+
+_Given = dict[str, Cell]
+
+
+class Cases:
+    """The cases of one block under one set of titles. Each distinct row is worked out once."""
+
+    def __init__(
+        self, block: Block, titles: Titles, game: str | None, notation: Notation, log: Log
+    ) -> None:
+        self._block = block
+        self._titles = titles
+        self._game = game
+        self._notation = notation
+        self._log = log
+        roles = (Role.GAME, Role.PARAMS, Role.PARAMETER)
+        self._columns = [column.number for column in block.columns if column.name.role in roles]
+        self._known: dict[object, Case] = {}
+        self._inferred: dict[object, str] = {}
+        self._above: _Given = {}
+
+    def of(self, row: Row, metrics: tuple[Name, ...]) -> Case:
+        """`metrics` help to tell the game. Raises BadCellError."""
+        cells = [cell_at(row, column) for column in self._columns]
+        key = (metrics, *(cell.stored or cell.text for cell in cells))
+        if key not in self._known:
+            self._known[key] = self._read(row, metrics)
+        if Role.METRIC not in self._block.where:
+            self._check_empty_cells(row, self._known[key])
+        return self._known[key]
+
+    def _read(self, row: Row, metrics: tuple[Name, ...]) -> Case:
+        given = self._given(row)
+        game = self._game_of(row, given, metrics)
+        for column in self._block.parameters:
+            name = column.name.parameter
+            if name not in parameter_names(game) and name in given:
+                del given[name]
+                self._log.remark(column.head, "ignored", f"the column {column} for {game}")
+        return self._make(game, given, row)
+
+    def _given(self, row: Row) -> _Given:
+        cells = {c.name.parameter: cell_at(row, c.number) for c in self._block.parameters}
+        given = {name: cell for name, cell in cells.items() if not is_blank(cell.text)}
+        params = self._block.cell(row, Role.PARAMS)
+        if params is None or is_blank(params.text):
+            return given
+        text = re.sub(r"\s*=\s*", "=", " ".join(params.text.casefold().split()))
+        try:
+            listed = split_assignments(filter(None, re.split(r"[,;]? |[,;](?=[a-z])", text)))
+        except InputError as error:
+            raise BadCellError(*((params, cause) for cause in error.problems)) from None
+        for name, value in listed.items():
+            if name in given and given[name].text.casefold() != value:
+                cause = f"{name} is {quote(given[name].text)} here, and {quote(value)} in params"
+                raise BadCellError((given[name], cause))
+            given[name] = params._replace(text=value, stored="")
+        return given
+
+    def _game_of(self, row: Row, given: _Given, metrics: tuple[Name, ...]) -> str:
+        cell = self._block.cell(row, Role.GAME)
+        if cell is None or is_blank(cell.text):
+            return self._game or self._infer(row, frozenset(given), metrics)
+        try:
+            game = game_named(cell.text)
+        except ValueError as error:
+            raise BadCellError((cell, str(error))) from None
+        if self._game not in (None, game):
+            head = next(c.head for c in self._block.columns if c.name.role is Role.GAME)
+            self._log.remark(head, "assumed", f"the game that this column names, not {self._game}")
+        return game
+
+    def _infer(self, row: Row, parameters: frozenset[str], metrics: tuple[Name, ...]) -> str:
+        if (parameters, metrics) not in self._inferred:
+            try:
+                game = infer_game(parameters, metrics, self._titles)
+            except ValueError as error:
+                raise BadCellError((self._first_cell(row), str(error))) from None
+            self._inferred[parameters, metrics] = game
+        return self._inferred[parameters, metrics]
+
+    def _make(self, game: str, given: _Given, row: Row) -> Case:
+        values = self._from_titles(game, given)
+        titled = " ".join(f"{name}={value}" for name, value in values.items())
+        faults = []
+        for name, cell in given.items():
+            try:
+                values[name] = self._value(cell)
+            except ValueError as error:
+                faults.append((cell, f"{name}: {error}"))
+        if faults:
+            raise BadCellError(*faults)
+        try:
+            return _make_case(game, tuple(values.items()))
+        except InputError as error:
+            more = f" (the title says {titled})" if titled else ""
+            causes = ((self._blame(cause, given, row), cause + more) for cause in error.problems)
+            raise BadCellError(*causes) from None
+
+    def _from_titles(self, game: str, given: _Given) -> dict[str, str]:
+        """Only for parameters that the table itself has no column for."""
+        own = {*given, *(column.name.parameter for column in self._block.parameters)}
+        values = {}
+        for name, setting in self._titles.settings.items():
+            if name in own or name not in parameter_names(game):
+                continue
+            if len(setting.values) > 1:
+                both = " and ".join(setting.values)
+                cause = f"the titles give {name} as {both}; give the table a column '{name}'"
+                raise BadCellError((setting.cell, cause))
+            values[name] = setting.values[0].replace(",", ".")
+            self._log.remark(setting.cell, "assumed", f"{name}={values[name]} for the rows below")
+        return values
+
+    def _value(self, cell: Cell) -> str:
+        if cell.stored:
+            return cell.stored
+        if cell.fault:
+            raise ValueError(cell.fault)
+        if cell.text.isascii() and cell.text.isdigit():
+            return cell.text
+        if not re.match(r"\W*\d", cell.text):
+            return "_".join(cell.text.casefold().replace("-", " ").split())
+        number = self._notation.amount(cell)
+        return write(number.value / Fraction(100) ** number.percent)
+
+    def _blame(self, cause: str, given: _Given, row: Row) -> Cell:
+        """The cell of the first parameter that the message names."""
+        cells = {c.name.parameter: cell_at(row, c.number) for c in self._block.parameters} | given
+        named = [cells[word] for word in re.findall(r"\w+", cause) if word in cells]
+        return min(named, key=lambda cell: not cell.text, default=self._first_cell(row))
+
+    def _first_cell(self, row: Row) -> Cell:
+        keys = [column for column in self._block.keys if column.number in self._columns]
+        return cell_at(row, (keys or self._block.columns)[0].number)
+
+    def _check_empty_cells(self, row: Row, case: Case) -> None:
+        """Printed tables and merged cells leave a cell empty to mean "as above"."""
+        for column in self._block.parameters:
+            name, cell = column.name.parameter, cell_at(row, column.number)
+            if cell.text:
+                self._above[name] = cell
+            elif (above := self._above.get(name)) and self._differs(case, name, above, row):
+                raise BadCellError(
+                    (
+                        cell,
+                        f"{name} is empty, which can mean {above.text} as above, or the default; "
+                        "write the value, or a dash for the default",
+                    )
+                )
+
+    def _differs(self, case: Case, name: str, above: Cell, row: Row) -> bool:
+        if is_blank(above.text):
+            return False
+        try:
+            return self._make(case.game, self._given(row) | {name: above}, row) != case
+        except BadCellError:
+            return False
+
+
+@lru_cache(maxsize=2**14)
+def _make_case(game: str, values: Sequence[tuple[str, str]]) -> Case:
+    return make_case(game, dict(values))

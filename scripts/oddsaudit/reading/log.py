@@ -1,0 +1,54 @@
+"""What reading a file has to tell its user: problems, and what was skipped or assumed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from oddsaudit.fields import quote
+from oddsaudit.reading.cells import Cell, Row, words_of_row
+
+_MOST_PROBLEMS = 1000
+_MOST_REMARKS = 20  # of each kind
+
+_Messages = dict[str, tuple[int, int]]  # each with its line and column, to sort by
+
+
+class Log:
+    """For one grid. Messages come out in the order of the file, each once."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._problems: _Messages = {}
+        self._remarks: defaultdict[str, _Messages] = defaultdict(dict)
+
+    def problem(self, cell: Cell, cause: str) -> None:
+        self._problems[f"{self._name}, {cell.place}: {cause}"] = cell.line, cell.column
+
+    def remark(self, cell: Cell, kind: str, detail: str) -> None:
+        self._remarks[kind][f"{self._name}, {cell.place}: {kind} {detail}"] = cell.line, cell.column
+
+    def skipped(self, row: Row, why: str) -> None:
+        message = f"{self._name}, {row[0].row_place}: skipped {quote(words_of_row(row))}, {why}"
+        self._remarks["skipped"][message] = row[0].line, 0
+
+    def problems(self) -> list[str]:
+        return list(self._first(self._problems, _MOST_PROBLEMS, "problems"))
+
+    def remarks(self) -> list[str]:
+        return [
+            message
+            for kind, messages in self._remarks.items()
+            for message in self._first(messages, _MOST_REMARKS, f"{kind} in the same way")
+        ]
+
+    def _first(self, messages: _Messages, most: int, what: str) -> Iterator[str]:
+        yield from sorted(messages, key=messages.__getitem__)[:most]
+        if len(messages) > most:
+            yield f"{self._name}: and {len(messages) - most:,} more {what}"
+
+
+class BadCellError(Exception):
+    """Ends the reading of one row or cell, so that the others can still be read."""
+
+    def __init__(self, *faults: tuple[Cell, str]) -> None:
+        super().__init__()
+        self.faults = faults

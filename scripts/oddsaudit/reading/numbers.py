@@ -1,0 +1,128 @@
+"""One cell's text as a number: signs, decimal commas, thousands marks, fractions and percent."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsaudit.fields import quote
+from oddsaudit.reading.cells import INVISIBLE, Cell
+
+DATE_ADVICE = "if a spreadsheet made it from a fraction, format the column as text and retype it"
+
+_VULGAR = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+# Not Unicode's own folding, which would read the footnote in 54.3² as one more digit.
+_PLAIN = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
+    | {ord(dash): "-" for dash in "−–‒‐‑"}
+    | {ord(slash): "/" for slash in "⁄∕"}
+    | {ord(sign): f" {unicodedata.normalize('NFKC', sign)}".replace("⁄", "/") for sign in _VULGAR}
+    | dict.fromkeys(map(ord, INVISIBLE))
+)
+_POWER_OF_TEN = re.compile(r"(?:^| ?[×x·*] ?)10(?:\^([-+]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
+_FRAME = re.compile(r"'?[~≈]? ?([-+]?) ?[$€£]? ?(.+?) ?(%?) ?[*†‡]*")
+_FRACTION = re.compile(r"(?:(\d{1,9}) )?(0|[1-9]\d{0,3999}) ?/ ?([1-9]\d{0,3999})", re.ASCII)
+_DECIMAL = re.compile(
+    r"""(?P<whole> \d{0,40} | [1-9]\d{0,2} (?P<group>[ ,.'’_]) \d{3} (?:(?P=group)\d{3}){0,9} )
+        (?: (?!(?P=group)) (?P<mark>[.,]) (?P<decimals>\d{1,100}) )?
+        (?: e (?P<power>[-+]?\d{1,3}) )?""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_DATE = re.compile(
+    rf"\d+([-/.])\d\d?\1\d+([ T].*)?|0\d/\d+|\d+/0\d|\d\d?[-. /]+{_MONTH}.*|{_MONTH}[-. /]+\d.*",
+    re.IGNORECASE,
+)
+
+
+class Number(NamedTuple):
+    """A number as written, before its column is known to be in percent."""
+
+    value: Fraction  # 54.3 for 54.3%
+    decimals: int | None  # None for a fraction
+    percent: bool
+    mark: str = ""  # its decimal mark, if it has one
+    may_be_thousands: bool = False  # 1,143 or 1.143, here read with decimals
+
+
+def parse(text: str) -> Number:
+    """Raises ValueError with the cause."""
+    plain = " ".join(text.translate(_PLAIN).split())
+    if frame := _FRAME.fullmatch(_POWER_OF_TEN.sub(_as_exponent, plain)):
+        sign, digits, percent = -1 if frame[1] == "-" else 1, frame[2], bool(frame[3])
+        if (decimal := _DECIMAL.fullmatch(digits)) and (decimal["whole"] or decimal["mark"]):
+            written = decimal["decimals"] or ""
+            decimals = len(written) - int(decimal["power"] or 0)
+            steps = sign * int(re.sub(r"\D", "", decimal["whole"]) + written)
+            value = Fraction(steps * 10 ** max(-decimals, 0), 10 ** max(decimals, 0))
+            either = not percent and _EITHER.fullmatch(digits) is not None
+            return Number(value, decimals, percent, decimal["mark"] or "", either)
+        if fraction := _FRACTION.fullmatch(digits):
+            value = int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
+            return Number(sign * value, None, percent)
+    if _DATE.fullmatch(plain):
+        raise ValueError(f"{quote(text)} looks like a date; {DATE_ADVICE}")
+    raise ValueError(f"{quote(text)} is not a number such as 54.3%, 0.543 or 19/35")
+
+
+def _as_exponent(power: re.Match[str]) -> str:
+    exponent = unicodedata.normalize("NFKC", power[1] or power[2]).replace("−", "-")
+    return f"{'' if power.start() else 1}e{exponent}"
+
+
+class Notation:
+    """Reads a file's numbers. Those that leave no doubt settle what 1,143 and 1.143 mean."""
+
+    def __init__(self, cells: Iterable[Cell], separator: str) -> None:
+        self._known: dict[str, Number] = {}
+        self._three_decimals: set[int] = set()  # columns where 1,143 could be a slip for 1.143
+        self._marks: set[str] = set()
+        self._semicolons = separator == ";"
+        for cell in cells:
+            try:
+                number = self.as_written(cell)
+            except ValueError:
+                continue
+            if number.mark == "." and number.decimals == 3:
+                self._three_decimals.add(cell.column)
+            if number.mark and not number.may_be_thousands and not cell.stored:
+                self._marks.add(number.mark)
+
+    def as_written(self, cell: Cell) -> Number:
+        """For a chance, which is never in the thousands."""
+        if cell.fault:
+            raise ValueError(cell.fault)
+        if cell.text not in self._known:
+            self._known[cell.text] = parse(cell.text)
+        return self._known[cell.text]
+
+    def amount(self, cell: Cell) -> Number:
+        """For a mean or a parameter, which can be in the thousands."""
+        number = self.as_written(cell)
+        if cell.stored or not number.may_be_thousands:
+            return number
+        if number.mark == "." and self._marks != {","}:
+            return number
+        if number.mark == "," and (self._marks == {","} or (self._semicolons and not self._marks)):
+            return number
+        if number.mark == "," and self._marks == {"."} and cell.column not in self._three_decimals:
+            return _in_thousands(number)
+        raise ValueError(
+            f"{quote(cell.text)} can have decimals or be {number.value * 1000}; write it without "
+            "a thousands mark, or with the decimal mark of the other numbers"
+        )
+
+    def count(self, cell: Cell) -> Fraction:
+        """For a number of games, which has no decimals."""
+        if cell.stored:
+            return Fraction(cell.stored)
+        number = self.as_written(cell)
+        if number.percent:
+            raise ValueError(f"{quote(cell.text)} is not a count")
+        return (_in_thousands(number) if number.may_be_thousands else number).value
+
+
+def _in_thousands(number: Number) -> Number:
+    return Number(number.value * 1000, 0, percent=False)

@@ -45,8 +45,8 @@ class Rules(NamedTuple):
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     wins = np.zeros(params.players, np.int64)
     spins, first_exits = np.zeros((2, games), np.int64)
-    rules, spinner, duels = _prepare(params)
-    _play_games(rules, spinner, duels, rng.bit_generator, wins, spins, first_exits)
+    rules, spinner, duels = prepare(params)
+    play_games(rules, spinner, duels, rng.bit_generator, wins, spins, first_exits)
     lengths = {Key("spins"): from_outcomes(spins), Key("first_exit"): from_outcomes(first_exits)}
     return Tally(games, hits=by_seat("wins", wins), histograms=lengths)
 
@@ -57,7 +57,7 @@ def rules_of(params: Parameters) -> Rules:
 
 
 @lru_cache(maxsize=1)  # blocks of one case come in a row
-def _prepare(params: Parameters) -> tuple[Rules, Spinner, Duels]:
+def prepare(params: Parameters) -> tuple[Rules, Spinner, Duels]:
     rules = rules_of(params)
     duels = np.zeros((params.players * params.coins + 1, RUNS, 4), np.int16)
     score_duels(rules, duels)
@@ -160,7 +160,7 @@ def play(
 
 
 @kernel
-def _play_games(
+def play_games(
     rules: Rules,
     spinner: Spinner,
     duels: Duels,

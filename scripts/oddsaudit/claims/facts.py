@@ -2,11 +2,11 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from oddsaudit.claims.claim import Claim
 from oddsaudit.games.model import Case, Key, Kind
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Number, OutOfReachError, Solution, Value, Wanted
@@ -22,6 +22,10 @@ class Question(NamedTuple):
     key: Key
     level: int | None = None
     spread: bool = False
+
+    @classmethod
+    def about(cls, claim: Claim) -> "Question":
+        return cls(claim.case, claim.key, claim.level, spread=claim.trials is not None)
 
     @property
     def is_chance(self) -> bool:
@@ -52,11 +56,14 @@ class Facts:
         self._answers: dict[Question, Fact | str] = {}
 
     def allow(self, seconds: float) -> None:
+        """Start the clock again, with this allowance."""
         self._allowed, self._spent = seconds, 0.0
 
-    def prepare(self, case: Case, questions: Iterable[Question]) -> None:
-        """Solve `case` for all these questions at once."""
-        self._solution(case, _wanted(list(questions)))
+    def prepare(self, case: Case, questions: list[Question]) -> None:
+        """Solve `case` for all these questions together, or else for each one that is in reach."""
+        self._solution(case, _wanted(questions))
+        for question in questions:
+            self.answer(question)
 
     def answer(self, question: Question) -> Fact | str:
         """The fact, or why it is out of reach."""

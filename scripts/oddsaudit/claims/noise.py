@@ -3,10 +3,9 @@
 import math
 from fractions import Fraction
 
-from scipy.special import betainc, betaincc
-
 from oddsaudit.claims.facts import Fact
 from oddsaudit.claims.printed import Printed
+from oddsaudit.stats.proportions import at_least, at_most
 
 
 def gap(printed: Printed, fact: Fact) -> Fraction:
@@ -17,7 +16,7 @@ def gap(printed: Printed, fact: Fact) -> Fraction:
 def sd(fact: Fact) -> float | None:
     """The standard deviation of one game, where it is known."""
     if fact.is_chance:
-        return math.sqrt(max(fact.middle * (1 - fact.middle), 0))
+        return math.sqrt(max(float(fact.middle * (1 - fact.middle)), 0.0))
     return None if fact.variance is None else math.sqrt(max(fact.variance, 0))
 
 
@@ -44,8 +43,5 @@ def could_be_counted(printed: Printed, trials: int) -> bool:
 
 def _binomial_tail(printed: Printed, fact: Fact, trials: int) -> float:
     if printed.low > fact.high:
-        least = math.ceil(printed.low * trials)
-        chance = min(float(fact.high), 1.0)
-        return float(betainc(least, trials - least + 1, chance)) if least <= trials else 0.0
-    most = math.floor(printed.high * trials)
-    return float(betaincc(most + 1, trials - most, float(fact.low))) if most >= 0 else 0.0
+        return at_least(math.ceil(printed.low * trials), trials, min(float(fact.high), 1.0))
+    return at_most(math.floor(printed.high * trials), trials, max(float(fact.low), 0.0))

@@ -41,6 +41,12 @@ class Printed:
         sign = re.search(r"\s?%", self.text)
         return digits + (sign[0] if sign else "")
 
+    def finer(self, value: Fraction) -> str:
+        """`value` with two more digits than this number has, so that a miss can be seen."""
+        if self.decimals is None:
+            return self.alike(value)
+        return Printed("%" * self.percent, value, self.decimals + 2, self.percent).alike(value)
+
 
 def short_fraction(value: Fraction, digits: int = 12) -> str | None:
     """`value` as a fraction, unless that takes more than `digits` above or below the bar."""

@@ -1,0 +1,84 @@
+"""Files in, verdicts out: what the audit command and the Python interface share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from oddsaudit.claims.claim import Claim, Reading
+from oddsaudit.claims.judging import Verdict
+from oddsaudit.claims.progress import Progress, silently
+from oddsaudit.claims.sums import check_sums
+from oddsaudit.claims.verdicts import audit_claims
+from oddsaudit.errors import InputError
+from oddsaudit.fields import parse_whole
+from oddsaudit.games.registry import parameters_of
+from oddsaudit.published import ARTICLES
+from oddsaudit.reading.claims import read_claims
+from oddsaudit.simulation.blocks import MAX_TRIALS
+
+
+@dataclass(frozen=True)
+class Audit:
+    table: pd.DataFrame
+    sums: pd.DataFrame
+    remarks: tuple[str, ...]
+
+
+def audit_files(
+    sources: Sequence[Path | str] = (),
+    game: str | None = None,
+    trials: int | float | str | None = None,
+    progress: Progress = silently,
+) -> Audit:
+    """Audit these files, or with none the two articles. "-" is standard input."""
+    reading = read_files(sources or [ARTICLES], game, trials)
+    table = audit_claims(reading.claims, progress=progress)
+    return Audit(table, check_sums(reading.claims), reading.remarks)
+
+
+def read_files(
+    sources: Sequence[Path | str], game: str | None = None, trials: int | float | str | None = None
+) -> Reading:
+    """The claims of all files; one named twice counts once. Raises with every file's problems."""
+    games = _check_options(game, trials)
+    claims: list[Claim] = []
+    remarks: list[str] = []
+    problems: list[str] = []
+    for source in dict.fromkeys(sources):
+        try:
+            reading = read_claims(source, game, games)
+        except InputError as error:
+            problems += error.problems
+        else:
+            claims += reading.claims
+            remarks += reading.remarks
+    if problems:
+        raise InputError(*problems)
+    return Reading(tuple(claims), tuple(remarks))
+
+
+def count_verdicts(table: pd.DataFrame) -> str:
+    """Such as "8 numbers: 6 confirmed, 2 refuted"."""
+    counts = table["verdict"].value_counts()
+    parts = [f"{counts[v]:,} {v.replace('_', ' ')}" for v in Verdict if v in counts]
+    return f"{len(table):,} number{'s' * (len(table) != 1)}: {', '.join(parts)}"
+
+
+def _check_options(game: str | None, trials: int | float | str | None) -> int | None:
+    problems: list[str] = []
+    games = None
+    try:
+        if game is not None:
+            parameters_of(game)
+    except InputError as error:
+        problems += error.problems
+    try:
+        if trials is not None:
+            games = parse_whole(trials, 1, MAX_TRIALS)
+    except ValueError as error:
+        problems.append(f"trials {error}")
+    if problems:
+        raise InputError(*problems)
+    return games

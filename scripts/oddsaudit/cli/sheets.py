@@ -1,0 +1,50 @@
+"""The --pdf option, which writes one chapter as a document of its own."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from oddsaudit.errors import InputError
+from oddsaudit.files import write_atomically
+
+if TYPE_CHECKING:
+    from oddsaudit.report.document import Chapter
+
+PdfOption = Annotated[
+    str | None, typer.Option("--pdf", metavar="OUT", help="Also write the findings as a PDF.")
+]
+
+
+def check_destination(out: str, inputs: Iterable[str]) -> None:
+    """Refuse a bad OUT before any work is done."""
+    try:
+        objection = _objection(Path(out), [Path(name) for name in inputs if name != "-"])
+    except OSError as error:
+        objection = str(error.strerror).lower()
+    if objection:
+        raise InputError(f"--pdf {out}: {objection}")
+
+
+def write_sheet(out: str, chapter: "Chapter") -> None:
+    from oddsaudit.report.document import render_sheet
+    from oddsaudit.report.pdf import to_pdf
+
+    write_atomically(Path(out), to_pdf(render_sheet(chapter)))
+
+
+def _objection(out: Path, inputs: list[Path]) -> str | None:
+    if out.is_dir():
+        return "this is a folder; name a file, such as sheet.pdf"
+    if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
+        return "this is an input, and would be overwritten"
+    # Also saves the table of someone who types `--pdf table.csv` and forgets OUT.
+    if out.suffix.lower() != ".pdf":
+        return "the name must end in .pdf"
+    if not out.parent.is_dir():
+        return f"there is no folder {out.parent}"
+    if not os.access(out.parent, os.W_OK):
+        return f"the folder {out.parent} cannot be written to"
+    return None

@@ -1,0 +1,129 @@
+"""oddsaudit spins"""
+
+import sys
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from oddsaudit.cli.console import Format, FormatOption, Status, print_table, say
+from oddsaudit.cli.prose import print_paragraph, show_progress
+from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
+from oddsaudit.errors import InputError
+
+if TYPE_CHECKING:
+    from oddsaudit.tops.fairness import Finding, Study
+
+_LEAST_BIAS, _MOST_BIAS = Fraction(1, 10_000), Fraction(1, 4)
+
+
+def spins(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help='Counts by face, or a log of spins; "-" is standard input.'
+        ),
+    ],
+    players: Annotated[
+        int, typer.Option("--players", metavar="N", help="Seats whose winnings are shown.")
+    ] = 4,
+    bias: Annotated[
+        str,
+        typer.Option(
+            "--bias", metavar="SIZE", help="The bias to detect: 5% is one face at 30%, not 25%."
+        ),
+    ] = "5%",
+    pdf: PdfOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Test whether real dreidels are fair, and show what their bias does to each seat.
+
+    \b
+    Examples:
+      oddsaudit spins counts.csv
+      oddsaudit spins log.txt --players 6 --bias 2% --pdf top.pdf
+      echo "nun gimel hay hay shin" | oddsaudit spins -
+
+    Exit status: 1 if a top is found unfair, else 0; 2 for bad input.
+    """
+    from oddsaudit.tops import summary
+    from oddsaudit.tops.fairness import COLUMNS, study_table, study_tops
+    from oddsaudit.tops.reading import read_spins
+
+    size = _read_bias(bias)
+    if pdf is not None:
+        check_destination(pdf, [file])
+    counted = read_spins(file)
+    for remark in counted.remarks:
+        say(f"note: {remark}")
+    study = study_tops(counted.tops, players=players, bias=size, progress=show_progress)
+    if pdf is not None:
+        from oddsaudit.tops.chapter import study_chapter
+
+        write_sheet(pdf, study_chapter(study))
+    if form is Format.TABLE:
+        _print_for_a_person(study)
+    else:
+        print_table(study_table(study), form, COLUMNS)
+    sys.stdout.flush()
+    say(summary.count_unfair(study))
+    if any(finding.is_unfair for finding in study.findings):
+        raise typer.Exit(Status.FINDING)
+
+
+def _read_bias(text: str) -> float:
+    from oddsaudit.fields import parse_number, quote
+
+    try:
+        size = parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        size = None
+    if size is None or not _LEAST_BIAS <= size <= _MOST_BIAS:
+        raise InputError(f"--bias must be from 0.01% to 25%, such as 5% or 0.05, not {quote(text)}")
+    return float(size)
+
+
+def _print_for_a_person(study: "Study") -> None:
+    from oddsaudit.report.wording import level
+    from oddsaudit.tops import summary
+
+    for finding in study.findings:
+        print_paragraph(f"{finding.top.name}: {summary.headline(finding)}")
+        print_paragraph(summary.evidence(finding))
+        print()
+        _print_shares(finding)
+        print()
+        _print_winnings(finding, study.fair_winnings)
+        print()
+    print_paragraph(
+        f"The intervals (low to high) of all faces hold together with {level(1 - study.alpha)} "
+        "confidence. Winnings are in antes, before paying one's own, if the measured shares are "
+        f"the top's true chances. {summary.spins_needed(study)}"
+    )
+
+
+def _print_shares(finding: "Finding") -> None:
+    from oddsaudit.report.wording import percent
+
+    rows = [
+        (share.face, f"{share.count:,}", *map(percent, (share.estimate, share.low, share.high)))
+        for share in finding.shares
+    ]
+    _print_rows(rows, ("face", "count", "share", "low", "high"))
+
+
+def _print_winnings(finding: "Finding", fair_winnings: list[float]) -> None:
+    if not finding.winnings:
+        print_paragraph(finding.note)
+        return
+    rows = [
+        (str(seat), *("" if antes is None else f"{antes:z.3f}" for antes in (*won, fair)))
+        for seat, (won, fair) in enumerate(zip(finding.winnings, fair_winnings, strict=True), 1)
+    ]
+    _print_rows(rows, ("seat", "winnings", "low", "high", "with a fair top"))
+
+
+def _print_rows(rows: list[tuple[str, ...]], columns: tuple[str, ...]) -> None:
+    import pandas as pd
+
+    print_table(pd.DataFrame(rows, columns=list(columns)), Format.TABLE, columns)

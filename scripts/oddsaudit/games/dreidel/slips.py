@@ -1,0 +1,17 @@
+"""Slips that the audit looks for in a table of dreidel numbers."""
+
+from collections.abc import Iterator
+
+from oddsaudit.claims.facts import Question
+from oddsaudit.claims.slip import Slip, other_row
+from oddsaudit.games.dreidel.parameters import Parameters
+
+
+def slips(question: Question) -> Iterator[Slip]:
+    params = question.case.params
+    if not isinstance(params, Parameters):
+        return
+    if question.key.metric == "winnings" and params.stop_after is None:
+        yield Slip("winnings net of the ante", question, plus=-params.ante)
+    for step in (-1, 1):
+        yield from other_row(question, "players", params.players + step)

@@ -1,0 +1,133 @@
+"""Tests tops for fairness, as one family."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from oddsaudit.claims.progress import Progress, silently
+from oddsaudit.errors import InputError
+from oddsaudit.stats.multinomial import (
+    Evenness,
+    evenness,
+    simultaneous_intervals,
+    trials_to_detect,
+)
+from oddsaudit.stats.multiplicity import holm
+from oddsaudit.tables import make_table
+from oddsaudit.tops.counts import CountedTop
+from oddsaudit.tops.faces import FACES
+from oddsaudit.tops.winnings import Winnings, exact_winnings, measured_winnings
+
+DEFAULT_BIAS = 0.05
+POWER = 0.8
+FAIR_SHARE = 1 / len(FACES)
+
+COLUMNS = (
+    *("top", "metric", "face", "seat", "count", "estimate", "low", "high", "fair"),
+    *("spins", "test", "chi_square", "p", "p_holm", "verdict", "spins_needed", "note"),
+)
+
+
+@dataclass(frozen=True)
+class Share:
+    """How often one face came up."""
+
+    face: str
+    count: int
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Finding:
+    top: CountedTop
+    evenness: Evenness
+    p_holm: float
+    is_unfair: bool
+    shares: list[Share]
+    winnings: list[Winnings]  # by seat; empty if the game cannot be played with this top
+    note: str
+
+    @property
+    def verdict(self) -> str:
+        """Never "fair": no number of spins can show that."""
+        return "unfair" if self.is_unfair else "no_bias_found"
+
+    @property
+    def largest_bias(self) -> float:
+        """The most by which any face's chance could differ from a fair one."""
+        return max(max(s.high - FAIR_SHARE, FAIR_SHARE - s.low) for s in self.shares)
+
+
+@dataclass(frozen=True)
+class Study:
+    findings: list[Finding]
+    alpha: float
+    bias: float
+    spins_needed: int  # for each top, to detect `bias` with the chance `POWER`
+    fair_winnings: list[float]
+
+
+def study_tops(
+    tops: Sequence[CountedTop],
+    alpha: float = 0.01,
+    players: int = 4,
+    bias: float = DEFAULT_BIAS,
+    progress: Progress = silently,
+) -> Study:
+    """`alpha` bounds the chance of calling any fair top unfair, and of any share's miss."""
+    fair_winnings = list(map(float, exact_winnings([1] * len(FACES), players)))
+    each = alpha / len(tops)
+    tests = [evenness(top.counts) for top in progress(tops, "Testing")]
+    adjusted = holm([test.p for test in tests])
+    findings = [
+        Finding(top, test, p, p <= alpha, _shares(top, each), *_winnings(top, players, each))
+        for top, test, p in zip(progress(tops, "Solving"), tests, adjusted, strict=True)
+    ]
+    needed = trials_to_detect(bias, len(FACES), each, POWER)
+    return Study(findings, alpha, bias, needed, fair_winnings)
+
+
+def study_table(study: Study) -> pd.DataFrame:
+    """For each top a row for each face, then one for each seat. All carry the top's test."""
+    rows = (
+        {
+            "top": finding.top.name,
+            **cells,
+            "spins": finding.top.spins,
+            **finding.evenness._asdict(),
+            "p_holm": finding.p_holm,
+            "verdict": finding.verdict,
+            "spins_needed": study.spins_needed,
+            "note": finding.note,
+        }
+        for finding in study.findings
+        for cells in _estimates(finding, study.fair_winnings)
+    )
+    return make_table(rows, COLUMNS).astype({"count": "Int64"})
+
+
+def _shares(top: CountedTop, alpha: float) -> list[Share]:
+    intervals = simultaneous_intervals(top.counts, alpha)
+    return [
+        Share(face, count, count / top.spins, *interval)
+        for face, count, interval in zip(FACES, top.counts, intervals, strict=True)
+    ]
+
+
+def _winnings(top: CountedTop, players: int, alpha: float) -> tuple[list[Winnings], str]:
+    try:
+        return measured_winnings(top.counts, players, alpha), ""
+    except InputError as error:
+        return [], f"no winnings at the measured shares: {error}"
+
+
+def _estimates(finding: Finding, fair_winnings: list[float]) -> Iterator[dict[str, Any]]:
+    for share in finding.shares:
+        yield {"metric": "share", **vars(share), "fair": FAIR_SHARE}
+    for seat, (won, fair) in enumerate(zip(finding.winnings, fair_winnings, strict=False), 1):
+        cells = {"estimate": won.mean, "low": won.low, "high": won.high, "fair": fair}
+        yield {"metric": "winnings", "seat": seat, **cells}

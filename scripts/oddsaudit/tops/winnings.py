@@ -1,0 +1,61 @@
+"""What each seat would win at dreidel if a top's measured shares were its true chances."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from scipy.special import ndtri
+
+from oddsaudit.games.model import Key
+from oddsaudit.games.registry import make_case
+from oddsaudit.theory.solving import solve
+from oddsaudit.theory.values import Wanted
+from oddsaudit.tops.faces import FACES
+
+# With fewer spins of some face, the normal law is no guide to the error.
+FEWEST_FOR_INTERVAL = 10
+
+_MEANS_ONLY = Wanted(frozenset({"winnings"}), spread=False, laws=False)
+
+
+class Winnings(NamedTuple):
+    """Mean winnings in antes, with the uncertainty that comes from the counts."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+
+
+def exact_winnings(weights: Sequence[int], players: int) -> list[Fraction]:
+    """By seat. Raises InputError if the game would not end with this top."""
+    case = make_case("dreidel", {"players": players, **dict(zip(FACES, weights, strict=True))})
+    solution = solve(case, _MEANS_ONLY)
+    return [Fraction(solution[Key("winnings", seat)].mean) for seat in range(1, players + 1)]
+
+
+def measured_winnings(counts: Sequence[int], players: int, alpha: float) -> list[Winnings]:
+    """By seat, with intervals that hold together at about the level `alpha`."""
+    means = exact_winnings(counts, players)
+    if min(counts) < FEWEST_FOR_INTERVAL:
+        return [Winnings(float(mean)) for mean in means]
+    z = -float(ndtri(alpha / players / 2))
+    return [
+        Winnings(float(mean), mean - z * error, mean + z * error)
+        for mean, error in zip(means, _standard_errors(counts, means), strict=True)
+    ]
+
+
+def _standard_errors(counts: Sequence[int], means: Sequence[Fraction]) -> list[float]:
+    """The delta method: each spin adds the square of its pull on a mean to that mean's variance.
+
+    The pull is found by one gimel more, or one fewer of another face. Neither makes gimel rarer,
+    which could put the game past its limit.
+    """
+    variances = [0.0] * len(means)
+    for face, count in zip(FACES, counts, strict=True):
+        nudge = 1 if face == "gimel" else -1
+        nudged = [other + nudge * (name == face) for name, other in zip(FACES, counts, strict=True)]
+        for seat, mean in enumerate(exact_winnings(nudged, len(means))):
+            variances[seat] += count * float(mean - means[seat]) ** 2
+    return list(map(math.sqrt, variances))

@@ -30,7 +30,7 @@ def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, 
             continue
         blocks = [block for block in header.blocks if _has_value(block, row)]
         for block in blocks:
-            if _is_total(block, row):
+            if _is_total(block, row, header):
                 log.skipped(_part(block, row), "which sums up other rows")
             else:
                 yield block, row
@@ -44,10 +44,11 @@ def _has_value(block: Block, row: Row) -> bool:
     return not all(is_blank(cell_at(row, column.number).text) for column in block.values)
 
 
-def _is_total(block: Block, row: Row) -> bool:
+def _is_total(block: Block, row: Row, header: Header) -> bool:
     keys = [cell_at(row, column.number).text for column in block.keys]
-    labels = keys if any(keys) else [row[0].text]
-    return any(map(_TOTAL.fullmatch, labels))
+    # Left of the keys, "mean" can be an ordinary label.
+    label = "" if 1 in header.columns else row[0].text
+    return label.casefold() == "total" or any(map(_TOTAL.fullmatch, keys if any(keys) else [label]))
 
 
 def _part(block: Block, row: Row) -> Row:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from oddsaudit.errors import InputError
 from oddsaudit.fields import quote, write
 from oddsaudit.games.model import Case
-from oddsaudit.games.registry import make_case, split_assignments
+from oddsaudit.games.registry import make_case, parameters_of, split_assignments
 from oddsaudit.reading.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.header import Block
 from oddsaudit.reading.inference import game_named, infer_game
 from oddsaudit.reading.log import BadCellError, Log
-from oddsaudit.reading.names import Name, Role, parameter_names
+from oddsaudit.reading.names import Name, Role, choices_of, parameter_names, words_in
 from oddsaudit.reading.numbers import Notation
 from oddsaudit.reading.titles import Titles
 
@@ -98,12 +98,12 @@ class Cases:
         return self._inferred[parameters, metrics]
 
     def _make(self, game: str, given: _Given, row: Row) -> Case:
-        values = self._from_titles(game, given)
+        values = self._from_titles(game)
         titled = " ".join(f"{name}={value}" for name, value in values.items())
         faults = []
         for name, cell in given.items():
             try:
-                values[name] = self._value(cell)
+                values[name] = self._value(name, cell)
             except ValueError as error:
                 faults.append((cell, f"{name}: {error}"))
         if faults:
@@ -115,9 +115,13 @@ class Cases:
             causes = ((self._blame(cause, given, row), cause + more) for cause in error.problems)
             raise BadCellError(*causes) from None
 
-    def _from_titles(self, game: str, given: _Given) -> dict[str, str]:
+    def _from_titles(self, game: str) -> dict[str, str]:
         """Only for parameters that the table itself has no column for."""
-        own = {*given, *(column.name.parameter for column in self._block.parameters)}
+        if Role.PARAMS in self._block.where:
+            return {}
+        own = {column.name.parameter for column in self._block.parameters}
+        if own & _alternatives(game):
+            own |= _alternatives(game)
         values = {}
         for name, setting in self._titles.settings.items():
             if name in own or name not in parameter_names(game):
@@ -130,7 +134,7 @@ class Cases:
             self._log.remark(setting.cell, "assumed", f"{name}={values[name]} for the rows below")
         return values
 
-    def _value(self, cell: Cell) -> str:
+    def _value(self, name: str, cell: Cell) -> str:
         if cell.stored:
             return cell.stored
         if cell.fault:
@@ -138,7 +142,8 @@ class Cases:
         if cell.text.isascii() and cell.text.isdigit():
             return cell.text
         if not re.match(r"\W*\d", cell.text):
-            return "_".join(cell.text.casefold().replace("-", " ").split())
+            word = "_".join(words_in(cell.text.casefold()))
+            return word if word in choices_of(name) else cell.text
         number = self._notation.amount(cell)
         return write(number.value / Fraction(100) ** number.percent)
 
@@ -174,6 +179,14 @@ class Cases:
             return self._make(case.game, self._given(row) | {name: above}, row) != case
         except BadCellError:
             return False
+
+
+@cache
+def _alternatives(game: str) -> frozenset[str]:
+    """Names that say one thing in different ways, as cards and pairs do."""
+    parameters = parameters_of(game)
+    optional = [name for name, field in parameters.model_fields.items() if field.default is None]
+    return frozenset([*parameters.OTHER_NAMES, *optional] if parameters.OTHER_NAMES else [])
 
 
 @lru_cache(maxsize=2**14)

@@ -25,7 +25,8 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "this file is compressed; unpack it first",
 }
 _SAMPLE = 4096
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
 
 def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:
@@ -47,9 +48,16 @@ def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:
         encoding = "Windows-1255" if _is_hebrew(content) else "Windows-1252"
         text = content.decode(encoding, errors="replace")
         remarks = (f"{name}: not UTF-8, so read as {encoding}",)
-    if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 2:
+    return _without_controls(text, name), remarks
+
+
+def _without_controls(text: str, name: str) -> str:
+    if len(_CONTROL.findall(text, 0, _SAMPLE)) > 2:
         raise InputError(f"{name}: holds binary data, so it is neither text nor an .xlsx workbook")
-    return text.removesuffix("\x1a"), remarks  # DOS ends a file with Ctrl-Z
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}, line {line}: a zero byte; the file is binary or damaged")
+    return _COLOUR.sub("", text).removesuffix("\x1a")  # DOS ends a file with Ctrl-Z
 
 
 def _declared_encoding(content: bytes) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from oddsaudit.fields import quote
 from oddsaudit.games.model import Kind
 from oddsaudit.games.registry import game_names
-from oddsaudit.reading.cells import Cell, Row, cell_at, words_of_row
+from oddsaudit.reading.cells import Cell, Row, cell_at, looks_numeric, words_of_row
 from oddsaudit.reading.log import Log
 from oddsaudit.reading.names import Name, Role, metrics_by_stems, read_name, says_percent, words_in
 
@@ -76,7 +76,8 @@ def is_header(row: Row) -> bool:
 def split_at_names(row: Row) -> Row:
     """Where single spaces part the columns, only the names themselves show where each ends."""
     words, texts = words_of_row(row).split(), []
-    if len(words) > 4 * len(row) + 100 or all(read_name(cell.text) for cell in row):
+    has_wide_gaps = not all(looks_numeric(cell.text) for cell in row[1:])
+    if has_wide_gaps:
         return row
     while words:
         starts = (" ".join(words[:size]) for size in range(_LONGEST_NAME, 0, -1))

@@ -94,7 +94,7 @@ def _names(rows: Sequence[Row], index: int, spaced: bool) -> Row | None:
     row = rows[index]
     if spaced:
         row = split_at_names(row)
-    elif index and any(read_name(cell.text) for cell in row):
+    elif index and any(read_name(c.text) and not only_qualifies(c.text) for c in row):
         row = fill_from_above(row, rows[index - 1])
     return row if is_header(row) else None
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from oddsaudit.games.model import Metric
 from oddsaudit.games.registry import game_names, parameters_of
@@ -95,6 +95,14 @@ def parameter_names(game: str) -> tuple[str, ...]:
 @cache
 def all_parameter_names() -> tuple[str, ...]:
     return tuple(sorted({name for game in game_names() for name in parameter_names(game)}))
+
+
+@cache
+def choices_of(name: str) -> list[str]:
+    """The words that a parameter can be, in any game."""
+    fields = (parameters_of(game).model_fields.get(name) for game in game_names())
+    options = (option for found in fields if found for option in get_args(found.annotation))
+    return [option for option in options if isinstance(option, str)]
 
 
 @cache

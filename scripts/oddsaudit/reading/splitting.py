@@ -77,8 +77,8 @@ def _find_separator(text: str) -> str:
     split["|"] = [_split_at_bars(line) for line in lines]
     numeric = {mark: sum(map(_is_row_of_numbers, split[mark])) for mark in _SEPARATORS}
     best = max(_SEPARATORS, key=lambda mark: (numeric[mark], _is_used(split[mark])))
-    spaced = [_split_at_spaces(line) for line in lines]
-    if sum(len(texts) > 1 and all(map(_is_figure, texts)) for texts in spaced) > numeric[best]:
+    spaced = [_split_at_spaces(line) for line in lines if "\t" not in line]
+    if sum(sum(map(_is_figure, texts)) > 1 for texts in spaced) > numeric[best]:
         return " "
     if numeric[best] or _is_used(split[best]):
         return best

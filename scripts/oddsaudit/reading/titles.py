@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import get_args
 
-from oddsaudit.games.registry import game_names, parameters_of
 from oddsaudit.reading.cells import Cell, Row, words_of_row
-from oddsaudit.reading.names import Stems, all_parameter_names, game_spellings, stems_of, words_in
+from oddsaudit.reading.names import (
+    Stems,
+    all_parameter_names,
+    choices_of,
+    game_spellings,
+    stems_of,
+    words_in,
+)
 
 _LONGEST = 500
 _SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -72,12 +76,5 @@ def _settings_in(text: str) -> Iterator[tuple[str, str]]:
         if name.endswith("s"):
             one = name.removesuffix("s")
             values += re.findall(rf"\b({_COUNT})(?: {name}|-{one}| {one} game)\b", counts)
-        values += [choice for choice in _choices(name) if f"{choice} {name}" in text]
+        values += [choice for choice in choices_of(name) if f"{choice} {name}" in text]
         yield from ((name, _DIGITS.get(value, value)) for value in values)
-
-
-@cache
-def _choices(name: str) -> list[str]:
-    fields = (parameters_of(game).model_fields.get(name) for game in game_names())
-    options = (option for found in fields if found for option in get_args(found.annotation))
-    return [option for option in options if isinstance(option, str)]

@@ -1,0 +1,270 @@
+"""Each way to lay out a table gives the claims that a person reads in it, or says what is wrong."""
+
+import pytest
+
+from tests.reading.tables import brief
+
+NINE = "old_maid pairs=4 dealer_wins 0.543"
+ELEVEN = "old_maid pairs=5 dealer_wins 0.558"
+FIVE = "old_maid pairs=2 dealer_wins 0.6"
+HOLDER = "old_maid pairs=4 maid_holder_wins 0.343"
+TWO = ["dreidel players=2 winnings[1] 1.143", "dreidel players=2 winnings[2] 0.857"]
+THREE = [f"dreidel players=3 winnings[{k}] {x}" for k, x in enumerate([1.361, 0.956, 0.68], 1)]
+POT = ["dreidel players=2 takes_pot[1] 0.571", "dreidel players=2 takes_pot[2] 0.429"]
+LONG = "game,params,metric,seat,level,printed\n"
+
+READ = {
+    "reversed columns": ("dealer wins,cards\n54.3%,9", [NINE]),
+    "blocks": ("cards,dealer,cards,dealer\n9,54.3%,11,55.8%", [NINE, ELEVEN]),
+    "reversed blocks": ("dealer,cards,dealer,cards\n54.3%,9,55.8%,11", [NINE, ELEVEN]),
+    "blocks of unequal length with a spacer": (
+        "cards,dealer,,cards,dealer\n9,54.3%,,11,55.8%\n,,,5,60%",
+        [NINE, ELEVEN, FIVE],
+    ),
+    "blocks with different metrics": ("cards,dealer,cards,holder\n9,.543,9,.343", [NINE, HOLDER]),
+    "a column common to the blocks": (
+        "players,cards,dealer,cards,dealer\n3,9,70%,11,71%",
+        [
+            "old_maid pairs=4 players=3 dealer_wins 0.7",
+            "old_maid pairs=5 players=3 dealer_wins 0.71",
+        ],
+    ),
+    "a repeated header": ("cards,dealer\n9,54.3%\ncards,dealer\n11,55.8%", [NINE, ELEVEN]),
+    "two tables": (
+        "cards,dealer\n9,54.3%\n\nDreidel\nPlayers,Player 1,Player 2\n2,1.143,0.857",
+        [NINE, *TWO],
+    ),
+    "one metric twice": (
+        "cards,dealer (fraction),dealer (%)\n5,3/5,60.0",
+        [FIVE, FIVE],
+    ),
+    "dashes": ("Players;Seat 1;Seat 2;Seat 3\n2;1,143;0,857;—", TWO),
+    "a seat column": ("Players,Player,Mean winnings\n2,1,1.143\n2,Player 2,0.857", TWO),
+    "a metric of the game beside seats": (
+        "players,seat,winnings,spins\n2,1,1.143,4.0",
+        [TWO[0], "dreidel players=2 spins 4"],
+    ),
+    "seats with their metric": (
+        "cards,players,Player 3 loses,seat_1_first_out\n9,3,30%,40%",
+        [
+            "old_maid pairs=4 players=3 loses[3] 0.3",
+            "old_maid pairs=4 players=3 first_out[1] 0.4",
+        ],
+    ),
+    "the metric in the title": ("Chance of taking the pot\nPlayers,P1,P2\n2,57.1%,42.9%", POT),
+    "metrics above the seats": (
+        "Players,Winnings,,Takes the pot,\n,Seat 1,Seat 2,Seat 1,Seat 2\n2,1.143,0.857,.571,.429",
+        TWO + POT,
+    ),
+    "the only metric that seats have": (
+        "players,coins,Player 1\n2,3,52%",
+        ["dreidel_ruin coins=3 players=2 wins[1] 0.52"],
+    ),
+    "a metric of two games": ("players,spins\n2,4.0", ["dreidel players=2 spins 4"]),
+    "a parameter in the title": ("Dreidel for two players\nSeat,Winnings\n1,1.143", TWO[:1]),
+    "a parameter in subheadings": (
+        "seat,winnings\n2 players\n1,1.143\n3 players\n1,1.361",
+        [TWO[0], THREE[0]],
+    ),
+    "a range in the title": ("Table 3 - from 1 to 51 cards\npairs,dealer\n4,54.3%", [NINE]),
+    "a year in the title": ("Old Maid, 2016\ncards,dealer\n9,54.3%", [NINE]),
+    "cards in the title of pairs": ("A pack has 52 cards\npairs,dealer\n4,54.3%", [NINE]),
+    "a total beside labels": ("row,pairs,dealer\na,4,54.3%\nTotal,4,54.3%", [NINE]),
+    "a deck in the title": (
+        "With the joker deck\nplayers,dealer wins\n4,75%",
+        ["old_maid deck=joker players=4 dealer_wins 0.75"],
+    ),
+    "a row of units": ("cards,dealer\n,%\n9,0.5", ["old_maid pairs=4 dealer_wins 0.005"]),
+    "a level column": ("cards,level,pairs left\n5,1,0.4", ["old_maid pairs=2 pairs_left@1 0.4"]),
+    "levels under the metric's name": (
+        "cards,Pairs left,Probability\n5,0,20%",
+        ["old_maid pairs=2 pairs_left@0 0.2"],
+    ),
+    "a level in the name": (
+        "players,P(spins = 1),mean spins\n2,1/4,4",
+        ["dreidel players=2 spins@1 0.25", "dreidel players=2 spins 4"],
+    ),
+    "decks of both kinds": (
+        "deck,pairs,dealer\npairs,4,54.3%\nQueen,,50%",
+        [NINE, "old_maid deck=queen dealer_wins 0.5"],
+    ),
+    "an index column": (",cards,dealer\n0,9,54.3%\n1,11,55.8%", [NINE, ELEVEN]),
+    "negative winnings": (
+        "players,seat,winnings\n2,2,−0.143",
+        ["dreidel players=2 winnings[2] -0.143"],
+    ),
+    "long, with parameter columns": (
+        "game,pairs,players,metric,seat,value\n"
+        "Dreidel,,2,Winnings,1,1.143\nOld Maid,4,,Dealer wins,,54.3%",
+        [TWO[0], NINE],
+    ),
+    "long, without a game": (
+        "params,metric,printed\nCards = 9,dealer_wins,54.3%\nplayers=2,Player 1 winnings,1.143",
+        [NINE, TWO[0]],
+    ),
+    "long, with a decimal comma in params": (
+        "params;metric;printed\nplayers=2, ante=0,5;spins;4",
+        ["dreidel ante=0.5 players=2 spins 4"],
+    ),
+    "pasted with single spaces": (
+        "Cards Dealer wins Old maid wins\n9 54,3 % 34,3 %",
+        [NINE, HOLDER],
+    ),
+    "a triangle pasted with single spaces": (
+        "Table 1\nPlayers Player 1 Player 2 Player 3\n2 1.143 0.857\n3 1.361 0.956 0.680\nSee p 81",
+        TWO + THREE,
+    ),
+    "aligned with spaces": (
+        "Cards   Dealer wins   Remarks\n-----   -----------\n    9         54.3%   as in table 2",
+        [NINE],
+    ),
+    "Markdown among prose": (
+        "# Results\n\nIn 2016, 3, 4, or 5 of us played.\n\n**Cards** | `dealer_wins`\n:--|--:\n"
+        "9 | **54.3%**\n\nThat is all, 1, 2.\n",
+        [NINE],
+    ),
+    "a box": (
+        "┌───────┬────────┐\n│ cards │ dealer │\n├───────┼────────┤\n│ 9     │ 54.3%  │\n└─┴─┘",
+        [NINE],
+    ),
+}
+
+REFUSED = {
+    "no header": ("9,54.3%\n11,55.8%", "line 1: '9 54.3%' is no header"),
+    "only a header": ("cards,dealer wins\n", "no number under it"),
+    "only dashes": ("cards,dealer wins\n9,-", "no number under it"),
+    "numbers above the header": ("9,54.3%\ncards,dealer\n11,55.8%", "line 1, column 1: no header"),
+    "a second header that is unknown": (
+        "cards,dealer\n9,54.3%\ncards,dealer loses\n9,45.7%",
+        "line 4, column 1: no header",
+    ),
+    "a second header that is unknown, in spaces": (
+        "cards dealer\n9 54.3%\ncards other wins\n9 45.7%",
+        "line 4, column 1: no header",
+    ),
+    "a decimal comma among commas": ("cards,dealer\n9,54,3%", "line 2, column 2: this line has"),
+    "a decimal comma that fills an empty cell": ("cards,dealer,note\n9,54,3%,", "more cells"),
+    "a number without a column": ("cards;dealer\n9;54.3%;34.3%", "line 2, column 3: '34.3%'"),
+    "a line with another separator": (
+        "cards;dealer\n9;54.3%\n11\t55.8%\n5;60%",
+        "line 3, column 1: '11\\t55.8%' is not split",
+    ),
+    "a gap that spaces hide": ("cards dealer holder\n9 34.3%", "write a dash"),
+    "a stray quotation mark": (
+        'cards,dealer,note\n9,54.3%,"\n11,55.8%,"\n5,60%,',
+        "line 2, column 3: a quotation mark",
+    ),
+    "an empty cell that may be a ditto": (
+        "players,cards,dealer\n3,9,70%\n,11,71%",
+        "line 3, column 1: players is empty",
+    ),
+    "a missing parameter": ("cards,dealer\n9,54.3%\n,55.8%", "line 3, column 1: pairs (or cards)"),
+    "a misspelt parameter": ("plyers,cards,dealer\n3,9,70%", "may be the parameter players"),
+    "a parameter twice": ("cards,cards,dealer\n9,11,54.3%", "line 1, column"),
+    "unlike blocks": ("cards,dealer,players,cards,dealer\n9,54.3%,3,9,70%", "the same parameter"),
+    "titles that disagree": (
+        "2 players,,3 players,\ncards,dealer,cards,dealer\n9,54.3%,9,70%",
+        "players as 2 and 3",
+    ),
+    "bare seats in Old Maid": ("cards,Player 1\n9,45%", "'Player 1 loses' or"),
+    "bare seats with percentages": ("players,Player 1\n2,57.1%", "percentages are not winnings"),
+    "bare seats under chances": ("Probabilities\nplayers,Player 1\n2,0.571", "a seat alone"),
+    "bare seats twice": ("players,Seat 1,Seat 1\n2,1.143,0.571", "says the same as column 2"),
+    "a seat too many": ("players,Player 3\n2,0.5", "line 2, column 2: 2 players have no seat 3"),
+    "no seat": ("players,winnings\n2,1.143", "winnings needs a seat"),
+    "a seat for the whole game": (LONG + "dreidel,players=2,spins,1,,4", "column 4: spins is of"),
+    "a level for a proportion": (LONG + "old_maid,pairs=4,dealer_wins,,1,0.5", "a level is for"),
+    "a percentage for a mean": ("cards,turns\n9,40%", "turns is a mean"),
+    "an undefined metric": ("deck,holder wins\nqueen,50%", "not defined for old_maid deck=queen"),
+    "an unknown metric": (LONG + "old_maid,pairs=4,dealr_wins,,,0.5", "did you mean 'dealer_wins'"),
+    "another game's metric": (LONG + "old_maid,pairs=4,spins,,,4", "column 3: old_maid has no"),
+    "an unknown game": (LONG + "poker,pairs=4,turns,,,4", "column 1: unknown game 'poker'"),
+    "an unknown parameter": (LONG + "old_maid,piars=4,turns,,,4", "column 2: unknown parameter"),
+    "params without a value": (LONG + "old_maid,4,turns,,,4", "column 2: a parameter is written"),
+    "numbers without a metric": ("cards,probability\n9,54.3%", "does not say what its numbers"),
+    "trials that are no count": ("cards,dealer,trials\n9,54.3%,0", "column 3: trials must be"),
+}
+
+
+@pytest.mark.parametrize(("content", "claims"), READ.values(), ids=READ)
+def test_a_layout_gives_its_claims(read, content, claims):
+    assert brief(read(content)) == claims
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
+def test_a_doubtful_layout_is_refused_with_its_cause(refusal, content, message):
+    assert message in refusal(content)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["No. of cards", "# cards", "Number of Cards", "n_cards", "numCards", "Card count", "cARDS:"],
+)
+def test_a_parameter_has_everyday_names(read, name):
+    assert brief(read(f"{name};dealer\n9;54.3%")) == [NINE]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("P(dealer wins)", "Pr[Dealer wins]", "Dealer win %", "dealer_wins", "DealerWins"),
+        *("Dealer's chance of winning", "Probability that the dealer wins", "% won by dealer"),
+        *("Dealer win rate", "Dealer wins (simulated)", "DEALER\u00a0 WINS*"),
+    ],
+)
+def test_a_metric_has_everyday_names(read, name):
+    assert brief(read(f"cards;{name}\n9;54.3%")) == [NINE]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Dealer loses", "Dealer does not win", "Dealer wins (s.e.)", "Non-dealer wins", "Turns > 3",
+     "P(turns >= 3)", "Median turns", "Net winnings", "Winnings", "Coins", "p", "95% CI"],
+)  # fmt: skip
+def test_a_name_that_means_something_else_is_ignored_aloud(read, name):
+    reading = read(f"cards;dealer wins;{name}\n9;54.3%;12")
+    assert brief(reading) == [NINE]
+    assert f"line 1, column 3: ignored the column '{name}'" in reading.remarks[0]
+
+
+def test_every_row_that_is_skipped_is_named(read):
+    reading = read(
+        "My results\ncards,dealer\n9,54.3%\n7,n/a\n11,55.8%\nTotal,110.1%\nSource: Nahin, 2014\n"
+    )
+    assert brief(reading) == [NINE, ELEVEN]
+    skipped = sorted(remark.split(": skipped")[0] for remark in reading.remarks)
+    assert skipped == [f"t.csv, line {line}" for line in (1, 4, 6, 7)]
+
+
+def test_a_total_under_one_block_leaves_the_other(read):
+    reading = read("cards,dealer,cards,dealer\n9,54.3%,11,55.8%\nMean,54.3%,5,60%")
+    assert brief(reading) == [NINE, ELEVEN, FIVE]
+    assert "line 3: skipped 'Mean 54.3%'" in reading.remarks[0]
+
+
+def test_all_bad_cells_are_named_at_once_and_in_order(refusal):
+    message = refusal("cards,dealer,holder\n8,5-Mar,34.3%\n\n9,54.3%,oops\n11,#DIV/0!,\n")
+    places = [line.split(": ")[0] for line in message.splitlines()]
+    assert places == [f"t.csv, line {n}, column {c}" for n, c in [(2, 1), (2, 2), (4, 3), (5, 2)]]
+
+
+def test_a_flood_of_problems_is_cut_short_and_counted(refusal):
+    lines = refusal("cards,dealer\n" + "8,50%\n" * 1200).splitlines()
+    assert len(lines) == 1001
+    assert lines[-1] == "t.csv: and 200 more problems"
+
+
+def test_the_game_option_serves_where_the_file_is_silent(read, refusal):
+    assert "coins is missing" in refusal("players,spins\n2,4", game="dreidel_ruin")
+    assert "dreidel has no metric" in refusal("players,turns\n2,4", game="dreidel")
+    assert "unknown game 'poker'" in refusal("cards,dealer\n9,54.3%", game="poker")
+    reading = read("game,cards,dealer\nold_maid,9,54.3%", game="dreidel")
+    assert brief(reading) == [NINE]
+    assert "not dreidel" in reading.remarks[0]
+
+
+def test_trials_source_and_note_come_from_the_row_or_else_from_outside(read):
+    content = 'Source,cards,dealer,Trials,Note\nAnn,9,54.3%,"1,000,000","a,\nb"\n,11,55.8%,,\n'
+    first, second = read(content, trials=500).claims
+    assert (first.source, first.trials, first.note) == ("Ann", 10**6, "a,\nb")
+    assert (second.source, second.trials, second.place) == ("t.csv", 500, "line 4, column 3")

@@ -80,14 +80,19 @@ def _answer(audit: pd.DataFrame, sums: pd.DataFrame) -> Answer:
         detail += f" Of {counted(len(sums), 'sum')} that the rules fix, {failed:,} "
         detail += "does not hold." if failed == 1 else "do not hold."
     if refuted:
-        return Answer(
-            question, f"{refuted:,} {'is' if refuted == 1 else 'are'} not.", detail, "bad"
-        )
+        short = f"{refuted:,} {'is' if refuted == 1 else 'are'} not."
+        return Answer(question, short, f"{detail} {_first_refuted(audit)}", "bad")
     if undecidable == len(audit):
         return Answer(question, "There is no telling.", detail)
     if undecidable or failed:
         return Answer(question, "None is refuted.", detail)
     return Answer(question, "Yes.", detail, "good")
+
+
+def _first_refuted(audit: pd.DataFrame) -> str:
+    row = _dressed(records(audit[audit["verdict"] == Verdict.REFUTED].head(1))[0])
+    mend = f"should read {row['should_print']}" if row["should_print"] else "is refuted"
+    return _shortened(f"For {row['params']}, {row['printed']} ({row['quantity'].lower()}) {mend}.")
 
 
 def _section(source: str, audit: pd.DataFrame, sums: pd.DataFrame, sections: int) -> Section:

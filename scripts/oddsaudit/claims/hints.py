@@ -18,6 +18,7 @@ from oddsaudit.games.registry import has_part, load_part
 
 MAX_HINTED = 1000
 HINT_SECONDS = 120
+ORDINARY_NOISE = "ordinary noise in a simulation"
 
 _ORDINARY_Z = 1.96
 _FEWEST_GAMES = 100
@@ -38,8 +39,12 @@ def find_hints(
         claim = claims[index]
         fact = facts.answer(Question.about(claim))
         if isinstance(fact, Fact) and fact.value is not None:
-            found = [*_other_rules(claim, facts, alpha), *_miswritten(claim.printed, fact)]
-            if _is_sharp(claim, fact):
+            is_sharp = _is_sharp(claim, fact)
+            found = [
+                *_other_rules(claim, is_sharp, facts, alpha),
+                *_miswritten(claim.printed, fact),
+            ]
+            if is_sharp:
                 found += _mistaken(claim, neighbours[index], facts, alpha)
             hints[index] = "; ".join([*found, *_unstated_noise(claim, facts)])
     return hints
@@ -60,7 +65,7 @@ def _is_sharp(claim: Claim, fact: Fact) -> bool:
     return room < _SHARP * scale
 
 
-def _other_rules(claim: Claim, facts: Facts, alpha: float) -> Iterator[str]:
+def _other_rules(claim: Claim, is_sharp: bool, facts: Facts, alpha: float) -> Iterator[str]:
     """Which rules did the author use? Tries every choice of those that the claim leaves open."""
     case = claim.case
     unstated = {name: ways for name, ways in case.params.VARIANTS.items() if name not in case.given}
@@ -75,7 +80,7 @@ def _other_rules(claim: Claim, facts: Facts, alpha: float) -> Iterator[str]:
             elif fact.value is not None and _fits(claim, fact, alpha):
                 fitting.append(f"{label} ({claim.printed.finer(fact.middle)})")
     if fitting:
-        yield f"fits other rules: {' or '.join(fitting)}"
+        yield f"fits other rules: {' or '.join(fitting)}{'' if is_sharp else ', if only loosely'}"
     if untried:
         yield f"other rules were too costly to try: {', '.join(untried)}"
 
@@ -156,4 +161,4 @@ def _unstated_noise(claim: Claim, facts: Facts) -> Iterator[str]:
     games = min(_ORDINARY_Z * spread / distance, 1e8) ** 2
     # The normal law needs a few games on each side of a chance.
     if games >= _FEWEST_GAMES and (not fact.is_chance or games * spread**2 >= 5):
-        yield f"ordinary noise in a simulation of up to {float(f'{games:.2g}'):,.0f} games"
+        yield f"{ORDINARY_NOISE} of up to {float(f'{games:.2g}'):,.0f} games"

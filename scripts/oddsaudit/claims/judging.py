@@ -8,6 +8,8 @@ from oddsaudit.claims.claim import Claim
 from oddsaudit.claims.facts import Fact
 from oddsaudit.claims.printed import Printed
 
+NO_SUCH_COUNT = "no count out of"
+
 
 class Verdict(StrEnum):
     CONFIRMED = "confirmed"
@@ -41,7 +43,7 @@ def judge(
         return Judgement(Verdict.REFUTED, f"{miss}, too far for noise in {games} {test}")
     reason = f"{miss}; noise in {games} explains that {test}"
     if fact.is_chance and not noise.could_be_counted(printed, claim.trials):
-        reason += f"; yet no count out of {games} prints so"
+        reason += f"; yet {NO_SUCH_COUNT} {games} prints so"
     return Judgement(Verdict.WITHIN_NOISE, reason)
 
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from oddsaudit.claims.facts import Fact
 from oddsaudit.claims.printed import Printed
-from oddsaudit.stats.proportions import at_least, at_most
 
 
 def gap(printed: Printed, fact: Fact) -> Fraction:
@@ -42,6 +41,8 @@ def could_be_counted(printed: Printed, trials: int) -> bool:
 
 
 def _binomial_tail(printed: Printed, fact: Fact, trials: int) -> float:
+    from oddsaudit.stats.proportions import at_least, at_most  # slow to import
+
     if printed.low > fact.high:
         return at_least(math.ceil(printed.low * trials), trials, min(float(fact.high), 1.0))
     return at_most(math.floor(printed.high * trials), trials, max(float(fact.low), 0.0))

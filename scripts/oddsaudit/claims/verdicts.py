@@ -15,7 +15,6 @@ from oddsaudit.claims.printed import short_fraction
 from oddsaudit.claims.progress import Progress, silently
 from oddsaudit.errors import InputError
 from oddsaudit.games.model import Case
-from oddsaudit.stats.multiplicity import holm
 from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
 
 COLUMNS = (
@@ -80,6 +79,8 @@ def _holm_by_source(claims: Sequence[Claim], p_values: list[float | None]) -> li
             families[claim.source][index] = p
     adjusted: dict[int, float] = {}
     for family in families.values():
+        from oddsaudit.stats.multiplicity import holm  # slow to import, and often not needed
+
         adjusted.update(zip(family, holm(list(family.values())), strict=True))
     return [adjusted.get(index) for index in range(len(claims))]
 

@@ -12,9 +12,10 @@ from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHOWN = ("params", "metric", "seat", "level", "printed", "should_print", "exact", "verdict")
+_SHOWN = ("params", "metric", "seat", "level", "printed", "should_print", "exact", "p", "verdict")
 _MOST_FAILED_SUMS = 20
 _MOST_HEADINGS = 200
+_WITHIN_NOISE = "within_noise: the author's own sampling error explains the gap (p is before Holm)"
 
 
 def audit(
@@ -53,6 +54,7 @@ def audit(
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
     """
     from oddsaudit.claims.auditing import audit_files, count_verdicts
+    from oddsaudit.claims.hints import ORDINARY_NOISE
     from oddsaudit.claims.judging import Verdict
 
     if pdf is not None:
@@ -70,6 +72,8 @@ def audit(
         print_table(found.table, form, _SHOWN)
     sys.stdout.flush()
     _say_failed_sums(found.sums)
+    if found.table.loc[found.table["trials"].isna(), "hint"].str.contains(ORDINARY_NOISE).any():
+        say("note: if the numbers come from a simulation, give its size with --trials")
     say(count_verdicts(found.table))
     if (found.table["verdict"] == Verdict.REFUTED).any():
         raise typer.Exit(Status.FINDING)
@@ -77,7 +81,10 @@ def audit(
 
 def _print_for_a_person(table: "pd.DataFrame") -> None:
     """A narrow table for each source and game, then the reasons that need reading."""
-    shown = table.assign(exact=table["exact"].map(_six_digits, na_action="ignore"))
+    shown = table.assign(
+        exact=table["exact"].map(_six_digits, na_action="ignore"),
+        p=table["p"].map(lambda p: f"{p:.3f}" if p >= 1e-3 else f"{p:.0e}", na_action="ignore"),
+    )
     groups = shown.groupby(["source", "game"], sort=False)
     if groups.ngroups > _MOST_HEADINGS:
         print_table(shown, Format.TABLE, ("source", "game", *_SHOWN))
@@ -91,11 +98,15 @@ def _print_for_a_person(table: "pd.DataFrame") -> None:
 
 
 def _print_reasons(table: "pd.DataFrame") -> None:
-    from oddsaudit.claims.judging import Verdict
+    from oddsaudit.claims.judging import NO_SUCH_COUNT, Verdict
     from oddsaudit.claims.naming import name_number
     from oddsaudit.tables import records
 
-    for row in records(table[table["verdict"] != Verdict.CONFIRMED]):
+    if (table["verdict"] == Verdict.WITHIN_NOISE).any():
+        print()
+        print_paragraph(_WITHIN_NOISE)
+    is_grave = table["verdict"].isin([Verdict.REFUTED, Verdict.UNDECIDABLE])
+    for row in records(table[is_grave | table["reason"].str.contains(NO_SUCH_COUNT)]):
         verdict = row["verdict"].replace("_", " ")
         print()
         print_paragraph(f"{row['place']}: {row['printed']} is {verdict} ({name_number(row)})")

@@ -44,7 +44,7 @@ def _face_columns(sheet: Sheet, header: Row) -> dict[str, int]:
             f"{sheet.grid.name}, {header[0].row_place}: there is no column for {listed(missing)}; "
             "a face that never came up needs one too, with 0"
         )
-    return columns
+    return dict(sorted(columns.items(), key=lambda item: item[1]))
 
 
 def _name_column(others: list[Cell], body: Sequence[Row]) -> int | None:

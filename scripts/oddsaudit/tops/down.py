@@ -31,14 +31,18 @@ class Column:
     head: Cell  # empty in a table without a header
     cells: list[Cell]  # one for each row
 
-    @property
-    def role(self) -> Role:
+    def role(self, faces_are_headed: bool) -> Role:
         texts, title = [cell.text for cell in filled(self.cells)], heading(self.head)
         faces = sum(spins_in(text) is not None for text in texts)
-        if NAMES.fullmatch(title) and faces < len(texts):
+        # "Dreidel" may head the faces, and "name" their names, but a top may also be called G.
+        if NAMES.fullmatch(title) and (
+            faces < len(texts) or (faces_are_headed and title != "name")
+        ):
             return Role.NAMES
         if faces and 2 * faces >= len(texts):
             return Role.FACES
+        if title in ("count", "counts"):
+            return Role.NUMBERS
         if not texts or _NO_COUNTS.fullmatch(title) or self._numbers_the_rows(texts):
             return Role.IGNORED
         if _COUNTS.fullmatch(title) or any(map(looks_numeric, texts)):
@@ -55,10 +59,11 @@ def read_down(sheet: Sheet, header: Row, body: Sequence[Row]) -> None:
     """`header` may be empty."""
     body = _without_totals(sheet, body)
     roles: dict[Role, list[Column]] = {role: [] for role in Role}
+    faces_are_headed = any(FACE_HEADINGS.fullmatch(heading(cell)) for cell in header)
     for number in range(1, max(map(len, [header, *body])) + 1):
         head = cell_at(header, number) if header else cell_at(body[0], number)._replace(text="")
         column = Column(head, [cell_at(row, number) for row in body])
-        roles[column.role].append(column)
+        roles[column.role(faces_are_headed)].append(column)
     faces, numbers = roles[Role.FACES], roles[Role.NUMBERS]
     if len(faces) > 1 and (numbers or all(FACE_HEADINGS.fullmatch(heading(c.head)) for c in faces)):
         roles[Role.IGNORED] += faces[1:]  # the same faces again, in another script
@@ -72,6 +77,7 @@ def read_down(sheet: Sheet, header: Row, body: Sequence[Row]) -> None:
         _read_counts(sheet, faces[0], numbers, names)
     else:
         _read_log(sheet, faces, names)
+        _check_that_it_is_a_log(sheet, body[0][0], ignored)
 
 
 def _without_totals(sheet: Sheet, body: Sequence[Row]) -> Sequence[Row]:
@@ -90,6 +96,18 @@ def _read_log(sheet: Sheet, columns: list[Column], names: list[str]) -> None:
                 sheet.counts[name].update(spins)
             elif filled([cell]) or len(columns) == 1:
                 sheet.refuse_as_no_face(cell)
+
+
+def _check_that_it_is_a_log(sheet: Sheet, first: Cell, ignored: list[Column]) -> None:
+    """A table without counts, or with only shares, would pass for one spin of each face."""
+    counts = [count for top in sheet.counts.values() for count in top.values()]
+    has_numbers = any(looks_numeric(column.cells[0].text) for column in ignored)
+    if set(counts) == {1} and (has_numbers or len(counts) == len(FACES) * len(sheet.counts)):
+        sheet.refuse(
+            first,
+            "each face is named once, so this is hardly a log; whole counts are needed, "
+            "in a column headed 'count' or in a row below the faces",
+        )
 
 
 def _read_counts(sheet: Sheet, faces: Column, numbers: list[Column], names: list[str]) -> None:

@@ -26,7 +26,8 @@ def shares_figure(findings: Sequence[Finding]) -> Figure:
             axes.plot(place, share.estimate, "D" if is_off else "o", color=colour)
         axes.set_xticks(range(len(FACES)), FACES)
         axes.set_xlim(-0.5, len(FACES) - 0.5)
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_locator(MaxNLocator(nbins=5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels[0].set_ylim(bottom=0)
     return figure
 

@@ -1,0 +1,51 @@
+"""The audit's start-up against importing its libraries, and its growth with the number of rows."""
+
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.measuring import Row, Usage, run_process
+from oddsaudit.published import ARTICLES
+
+_AUDIT = (sys.executable, "-m", "oddsaudit", "audit")
+_IMPORTS = (sys.executable, "-c", "import pandas, scipy.stats")
+_TABLE = Path(__file__).parents[1] / "tests" / "data" / "inputs" / "side_by_side.csv"
+
+
+def measure() -> Iterator[Row]:
+    audit, imports = _least([*_AUDIT, str(_TABLE)], 5), _least(_IMPORTS, 5)
+    yield Row(
+        "Audit of the 52-cell table, against importing pandas and scipy.stats",
+        f"{audit.cpu_seconds:.2f} s against {imports.cpu_seconds:.2f} s",
+        audit.cpu_seconds / imports.cpu_seconds,
+        at_most=2,
+    )
+    small, large = _audit_of(10_000), _audit_of(100_000)
+    yield Row(
+        "Audit of 100,000 rows against 10,000: time",
+        f"{large.cpu_seconds:.1f} s against {small.cpu_seconds:.1f} s",
+        large.cpu_seconds / small.cpu_seconds,
+        at_most=10,
+    )
+    yield Row(
+        "Audit of 100,000 rows against 10,000: memory",
+        f"{large.megabytes:.0f} MB against {small.megabytes:.0f} MB",
+        large.megabytes / small.megabytes,
+        at_most=10,
+    )
+
+
+def _audit_of(rows: int) -> Usage:
+    """The articles' numbers over and over, without the wrong one, each copy as its own source."""
+    header, *lines = ARTICLES.read_text(encoding="utf-8").splitlines()
+    lines = [line for line in lines if ",0.956," not in line]
+    copies = (f"{row // len(lines)}_{lines[row % len(lines)]}" for row in range(rows))
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "claims.csv")
+        table.write_text("\n".join([header, *copies]), encoding="utf-8")
+        return _least([*_AUDIT, str(table), "--format", "csv"], 2)
+
+
+def _least(command: Sequence[str], repeats: int) -> Usage:
+    return min((run_process(command) for _ in range(repeats)), key=lambda usage: usage.cpu_seconds)

@@ -1,0 +1,27 @@
+"""Claims for tests, written as an author would print them."""
+
+from fractions import Fraction
+
+from oddsaudit.claims.claim import Claim
+from oddsaudit.claims.printed import Printed
+from oddsaudit.claims.verdicts import audit_claims
+from oddsaudit.games.model import Key
+from oddsaudit.games.registry import parse_case
+from oddsaudit.tables import records
+
+
+def printed(text):
+    digits = text.replace(",", ".").removesuffix("%").strip()
+    percent = text.endswith("%")
+    decimals = None if "/" in digits else len(digits.partition(".")[2])
+    return Printed(text, Fraction(digits) / 100**percent, decimals, percent)
+
+
+def claim(case, metric, text, seat=None, level=None, trials=None, source="author"):
+    game, _, label = case.partition(" ")
+    return Claim(source, parse_case(game, label), Key(metric, seat), level, printed(text), trials)
+
+
+def audited(*args, **kwargs):
+    """The audit's row for one claim."""
+    return records(audit_claims([claim(*args, **kwargs)]))[0]

@@ -90,7 +90,7 @@ class Parameters(GameParameters):
     def nanoseconds(self) -> float:
         if self.is_articles_game and self.cards < 64:
             return 8 + 1.2 * self.cards
-        return 30 + 6 * self.cards * (self.players - 1) * (1 + self.cards / 2000)
+        return 60 + 7 * self.cards * self.players * (1 + self.cards / 8000)
 
 
 def _whole(name: str, given: object, low: int, high: int) -> int:

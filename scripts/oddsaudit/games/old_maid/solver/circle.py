@@ -10,6 +10,8 @@ of some kind, let C be their part of P. If N is their number in a game,
 
     E[N choose k] = |s·((1 − P)⁻¹·C)ᵏ|
     P(N ≥ k)      = |s·((1 − P + C)⁻¹·C)ᵏ|
+
+where |x| is the sum of a vector's entries.
 """
 
 import math
@@ -36,7 +38,7 @@ from oddsaudit.theory.values import (
     Wanted,
 )
 
-MOST_POSITIONS = 1_500_000
+_MOST_MILLIONS_OF_POSITIONS = 1.5  # with every law, about half a minute and 600 MB
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,12 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def check_reach(circle: Circle) -> None:
-    if (positions := circle.estimated_positions()) > MOST_POSITIONS:
+    millions = circle.estimated_positions() / 1e6
+    if millions > _MOST_MILLIONS_OF_POSITIONS:
+        size = f"about {millions:.3g} million" if millions < 500 else "over 500 million"
         raise OutOfReachError(
-            f"this game has about 10^{round(math.log10(positions))} positions, "
-            f"and the solver stops at {MOST_POSITIONS:,}"
+            f"the game has {size} positions, "
+            f"and the solver's limit is {_MOST_MILLIONS_OF_POSITIONS} million"
         )
 
 

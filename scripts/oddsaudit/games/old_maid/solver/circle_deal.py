@@ -50,10 +50,8 @@ def count_deals(circle: Circle) -> tuple[Counts, Ways]:
 
 
 def _keep_another_rank(circle: Circle, deals: _Deals, undealt: int) -> _Deals:
-    longer = _join(
-        _merge_alike(circle, _join(_deal_rank(circle, deals, column)))
-        for column in range(1, circle.first_odd)
-    )
+    by_column = (_join(_deal_rank(circle, deals, column)) for column in range(1, circle.first_odd))
+    longer = _join(_merge_alike(circle, part) for part in by_column)
     # Any undealt rank can be the new one, and the order of those with the same holders is moot.
     alike = longer.counts[np.arange(len(longer.counts)), longer.latest]
     return longer._replace(ways=longer.ways * undealt // alike.astype(object))
@@ -73,9 +71,8 @@ def _deal_rank(circle: Circle, deals: _Deals, column: int) -> Iterator[_Deals]:
 
 
 def _merge_alike(circle: Circle, deals: _Deals) -> _Deals:
-    rows, ways = _add_up(
-        _keys(np.column_stack([circle.number(deals.counts), deals.room])), deals.ways
-    )
+    keys = _keys(np.column_stack([circle.number(deals.counts), deals.room]))
+    rows, ways = _add_up(keys, deals.ways)
     return _Deals(deals.counts[rows], deals.room[rows], deals.latest[rows], ways)
 
 

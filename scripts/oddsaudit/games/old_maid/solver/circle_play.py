@@ -52,7 +52,7 @@ class _Register:
     def enter(self, positions: _Positions) -> Integers:
         keys = self._circle.number(positions.counts) * self._circle.players + positions.drawers
         keys, examples, which = np.unique(keys, return_index=True, return_inverse=True)
-        places = np.searchsorted(self._keys, keys)
+        places: Integers = np.asarray(np.searchsorted(self._keys, keys))
         indices, new = self._indices[places], np.flatnonzero(self._keys[places] != keys)
         indices[new] = len(self._keys) - 1 + np.arange(len(new))
         self._keys = np.insert(self._keys, places[new], keys[new])

@@ -1,8 +1,8 @@
 """Positions of Old Maid after the first discards, and their numbering.
 
 A hand holds at most one card of a rank, so a rank is just the set of seats that hold it: its
-*holders*, a bit mask with seat 1 lowest. Ranks with the same holders are interchangeable. A position
-is how many ranks have each set of holders, and whose turn it is.
+*holders*, a bit mask with seat 1 lowest. Ranks with the same holders are interchangeable, so a
+position is how many ranks have each set of holders, and whose turn it is.
 
 One rank, the maid's or the queens', has an odd number of holders; every other has an even number.
 """
@@ -71,7 +71,8 @@ class Circle:
         """About how many positions play can reach.
 
         Hands are dealt nearly equal and keep their parity from round to round, which rules out most
-        layouts. The share that remains is fitted to counts, and is good to a factor of 3.
+        layouts. The share that remains is a fit to counts. In large games it is at most a fifth too
+        low, and up to three times too high.
         """
         return 6.5 * self.copies**2 * self.layouts / self.players**4
 

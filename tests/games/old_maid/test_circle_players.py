@@ -1,0 +1,123 @@
+"""The compiled simulator and the plain player, card by card."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from oddsaudit.compiled import kernel
+from oddsaudit.games.model import Case, Key
+from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
+from oddsaudit.games.old_maid.plain import circle as plain
+from oddsaudit.games.old_maid.simulator import circle as compiled
+from tests.games.old_maid.circle_brute_force import hands_after_discards
+
+seeded = settings(derandomize=True, deadline=None, max_examples=40)
+seeds = st.integers(0, 2**32)
+
+
+@st.composite
+def any_game(draw):
+    players = draw(st.integers(2, 8))
+    sizes = st.fixed_dictionaries({"pairs": st.integers(0, 80)})
+    deck = draw(sizes | st.sampled_from([{"deck": "queen"}, {"deck": "joker"}]))
+    return Parameters(players=players, first=draw(st.integers(1, players)), **deck)
+
+
+@kernel
+def deal(deck, hands, bits):
+    compiled.deal(deck, hands, bits)
+
+
+@kernel
+def draw(hands, drawer, source, bits):
+    return compiled.draw(hands, drawer, source, bits)
+
+
+def held(hands):
+    return [
+        set(ranks[:size].tolist()) for ranks, size in zip(hands.ranks, hands.sizes, strict=True)
+    ]
+
+
+@seeded
+@given(any_game(), seeds)
+def test_the_compiled_deal_and_draws_conserve_cards(params, seed):
+    rng = np.random.default_rng(seed)
+    deck = compiled.new_deck(params)
+    hands = compiled.empty_hands(params.players, deck)
+    for _ in range(2):  # the second game starts from what the first left behind
+        deal(deck, hands, rng.bit_generator)
+        assert sorted(deck) == sorted(plain.new_deck(params))
+        dealt = [Counter(deck[::-1][seat :: params.players]) for seat in range(params.players)]
+        expected = [{rank for rank, cards in hand.items() if cards % 2} for hand in dealt]
+        assert held(hands) == expected
+        while len(seats := np.flatnonzero(hands.sizes)) > 1:
+            drawer, source = rng.choice(seats, 2, replace=False)
+            card, matched = draw(hands, drawer, source, rng.bit_generator)
+            assert matched == (card in expected[drawer])
+            expected[source].remove(card)
+            expected[drawer] ^= {card}
+            assert held(hands) == expected
+        assert [hand for hand in expected if hand] == [{compiled.MAID}]
+
+
+def test_the_compiled_shuffle_favours_no_deal():
+    params, bits, games = Parameters(players=3, pairs=2), np.random.SFC64(1), 10_000
+    hands = compiled.empty_hands(3, compiled.new_deck(params))
+    seen = Counter()
+    for _ in range(games):
+        deal(compiled.new_deck(params), hands, bits)  # a sorted deck shows a poor shuffle best
+        seen[tuple(map(frozenset, held(hands)))] += 1
+    chances = hands_after_discards((0, 1, 1, 2, 2), 3)
+    expected = [float(games * chance) for chance in chances.values()]
+    assert chisquare([seen[deal] for deal in chances], expected).pvalue > 1e-3
+
+
+@seeded
+@given(any_game(), seeds)
+def test_a_plain_game_ends_with_the_maid_alone_in_the_losers_hand(params, seed):
+    rng = random.Random(seed)
+    hands = plain.deal(plain.new_deck(params), params.players, rng)
+    game = plain.play(hands, params.first - 1, rng)
+    assert hands == [[plain.MAID] if seat == game.loser else [] for seat in range(params.players)]
+    assert game.first_out != game.loser
+    assert game.turns >= game.pairs_left
+
+
+@seeded
+@given(any_game(), seeds)
+def test_every_game_is_tallied_once_under_every_metric(params, seed):
+    case = Case("old_maid", params)
+    keys = {key for metric in params.metrics() for key in case.keys_of(metric)}
+    for tally in (
+        compiled.simulate(params, 20, np.random.default_rng(seed)),
+        plain.simulate(params, 20, random.Random(seed)),
+    ):
+        assert {*tally.hits, *tally.histograms} == keys
+        for metric in ("loses", "first_out"):
+            assert sum(n for key, n in tally.hits.items() if key.metric == metric) == 20
+        assert tally.hits[Key("dealer_wins")] + tally.hits[Key("loses", params.players)] == 20
+        assert all(sum(histogram.values()) == 20 for histogram in tally.histograms.values())
+
+
+def test_a_block_depends_on_its_random_stream_alone():
+    params, games = Parameters(players=3, pairs=4), 40_001
+    first, again, other = (
+        compiled.simulate(params, games, np.random.default_rng(seed)) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+    assert first.games == sum(first.histograms[Key("turns")].values()) == games
+
+
+@pytest.mark.parametrize("players", [2, 8])
+def test_the_largest_deck_is_played_to_the_end(players):
+    params = Parameters(players=players, pairs=MAX_PAIRS)
+    tally = compiled.simulate(params, 10, np.random.default_rng(1))
+    # A pair is split unless both of its cards go to one seat; the mean's standard error is 11.
+    assert tally.mean(Key("pairs_left")) == pytest.approx(MAX_PAIRS * (1 - 1 / players), abs=60)
+    assert tally.mean(Key("turns")) >= tally.mean(Key("pairs_left"))

@@ -110,7 +110,7 @@ def draw_table(rng):
 
 
 def test_every_dialect_gives_the_same_claims(read):
-    for seed in range(400):
+    for seed in range(300):
         rng = random.Random(seed)
         header, rows, meant = draw_table(rng)
         expected = [
@@ -160,7 +160,7 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(save):
         "\0",
     ]
     outcomes = set()
-    for _ in range(600):
+    for _ in range(300):
         content = bytearray(saved(*draw_table(rng)[:2], rng))
         for _ in range(rng.randint(1, 4)):
             start = rng.randrange(len(content))

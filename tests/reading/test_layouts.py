@@ -75,6 +75,7 @@ READ = {
         ["old_maid deck=joker players=4 dealer_wins 0.75"],
     ),
     "a row of units": ("cards,dealer\n,%\n9,0.5", ["old_maid pairs=4 dealer_wins 0.005"]),
+    "a name over two qualifiers": ("cards,dealer,\n,exact,simulated\n9,.543,.543", [NINE, NINE]),
     "a level column": ("cards,level,pairs left\n5,1,0.4", ["old_maid pairs=2 pairs_left@1 0.4"]),
     "levels under the metric's name": (
         "cards,Pairs left,Probability\n5,0,20%",
@@ -130,7 +131,23 @@ READ = {
 }
 
 REFUSED = {
-    "no header": ("9,54.3%\n11,55.8%", "line 1: '9 54.3%' is no header"),
+    "no header": ("9,54.3%\n11,55.8%", "line 1: no header"),
+    "an unknown name": (
+        "Results\ncards,odds\n9,1.2",
+        "line 2: no header here or elsewhere (not understood: 'odds')",
+    ),
+    "seats without players": ("N,Player 1,Player 2\n2,1.143,0.857", "players is missing"),
+    "thousands among commas": (
+        "cards,dealer,trials,note\n9,0.543,10,000,",
+        "column 3: this line has",
+    ),
+    "a line with a comma for a tab": ("cards\tdealer\n9\t54.3%\n11,55.8%", "is not split"),
+    "a parameter in percent": ("players,gimel,spins\n2,25%,4", "gimel: write a plain number"),
+    "a parameter from an earlier title": (
+        "3 players\ncards,dealer\n9,70%\nThe usual game\ncards,dealer\n9,54.3%",
+        "players=3 may or may not hold",
+    ),
+    "short rows under a wide header": ("cards,dealer," * 400 + "\n9,1" * 10_001, "8,000,000 cells"),
     "only a header": ("cards,dealer wins\n", "no number under it"),
     "only dashes": ("cards,dealer wins\n9,-", "no number under it"),
     "numbers above the header": ("9,54.3%\ncards,dealer\n11,55.8%", "line 1, column 1: no header"),
@@ -183,6 +200,7 @@ REFUSED = {
     "params without a value": (LONG + "old_maid,4,turns,,,4", "column 2: a parameter is written"),
     "numbers without a metric": ("cards,probability\n9,54.3%", "does not say what its numbers"),
     "trials that are no count": ("cards,dealer,trials\n9,54.3%,0", "column 3: trials must be"),
+    "counts for chances": ("cards,dealer\n9,543\n11,558", "line 3, column 2: '558' is no chance"),
 }
 
 
@@ -219,7 +237,7 @@ def test_a_metric_has_everyday_names(read, name):
 @pytest.mark.parametrize(
     "name",
     ["Dealer loses", "Dealer does not win", "Dealer wins (s.e.)", "Non-dealer wins", "Turns > 3",
-     "P(turns >= 3)", "Median turns", "Net winnings", "Winnings", "Coins", "p", "95% CI"],
+     "P(turns >= 3)", "Median turns", "Winnings less ante", "Winnings", "Coins", "p", "95% CI"],
 )  # fmt: skip
 def test_a_name_that_means_something_else_is_ignored_aloud(read, name):
     reading = read(f"cards;dealer wins;{name}\n9;54.3%;12")

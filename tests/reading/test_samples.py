@@ -1,6 +1,7 @@
 """The sample files and the shipped claims read to what they print."""
 
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,11 +11,14 @@ import pytest
 from oddsaudit import published
 from oddsaudit.claims.verdicts import audit_claims
 from oddsaudit.errors import InputError
+from oddsaudit.games.registry import game_names, parameters_of
 from oddsaudit.reading.claims import read_claims
+from oddsaudit.reading.names import metrics_by_stems, read_name
 from oddsaudit.tables import to_csv
 from tests.reading.tables import brief
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
+REFERENCE = Path(__file__).parents[2] / "docs" / "claims-files.md"
 
 
 def meanings(claims):
@@ -53,7 +57,7 @@ def test_the_markdown_sample_keeps_its_wrong_cells():
     [
         ("even_deck.csv", "line 3, column 1: a deck has an odd number of cards"),
         ("cards_and_pairs_differ.csv", "line 2, column 1: 9 cards are 4 pairs"),
-        ("spin_log.txt", "line 1: 'Gimel' is no header"),
+        ("spin_log.txt", "line 1: no header"),
     ],
 )
 def test_a_bad_sample_is_refused_with_its_line(name, message):
@@ -96,3 +100,27 @@ def test_reading_text_imports_no_heavy_library():
     )
     command = [sys.executable, "-c", program, INPUTS / "side_by_side.csv"]
     assert subprocess.check_output(command, text=True).strip() == "set()"
+
+
+def test_the_reference_pages_examples_are_right(read):
+    examples = re.findall(r"```csv\n(.*?)```", REFERENCE.read_text(encoding="utf-8"), re.DOTALL)
+    claims = [claim for example in examples for claim in read(example).claims]
+    assert list(audit_claims(claims)["verdict"]) == ["confirmed"] * 8
+
+
+def test_every_name_on_the_reference_page_means_its_metric():
+    page = REFERENCE.read_text(encoding="utf-8").split("## Names")[1].split("## Numbers")[0]
+    rows = re.findall(r"^\| (?:`(\w+)` )?\| `(\w+)` \| (.*) \|$", page, re.MULTILINE)
+    assert len(rows) >= 13
+    game = None
+    for named_game, metric, names in rows:
+        game = named_game or game
+        for name in [metric, *names.split(", ")]:
+            assert metrics_by_stems(game)[read_name(name).stems].name == metric
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_no_spelling_of_a_metric_means_anything_else(game):
+    for metric in parameters_of(game).METRICS:
+        for spelling in (metric.name, metric.title, *metric.aliases):
+            assert metrics_by_stems(game)[read_name(spelling).stems] == metric

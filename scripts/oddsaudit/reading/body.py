@@ -12,14 +12,15 @@ from oddsaudit.reading.cells import Cell, Row, cell_at, is_blank, looks_numeric
 from oddsaudit.reading.header import Block, Header
 from oddsaudit.reading.layout import Table
 from oddsaudit.reading.log import Log
-from oddsaudit.reading.names import words_in
+from oddsaudit.reading.names import metrics_by_stems, stems_of, words_in
 
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|all|mean|average|avg|overall)\W*|[Σ∑]", re.I)
-_CUT_AT_COMMA = re.compile(r"[-−]?\d+,\d+\s?%?")
+_CUT_DECIMALS = re.compile(r"[-−]?\d+,\d+\s?%?")
+_CUT_THOUSANDS = re.compile(r"[-−]?\d{1,3},\d{3}(\.\d+)?")
 
 
 def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, Row]]:
-    """Each row with each of the blocks in which it claims something."""
+    """Each row, as wide as the header, with each of the blocks in which it claims something."""
     header = table.header
     if not header.blocks:
         return
@@ -28,6 +29,8 @@ def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, 
         if misfit := _misfit(row, header, separator):
             log.problem(*misfit)
             continue
+        if len(row) < len(header.cells):
+            row += tuple(cell_at(row, cell.column) for cell in header.cells[len(row) :])
         blocks = [block for block in header.blocks if _has_value(block, row)]
         for block in blocks:
             if _is_total(block, row, header):
@@ -41,36 +44,36 @@ def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, 
 
 
 def _has_value(block: Block, row: Row) -> bool:
-    return not all(is_blank(cell_at(row, column.number).text) for column in block.values)
+    return not all(is_blank(row[column.number - 1].text) for column in block.values)
 
 
 def _is_total(block: Block, row: Row, header: Header) -> bool:
-    keys = [cell_at(row, column.number).text for column in block.keys]
+    keys = [row[column.number - 1].text for column in block.keys]
     # Left of the keys, "mean" can be an ordinary label.
     label = "" if 1 in header.columns else row[0].text
     return label.casefold() == "total" or any(map(_TOTAL.fullmatch, keys if any(keys) else [label]))
 
 
 def _part(block: Block, row: Row) -> Row:
-    return tuple(cell_at(row, column.number) for column in block.columns)
+    return tuple(row[column.number - 1] for column in block.columns)
 
 
 def _note_blocks_without_values(header: Header, used: list[Block], row: Row, log: Log) -> None:
-    for block in header.blocks:
-        own = tuple(cell_at(row, c.number) for c in block.columns if c not in used[0].columns)
-        if block not in used and not all(is_blank(cell.text) for cell in own):
+    for block in set(header.blocks).difference(used):
+        own = tuple(row[c.number - 1] for c in block.columns if c not in used[0].columns)
+        if not all(is_blank(cell.text) for cell in own):
             log.skipped(own, "which has no number to check")
 
 
 def _misfit(row: Row, header: Header, separator: str) -> tuple[Cell, str] | None:
     """Where and why the row's cells may not be under the names that they belong to."""
     first = row[0]
-    if len(row) == 1 and len(header.cells) > 1 and not looks_numeric(first.text):
+    if len(row) == 1 and len(header.cells) > 1 and not first.text.isdigit():
         return first, f"{quote(first.text)} is not split into cells the way the header is"
     if separator == "," and len(row) > len(header.cells) and (cell := _cut_number(row, header)):
         return cell, (
-            "this line has more cells than the header; if a decimal comma has cut a number "
-            "in two, put the number in quotes or write a decimal point"
+            "this line has more cells than the header; if a comma has cut a number in two, "
+            "put the number in quotes or write it without the comma"
         )
     if separator == " " and len(row) < len(header.cells) and not _ends_early(row, header):
         return row[-1], (
@@ -81,11 +84,16 @@ def _misfit(row: Row, header: Header, separator: str) -> tuple[Cell, str] | None
 
 
 def _cut_number(row: Row, header: Header) -> Cell | None:
-    cells = [cell_at(row, column.number) for block in header.blocks for column in block.values]
-    if any("." in cell.text for cell in cells):
-        return None
-    pairs = ((cell, cell_at(row, cell.column + 1)) for cell in cells)
-    return next((a for a, b in pairs if _CUT_AT_COMMA.fullmatch(f"{a.text},{b.text}")), None)
+    """The first part of what may have been one number, such as 54,3% or 10,000."""
+    values = [column.number for block in header.blocks for column in block.values]
+    has_points = any("." in row[number - 1].text for number in values)
+    for number in header.columns:
+        joined = f"{row[number - 1].text},{row[number].text}"
+        if _CUT_THOUSANDS.fullmatch(joined):
+            return row[number - 1]
+        if number in values and not has_points and _CUT_DECIMALS.fullmatch(joined):
+            return row[number - 1]
+    return None
 
 
 def _ends_early(row: Row, header: Header) -> bool:
@@ -100,7 +108,8 @@ def _ends_early(row: Row, header: Header) -> bool:
 def _check_other_columns(table: Table, log: Log) -> None:
     header = table.header
     leftmost = next(cell.column for cell in header.cells if cell.text)
-    unread = (c for row in table.rows for c in row if c.text and c.column not in header.columns)
+    read = header.columns
+    unread = (cell for row in table.rows for cell in row if cell.column not in read and cell.text)
     numeric, unnamed = set(), set()
     for cell in unread:
         if cell_at(header.cells, cell.column).text:
@@ -124,7 +133,11 @@ def _check_other_columns(table: Table, log: Log) -> None:
 
 def _resembles(text: str) -> str | None:
     """A parameter whose default would be taken in silence if this column were ignored."""
-    for word in words_in(text[:100]):
+    words = words_in(text[:100])
+    metrics = (stems for game in game_names() for stems in metrics_by_stems(game))
+    if any(map(stems_of(words).issuperset, metrics)):  # "winnings less the ante"
+        return None
+    for word in words:
         for name in difflib.get_close_matches(word, _numeric_defaults(), n=1, cutoff=0.85):
             if f"{word}s" != name:  # "player 3 s.e." is about a seat
                 return name

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cache, lru_cache
 
 from oddsaudit.errors import InputError
@@ -21,7 +20,7 @@ _Given = dict[str, Cell]
 
 
 class Cases:
-    """The cases of one block under one set of titles. Each distinct row is worked out once."""
+    """The cases of one block under one set of titles."""
 
     def __init__(
         self, block: Block, titles: Titles, game: str | None, notation: Notation, log: Log
@@ -31,23 +30,11 @@ class Cases:
         self._game = game
         self._notation = notation
         self._log = log
-        roles = (Role.GAME, Role.PARAMS, Role.PARAMETER)
-        self._columns = [column.number for column in block.columns if column.name.role in roles]
-        self._known: dict[object, Case] = {}
         self._inferred: dict[object, str] = {}
         self._above: _Given = {}
 
     def of(self, row: Row, metrics: tuple[Name, ...]) -> Case:
         """`metrics` help to tell the game. Raises BadCellError."""
-        cells = [cell_at(row, column) for column in self._columns]
-        key = (metrics, *(cell.stored or cell.text for cell in cells))
-        if key not in self._known:
-            self._known[key] = self._read(row, metrics)
-        if Role.METRIC not in self._block.where:
-            self._check_empty_cells(row, self._known[key])
-        return self._known[key]
-
-    def _read(self, row: Row, metrics: tuple[Name, ...]) -> Case:
         given = self._given(row)
         game = self._game_of(row, given, metrics)
         for column in self._block.parameters:
@@ -56,6 +43,21 @@ class Cases:
                 del given[name]
                 self._log.remark(column.head, "ignored", f"the column {column} for {game}")
         return self._make(game, given, row)
+
+    def check_empty_cells(self, row: Row, case: Case | None) -> None:
+        """Printed tables and merged cells leave a cell empty to mean "as above"."""
+        for column in () if Role.METRIC in self._block.where else self._block.parameters:
+            name, cell = column.name.parameter, row[column.number - 1]
+            if cell.text:
+                self._above[name] = cell
+            elif (
+                case and (above := self._above.get(name)) and self._differs(case, name, above, row)
+            ):
+                self._log.problem(
+                    cell,
+                    f"{name} is empty, which can mean {above.text} as above, or the default; "
+                    "write the value, or a dash for the default",
+                )
 
     def _given(self, row: Row) -> _Given:
         cells = {c.name.parameter: cell_at(row, c.number) for c in self._block.parameters}
@@ -126,12 +128,17 @@ class Cases:
         for name, setting in self._titles.settings.items():
             if name in own or name not in parameter_names(game):
                 continue
+            value = setting.values[0].replace(",", ".")
+            field = parameters_of(game).model_fields.get(name)
+            advice = f"give {name} in the table's own title, or in a column"
             if len(setting.values) > 1:
                 both = " and ".join(setting.values)
-                cause = f"the titles give {name} as {both}; give the table a column '{name}'"
+                raise BadCellError((setting.cell, f"the titles give {name} as {both}; {advice}"))
+            if setting.is_stale and not (field and write(field.default) == value):
+                cause = f"{name}={value} may or may not hold for the later tables; {advice}"
                 raise BadCellError((setting.cell, cause))
-            values[name] = setting.values[0].replace(",", ".")
-            self._log.remark(setting.cell, "assumed", f"{name}={values[name]} for the rows below")
+            values[name] = value
+            self._log.remark(setting.cell, "assumed", f"{name}={value} for the rows below")
         return values
 
     def _value(self, name: str, cell: Cell) -> str:
@@ -145,7 +152,9 @@ class Cases:
             word = "_".join(words_in(cell.text.casefold()))
             return word if word in choices_of(name) else cell.text
         number = self._notation.amount(cell)
-        return write(number.value / Fraction(100) ** number.percent)
+        if number.percent:  # it would be out of scale with a parameter that keeps its default
+            raise ValueError(f"write a plain number, not {quote(cell.text)}")
+        return write(number.value)
 
     def _blame(self, cause: str, given: _Given, row: Row) -> Cell:
         """The cell of the first parameter that the message names."""
@@ -154,23 +163,8 @@ class Cases:
         return min(named, key=lambda cell: not cell.text, default=self._first_cell(row))
 
     def _first_cell(self, row: Row) -> Cell:
-        keys = [column for column in self._block.keys if column.number in self._columns]
+        keys = [c for c in self._block.keys if c.name.role in (Role.PARAMS, Role.PARAMETER)]
         return cell_at(row, (keys or self._block.columns)[0].number)
-
-    def _check_empty_cells(self, row: Row, case: Case) -> None:
-        """Printed tables and merged cells leave a cell empty to mean "as above"."""
-        for column in self._block.parameters:
-            name, cell = column.name.parameter, cell_at(row, column.number)
-            if cell.text:
-                self._above[name] = cell
-            elif (above := self._above.get(name)) and self._differs(case, name, above, row):
-                raise BadCellError(
-                    (
-                        cell,
-                        f"{name} is empty, which can mean {above.text} as above, or the default; "
-                        "write the value, or a dash for the default",
-                    )
-                )
 
     def _differs(self, case: Case, name: str, above: Cell, row: Row) -> bool:
         if is_blank(above.text):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 # Zero-width spaces, direction marks and byte-order marks come along when text is copied.
@@ -10,7 +11,7 @@ _PADDING = INVISIBLE + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _NUMBER = re.compile(
     r"[-+−–~≈$€£]{0,2}[.,]?\d+([.,/]\d+|\s\d{3}(?!\d)){0,6}(e[-+]?\d+)?\s?%?[*†‡]*", re.IGNORECASE
 )
-_BLANK = re.compile(r"[-‐‑‒–—―−.…·]*|n/?a|n\.a\.", re.IGNORECASE)
+_DASHES = "-‐‑‒–—―−.…·"
 
 
 class Cell(NamedTuple):
@@ -49,17 +50,19 @@ class Grid:
 
 
 def trim(text: str) -> str:
-    return text.strip(_PADDING)
+    return text.strip() if text.isascii() else text.strip(_PADDING)
 
 
+@lru_cache(maxsize=4096)
 def looks_numeric(text: str) -> bool:
     """Enough to tell a table's body from its words; whether it is a valid number is told later."""
     return _NUMBER.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
     """Empty, or a dash or "n/a" that stands for empty."""
-    return _BLANK.fullmatch(text) is not None
+    return not text.strip(_DASHES) or text.lower() in ("n/a", "na", "n.a.")
 
 
 def cell_at(row: Row, column: int) -> Cell:

@@ -3,8 +3,8 @@
 grid.py     bytes to rows of cells
 layout.py   rows to tables, each with its header (header.py, names.py) and titles (titles.py)
 body.py     a table's rows to its blocks
-entries.py  a block's row to what its numbers claim to be (cases.py, inference.py)
-scales.py   those numbers to printed values (numbers.py)
+entries.py  a block's row to its case (cases.py) and what each number is (subjects.py)
+scales.py   those numbers to claims (numbers.py)
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,14 +14,15 @@ from oddsaudit.claims.claim import Claim, Reading
 from oddsaudit.errors import InputError
 from oddsaudit.fields import quote
 from oddsaudit.reading.body import block_rows
-from oddsaudit.reading.cells import Grid, cell_at, words_of_row
-from oddsaudit.reading.entries import BlockReader, Entry
+from oddsaudit.reading.cells import Grid, Row, cell_at
+from oddsaudit.reading.entries import BlockReader, Defaults, Entry
 from oddsaudit.reading.grid import read_grids
 from oddsaudit.reading.inference import game_named
 from oddsaudit.reading.layout import HEADER_ADVICE, Table, find_tables
 from oddsaudit.reading.log import Log
+from oddsaudit.reading.names import read_name
 from oddsaudit.reading.numbers import Notation
-from oddsaudit.reading.scales import read_printed
+from oddsaudit.reading.scales import make_claims
 
 
 def read_claims(source: Path | str, game: str | None = None, trials: int | None = None) -> Reading:
@@ -42,7 +43,7 @@ def read_claims(source: Path | str, game: str | None = None, trials: int | None 
         if tables is None:
             headless.append(_no_header(grid))
         else:
-            claims += _claims(grid, tables, game, trials, log)
+            claims += _claims(grid, tables, Defaults(game, trials, grid.name), log)
         problems += log.problems()
         remarks += [*grid.remarks, *log.remarks()]
     if len(headless) == len(grids):
@@ -54,9 +55,7 @@ def read_claims(source: Path | str, game: str | None = None, trials: int | None 
     return Reading(tuple(claims), (*remarks, *(f"{why}; skipped the sheet" for why in headless)))
 
 
-def _claims(
-    grid: Grid, tables: Sequence[Table], game: str | None, trials: int | None, log: Log
-) -> Iterator[Claim]:
+def _claims(grid: Grid, tables: Sequence[Table], given: Defaults, log: Log) -> Iterator[Claim]:
     numbers = (
         cell_at(row, column.number)
         for table in tables
@@ -65,22 +64,27 @@ def _claims(
         for row in table.rows
     )
     notation = Notation(numbers, grid.separator)
-    entries: list[Entry] = []
-    for table in tables:
-        readers = {
-            b: BlockReader(b, table.titles, game, notation, log) for b in table.header.blocks
-        }
-        for block, row in block_rows(table, grid.separator, log):
-            entries += readers[block].entries(row)
-    for entry, printed in read_printed(entries, notation, log):
-        source, games = entry.source or grid.name, entry.trials or trials
-        yield Claim(
-            source, entry.case, entry.key, entry.level, printed, games, entry.note, entry.cell.place
-        )
+    entries = (e for table in tables for e in _entries(table, grid, given, notation, log))
+    return make_claims(entries, notation, log)
+
+
+def _entries(
+    table: Table, grid: Grid, given: Defaults, notation: Notation, log: Log
+) -> Iterator[Entry]:
+    blocks = table.header.blocks
+    readers = {block: BlockReader(block, table.titles, given, notation, log) for block in blocks}
+    for block, row in block_rows(table, grid.separator, log):
+        yield from readers[block].entries(row)
 
 
 def _no_header(grid: Grid) -> str:
-    """Quotes the row that comes closest: the first of the widest."""
-    row = max(grid.rows[:20], key=lambda row: sum(bool(cell.text) for cell in row))
-    where, seen = f"{grid.name}, {row[0].row_place}", quote(words_of_row(row))
-    return f"{where}: {seen} is no header, nor is any other row; {HEADER_ADVICE}"
+    """Points at the row that comes closest: the one with the most known names, or most cells."""
+
+    def closeness(row: Row) -> tuple[int, int]:
+        texts = [cell.text for cell in row if cell.text]
+        return sum(map(bool, map(read_name, texts))), len(texts)
+
+    row = max(grid.rows[:50], key=closeness)
+    strange = [quote(cell.text) for cell in row if cell.text and not read_name(cell.text)]
+    detail = f" (not understood: {', '.join(strange[:5])})" if strange else ""
+    return f"{grid.name}, {row[0].row_place}: no header here or elsewhere{detail}; {HEADER_ADVICE}"

@@ -38,6 +38,10 @@ class Block:
         return [column for column in self.columns if column.name.role in _NUMBERS]
 
     @cached_property
+    def value_names(self) -> tuple[Name, ...]:
+        return tuple(column.name for column in self.values)
+
+    @cached_property
     def keys(self) -> list[Column]:
         """The columns that say which number a row gives."""
         return [column for column in self.columns if column.name.role in _KEYS]
@@ -51,7 +55,9 @@ class Block:
         return {column.name.role: column.number for column in self.columns}
 
     def cell(self, row: Row, role: Role) -> Cell | None:
-        return cell_at(row, self.where[role]) if role in self.where else None
+        """The row must be as wide as the header."""
+        number = self.where.get(role)
+        return row[number - 1] if number else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +71,13 @@ class Header:
 
 
 def is_header(row: Row) -> bool:
-    """It names a column of numbers, and a column that says which they are or nothing else."""
+    """It names a column of numbers, and a key; or without a key, several such columns."""
     names = [read_name(cell.text) for cell in row if cell.text]
     roles = {name.role for name in names if name}
     if roles.isdisjoint(_NUMBERS):
         return False
-    return not roles.isdisjoint(_KEYS) or (len(names) > 1 and all(names))
+    seats = sum(bool(name and name.seat) for name in names)
+    return not roles.isdisjoint(_KEYS) or seats > 1 or (len(names) > 1 and all(names))
 
 
 def split_at_names(row: Row) -> Row:
@@ -98,13 +105,15 @@ def fill_from_above(row: Row, above: Row) -> Row:
     return tuple(cells) if any(new.text != cell_at(row, new.column).text for new in cells) else row
 
 
-def add_units(header: Row, units: Row) -> Row:
-    return tuple(
-        cell._replace(text=f"{cell.text} %")
-        if cell.text and says_percent(cell_at(units, cell.column).text)
-        else cell
-        for cell in header
-    )
+def add_qualifiers(header: Row, below: Row) -> Row:
+    """Under a name may stand "%"; or "exact" and "simulated", and then the name spans both."""
+    cells: list[Cell] = []
+    name = ""
+    for column in range(1, max(len(header), len(below)) + 1):
+        cell, qualifier = cell_at(header, column), cell_at(below, column).text
+        name = cell.text or (name if qualifier else "")
+        cells.append(cell._replace(text=f"{name} %" if name and says_percent(qualifier) else name))
+    return tuple(cells)
 
 
 def read_header(row: Row, above: Row, log: Log) -> Header:

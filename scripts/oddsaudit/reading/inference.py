@@ -32,8 +32,8 @@ def infer_game(parameters: Collection[str], metrics: Collection[Name], titles: T
             len(given.intersection(parameter_names(game)))
             + len({name.stems for name in metrics} & metrics_by_stems(game).keys()),
             game == titles.game,
-            all(name in given for name, field in fields.items() if field.is_required()),
             any(not name.stems for name in metrics) and _usual_seat_metric(game) is not None,
+            -sum(field.is_required() and name not in given for name, field in fields.items()),
         )
 
     best = max(map(fit, game_names()))

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from oddsaudit.reading import limits
 from oddsaudit.reading.cells import Cell, Grid, Row, is_blank, looks_numeric
 from oddsaudit.reading.header import (
     Header,
-    add_units,
+    add_qualifiers,
     fill_from_above,
     is_header,
     read_header,
@@ -50,6 +51,8 @@ def find_tables(grid: Grid, log: Log) -> list[Table] | None:
     for words, body in _runs(grid.rows, start, spaced):
         if body or not tables:
             header, words = _header_among(words, header, spaced, log)
+        if words and tables and header is not tables[-1].header:
+            titles = titles.for_next_table()
         for row in words:
             log.skipped(row, "which holds no claim")
         titles = titles.after(words)
@@ -57,6 +60,8 @@ def find_tables(grid: Grid, log: Log) -> list[Table] | None:
             tables.append(Table(header, titles, body))
         elif body:
             _report_orphans(body[0], log)
+    # Short rows count in full, as they are read in full.
+    limits.CELLS.check(sum(len(t.header.cells) * len(t.rows) for t in tables), grid.name)
     return tables
 
 
@@ -108,7 +113,7 @@ def _header_among(
         if names := _names(words, index, spaced):
             above, below = words[:index], words[index + 1 :]
             if below and all(only_qualifies(cell.text) for cell in below[0]):
-                names = add_units(names, below.pop(0))
+                names = add_qualifiers(names, below.pop(0))
             current = read_header(names, above[-1] if above else (), log)
             break
     return None if any(map(_may_be_header, below)) else current, above + below

@@ -12,23 +12,37 @@ _MOST_REMARKS = 20  # of each kind
 _Messages = dict[str, tuple[int, int]]  # each with its line and column, to sort by
 
 
+class BadCellError(Exception):
+    """Ends the reading of one row or cell, so that the others can still be read."""
+
+    def __init__(self, *faults: tuple[Cell, str]) -> None:
+        super().__init__()
+        self.faults = faults
+
+
 class Log:
     """For one grid. Messages come out in the order of the file, each once."""
 
     def __init__(self, name: str) -> None:
+        self.problem_count = 0
         self._name = name
         self._problems: _Messages = {}
         self._remarks: defaultdict[str, _Messages] = defaultdict(dict)
 
     def problem(self, cell: Cell, cause: str) -> None:
+        self.problem_count += 1
         self._problems[f"{self._name}, {cell.place}: {cause}"] = cell.line, cell.column
+
+    def caught(self, error: BadCellError) -> None:
+        for cell, cause in error.faults:
+            self.problem(cell, cause)
 
     def remark(self, cell: Cell, kind: str, detail: str) -> None:
         self._remarks[kind][f"{self._name}, {cell.place}: {kind} {detail}"] = cell.line, cell.column
 
     def skipped(self, row: Row, why: str) -> None:
         message = f"{self._name}, {row[0].row_place}: skipped {quote(words_of_row(row))}, {why}"
-        self._remarks["skipped"][message] = row[0].line, 0
+        self._remarks["skipped"][message] = row[0].line, row[0].column
 
     def problems(self) -> list[str]:
         return list(self._first(self._problems, _MOST_PROBLEMS, "problems"))
@@ -44,11 +58,3 @@ class Log:
         yield from sorted(messages, key=messages.__getitem__)[:most]
         if len(messages) > most:
             yield f"{self._name}: and {len(messages) - most:,} more {what}"
-
-
-class BadCellError(Exception):
-    """Ends the reading of one row or cell, so that the others can still be read."""
-
-    def __init__(self, *faults: tuple[Cell, str]) -> None:
-        super().__init__()
-        self.faults = faults

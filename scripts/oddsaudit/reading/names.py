@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple, get_args
 
@@ -13,7 +13,7 @@ from oddsaudit.games.registry import game_names, parameters_of
 Stems = frozenset[str]
 
 
-class Role(Enum):
+class Role(IntEnum):
     GAME = auto()
     PARAMS = auto()  # KEY=VALUE words in one cell
     PARAMETER = auto()

@@ -11,6 +11,7 @@ from oddsaudit.reading.cells import INVISIBLE, Cell
 
 DATE_ADVICE = "if a spreadsheet made it from a fraction, format the column as text and retype it"
 
+_LARGEST = 10**30
 _VULGAR = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 # Not Unicode's own folding, which would read the footnote in 54.3² as one more digit.
 _PLAIN = (
@@ -20,13 +21,14 @@ _PLAIN = (
     | {ord(sign): f" {unicodedata.normalize('NFKC', sign)}".replace("⁄", "/") for sign in _VULGAR}
     | dict.fromkeys(map(ord, INVISIBLE))
 )
+_USUAL = re.compile(r"(\d{1,40})(?:([.,])(\d{1,40}))?(%)?", re.ASCII)  # a shortcut, for speed
 _POWER_OF_TEN = re.compile(r"(?:^| ?[×x·*] ?)10(?:\^([-+]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _FRAME = re.compile(r"'?[~≈]? ?([-+]?) ?[$€£]? ?(.+?) ?(%?) ?[*†‡]*")
 _FRACTION = re.compile(r"(?:(\d{1,9}) )?(0|[1-9]\d{0,3999}) ?/ ?([1-9]\d{0,3999})", re.ASCII)
 _DECIMAL = re.compile(
     r"""(?P<whole> \d{0,40} | [1-9]\d{0,2} (?P<group>[ ,.'’_]) \d{3} (?:(?P=group)\d{3}){0,9} )
         (?: (?!(?P=group)) (?P<mark>[.,]) (?P<decimals>\d{1,100}) )?
-        (?: e (?P<power>[-+]?\d{1,3}) )?""",
+        (?: e (?P<power> -[0-2]\d\d | [-+]?\d\d?) )?""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -49,6 +51,15 @@ class Number(NamedTuple):
 
 def parse(text: str) -> Number:
     """Raises ValueError with the cause."""
+    if usual := _USUAL.fullmatch(text):
+        whole, mark, written, percent = usual.groups("")
+        either = not percent and _EITHER.fullmatch(text) is not None
+        value = Fraction(int(whole + written), 10 ** len(written))
+        return Number(value, len(written), bool(percent), mark, either)
+    return _parse_unusual(text)
+
+
+def _parse_unusual(text: str) -> Number:
     plain = " ".join(text.translate(_PLAIN).split())
     if frame := _FRAME.fullmatch(_POWER_OF_TEN.sub(_as_exponent, plain)):
         sign, digits, percent = -1 if frame[1] == "-" else 1, frame[2], bool(frame[3])
@@ -95,7 +106,10 @@ class Notation:
         if cell.fault:
             raise ValueError(cell.fault)
         if cell.text not in self._known:
-            self._known[cell.text] = parse(cell.text)
+            number = parse(cell.text)
+            if abs(number.value.numerator) > _LARGEST * number.value.denominator:
+                raise ValueError(f"{quote(cell.text)} is over the limit of {_LARGEST:.0e}")
+            self._known[cell.text] = number
         return self._known[cell.text]
 
     def amount(self, cell: Cell) -> Number:

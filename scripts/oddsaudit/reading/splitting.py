@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, count, islice, repeat
 
 from oddsaudit.errors import InputError
 from oddsaudit.reading import limits
@@ -58,13 +58,14 @@ def _row(line: int, texts: list[str], name: str) -> Row:
         filled = max((n for n, text in enumerate(texts, 1) if text.strip()), default=0)
         limits.COLUMNS.check(filled, f"{name}, line {line}")
         texts = texts[:filled]
-    cells = []
-    for column, text in enumerate(texts, 1):
-        cells.append(Cell(trim(text), line, column))
-        if len(text) > limits.CELL_LENGTH.most:
-            limits.CELL_LENGTH.check(len(text), f"{name}, {cells[-1].place}")
-        line += text.count("\n")
-    return tuple(cells) if any(cell.text for cell in cells) else ()
+    whole = "".join(texts)
+    if len(whole) > limits.CELL_LENGTH.most:
+        limits.CELL_LENGTH.check(max(map(len, texts)), f"{name}, line {line}")
+    if not trim(whole):
+        return ()
+    breaks = (text.count("\n") for text in texts)
+    lines = accumulate(breaks, initial=line) if "\n" in whole else repeat(line)
+    return tuple(map(Cell, map(trim, texts), lines, count(1)))
 
 
 def _find_separator(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from oddsaudit.reading.cells import Cell, Row, words_of_row
 from oddsaudit.reading.names import (
@@ -29,6 +29,7 @@ _CHANCE = re.compile(r"probabilit|percent|%|(?<!of )\bchance")
 class Setting:
     values: tuple[str, ...]  # more than one if the titles disagree
     cell: Cell
+    is_stale: bool = False  # it is from the title of an earlier table
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Titles:
     settings: dict[str, Setting] = field(default_factory=dict)
     stems: Stems = frozenset()  # the words of the nearest titles
     chance: bool = False  # they speak of probabilities
+
+    def for_next_table(self) -> "Titles":
+        stale = {name: replace(found, is_stale=True) for name, found in self.settings.items()}
+        return replace(self, settings=stale)
 
     def after(self, rows: Sequence[Row]) -> "Titles":
         if not rows:

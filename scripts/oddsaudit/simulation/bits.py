@@ -38,6 +38,6 @@ _native_popcount = intrinsic(_popcount)
 
 
 @step
-def popcount(mask: np.uint64) -> int:
+def popcount(mask: np.unsignedinteger[Any]) -> int:
     """How many bits are set. LLVM emits the instruction where the processor has one."""
     return int(np.int64(_native_popcount(mask)))

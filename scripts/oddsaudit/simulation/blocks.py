@@ -1,9 +1,11 @@
 """Seeded blocks of games. A block's result depends on the seed, the case and its number alone."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +19,7 @@ Simulator = Callable[[GameParameters, int, np.random.Generator], Tally]
 DEFAULT_SEED = 1
 MAX_SEED = 2**128 - 1
 MAX_TRIALS = 10**13
+_FIRST_BLOCK = 256
 _BLOCK_NANOSECONDS = 5e7
 
 
@@ -39,7 +42,7 @@ class Experiment:
     run: int = 0
     purpose: Purpose = Purpose.SWEEP
 
-    @property
+    @cached_property
     def block_size(self) -> int:
         """Fixed for a case: a power of two that takes a fraction of a second to play."""
         games = _BLOCK_NANOSECONDS / self.case.params.nanoseconds()
@@ -47,14 +50,22 @@ class Experiment:
 
     @property
     def blocks(self) -> range:
-        return range(-(-self.trials // self.block_size))
+        return range(bisect_left(range(self.trials), self.trials, key=self.games_before))
 
     @property
     def seconds(self) -> float:
         return self.trials * self.case.params.nanoseconds() / 1e9
 
+    def games_before(self, block: int) -> int:
+        """The first blocks double in size, so that the report can show an estimate converging."""
+        smallest = min(_FIRST_BLOCK, self.block_size)
+        doublings = (self.block_size // smallest).bit_length() - 1
+        if block > doublings:
+            return min(self.trials, (block - doublings) * self.block_size)
+        return min(self.trials, smallest << (block - 1)) if block else 0
+
     def games_in(self, block: int) -> int:
-        return min(self.block_size, self.trials - block * self.block_size)
+        return self.games_before(block + 1) - self.games_before(block)
 
     def stream(self, block: int) -> np.random.Generator:
         # SeedSequence joins the key's 32-bit words, so each part gets a fixed number of them.

@@ -1,0 +1,109 @@
+"""Dreidel with a fair top, at two random bits a spin and with no bias.
+
+A game's opening, its first eight spins, is 16 bits with the first spin lowest. All openings are
+drawn and counted, and then each distinct one is scored once by the rules. The tenth of the games
+that have had no gimel by then are played on, one at a time, with fresh bits.
+"""
+
+import numpy as np
+from numpy import uint64 as u64
+from numpy.typing import NDArray
+
+from oddsaudit.compiled import kernel, step
+from oddsaudit.games.dreidel.parameters import Parameters
+from oddsaudit.games.dreidel.simulator.scoring import (
+    GIMEL,
+    Counts,
+    Floats,
+    enter,
+    gain,
+    lengthened,
+    next_seat,
+    to_tally,
+)
+from oddsaudit.simulation.tally import Tally
+from oddsaudit.simulation.words import Bits, bits_from, next_word
+
+_OPENING = 8
+_OPENINGS = 4**_OPENING
+_SPINS_IN_A_WORD = 32
+
+
+def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    ledger = np.zeros((params.players, 2))
+    first_pot, penalty = float(params.players * params.ante), float(params.penalty)
+    lengths = _play(first_pot, penalty, games, bits_from(rng), ledger)
+    return to_tally(params, games, ledger, lengths)
+
+
+@kernel
+def _play(first_pot: float, penalty: float, games: int, bits: Bits, ledger: Floats) -> Counts:
+    players = len(ledger)
+    lengths = np.zeros(_OPENING + 1, np.int64)
+    after_opening, winnings = np.empty(players), np.empty(players)
+    next_to_spin = u64(_OPENING % players)
+    drawn = _draw_openings(games, bits)
+
+    for opening in range(_OPENINGS):
+        if drawn[opening] == 0:
+            continue
+        for seat in range(players):
+            after_opening[seat] = 0.0
+        spins, pot, _, over = _spin(
+            u64(opening), _OPENING, first_pot, penalty, u64(0), after_opening
+        )
+        if over:
+            enter(ledger, after_opening, drawn[opening])
+            lengths[spins] += drawn[opening]
+            continue
+        for _ in range(drawn[opening]):
+            for seat in range(players):
+                winnings[seat] = after_opening[seat]
+            spins = _OPENING + _play_on(pot, penalty, next_to_spin, winnings, bits)
+            enter(ledger, winnings, 1)
+            if spins >= len(lengths):
+                lengths = lengthened(lengths, spins)
+            lengths[spins] += 1
+    return lengths
+
+
+@step
+def _draw_openings(games: int, bits: Bits) -> NDArray[np.uint32]:
+    """How many of the games drew each opening. A word holds four."""
+    drawn = np.zeros(_OPENINGS, np.uint32)
+    for _ in range(games // 4):
+        word = next_word(bits)
+        for shift in range(0, 64, 16):
+            drawn[np.uint16(word >> u64(shift))] += 1
+    for _ in range(games % 4):
+        drawn[np.uint16(next_word(bits))] += 1
+    return drawn
+
+
+@step
+def _play_on(pot: float, penalty: float, seat: u64, winnings: Floats, bits: Bits) -> int:
+    """Spin until a gimel, and return how many spins that took."""
+    total, over = 0, False
+    while not over:
+        word = next_word(bits)
+        spins, pot, seat, over = _spin(word, _SPINS_IN_A_WORD, pot, penalty, seat, winnings)
+        total += spins
+    return total
+
+
+@step
+def _spin(
+    faces: u64, most: int, pot: float, penalty: float, seat: u64, winnings: Floats
+) -> tuple[int, float, u64, bool]:
+    """Play up to `most` spins: how many were played, the pot, the next seat, and if it is over."""
+    spins, over = 0, False
+    while spins < most and not over:
+        face = faces & u64(3)
+        won = gain(face, pot, penalty)
+        winnings[seat] += won
+        pot -= won
+        faces >>= u64(2)
+        seat = next_seat(seat, len(winnings))
+        spins += 1
+        over = bool(face == u64(GIMEL))
+    return spins, pot, seat, over

@@ -1,0 +1,11 @@
+"""Old Maid in plain Python."""
+
+import random
+
+from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.games.old_maid.plain import circle, duel
+from oddsaudit.simulation.tally import Tally
+
+
+def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
+    return (duel if params.is_articles_game else circle).simulate(params, games, rng)

@@ -1,0 +1,13 @@
+"""Compiled simulators of Old Maid."""
+
+import numpy as np
+
+from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.games.old_maid.simulator import circle, duel
+from oddsaudit.simulation.tally import Tally
+
+
+def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    if params.is_articles_game and params.cards <= duel.MOST_CARDS:
+        return duel.simulate(params, games, rng)
+    return circle.simulate(params, games, rng)

@@ -1,0 +1,45 @@
+"""NumPy's SFC64 generator, stepped inside compiled kernels.
+
+Asking NumPy for a word is an indirect call, which costs several times the arithmetic and would
+take most of a fast kernel's time. A test holds these words equal to NumPy's own.
+"""
+
+import numpy as np
+from numpy import uint64 as u64
+from numpy.typing import NDArray
+
+from oddsaudit.compiled import step
+
+Words = NDArray[u64]
+Bits = NDArray[u64]  # the generator's state
+_State = tuple[u64, u64, u64, u64]
+
+
+def bits_from(rng: np.random.Generator) -> Bits:
+    """The state of a new SFC64 generator, seeded by `rng`."""
+    generator = np.random.SFC64(rng.bit_generator.random_raw(4))
+    return np.array(generator.state["state"]["state"], u64)
+
+
+@step
+def next_word(bits: Bits) -> u64:
+    """The next 64 random bits."""
+    word, (bits[0], bits[1], bits[2], bits[3]) = _advance((bits[0], bits[1], bits[2], bits[3]))
+    return word
+
+
+@step
+def fill(words: Words, bits: Bits) -> None:
+    """Many words at once, which is faster because the state stays in registers."""
+    state = bits[0], bits[1], bits[2], bits[3]
+    for i in range(len(words)):
+        words[i], state = _advance(state)
+    bits[0], bits[1], bits[2], bits[3] = state
+
+
+@step
+def _advance(state: _State) -> tuple[u64, _State]:
+    a, b, c, counter = state
+    word = a + b + counter
+    rotated = c << u64(24) | c >> u64(40)
+    return word, (b ^ b >> u64(11), c + (c << u64(3)), rotated + word, counter + u64(1))

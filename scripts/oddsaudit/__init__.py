@@ -1,3 +1,24 @@
-"""Checks published claims about games of chance against exact values and simulation."""
+"""Checks published claims about games of chance against exact values and simulation.
 
+The public interface is the names in `__all__`; docs/python.md describes them.
+"""
+
+from typing import TYPE_CHECKING
+
+from oddsaudit.errors import InputError
+
+if TYPE_CHECKING:
+    from oddsaudit.api import audit, exact, simulate
+
+__all__ = ["InputError", "__version__", "audit", "exact", "simulate"]
 __version__ = "0.1.0"
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use: a simulation job must not pay for importing pandas."""
+        if name not in __all__:
+            raise AttributeError(f"module 'oddsaudit' has no attribute {name!r}")
+        from oddsaudit import api
+
+        return getattr(api, name)

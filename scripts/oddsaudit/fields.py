@@ -94,6 +94,8 @@ def explain(error: ValidationError, model: type[BaseModel], noun: str) -> list[s
                 problems.append(f"{name} must be true or false, not {given}")
             case "string_type" | "string_too_short":
                 problems.append(f"{name} must be text, not {given}")
+            case "dict_type":
+                problems.append(f"{name} must hold lines of the form `key: value`, not {given}")
             case "list_type" | "tuple_type":
                 problems.append(f"{name} must be a list, not {given}")
             case _:

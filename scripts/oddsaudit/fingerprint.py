@@ -38,6 +38,8 @@ def source_files(*modules: str) -> set[Path]:
 
 @cache
 def _source_of(module: str) -> Path | None:
+    if module == "oddsaudit":  # it only hands on the public names, and would bring in everything
+        return None
     stem = PACKAGE.parent.joinpath(*module.split("."))
     candidates = stem.with_suffix(".py"), stem / "__init__.py"
     return next((path for path in candidates if path.is_file()), None)

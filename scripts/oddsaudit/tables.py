@@ -33,6 +33,20 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(table.columns, row, strict=True)) for row in cells.to_numpy().tolist()]
 
 
+def store(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+    """Named tables as JSON, for `restore`."""
+    return {name: [list(table.columns), records(table)] for name, table in tables.items()}
+
+
+def restore(stored: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
+    return {name: make_table(rows, columns) for name, (columns, rows) in stored.items()}
+
+
+def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
+    """Named tables by their path in the output folder."""
+    return {f"tables/{name}.csv": to_csv(table) for name, table in tables.items()}
+
+
 def to_csv(table: pd.DataFrame) -> str:
     """CSV in which no text is a formula to a spreadsheet: such text gets a leading apostrophe."""
     text_columns = table.select_dtypes(exclude=["number", "bool"]).columns

@@ -1,7 +1,7 @@
 """Tests a whole family of simulations against exact values, and gives each test its verdict."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -13,9 +13,10 @@ from oddsaudit.agreement.estimates import estimate, sample_sd
 from oddsaudit.games.model import Kind
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.comparison import Comparison, Verdict
-from oddsaudit.stats.distributions import LEAST_EXPECTED, compare_distribution
+from oddsaudit.stats.distributions import compare_distribution
 from oddsaudit.stats.means import compare_mean
 from oddsaudit.stats.multiplicity import holm
+from oddsaudit.stats.precision import LEAST_EXPECTED
 from oddsaudit.stats.proportions import compare_proportion
 from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.theory.values import Solution
@@ -57,6 +58,18 @@ def judge_family(
             alone = {"estimate": value, "se": se, "low": low, "high": high}
             rows.append(row | alone | {"test": "none", "verdict": Verdict.NO_EXACT_VALUE.value})
     return make_table(rows, COLUMNS)
+
+
+def convergence_table(progress: Iterable[tuple[Subject, Sequence[Tally]]]) -> pd.DataFrame:
+    """Each estimate as it stood after more and more games."""
+    rows = (
+        key_cells(subject.case, key) | {"trials": tally.games, "estimate": tally.mean(key)}
+        for subject, totals in progress
+        for _, key, of_shape in subject.checks()
+        if not of_shape
+        for tally in totals
+    )
+    return make_table(rows, (*KEY_COLUMNS, "trials", "estimate"))
 
 
 def compare(

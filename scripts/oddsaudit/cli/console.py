@@ -1,24 +1,21 @@
-"""What all subcommands share: exit statuses, the --format option, and printing safely."""
+"""The --format option, and printing a table in each format."""
 
 import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsaudit.terminal import Status, harmless, say
+
+__all__ = ["Format", "FormatOption", "Status", "harmless", "print_table", "say"]
+
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Status(IntEnum):
-    FINE = 0
-    FINDING = 1
-    BAD_INPUT = 2
-    COULD_NOT_RUN = 3
 
 
 class Format(StrEnum):
@@ -27,20 +24,16 @@ class Format(StrEnum):
     JSON = "json"
 
 
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help="old_maid, dreidel or dreidel_ruin.")
+]
+ParametersArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="KEY=VALUE...", help="The game's parameters.", show_default=False),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 
-# Escape sequences and direction overrides in a user's text would be obeyed by the terminal.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _NUMERIC = re.compile(r"[-+−]?[\d.,/ ]*(e[-+]?\d+)? ?%?")
-
-
-def harmless(text: str) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def say(message: str) -> None:
-    """One line for the user, on standard error so that it never mixes with data."""
-    print(harmless(message), file=sys.stderr)
 
 
 def print_table(table: "pd.DataFrame", form: Format, columns: Sequence[str]) -> None:

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from oddsaudit import __version__
-from oddsaudit.cli.console import Status, say
-from oddsaudit.errors import InputError, RunError
+from oddsaudit.cli import audit, exact, report, simulate, spins
+from oddsaudit.terminal import errors_as_messages
 
 app = typer.Typer(
     add_completion=False,
@@ -19,6 +19,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for command in audit.audit, spins.spins, exact.exact, simulate.simulate:
+    app.command()(command)
+app.command(context_settings=report.PASS_ARGUMENTS_ON)(report.report)
 
 
 def _show_version(asked: bool) -> None:
@@ -50,12 +53,5 @@ def _overview(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
+    with errors_as_messages():
         app(prog_name="oddsaudit")
-    except InputError as error:
-        for problem in error.problems:
-            say(f"error: {problem}")
-        sys.exit(Status.BAD_INPUT)
-    except (RunError, OSError) as error:
-        say(f"error: {error}")
-        sys.exit(Status.COULD_NOT_RUN)

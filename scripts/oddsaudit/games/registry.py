@@ -69,3 +69,8 @@ def split_assignments(words: Iterable[str]) -> dict[str, str]:
 def parse_case(game: str, label: str) -> Case:
     """The case that a table's `game` and `params` columns name."""
     return make_case(game, split_assignments(label.split()))
+
+
+def parse_identity(identity: str) -> Case:
+    game, _, label = identity.partition(" ")
+    return parse_case(game, label)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 ARTICLES = FOLDER / "articles.csv"
+LITERATURE = FOLDER / "literature.csv"
+WORKED_SUMS = FOLDER / "worked_sums.csv"
 
 # By the `source` column of the files in this folder.
 SOURCES = {

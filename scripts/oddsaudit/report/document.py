@@ -1,12 +1,13 @@
 """From chapters to one self-contained HTML page, and from that to a PDF."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from matplotlib.axes import Axes
 
 from oddsaudit import __version__
 from oddsaudit.fingerprint import PACKAGE
@@ -29,6 +30,14 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Panel:
+    """One part of the figure on the first page."""
+
+    draw: Callable[[Axes], None]
+    caption: str
+
+
+@dataclass(frozen=True)
 class Chapter:
     """`template` is a path inside the package. It starts below the chapter's own heading."""
 
@@ -37,6 +46,7 @@ class Chapter:
     context: Mapping[str, Any] = field(default_factory=dict)
     answers: Sequence[Answer] = ()
     sources: Sequence[str] = ()  # keys of `published.SOURCES`
+    panel: Panel | None = None
 
     @property
     def body(self) -> Markup:

@@ -1,14 +1,19 @@
 """The one look that all figures share."""
 
 import io
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec
 
 import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from oddsaudit.report.fonts import data_uri
+from oddsaudit.report.wording import power_of_ten
 
 # Okabe and Ito's colours. Series differ in marker too, for a grey printer.
 BLUE, ORANGE, GREEN, PINK, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"
@@ -46,6 +51,22 @@ Arguments = ParamSpec("Arguments")
 
 def new_figure(height_inches: float) -> Figure:
     return Figure(figsize=(WIDTH_INCHES, height_inches))
+
+
+def whole_ticks(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+
+
+def plain_log_ticks(*of: Axis) -> None:
+    """Matplotlib's own labels are mathtext, which is switched off."""
+    for axis in of:
+        axis.set_major_formatter(lambda value, _: power_of_ten(round(math.log10(value))))
+        axis.set_minor_locator(NullLocator())
+
+
+def series(index: int) -> dict[str, Any]:
+    """The colour and marker of the nth line of a plot."""
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
 def drawing(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:

@@ -34,6 +34,14 @@ def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
+def games(count: int) -> str:
+    """2,500, 10⁶ or 7.1×10⁷."""
+    exponent = len(str(count)) - 1
+    if exponent >= 4 and count == 10**exponent:
+        return power_of_ten(exponent)
+    return significant(count) if exponent >= 7 else f"{count:,}"
+
+
 def p_value(p: float | None) -> str:
     if p is not None and p < 1e-15:
         return f"<\u00a0{power_of_ten(-15)}"
@@ -72,5 +80,5 @@ def decimals_for(resolution: float | None) -> int:
 
 FILTERS = {
     function.__name__: function
-    for function in (fixed, percent, significant, p_value, level, counted, listed, span)
+    for function in (fixed, percent, significant, games, p_value, level, counted, listed, span)
 }

@@ -8,17 +8,19 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc
 
 from oddsaudit.stats.comparison import Comparison
-from oddsaudit.stats.precision import CDF_MARGIN
+from oddsaudit.stats.precision import CDF_MARGIN, LEAST_EXPECTED, POWER
 
 Floats = NDArray[np.float64]
-
-# Far out in the tail, where Holm's levels lie, the usual 5 gives too many false alarms.
-LEAST_EXPECTED = 100
 
 
 def dkw_width(trials: int, alpha: float) -> float:
     """The Dvoretzky–Kiefer–Wolfowitz bound: an empirical CDF is this near the true one."""
     return math.sqrt(math.log(2 / alpha) / (2 * trials))
+
+
+def detectable_gap(trials: int, alpha: float) -> float:
+    """A gap between the CDFs that, with chance POWER, leaves 0 outside the interval."""
+    return dkw_width(trials, alpha) + dkw_width(trials, 1 - POWER)
 
 
 def count_by_bin(histogram: Mapping[int, int], bins: int) -> Floats:

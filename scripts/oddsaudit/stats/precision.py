@@ -8,12 +8,22 @@ PROPORTION_MARGIN = 0.005
 MEAN_MARGIN_IN_SD = 0.01  # the same strictness: a fair coin's standard deviation is 0.5
 CDF_MARGIN = 0.005
 
+# Games in a chi-square bin. Far out in the tail, where Holm's levels lie, the usual 5 gives too
+# many false alarms; the levels of a series of reruns lie further out still.
+LEAST_EXPECTED = 100
+LEAST_EXPECTED_IN_A_SERIES = 1000
+
 POWER = 0.99
 
 
 def critical_z(alpha: float) -> float:
     """The normal deviate that is passed, in either direction, with chance `alpha`."""
     return -NormalDist().inv_cdf(alpha / 2)
+
+
+def normal_score(p: float, difference: float) -> float:
+    """A two-sided p-value as the normal deviate that has it, with the difference's sign."""
+    return math.copysign(critical_z(max(p, 1e-300)), difference)
 
 
 def games_for_margin(sd: float, margin: float, alpha: float) -> int:

@@ -8,9 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from oddsaudit.errors import InputError
 from oddsaudit.games.model import Case, Kind, Metric
 from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
-from oddsaudit.theory.values import Law, Number, Solution, Value
+from oddsaudit.theory.solving import solve
+from oddsaudit.theory.values import Law, Number, OutOfReachError, Solution, Value
 
 COLUMNS = (*KEY_COLUMNS, "value", "fraction", "sd", "method", "residual", "tail")
 
@@ -18,6 +20,13 @@ COLUMNS = (*KEY_COLUMNS, "value", "fraction", "sd", "method", "residual", "tail"
 def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
     """A row for each probability and mean, then a row for each bar of its distribution."""
     return make_table((row for case, s in solved for row in _rows(case, s)), COLUMNS)
+
+
+def solved_table(case: Case) -> pd.DataFrame:
+    try:
+        return exact_table([(case, solve(case))])
+    except OutOfReachError as error:
+        raise InputError(f"{case} has no exact value: {error}. It can be simulated.") from None
 
 
 def fraction_text(number: Number) -> str | None:

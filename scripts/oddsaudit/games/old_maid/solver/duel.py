@@ -63,6 +63,10 @@ def drawer_wins(pairs: int) -> dict[Position, Fraction]:
     return wins
 
 
+def holder_wins(position: Position, wins: dict[Position, Fraction]) -> Fraction:
+    return wins[position] if position.drawer_has_maid else 1 - wins[position]
+
+
 def _average(deals: Deals, of: Callable[[Position], Fraction | int]) -> Fraction:
     return Fraction(sum(ways * of(start) for start, ways in deals.items()), sum(deals.values()))
 
@@ -70,7 +74,7 @@ def _average(deals: Deals, of: Callable[[Position], Fraction | int]) -> Fraction
 def _win_chances(deals: Deals, pairs: int) -> Solution:
     wins = drawer_wins(pairs)
     dealer = 1 - _average(deals, lambda start: wins[start])
-    holder = _average(deals, lambda s: wins[s] if s.drawer_has_maid else 1 - wins[s])
+    holder = _average(deals, lambda start: holder_wins(start, wins))
     return {
         Key("dealer_wins"): Value(dealer),
         Key("maid_holder_wins"): Value(holder),

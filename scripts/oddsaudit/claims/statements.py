@@ -1,0 +1,56 @@
+"""Claims made in words or formulas, each checked over a stated range of cases.
+
+A game lists them in `article.py`, as STATEMENTS: for each shipped claims file, a function that
+checks what that file's authors said.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from oddsaudit.games.registry import game_names, has_part, load_part
+from oddsaudit.tables import make_table
+
+COLUMNS = ("game", "source", "name", "statement", "checked", "verdict", "counterexamples", "detail")
+_MOST_COUNTEREXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    name: str
+    statement: str
+    checked: str
+    counterexamples: Collection[str]
+    detail: str = ""
+    # Whether it fails in one reading of its words only.
+    holds_in_another_reading: bool = False
+
+    @property
+    def verdict(self) -> Literal["holds", "holds_in_part", "fails"]:
+        if not self.counterexamples:
+            return "holds"
+        return "holds_in_part" if self.holds_in_another_reading else "fails"
+
+
+def statements_table(files: Iterable[Path]) -> pd.DataFrame:
+    """The statements that go with these claims files."""
+    rows = (
+        asdict(statement)
+        | {"game": game, "verdict": statement.verdict, "counterexamples": _some(statement)}
+        for file in files
+        for game in game_names()
+        if has_part(game, "article")
+        for statement in load_part(game, "article").STATEMENTS.get(file, list)()
+    )
+    return make_table(rows, COLUMNS)
+
+
+def _some(statement: Statement) -> str:
+    examples = list(statement.counterexamples)
+    if (more := len(examples) - _MOST_COUNTEREXAMPLES) > 0:
+        examples[_MOST_COUNTEREXAMPLES:] = [f"{more} more"]
+    return "; ".join(examples)

@@ -1,0 +1,73 @@
+"""Reads config files strictly: values stay text, and a repeated key is a problem."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import yaml
+
+from oddsaudit.errors import InputError
+from oddsaudit.fields import quote
+
+_MOST_BYTES = 100_000
+_MOST_VALUES = 100_000  # aliases can make a small file expand without end
+
+
+def read_config(path: Path, problems: list[str]) -> dict[str, object]:
+    """The file's keys. Raises InputError if it is unreadable, and else adds to `problems`."""
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path}: a config file may have at most {_MOST_BYTES:,} bytes")
+        document = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+        content = _Walk(path, problems).value(document) if document else {}
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: this is not valid YAML: {error.problem}") from None
+    except yaml.YAMLError:
+        raise InputError(f"{path}: this is not a text file in UTF-8") from None
+    except RecursionError:
+        raise InputError(f"{path}: lists or mappings are nested too deeply") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: a config file holds lines of the form `key: value`")
+    return content
+
+
+def write_config(config: Mapping[str, object]) -> str:
+    """YAML for people, without quotes around the numbers that were kept as text."""
+    text = yaml.safe_dump(
+        dict(config), default_flow_style=None, sort_keys=False, allow_unicode=True, width=90
+    )
+    return re.sub(r"(?<=[ \[])'([\d.]+)'(?=[,\]}\n])", r"\1", text)
+
+
+class _Walk:
+    """YAML's own typing is skipped: it reads 010 as 8, 1:30 as 90 and 1e7 as text."""
+
+    def __init__(self, path: Path, problems: list[str]) -> None:
+        self.path, self.problems, self.values = path, problems, 0
+
+    def value(self, node: yaml.Node) -> object:
+        self.values += 1
+        if self.values > _MOST_VALUES:
+            raise InputError(f"{self.path}: more than {_MOST_VALUES:,} values")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item) for item in node.value]
+        if isinstance(node, yaml.MappingNode):
+            return self.mapping(node)
+        return None if node.tag.endswith(":null") else node.value
+
+    def mapping(self, node: yaml.MappingNode) -> dict[str, object]:
+        inherited: dict[str, object] = {}
+        own: dict[str, object] = {}
+        for key, value_node in node.value:
+            name, value = str(self.value(key)), self.value(value_node)
+            if key.tag.endswith(":merge") and isinstance(value, dict):
+                inherited |= value
+                continue
+            if name in own:
+                line = key.start_mark.line + 1
+                self.problems.append(f"{self.path}, line {line}: {quote(name)} is given twice")
+            own[name] = value
+        return inherited | own

@@ -1,0 +1,158 @@
+"""The config's keys, checked all at once and before any work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from oddsaudit import published
+from oddsaudit.agreement.checks import Subject
+from oddsaudit.config.loading import read_config
+from oddsaudit.config.sweeps import expand_sweeps, meet_margins
+from oddsaudit.errors import InputError
+from oddsaudit.fields import amount, explain, whole, write
+from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
+from oddsaudit.stats.precision import LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
+
+_SHIPPED = "published:"
+
+
+def _one_or_many(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
+Text = Annotated[str, Field(min_length=1)]
+Files = Annotated[tuple[Text, ...], BeforeValidator(_one_or_many)]
+
+
+class Config(BaseModel):
+    """config/README.md describes each key."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    title: Annotated[Text, Field(max_length=200)] = "Games of chance, audited"
+    seed: Annotated[int, whole(0, MAX_SEED)] = DEFAULT_SEED
+    alpha: Annotated[Fraction, amount(1e-9, 0.5)] = Fraction(1, 100)
+    output: Text = "reports"
+    trials: Annotated[int | None, whole(1, MAX_TRIALS)] = None
+    run: Annotated[int, whole(0, 10**6)] = 0
+    articles: bool = True
+    claims: Files = ()
+    tops: Files = ()
+    sweeps: list[Any] = []
+
+
+@dataclass(frozen=True)
+class Settings:
+    config: Config
+    subjects: tuple[Subject, ...]
+
+    @property
+    def level(self) -> float:
+        """Of this build's family of tests. The levels of a series of runs add up to alpha."""
+        return _level(self.config)
+
+    @property
+    def least_expected(self) -> int:
+        return LEAST_EXPECTED_IN_A_SERIES if self.config.run else LEAST_EXPECTED
+
+    @property
+    def claims_files(self) -> list[Path]:
+        articles = [published.ARTICLES] if self.config.articles else []
+        return list(dict.fromkeys([*articles, *map(locate, self.config.claims)]))
+
+    @property
+    def tops_files(self) -> list[Path]:
+        return list(dict.fromkeys(map(locate, self.config.tops)))
+
+    def experiment(self, subject: Subject) -> Experiment:
+        return Experiment(subject.case, subject.trials, self.config.seed, self.config.run)
+
+    def to_json(self) -> dict[str, Any]:
+        """A config that gives these same settings."""
+        stated = {name: value for name, value in self.config if value is not None}
+        lists = {"claims": list(self.config.claims), "tops": list(self.config.tops)}
+        return stated | lists | {"alpha": write(self.config.alpha)}
+
+    def to_portable_json(self) -> dict[str, Any]:
+        """The same for a reader elsewhere: without this machine's folders."""
+        config = self.to_json()
+        del config["output"]
+        return config | {
+            key: [name_of(locate(n)) for n in config[key]] for key in ("claims", "tops")
+        }
+
+
+def load_settings(files: Sequence[Path], overrides: Mapping[str, object]) -> Settings:
+    """Later files replace the keys of earlier ones, and `overrides` those of all."""
+    problems: list[str] = []
+    given: dict[str, object] = {}
+    for path in files:
+        given |= read_config(path, problems)
+    given |= overrides
+    try:
+        settings = make_settings(given)
+    except InputError as error:
+        problems += error.problems
+    problems += _problems_in_files(given)
+    if problems:
+        raise InputError(*problems)
+    return settings
+
+
+def make_settings(given: Mapping[str, object]) -> Settings:
+    """Checks the keys, but not the files that they name."""
+    given = {key: value for key, value in given.items() if value is not None or key != "trials"}
+    problems = []
+    try:
+        config = Config.model_validate(given)
+    except ValidationError as error:
+        problems += explain(error, Config, "key")
+        # Go on with stand-ins, to report the sweeps' problems in the same breath.
+        sweeps = given.get("sweeps") if isinstance(given.get("sweeps"), list) else []
+        config = Config.model_validate({"sweeps": sweeps, "trials": 1})
+    try:
+        subjects = expand_sweeps(config.sweeps, config.trials)
+    except InputError as error:
+        problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return Settings(config, tuple(meet_margins(subjects, _level(config))))
+
+
+def locate(name: str) -> Path:
+    """A file named in the config: one of those shipped, or a path from the working folder."""
+    if name.startswith(_SHIPPED):
+        return published.FOLDER / name.removeprefix(_SHIPPED)
+    return Path(name).expanduser().absolute()
+
+
+def name_of(path: Path) -> str:
+    """A claims file in tables and reports, without the folders of the machine that built them."""
+    return _SHIPPED * (path.parent == published.FOLDER) + path.name
+
+
+def _level(config: Config) -> float:
+    return float(config.alpha / (config.run * (config.run + 1) or 1))
+
+
+def _problems_in_files(given: Mapping[str, object]) -> list[str]:
+    from oddsaudit.reading.claims import read_claims
+    from oddsaudit.tops.reading import read_tops
+
+    readers: dict[str, Callable[[Path], object]] = {"claims": read_claims, "tops": read_tops}
+    problems: list[str] = []
+    for key, read in readers.items():
+        names = _one_or_many(given.get(key))
+        for name in names if isinstance(names, list) else ():
+            try:
+                read(locate(str(name)))
+            except InputError as error:
+                problems += error.problems
+    tables = Path(str(given.get("output", "reports"))).expanduser() / "tables"
+    in_the_way = (path for path in (tables, *tables.parents) if path.is_file())
+    problems += [f"output must be a folder, but {path} is a file" for path in in_the_way]
+    return problems

@@ -1,0 +1,161 @@
+"""Expands the config's sweeps into the cases to simulate, and decides how many games each gets."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from oddsaudit.agreement.checks import Subject, level_of_each
+from oddsaudit.errors import InputError
+from oddsaudit.fields import amount, explain, parse_number, unknown, whole, write
+from oddsaudit.games.model import Case, Key, Kind
+from oddsaudit.games.registry import make_case, parameters_of
+from oddsaudit.simulation.blocks import MAX_TRIALS
+from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
+from oddsaudit.theory.solving import solve
+from oddsaudit.theory.values import OutOfReachError, Wanted
+
+MAX_CASES = 2000
+_TO_BE_WORKED_OUT = 0
+
+
+class Sweep(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    game: str
+    params: dict[str, object] = {}
+    metrics: tuple[str, ...] | None = None
+    trials: Annotated[int | None, whole(1, MAX_TRIALS)] = None
+    margin: Annotated[Fraction | None, amount(1e-9, 10**6)] = None
+
+
+def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]:
+    """`trials` overrides each sweep's own. Raises InputError with the problems of all sweeps."""
+    subjects: dict[Case, Subject] = {}
+    problems = []
+    for number, sweep in enumerate(sweeps, start=1):
+        try:
+            for subject in _expand(sweep, trials):
+                if subjects.setdefault(subject.case, subject) != subject:
+                    raise InputError(f"{subject.case} is in an earlier sweep with other settings")
+        except InputError as error:
+            problems += [f"sweep {number}: {problem}" for problem in error.problems]
+        if len(subjects) > MAX_CASES:
+            raise InputError(*problems, f"the sweeps may hold at most {MAX_CASES:,} cases in all")
+    if problems:
+        raise InputError(*problems)
+    return list(subjects.values())
+
+
+def meet_margins(subjects: Sequence[Subject], alpha: float) -> list[Subject]:
+    """Gives the cases that have a margin and no trials enough games for it."""
+    each = level_of_each(subjects, alpha)
+    return [s if s.trials else replace(s, trials=_games_for_margin(s, each)) for s in subjects]
+
+
+def _expand(given: object, trials: int | None) -> list[Subject]:
+    if not isinstance(given, dict):
+        raise InputError("a sweep holds the keys game, params and trials")
+    given = {key: value for key, value in given.items() if value is not None}
+    problems, cases = [], []
+    try:
+        sweep = Sweep.model_validate(given)
+    except ValidationError as error:
+        problems += explain(error, Sweep, "key")
+    if "trials" in given and "margin" in given:
+        problems.append("give trials or margin, not both")
+    if "trials" not in given and "margin" not in given and trials is None:
+        problems.append("trials (or margin) is missing")
+    if isinstance(game := given.get("game"), str) and isinstance(given.get("params", {}), dict):
+        cases = _cases(game, given.get("params", {}), problems)
+    if problems:
+        raise InputError(*problems)
+
+    _check_metrics(sweep, cases)
+    games = trials or sweep.trials or _TO_BE_WORKED_OUT
+    margin = None if sweep.margin is None else float(sweep.margin)
+    return [Subject(case, games, sweep.metrics, margin) for case in cases]
+
+
+def _cases(game: str, params: dict[str, object], problems: list[str]) -> list[Case]:
+    """Every combination of the parameters' values."""
+    axes = {}
+    for name, given in params.items():
+        try:
+            axes[name] = _values(given)
+        except ValueError as error:
+            problems.append(f"{name} {error}")
+    if len(axes) < len(params):
+        return []
+    if math.prod(map(len, axes.values())) > MAX_CASES:
+        problems.append(f"a sweep may hold at most {MAX_CASES:,} cases")
+        return []
+    cases = []
+    for values in product(*axes.values()):
+        try:
+            cases.append(make_case(game, dict(zip(axes, values, strict=True))))
+        except InputError as error:
+            problems += error.problems
+    return cases
+
+
+def _values(given: object) -> list[object]:
+    """One value, a range, or a list of either."""
+    if not isinstance(given, list):
+        return _range(given) if isinstance(given, dict) else [given]
+    if not given:
+        raise ValueError("is an empty list")
+    return [value for item in given for value in _values(item)]
+
+
+def _range(given: dict[str, object]) -> list[object]:
+    if not {"from", "to"} <= set(given) <= {"from", "to", "step"}:
+        raise ValueError("is not a range; write {from: 1, to: 51, step: 2}, where step is optional")
+    first, last, step = (parse_number(given.get(key, 1)) for key in ("from", "to", "step"))
+    if step <= 0 or last < first:
+        raise ValueError("is an empty range; it must run upwards, by a step above 0")
+    count = (last - first) // step + 1
+    if count > MAX_CASES:
+        raise ValueError(f"has {count:,} values; a sweep may hold at most {MAX_CASES:,} cases")
+    return [write(first + index * step) for index in range(count)]
+
+
+def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:
+    if sweep.metrics is None:
+        return
+    known = [metric.name for metric in parameters_of(sweep.game).METRICS]
+    problems = [unknown("metric", name, known) for name in sweep.metrics if name not in known]
+    bare = [case for case in cases if case.metrics.keys().isdisjoint(sweep.metrics)]
+    if problems or bare:
+        raise InputError(*problems or [f"{bare[0]} has none of the listed metrics"])
+
+
+def _games_for_margin(subject: Subject, alpha: float) -> int:
+    """A probability is sized for the worst case, a fair coin, so it needs no solving."""
+    case, margin, checks = subject.case, subject.margin or 0.0, subject.checks()
+    spreads = [0.5 for check in checks if check.metric.kind is Kind.PROPORTION]
+    if amounts := [check.key for check in checks if check.metric.kind is Kind.MEAN]:
+        spreads += _standard_deviations(case, amounts)
+    if not spreads:
+        raise InputError(f"{case}: a margin applies to probabilities and amounts, so give trials")
+    games = max(games_for_margin(max(spreads), margin, alpha), games_for_rare_event(margin, alpha))
+    if games > MAX_TRIALS:
+        raise InputError(
+            f"{case}: a margin of {margin:g} needs {games:,} games; the limit is {MAX_TRIALS:,}"
+        )
+    return games
+
+
+def _standard_deviations(case: Case, keys: Sequence[Key]) -> list[float]:
+    try:
+        solution = solve(case, Wanted(frozenset(key.metric for key in keys), laws=False))
+    except OutOfReachError:
+        solution = {}
+    variances = [solution[key].variance if key in solution else None for key in keys]
+    if None in variances:
+        raise InputError(f"{case}: no exact variance is known to size a margin by, so give trials")
+    return [math.sqrt(variance or 0) for variance in variances]

@@ -1,0 +1,100 @@
+"""What Nahin, Feinerman and Trachtenberg say about dreidel, held against the solver."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise, product
+
+from oddsaudit.claims.statements import Statement
+from oddsaudit.games.model import Key
+from oddsaudit.games.registry import make_case
+from oddsaudit.published import ARTICLES, LITERATURE
+from oddsaudit.theory.solving import solve
+from oddsaudit.theory.values import Wanted
+
+MOST_PLAYERS = 100
+_MEANS = Wanted(frozenset({"winnings"}), spread=False, laws=False)
+
+
+def mean_winnings(players: int, **rules: object) -> list[Fraction]:
+    solution = solve(make_case("dreidel", {"players": players, **rules}), _MEANS)
+    return [Fraction(solution[Key("winnings", seat)].mean) for seat in range(1, players + 1)]
+
+
+def pay_of_each_spin(players: int, spins: int, **rules: object) -> list[Fraction]:
+    """What a spin adds to everyone's winnings is what it pays its spinner."""
+    totals = [sum(mean_winnings(players, stop_after=s, **rules)) for s in range(1, spins + 1)]
+    return [Fraction(after - before) for before, after in pairwise([0, *totals])]
+
+
+def closed_form(n: int, seat: int) -> Fraction:
+    a, b = Fraction(3, 4), Fraction(5, 8)
+    return a ** (seat - 1) / (2 * (1 - a**n)) + 3 * (n - 2) * b ** (seat - 1) / (8 * (1 - b**n))
+
+
+def check_nahin() -> Iterator[Statement]:
+    tables = {n: mean_winnings(n) for n in range(2, MOST_PLAYERS + 1)}
+    checked = f"2 to {MOST_PLAYERS} players"
+    yield Statement(
+        "nahin",
+        "unfair",
+        "The game is not fair.",
+        checked,
+        [f"players={n}" for n, won in tables.items() if any(a <= b for a, b in pairwise(won))],
+        detail="Checked as: each seat wins less than the one before it.",
+    )
+    yield Statement(
+        "nahin",
+        "last_seats",
+        "The more players, the worse the last seats fare.",
+        checked,
+        [
+            f"players={n}"
+            for n in list(tables)[1:]
+            if any(tables[n][-back] >= tables[n - 1][-back] for back in (1, 2))
+        ],
+        detail="Checked for the last seat and the last but one.",
+    )
+    yield Statement(
+        "oddsaudit",
+        "closed_form",
+        "The closed form gives each seat’s winnings.",
+        checked,
+        [
+            f"players={n}"
+            for n, won in tables.items()
+            if won != [closed_form(n, seat) for seat in range(1, n + 1)]
+        ],
+    )
+
+
+def check_literature() -> Iterator[Statement]:
+    players, spins = range(2, 11), 30
+    yield Statement(
+        "feinerman",
+        "spin_pays",
+        "With n players, spin s pays n/4 + (5/8)^(s−1)·(n−2)/8.",
+        f"{players[0]} to {players[-1]} players, spins 1 to {spins}",
+        [
+            f"players={n} spin {s}"
+            for n in players
+            for s, pay in enumerate(pay_of_each_spin(n, spins), start=1)
+            if pay != Fraction(n, 4) + Fraction(5, 8) ** (s - 1) * Fraction(n - 2, 8)
+        ],
+    )
+    antes, penalties, spins = (1, 2), [Fraction(halves, 2) for halves in range(25)], 6
+    yield Statement(
+        "trachtenberg",
+        "fair_penalty",
+        "With n players, every spin pays the same exactly when penalty/ante = n/2.",
+        f"{players[0]} to {players[-1]} players, antes {antes[0]} and {antes[1]}, "
+        f"penalties 0 to {penalties[-1]} in halves, spins 1 to {spins}",
+        [
+            f"players={n} ante={ante} penalty={penalty}"
+            for n, ante, penalty in product(players, antes, penalties)
+            if (len(set(pay_of_each_spin(n, spins, ante=ante, penalty=penalty))) == 1)
+            != (penalty / ante == Fraction(n, 2))
+        ],
+    )
+
+
+STATEMENTS = {ARTICLES: check_nahin, LITERATURE: check_literature}

@@ -1,0 +1,6 @@
+"""What the Lost Math Lessons article says, held against the solver."""
+
+from oddsaudit.games.old_maid.article.statements import check_statements
+from oddsaudit.published import ARTICLES
+
+STATEMENTS = {ARTICLES: check_statements}

@@ -1,0 +1,108 @@
+"""Simulation minus exact: for every test at once, and as the games grow."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from oddsaudit.games.model import Key
+from oddsaudit.report import style
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.naming import game_title, metric_title
+from oddsaudit.report.wording import level
+from oddsaudit.stats.precision import critical_z, normal_score
+
+POINTWISE = 0.05
+_MOST_PATHS = 40
+_FLOOR = 1e-3  # of the band's narrowest width: an error of exactly 0 has no place on a log scale
+
+Path = tuple[list[int], list[float]]  # games, and the error in standard deviations of one game
+
+
+def draw_scores(axes: Axes, x: Sequence[float], scores: Sequence[float], limit: float) -> None:
+    """Normal scores in their band. One that is off the scale becomes a triangle at the edge."""
+    edge = limit + 1.5
+    at, values = np.array(x), np.array(scores)
+    axes.axhspan(-limit, limit, color=style.BAND, linewidth=0)
+    axes.axhspan(-critical_z(POINTWISE), critical_z(POINTWISE), color=style.INNER_BAND, linewidth=0)
+    axes.axhline(0, color=style.GREY, linewidth=0.5)
+    for shown, marker, colour in (
+        (abs(values) <= limit, "o", style.BLUE),
+        (values > limit, "^", style.RED),
+        (values < -limit, "v", style.RED),
+    ):
+        size = 2.2 if marker == "o" else 4
+        axes.plot(at[shown], values[shown].clip(-edge, edge), marker, color=colour, markersize=size)
+    axes.set_ylim(-edge - 0.5, edge + 0.5)
+
+
+def deviations(findings: Findings) -> dict[str, list[float]]:
+    """By game, the normal score of each probability and mean that could have deviated."""
+    scores = defaultdict(list)
+    for row in findings.tests:
+        if row["p"] is not None and row["se"] is not None and (row["se"] or row["p"] == 0):
+            scores[row["game"]].append(normal_score(row["p"], row["estimate"] - row["exact"]))
+    return scores
+
+
+@style.drawing
+def draw_deviations(findings: Findings) -> Figure:
+    by_game = deviations(findings)
+    figure = style.new_figure(2.3)
+    widths = [math.sqrt(len(scores)) + 4 for scores in by_game.values()]
+    row = figure.subplots(1, len(by_game), sharey=True, squeeze=False, width_ratios=widths)[0]
+    for axes, (game, scores) in zip(row, by_game.items(), strict=True):
+        draw_scores(axes, range(1, len(scores) + 1), scores, critical_z(findings.level_of_each))
+        axes.set(title=game_title(game), xlabel="Test, in the order of the sweep")
+        style.whole_ticks(axes)
+    row[0].set_ylabel("Simulated − exact (standard errors)")
+    return figure
+
+
+def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
+    """For each game's first tested metric that varies, how each estimate's error fell."""
+    history = defaultdict(list)
+    for row in findings.rows("convergence"):
+        history[row["game"], row["params"], Key(row["metric"], row["seat"])].append(row)
+    found, chosen = defaultdict(list), {}
+    for evidence in findings.evidence:
+        case = evidence.subject.case
+        for _, key, of_shape in evidence.subject.checks():
+            test, steps = findings.test_of(case, key), history[case.game, case.label, key]
+            if of_shape or not (test and test["se"] and test["p"] is not None) or len(steps) < 2:
+                continue
+            if (
+                test["test"] != "chebyshev"
+                and chosen.setdefault(case.game, key.metric) == key.metric
+            ):
+                sd = test["se"] * math.sqrt(test["trials"])
+                errors = [abs(step["estimate"] - test["exact"]) / sd for step in steps]
+                found[case.game, key.metric].append(([step["trials"] for step in steps], errors))
+    return {name: some[:: math.ceil(len(some) / _MOST_PATHS)] for name, some in found.items()}
+
+
+@style.drawing
+def draw_convergence(findings: Findings) -> Figure:
+    by_game = paths(findings)
+    figure = style.new_figure(2.6)
+    row = figure.subplots(1, len(by_game), squeeze=False)[0]
+    for axes, ((game, metric), lines) in zip(row, by_game.items(), strict=True):
+        games = np.array([min(x[0] for x, _ in lines), max(x[-1] for x, _ in lines)], dtype=float)
+        band = critical_z(findings.level_of_each) / np.sqrt(games)
+        floor = _FLOOR * band[-1]
+        axes.fill_between(games, floor, band, color=style.BAND, label="Simultaneous band")
+        inner = critical_z(POINTWISE) / np.sqrt(games)
+        label = f"Pointwise {level(1 - POINTWISE)}"
+        axes.fill_between(games, floor, inner, color=style.INNER_BAND, label=label)
+        for x, errors in lines:
+            axes.plot(x, np.maximum(errors, floor), color=style.BLUE, linewidth=0.5, alpha=0.7)
+        axes.set(xscale="log", yscale="log", xlabel="Games played", xlim=games)
+        axes.set_ylim(bottom=floor)
+        axes.set_title(f"{game_title(game)}:\n{metric_title(game, metric).lower()}")
+        style.plain_log_ticks(axes.xaxis, axes.yaxis)
+    row[0].set_ylabel("Error (standard deviations of one game)")
+    row[-1].legend(loc="upper right")
+    return figure

@@ -1,0 +1,88 @@
+"""The last chapter: every case's exact and simulated values, for any game."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oddsaudit.agreement.family import Evidence
+from oddsaudit.games.model import Key
+from oddsaudit.games.registry import parameters_of
+from oddsaudit.report.document import Chapter
+from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.wording import DASH, decimals_for, fixed, significant
+
+_MOST_ROWS, _MOST_COLUMNS = 60, 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    exact: str
+    simulated: str
+    disagrees: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    heads: list[str]
+    rows: list[tuple[str, int, list[Entry | None]]]
+    rows_left_out: int
+    seats_left_out: bool
+
+
+def estimates_chapter(findings: Findings) -> Chapter:
+    games = dict.fromkeys(evidence.subject.case.game for evidence in findings.evidence)
+    context = {
+        "tables": [table for game in games for table in _tables(findings, game)],
+        "coverage": 1 - findings.settings.level,
+        "out_of_reach": list(findings.out_of_reach.items()),
+    }
+    return Chapter("Values by case", "report/chapters/estimates.html.j2", context)
+
+
+def _tables(findings: Findings, game: str) -> Iterator[Table]:
+    parameters, evidence = parameters_of(game), findings.evidence_of(game)
+    tested = {check.key for each in evidence for check in each.subject.checks()}
+    whole_game = {m.title: Key(m.name) for m in parameters.METRICS if Key(m.name) in tested}
+    if whole_game:
+        yield _table(findings, parameters.TITLE, evidence, whole_game)
+    for metric in parameters.METRICS:
+        seats = sorted(key.seat for key in tested if key.metric == metric.name and key.seat)
+        if seats:
+            columns = {f"Seat {seat}": Key(metric.name, seat) for seat in seats[:_MOST_COLUMNS]}
+            title = f"{parameters.TITLE}: {metric.title.lower()}"
+            yield _table(findings, title, evidence, columns, len(seats) > _MOST_COLUMNS)
+
+
+def _table(
+    findings: Findings,
+    title: str,
+    evidence: Sequence[Evidence],
+    columns: dict[str, Key],
+    seats_left_out: bool = False,
+) -> Table:
+    rows = []
+    for subject in (each.subject for each in evidence):
+        tests = [findings.test_of(subject.case, key) for key in columns.values()]
+        if any(tests):
+            rows.append(
+                (subject.case.label, subject.trials, [_entry(t) if t else None for t in tests])
+            )
+    left_out = max(0, len(rows) - _MOST_ROWS)
+    return Table(title, list(columns), rows[:_MOST_ROWS], left_out, seats_left_out)
+
+
+def _entry(test: Row) -> Entry:
+    estimate, exact = test["estimate"], test["exact"]
+    reach = None if test["low"] is None else max(test["high"] - estimate, estimate - test["low"])
+    decimals = min(5, decimals_for(reach))
+    is_tiny = exact is not None and 0 < abs(exact) < 1e-4
+    return Entry(
+        significant(exact) if is_tiny else fixed(exact, decimals),
+        f"{fixed(estimate, decimals)} ± {DASH if reach is None else _rounded_up(reach, decimals)}",
+        test["verdict"] == "disagrees",
+    )
+
+
+def _rounded_up(reach: float, decimals: int) -> str:
+    return fixed(math.ceil(reach * 10**decimals) / 10**decimals, decimals)

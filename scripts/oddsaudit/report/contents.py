@@ -1,0 +1,81 @@
+"""Puts the chapters in order, and the findings on the first page."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+
+from matplotlib.figure import Figure
+
+from oddsaudit.claims.chapter import claims_chapter
+from oddsaudit.config.settings import name_of
+from oddsaudit.games.registry import game_names, has_part, load_part
+from oddsaudit.published import ARTICLES, SOURCES
+from oddsaudit.report import style
+from oddsaudit.report.chapters.agreement import agreement_chapter
+from oddsaudit.report.chapters.articles import articles_answer
+from oddsaudit.report.chapters.estimates import estimates_chapter
+from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
+from oddsaudit.report.document import Chapter, Panel, render_html
+from oddsaudit.report.findings import Findings
+from oddsaudit.tops.chapter import tops_chapter
+
+_MOST_PANELS = 2
+
+
+def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> str:
+    """`extras` are chapters about the checks themselves; they follow the simulation's."""
+    games = list(_game_chapters(findings))
+    others = [*_input_chapters(findings), agreement_chapter(findings), *extras]
+    answers = [
+        *(answer for chapter in games for answer in chapter.answers),
+        *([articles_answer(findings)] if findings.settings.config.articles else []),
+        *(answer for chapter in others for answer in chapter.answers),
+    ]
+    cited = {key for chapter in games + others for key in chapter.sources}
+    cited |= {row["source"] for row in findings.rows("audit") + findings.rows("statements")}
+    chapters = [
+        *games,
+        *others,
+        methods_chapter(findings),
+        reproduction_chapter(findings, [key for key in SOURCES if key in cited]),
+        *([estimates_chapter(findings)] if findings.evidence else []),
+    ]
+    panels = [chapter.panel for chapter in chapters if chapter.panel][:_MOST_PANELS]
+    return render_html(
+        "report/templates/report.html.j2",
+        title=findings.settings.config.title,
+        findings=answers,
+        chapters=chapters,
+        panels=list(zip(ascii_lowercase, panels, strict=False)),
+        headline=_headline(panels) if panels else None,
+    )
+
+
+def _game_chapters(findings: Findings) -> Iterator[Chapter]:
+    for game in game_names():
+        if has_part(game, "section"):
+            yield from load_part(game, "section").chapters(findings)
+
+
+def _input_chapters(findings: Findings) -> Iterator[Chapter]:
+    """The config's own claims and tops."""
+    config = findings.settings.config
+    told_elsewhere = [name_of(ARTICLES)] if config.articles else []
+    audit, sums = (
+        table[~table["file"].isin(told_elsewhere)]
+        for table in (findings.tables["audit"], findings.tables["sums"])
+    )
+    if len(audit):
+        yield claims_chapter(audit, sums.astype({"holds": bool}), findings.remarks)
+    if findings.tops:
+        yield tops_chapter(findings.tops, float(config.alpha))
+
+
+@style.drawing
+def _headline(panels: Sequence[Panel]) -> Figure:
+    figure = style.new_figure(3.0)
+    row = figure.subplots(1, len(panels), squeeze=False)[0]
+    for letter, panel, axes in zip(ascii_lowercase, panels, row, strict=False):
+        panel.draw(axes)
+        if len(panels) > 1:
+            axes.set_title(f"({letter}) {axes.get_title(loc='left')}")
+    return figure

@@ -1,0 +1,42 @@
+"""summary.json: what a program needs in order to alert on a build."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from oddsaudit.claims import judging
+from oddsaudit.report.findings import Findings, Row
+from oddsaudit.stats.comparison import Verdict
+
+FORMAT = 1
+
+
+def summarise(findings: Findings) -> dict[str, Any]:
+    settings = findings.settings
+    tests = _count(findings.tests, Verdict)
+    return {
+        "format": FORMAT,
+        "status": overall_verdict(tests),
+        "seed": settings.config.seed,
+        "run": settings.config.run,
+        "alpha": settings.level,
+        "games": sum(subject.trials for subject in settings.subjects),
+        "tests": tests,
+        "claims": _count(findings.rows("audit"), judging.Verdict),
+        "statements": _count(findings.rows("statements"), ["holds", "holds_in_part", "fails"]),
+        "disagreements": findings.rows("tests", verdict=Verdict.DISAGREES),
+        "refuted": findings.rows("audit", verdict=judging.Verdict.REFUTED),
+        "config": settings.to_portable_json(),
+        "versions": dict(findings.versions),
+    }
+
+
+def overall_verdict(counts: dict[str, int]) -> str:
+    """The gravest verdict of any test."""
+    gravest_first = Verdict.DISAGREES, Verdict.INCONCLUSIVE, Verdict.AGREES
+    return next((verdict.value for verdict in gravest_first if counts.get(verdict)), "untested")
+
+
+def _count(rows: Iterable[Row], verdicts: Iterable[str]) -> dict[str, int]:
+    counts = Counter(row["verdict"] for row in rows)
+    return {str(verdict): counts[verdict] for verdict in verdicts}

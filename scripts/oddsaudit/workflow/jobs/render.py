@@ -1,0 +1,52 @@
+"""Draws the report and bundles it with its tables."""
+
+import json
+from pathlib import Path
+
+from oddsaudit import tables
+from oddsaudit.agreement.family import Evidence
+from oddsaudit.files import read_sealed
+from oddsaudit.report.contents import render_report
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.pdf import to_pdf
+from oddsaudit.report.summary import summarise
+from oddsaudit.simulation.tally import Tally
+from oddsaudit.theory.storage import read_solution
+from oddsaudit.theory.table import exact_table
+from oddsaudit.tops.reading import read_tops
+from oddsaudit.workflow.bundles import SUMMARY, write_bundle
+from oddsaudit.workflow.plan import Plan
+from oddsaudit.workflow.versions import all_versions
+
+
+def run(output: str) -> None:
+    plan = Plan.from_environment()
+    plan.confirm(plan.bundle_file(plan.report_name), output)
+    findings = gather(plan)
+    html = render_report(findings)
+    csv_files = tables.csv_files(findings.tables)
+    summary = json.dumps(summarise(findings) | {"tables": list(csv_files)}, indent=2)
+    pages = {"report.pdf": to_pdf(html), "report.html": html, SUMMARY: summary + "\n"}
+    write_bundle(Path(output), {**pages, **csv_files})
+
+
+def gather(plan: Plan) -> Findings:
+    settings = plan.settings
+    tested, audited = (read_sealed(Path(name)) for name in (plan.tests_file, plan.audit_file))
+    evidence, out_of_reach = [], {}
+    for subject in settings.subjects:
+        solution, reason = read_solution(Path(plan.solution_file(subject.case)))
+        tally = Tally.from_json(tested["tallies"][subject.case.identity])
+        evidence.append(Evidence(subject, solution, tally))
+        if reason:
+            out_of_reach[subject.case] = reason
+    exact = exact_table((each.subject.case, each.solution) for each in evidence)
+    return Findings(
+        settings=settings,
+        evidence=evidence,
+        out_of_reach=out_of_reach,
+        tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]),
+        remarks=audited["remarks"],
+        tops=[top for path in settings.tops_files for top in read_tops(path)],
+        versions=all_versions(),
+    )

@@ -1,0 +1,16 @@
+"""Bundles the audit's tables alone, for the `audit` target."""
+
+from pathlib import Path
+
+from oddsaudit import tables
+from oddsaudit.files import read_sealed
+from oddsaudit.terminal import say
+from oddsaudit.workflow.bundles import write_bundle
+
+
+def run(output: str, audit: str) -> None:
+    results = tables.restore(read_sealed(Path(audit))["tables"])
+    write_bundle(Path(output), tables.csv_files(results))
+    for name in "audit", "statements":
+        counts = results[name]["verdict"].value_counts()
+        say(f"{name}: {', '.join(f'{n} {verdict}' for verdict, n in counts.items()) or 'empty'}")

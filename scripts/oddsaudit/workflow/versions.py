@@ -1,0 +1,22 @@
+"""The versions that a result depends on."""
+
+import platform
+from functools import cache
+from importlib.metadata import version
+
+from oddsaudit import __version__
+
+LIBRARIES = (
+    *("numpy", "numba", "scipy", "pandas", "statsmodels"),
+    *("matplotlib", "jinja2", "weasyprint", "snakemake"),
+)
+
+
+@cache
+def version_of(library: str) -> str:
+    return version(library)
+
+
+def all_versions() -> dict[str, str]:
+    own = {"oddsaudit": __version__, "python": platform.python_version()}
+    return own | {library: version_of(library) for library in LIBRARIES}

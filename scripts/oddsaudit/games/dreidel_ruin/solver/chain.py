@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 States = NDArray[np.uint32]  # unsigned, which spares Numba the check for negative indices
+Indices = NDArray[np.intp]
 Chances = tuple[float, float, float, float]
 
 ENDED = 0  # the absorbing state
@@ -37,21 +38,23 @@ class Chain:
         successors = np.maximum(self.successors[dropped:], dropped) - np.uint32(dropped)
         return Chain(successors, self.chances, (1, len(successors)), self.start - dropped)
 
-    def after_a_spin(self, states: States) -> States:
-        return np.unique(self.successors[states][:, self.faces])
+    def after_a_spin(self, states: Indices) -> Indices:
+        reached = np.zeros(len(self.successors), np.bool_)
+        reached[self.successors[states][:, self.faces]] = True
+        return np.flatnonzero(reached)
 
     def can_reach(self, state: int, goals: NDArray[np.bool_]) -> bool:
         seen = np.zeros_like(goals)
-        fresh = np.array([state], np.uint32)
+        fresh = np.array([state])
         while fresh.size and not goals[fresh].any():
             seen[fresh] = True
             following = self.after_a_spin(fresh)
             fresh = following[~seen[following]]
         return bool(fresh.size)
 
-    def fixed_length(self) -> int | None:
-        """The number of spins, if every game has the same."""
-        spins, states = 0, np.array([self.start], np.uint32)
+    def has_fixed_length(self) -> bool:
+        """Whether every game ends as soon as the shortest does."""
+        states = np.array([self.start])
         while ENDED not in states:
-            spins, states = spins + 1, self.after_a_spin(states)
-        return spins if len(states) == 1 else None
+            states = self.after_a_spin(states)
+        return len(states) == 1

@@ -18,6 +18,7 @@ from oddsaudit.games.dreidel_ruin.solver.limits import Budget, iteration_work
 ROUNDING = 4 * sys.float_info.epsilon
 _BEST_SHRINK = 1e-12  # beyond this, BiCGSTAB's running residual drifts from the true one
 _LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
+_LEAST_OVERLAP = 1e-12  # a smaller one is rounding, and BiCGSTAB has to start afresh
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _correction(
 
     _sweep(*moves, misses, left)
     shadow, direction, overlap = left.copy(), left.copy(), _dot(left, left)
-    goal = shrink * shrink * overlap
+    first_size = overlap
     while True:
         budget.spend(iteration_work(len(layer)))
         apply(direction, direction_image)
@@ -70,7 +71,9 @@ def _correction(
         _advance(correction, left, damping, left, left_image)
         earlier, overlap = overlap, _dot(shadow, left)
         turn = _ratio(overlap * stride, earlier * damping)
-        if _dot(left, left) <= goal or not turn:  # no turn: a breakdown, which a restart mends
+        size = _dot(left, left)
+        broken_down = not turn or abs(overlap) < _LEAST_OVERLAP * math.sqrt(size * first_size)
+        if size <= shrink * shrink * first_size or broken_down:
             return correction
         _redirect(direction, left, turn, damping, direction_image)
 

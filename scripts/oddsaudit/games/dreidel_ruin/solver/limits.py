@@ -1,7 +1,7 @@
 """What a case would cost to solve, and the limits on that.
 
 Work is counted in visits to a state and never read from a clock, so that a case has exact values
-on every machine or on none. A visit takes about 10 ns in a solve, and 4 ns in a law.
+on every machine or on none. A visit takes about 10 ns in a solve, and half that in a law.
 """
 
 import math
@@ -46,15 +46,16 @@ def check_reach(params: Parameters, wanted: Wanted) -> None:
     states = sum(followed or sizes.values())
     if states > MOST_STATES:
         raise OutOfReachError(
-            f"the game has {states:.2g} states, and the solver's limit is {MOST_STATES:.2g}"
+            f"the game has {states:.2e} states, and the solver's limit is {MOST_STATES:.2e}"
         )
     lengths = [*sizes.values()] * wanted.any_of("spins")
     lengths += [sizes[params.players]] * wanted.any_of("first_exit")
     moments = 4 if wanted.spread else 1
-    iterations = 10 + math.sqrt(params.typical_spins())  # as measured, for fair and loaded tops
+    spins = params.typical_spins()
+    iterations = 10 + math.sqrt(spins) + spins / 400  # a fit to fair and loaded tops
     work = iterations * sum(map(iteration_work, followed + moments * lengths))
     if work > MOST_WORK:
         raise OutOfReachError(
-            f"the game's {states:,} states would take {work:.2g} steps to solve, "
-            f"and the solver's limit is {MOST_WORK:.2g}"
+            f"the game's {states:,} states would take {work:.2e} steps to solve, "
+            f"and the solver's limit is {MOST_WORK:.2e}"
         )

@@ -45,12 +45,12 @@ def _wins(game: Game, players: int, budget: Budget) -> Solution:
 
 
 def _length(chain: Chain, wanted: Wanted, budget: Budget) -> Value:
-    if spins := chain.fixed_length():
-        return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0)
     one_spin = np.ones(chain.bounds[-1])
     one_spin[ENDED] = 0
     means = expected_totals(chain, one_spin, budget)
     mean = float(means.by_state[chain.start])
+    if math.isclose(mean, spins := round(mean)) and chain.has_fixed_length():
+        return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0)
     law = length_law(chain, mean) if wanted.laws else None
     if not wanted.spread:
         return Value(mean, law=law, residual=means.residual)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from oddsaudit.compiled import kernel, step
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
-from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats, States
+from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.limits import layer_sizes
 
 NUN, GIMEL, HAY, SHIN = range(4)
@@ -134,7 +134,7 @@ def _copy(source: Hands, target: Hands) -> None:
 def _explore(
     now: Hands,
     rules: Rules,
-    chances: tuple[float, ...],
+    chances: Chances,
     bounds: Integers,
     ranks: Integers,
     hands: Hands,
@@ -170,7 +170,7 @@ def _explore(
 def _follow(
     moves: States,
     stayers: States,
-    chances: tuple[float, ...],
+    chances: Chances,
     first_place: Integers,
     successors: States,
     wins: Floats,

@@ -145,7 +145,8 @@ def test_a_mean_is_decided_where_only_its_law_is_out_of_reach(monkeypatch):
     assert table[["low", "high"]].loc[1].isna().all()
 
 
-def test_a_case_out_of_reach_gets_an_interval_but_no_verdict_from_it():
+def test_a_case_out_of_reach_gets_an_interval_but_no_verdict_from_it(monkeypatch):
+    monkeypatch.setattr("oddsaudit.claims.simulated.SECONDS_PER_CASE", 0.1)
     row = audited("old_maid players=8 pairs=100", "loses", "99%", seat=1)
     assert (row["verdict"], row["exact"], row["p"]) == ("undecidable", None, None)
     assert 0.05 < row["low"] < row["high"] < 0.25

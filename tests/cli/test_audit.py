@@ -58,7 +58,25 @@ def test_a_dash_is_standard_input():
     assert (outcome.status, outcome.err) == (0, "1 number: 1 confirmed\n")
 
 
-def test_an_undecidable_number_is_no_finding():
+def test_files_of_one_name_stay_two_sources(tmp_path):
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "t.csv").write_text(TABLE)
+    rows = json.loads(oddsaudit("audit", "a/t.csv", "b/t.csv", "a/t.csv", "--format", "json").out)
+    assert [row["source"] for row in rows] == ["a/t.csv", "b/t.csv"]
+
+
+@pytest.mark.parametrize("number", ["1e29", "-1e29", "1e-99", "1/" + "9" * 3000], ids=len)
+@pytest.mark.parametrize("trials", [[], ["--trials", "1e13"]])
+def test_an_outlandish_number_is_refuted(number, trials):
+    table = f"players,player 1,player 2\n2,{number},6/7\n"
+    status, _, err = oddsaudit("audit", "-", "--game", "dreidel", *trials, stdin=table)
+    assert status == 1
+    assert "1 confirmed, 1 refuted" in err
+
+
+def test_an_undecidable_number_is_no_finding(monkeypatch):
+    monkeypatch.setattr("oddsaudit.claims.simulated.SECONDS_PER_CASE", 0.01)
     outcome = oddsaudit("audit", "-", stdin="players,pairs,dealer wins\n8,100,1%\n")
     assert outcome.status == 0
     assert "simulated games" in " ".join(outcome.out.split())

@@ -43,6 +43,7 @@ def test_the_sample_log_is_counted_with_pei_for_shin():
         "Our top\n\nPei;Hey;Gimmel;Nun;Total\n0;2;1;3;6\n",
         "n,nun,gimel,hay,shin\n6,3.0,1.0,2.0,0.0\n",
         "נ\tג\tה\tש\n3\t1\t2\t0\n",
+        "```csv\nnun,gimel,hay,shin\n3,1,2,0\n```\n",
         "nun gimel hay shin\n3 1 2 0\n",
         "| Nun (nothing) | Gimel (ג) | Hay | Shin/Pei |\n|-|-|-|-|\n| 3 | 1 | 2 | 0 |\n",
         "face,count\nnun,3\ngimel,1\nhay,2\nshin,0\ntotal,6\n",
@@ -75,7 +76,7 @@ def test_one_top_is_read_however_it_is_written(saved, text):
         "dreidel,clay,wood\nnun,2,0\ngimel,1,0\nhay,0,1\nshin,0,1\n",
         ",clay,wood\nnun,2,0\ngimel,1,0\nhay,0,1\nshin,0,1\n",
         "top,face,count\nclay,nun,2\nclay,gimel,1\nwood,hay,1\nwood,shin,1\n",
-        "dreidel,face\nclay,nun\nwood,hay\nclay,gimel\nwood,shin\nclay,nun\n",
+        "dreidel,face\nclay,nun\nwood,hay\nclay,gimel\nWood,shin\nCLAY.,nun\n",
         "clay,wood\nnun,hay\nnun,shin\ngimel,\n",
     ],
 )
@@ -88,9 +89,11 @@ def test_a_top_may_be_named_like_a_face(saved):
     assert counts(saved(text)) == {"G": (1, 0, 1, 0), "H": (0, 0, 0, 1)}
 
 
-def test_a_top_named_by_its_year_is_no_numbering(saved):
+def test_a_top_named_by_its_year_is_no_count(saved):
     text = "top,nun,gimel,hay,shin\n2023,1,2,3,4\n2024,4,3,2,1\n"
-    assert counts(saved(text)) == {"2023": (1, 2, 3, 4), "2024": (4, 3, 2, 1)}
+    turned = ",2023,2024\nnun,1,4\ngimel,2,3\nhay,3,2\nshin,4,1\n"
+    for table in (text, turned):
+        assert counts(saved(table)) == {"2023": (1, 2, 3, 4), "2024": (4, 3, 2, 1)}
 
 
 def test_thousands_marks_and_other_encodings_are_understood(saved):
@@ -121,6 +124,9 @@ def test_whatever_is_ignored_or_assumed_is_said(saved):
     [
         ("nun\nbet\nhay\nshim\n", ["line 2, column 1: 'bet' is not a face", "line 4"]),
         ("gimle\nnun\nhay\n", ["line 1, column 1: 'gimle' is not a face"]),
+        ("face,count\nbet,9\nhay,2\nshin,3\n", ["line 2, column 1: 'bet' is not a face"]),
+        ("bet,9\nhay,2\nshin,3\n", ["line 1, column 1: 'bet' is not a face"]),
+        ("face\nbet\nhay\nhay\n", ["line 2, column 1: 'bet' is not a face"]),
         ("nun,hay,gimle\nnun,hay\n", ["line 1, column 3"]),
         ("nun,gimel,hay,shin\n-1,2.5,,25%\n", ["column 1", "column 2", "write 0", "column 4"]),
         ("nun,gimel,hay,shin\n1,234,5,6,7\n", ["more cells than the header"]),

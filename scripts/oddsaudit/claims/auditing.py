@@ -1,7 +1,7 @@
 """Files in, verdicts out: what the audit command and the Python interface share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -33,13 +33,13 @@ def audit_files(
     progress: Progress = silently,
 ) -> Audit:
     """Audit these files, or with none the two articles. "-" is standard input."""
-    reading = read_files(sources or [ARTICLES], game, trials)
+    reading = _read_files(sources or [ARTICLES], game, trials)
     table = audit_claims(reading.claims, progress=progress)
     return Audit(table, check_sums(reading.claims), reading.remarks)
 
 
-def read_files(
-    sources: Sequence[Path | str], game: str | None = None, trials: int | float | str | None = None
+def _read_files(
+    sources: Sequence[Path | str], game: str | None, trials: int | float | str | None
 ) -> Reading:
     """The claims of all files; one named twice counts once. Raises with every file's problems."""
     games = _check_options(game, trials)
@@ -52,7 +52,7 @@ def read_files(
         except InputError as error:
             problems += error.problems
         else:
-            claims += reading.claims
+            claims += _told_apart(reading.claims, source, sources)
             remarks += reading.remarks
     if problems:
         raise InputError(*problems)
@@ -64,6 +64,16 @@ def count_verdicts(table: pd.DataFrame) -> str:
     counts = table["verdict"].value_counts()
     parts = [f"{counts[v]:,} {v.replace('_', ' ')}" for v in Verdict if v in counts]
     return f"{len(table):,} number{'s' * (len(table) != 1)}: {', '.join(parts)}"
+
+
+def _told_apart(
+    claims: Sequence[Claim], file: Path | str, files: Sequence[Path | str]
+) -> Sequence[Claim]:
+    """Files of one name in different folders are different sources, so these go by their paths."""
+    name = Path(file).name
+    if not any(other != file and Path(other).name == name for other in files):
+        return claims
+    return [replace(claim, source=str(file)) if claim.source == name else claim for claim in claims]
 
 
 def _check_options(game: str | None, trials: int | float | str | None) -> int | None:

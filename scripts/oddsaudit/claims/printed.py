@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 
@@ -33,7 +33,8 @@ class Printed:
     def alike(self, value: Fraction) -> str:
         """`value` as this author would have written it, with halves rounded away from zero."""
         if self.decimals is None:
-            return short_fraction(value) or f"{float(value):.10g}"
+            ten_digits = Context(prec=10).divide(value.numerator, value.denominator)
+            return short_fraction(value) or f"{ten_digits:g}"
         steps = int(abs(value) / self.unit + Fraction(1, 2))
         digits = f"{Decimal(f'{-steps if value < 0 else steps}e{-self.decimals}'):f}"
         if re.search(rf",\d{{{max(self.decimals, 1)}}}\D*$", self.text):

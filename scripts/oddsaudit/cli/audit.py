@@ -83,7 +83,7 @@ def _print_for_a_person(table: "pd.DataFrame") -> None:
     """A narrow table for each source and game, then the reasons that need reading."""
     shown = table.assign(
         exact=table["exact"].map(_six_digits, na_action="ignore"),
-        p=table["p"].map(lambda p: f"{p:.3f}" if p >= 1e-3 else f"{p:.0e}", na_action="ignore"),
+        p=table["p"].map("{:.3f}".format, na_action="ignore"),
     )
     groups = shown.groupby(["source", "game"], sort=False)
     if groups.ngroups > _MOST_HEADINGS:

@@ -49,6 +49,7 @@ def _face_columns(sheet: Sheet, header: Row) -> dict[str, int]:
 
 def _name_column(others: list[Cell], body: Sequence[Row]) -> int | None:
     """The one whose heading says so, or else the first that holds words."""
+    others = [cell for cell in others if any(cell_at(row, cell.column).text for row in body)]
     headed = [cell for cell in others if NAMES.fullmatch(heading(cell))]
     worded = [
         cell

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from oddsaudit.report.style import BLUE, GREY, INK, RED, drawing, new_figure
@@ -11,7 +12,7 @@ from oddsaudit.tops.faces import FACES
 from oddsaudit.tops.fairness import FAIR_SHARE, Finding
 
 _PANELS_ACROSS = 3
-_LONGEST_TITLE = 28
+_LONGEST_TITLE = 24
 
 
 @drawing
@@ -23,7 +24,7 @@ def shares_figure(findings: Sequence[Finding]) -> Figure:
             is_off = not share.low <= FAIR_SHARE <= share.high
             colour = RED if is_off else BLUE
             axes.vlines(place, share.low, share.high, color=colour)
-            axes.plot(place, share.estimate, "D" if is_off else "o", color=colour)
+            axes.plot(place, share.estimate, "D" if is_off else "o", color=colour, clip_on=False)
         axes.set_xticks(range(len(FACES)), FACES)
         axes.set_xlim(-0.5, len(FACES) - 0.5)
         axes.yaxis.set_major_locator(MaxNLocator(nbins=5, steps=[1, 2, 5, 10]))
@@ -66,5 +67,6 @@ def _panels(findings: Sequence[Finding], quantity: str) -> tuple[Figure, list[Ax
 
 
 def _title(name: str) -> str:
-    text = "".join(filter(str.isprintable, name))
+    glyphs = get_font(findfont(FontProperties())).get_charmap()
+    text = "".join(c if c.isprintable() and ord(c) in glyphs else "?" for c in name)
     return text if len(text) <= _LONGEST_TITLE else f"{text[: _LONGEST_TITLE - 1]}…"

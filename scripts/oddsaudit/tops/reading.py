@@ -5,14 +5,14 @@ from pathlib import Path
 
 from oddsaudit.errors import InputError
 from oddsaudit.fields import quote
-from oddsaudit.reading.cells import Grid, Row
+from oddsaudit.reading.cells import Cell, Grid, Row, looks_numeric
 from oddsaudit.reading.grid import read_grids
 from oddsaudit.reading.limits import Limit
 from oddsaudit.tops.across import is_header_of_faces, read_across
 from oddsaudit.tops.counts import CountedTop, Spins
 from oddsaudit.tops.down import FACE_HEADINGS, read_down
 from oddsaudit.tops.faces import FACES, face_in, resembles_a_face, spins_in
-from oddsaudit.tops.sheet import Sheet, filled, heading
+from oddsaudit.tops.sheet import NAMES, Sheet, filled, heading
 
 TOPS = Limit(1000, "tops")
 _MOST_PROBLEMS = 100
@@ -54,20 +54,22 @@ def _tops(sheet: Sheet, name_the_sheet: bool) -> list[CountedTop]:
 
 def _read_sheet(grid: Grid) -> Sheet:
     sheet = Sheet(grid)
-    rows = [_split_further(row, grid.separator) for row in grid.rows]
+    rows = [_split_further(row, grid.separator) for row in grid.rows if not _is_fence(row)]
     start = next((index for index, row in enumerate(rows) if _has_faces(row)), None)
     if start is None:
-        sheet.remark(f"ignored sheet {rows[0][0].sheet}, which names no face")
-    elif start + 1 < len(rows) and is_header_of_faces(rows[start], rows[start + 1]):
+        sheet.remark(f"ignored sheet {grid.rows[0][0].sheet}, which names no face")
+    elif any(is_header_of_faces(rows[start], below) for below in rows[start + 1 : start + 3]):
         sheet.skip_titles(rows[:start])
         read_across(sheet, rows[start], rows[start + 1 :])
-    elif start and _is_header(rows[start - 1], rows[start]):
-        sheet.skip_titles(rows[: start - 1])
-        read_down(sheet, rows[start - 1], rows[start:])
     else:
-        sheet.skip_titles(rows[:start])
-        read_down(sheet, (), rows[start:])
+        titles, header, early = _split_above(rows[:start], rows[start])
+        sheet.skip_titles(titles)
+        read_down(sheet, header, [*early, *rows[start:]])
     return sheet
+
+
+def _is_fence(row: Row) -> bool:
+    return row[0].text.startswith("```")
 
 
 def _has_faces(row: Row) -> bool:
@@ -78,11 +80,33 @@ def _has_faces(row: Row) -> bool:
     return bool(words)
 
 
-def _is_header(row: Row, below: Row) -> bool:
-    """Not a title, and not the first spin misspelled. A header's corner may be empty."""
+def _split_above(above: list[Row], first: Row) -> tuple[list[Row], Row, list[Row]]:
+    """The rows above the first face: titles, the header if any, and rows that lack their face."""
+    for index in reversed(range(len(above))):
+        cells = filled(above[index])
+        if len(cells) >= min(2, len(filled(first))) and any(map(_is_known_heading, cells)):
+            return above[:index], above[index], above[index + 1 :]
+    start = len(above)
+    while start and _is_like_data(above[start - 1]):
+        start -= 1
+    if start and _is_header(above[start - 1], first):
+        return above[: start - 1], above[start - 1], above[start:]
+    return above[:start], (), above[start:]
+
+
+def _is_known_heading(cell: Cell) -> bool:
+    return any(known.fullmatch(heading(cell)) for known in (FACE_HEADINGS, NAMES))
+
+
+def _is_like_data(row: Row) -> bool:
+    """A word and a number. A header of years has its corner empty, or a known heading there."""
     cells = filled(row)
-    if any(FACE_HEADINGS.fullmatch(heading(cell)) for cell in cells):
-        return True
+    return len(cells) > 1 and bool(row[0].text) and any(looks_numeric(c.text) for c in cells)
+
+
+def _is_header(row: Row, below: Row) -> bool:
+    """Not a title, and not the first spin misspelled."""
+    cells = filled(row)
     is_title = len(cells) == 1 and cells[0].column == filled(below)[0].column
     return bool(cells) and not is_title and not any(resembles_a_face(c.text) for c in cells)
 

@@ -1,6 +1,7 @@
 """One grid while its spins are read: what was counted, and what must be said about it."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -33,6 +34,7 @@ class Sheet:
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)  # by top; "" if it has no name
         self.problems: list[str] = []
         self.remarks = list(grid.remarks)
+        self._names: dict[str, str] = {}
         self._notation = Notation((), grid.separator)
 
     def refuse(self, cell: Cell, cause: str) -> None:
@@ -66,9 +68,11 @@ class Sheet:
             self.refuse(cell, "this row has more cells than the header")
 
     def name(self, cell: Cell) -> str:
+        """A top's name as it was first written: "Clay" and "clay." are one top."""
         if not cell.text:
             self.refuse(cell, "the top's name is missing")
-        return " ".join(cell.text.split())
+        plain = unicodedata.normalize("NFKC", heading(cell))
+        return self._names.setdefault(plain, " ".join(cell.text.split()))
 
     def count(self, cell: Cell) -> int:
         if not filled([cell]):

@@ -5,7 +5,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import repeat
 from typing import Any
 
@@ -64,30 +63,27 @@ def _count(tag: bytes, xml: bytes) -> int:
 
 def _grids(content: bytes, name: str, has_formulas: bool) -> Iterator[Grid]:
     """openpyxl gives a formula or its saved result, never both, so formulas take a second pass."""
-    with (
-        closing(_open(content, results=True)) as results,
-        closing(_open(content, results=False)) as formulas,
-    ):
-        cells = 0
-        for sheet, twin in zip(results.worksheets, formulas.worksheets, strict=True):
-            # The size that a sheet declares can be too small, which would drop rows.
-            sheet.reset_dimensions()
-            twin.reset_dimensions()
-            typed = twin.iter_rows() if has_formulas else repeat(())
-            rows = []
-            for line, pair in enumerate(zip(sheet.iter_rows(), typed, strict=False), 1):
-                cells += len(pair[0])
-                limits.CELLS.check(cells, name)
-                _LAST_ROW.check(line, name)
-                if row := _row(*pair, line, sheet.title, name):
-                    rows.append(row)
-            if rows:
-                yield Grid(name, tuple(rows))
+    formulas = _sheets(content, results=False) if has_formulas else repeat(("", repeat(())))
+    cells = 0
+    for (sheet, results), (_, typed) in zip(_sheets(content, results=True), formulas, strict=False):
+        rows = []
+        for line, (row_results, row_typed) in enumerate(zip(results, typed, strict=False), 1):
+            cells += len(row_results)
+            limits.CELLS.check(cells, name)
+            _LAST_ROW.check(line, name)
+            if row := _row(row_results, row_typed, line, sheet, name):
+                rows.append(row)
+        if rows:
+            yield Grid(name, tuple(rows))
 
 
-def _open(content: bytes, results: bool) -> Any:
+def _sheets(content: bytes, results: bool) -> Iterator[tuple[str, Iterator[Any]]]:
+    """Each sheet's title and rows."""
     stream = io.BytesIO(content)
-    return openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+    book: Any = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # the size that it declares can be too small, and drop rows
+        yield sheet.title, sheet.iter_rows()
 
 
 def _row(results: Any, typed: Any, line: int, sheet: str, name: str) -> Row:

@@ -72,7 +72,7 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
 
 @style.drawing
 def _headline(panels: Sequence[Panel]) -> Figure:
-    figure = style.new_figure(3.0)
+    figure = style.new_figure(2.7)
     row = figure.subplots(1, len(panels), squeeze=False)[0]
     for letter, panel, axes in zip(ascii_lowercase, panels, row, strict=False):
         panel.draw(axes)

@@ -1,5 +1,6 @@
 """Everything that a build found, with the look-ups that chapters need."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,17 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Known:
+    """The best that is known of a number: its exact value, or else its simulated one."""
+
+    value: float
+    is_exact: bool
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Findings:
     settings: Settings
     evidence: Sequence[Evidence]
@@ -48,6 +60,11 @@ class Findings:
 
     def test_of(self, case: Case, key: Key, of_shape: bool = False) -> Row | None:
         return self._tests_by_key.get((case, key, of_shape))
+
+    def known(self, case: Case, metric: str) -> list[Known]:
+        """For each seat, or just one for the whole game; none if the metric was not swept."""
+        keys = case.keys_of(case.metrics[metric]) if metric in case.metrics else []
+        return [_known(test) for key in keys if (test := self.test_of(case, key))]
 
     def evidence_of(self, game: str) -> list[Evidence]:
         return [each for each in self.evidence if each.subject.case.game == game]
@@ -80,3 +97,9 @@ class Findings:
             ): row
             for row in self.tests
         }
+
+
+def _known(test: Row) -> Known:
+    estimate, is_exact = test["estimate"], test["exact"] is not None
+    low, high = (math.nan if test[end] is None else test[end] for end in ("low", "high"))
+    return Known(test["exact"] if is_exact else estimate, is_exact, estimate, low, high)

@@ -14,6 +14,7 @@ from oddsaudit.games.model import Case, Key
 from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
 from oddsaudit.games.old_maid.plain import circle as plain
 from oddsaudit.games.old_maid.simulator import circle as compiled
+from oddsaudit.simulation.words import bits_from
 from tests.games.old_maid.circle_brute_force import hands_after_discards
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
@@ -51,14 +52,14 @@ def test_the_compiled_deal_and_draws_conserve_cards(params, seed):
     deck = compiled.new_deck(params)
     hands = compiled.empty_hands(params.players, deck)
     for _ in range(2):  # the second game starts from what the first left behind
-        deal(deck, hands, rng.bit_generator)
+        deal(deck, hands, bits_from(rng))
         assert sorted(deck) == sorted(plain.new_deck(params))
         dealt = [Counter(deck[::-1][seat :: params.players]) for seat in range(params.players)]
         expected = [{rank for rank, cards in hand.items() if cards % 2} for hand in dealt]
         assert held(hands) == expected
         while len(seats := np.flatnonzero(hands.sizes)) > 1:
             drawer, source = rng.choice(seats, 2, replace=False)
-            card, matched = draw(hands, drawer, source, rng.bit_generator)
+            card, matched = draw(hands, drawer, source, bits_from(rng))
             assert matched == (card in expected[drawer])
             expected[source].remove(card)
             expected[drawer] ^= {card}

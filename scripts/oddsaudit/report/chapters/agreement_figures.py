@@ -58,7 +58,7 @@ def draw_deviations(findings: Findings) -> Figure:
         draw_scores(axes, range(1, len(scores) + 1), scores, critical_z(findings.level_of_each))
         axes.set(title=game_title(game), xlabel="Test, in the order of the sweep")
         style.whole_ticks(axes)
-    row[0].set_ylabel("Simulated − exact (standard errors)")
+    row[0].set_ylabel("Simulated − exact\n(standard errors)")
     return figure
 
 
@@ -101,8 +101,8 @@ def draw_convergence(findings: Findings) -> Figure:
             axes.plot(x, np.maximum(errors, floor), color=style.BLUE, linewidth=0.5, alpha=0.7)
         axes.set(xscale="log", yscale="log", xlabel="Games played", xlim=games)
         axes.set_ylim(bottom=floor)
-        axes.set_title(f"{game_title(game)}:\n{metric_title(game, metric).lower()}")
+        axes.set_title(f"{game_title(game)}: {metric_title(game, metric).lower()}")
         style.plain_log_ticks(axes.xaxis, axes.yaxis)
-    row[0].set_ylabel("Error (standard deviations of one game)")
+    row[0].set_ylabel("Error (in standard\ndeviations of one game)")
     row[-1].legend(loc="upper right")
     return figure

@@ -5,30 +5,34 @@ from collections import Counter
 from oddsaudit.claims.judging import Verdict
 from oddsaudit.config.settings import name_of
 from oddsaudit.published import ARTICLES
-from oddsaudit.report.document import Answer
+from oddsaudit.report.document import Answer, Tone
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.report.naming import name_row
-from oddsaudit.report.wording import counted, listed, p_value
+from oddsaudit.report.naming import game_title, name_row
+from oddsaudit.report.wording import counted, listed
 
 
 def articles_answer(findings: Findings) -> Answer:
     rows = findings.rows("audit", file=name_of(ARTICLES))
-    counts = Counter(row["verdict"] for row in rows)
-    doubtful = [row for row in rows if row["verdict"] != Verdict.CONFIRMED]
-    refuted = counts[Verdict.REFUTED]
-    detail = (
-        f"Of the articles’ {len(rows)} printed numbers, {counts[Verdict.CONFIRMED]} are confirmed "
-        "to their last digit."
-    )
-    if noisy := [row for row in doubtful if row["verdict"] == Verdict.WITHIN_NOISE]:
-        misses = listed((f"{row['printed']} (p = {p_value(row['p'])})" for row in noisy), most=6)
-        detail += f" The authors’ own sampling error explains {misses}."
+    games = dict.fromkeys(row["game"] for row in rows)
+    sentences = [_tally(game, [row for row in rows if row["game"] == game]) for game in games]
+    refuted = [row for row in rows if row["verdict"] == Verdict.REFUTED]
     if refuted:
-        errors = (_error(row) for row in doubtful if row["verdict"] == Verdict.REFUTED)
-        detail += f" Refuted: {listed(errors, most=3)}."
-    short = f"All but {counted(refuted, 'number')}." if refuted else "Yes."
-    return Answer("Do the articles’ tables hold?", short, detail, "bad" if refuted else "good")
+        sentences.append(f"Refuted: {listed(map(_error, refuted), most=3)}.")
+    short = (
+        f"Yes, except for {counted(len(refuted), 'number')} of {len(rows)}." if refuted else "Yes."
+    )
+    tone: Tone = "bad" if refuted else "good"
+    return Answer("Do the articles’ tables hold?", short, " ".join(sentences), tone)
+
+
+def _tally(game: str, rows: list[Row]) -> str:
+    counts = Counter(row["verdict"] for row in rows)
+    sentence = f"{game_title(game)}: {counts[Verdict.CONFIRMED]} of {len(rows)} numbers confirmed"
+    if noisy := counts[Verdict.WITHIN_NOISE]:
+        sentence += f", and {noisy} within the author’s own sampling error"
+    return f"{sentence}."
 
 
 def _error(row: Row) -> str:
-    return f"{row['printed']}, which should read {row['should_print']} ({name_row(row)})"
+    caveat = "; we saw it only second-hand" if "second-hand" in row["note"] else ""
+    return f"{row['printed']}, which should read {row['should_print']} ({name_row(row)}{caveat})"

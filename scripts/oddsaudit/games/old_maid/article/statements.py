@@ -31,7 +31,7 @@ def check_statements() -> Iterator[Statement]:
     yield from _worked_examples()
     yield _for_every_deck(
         "sums",
-        "The article’s sums give both chances.",
+        "The article’s formulas give both chances.",
         lambda p: articles_sums(p) == exact[p],
     )
     yield _for_every_deck(
@@ -53,7 +53,7 @@ def _worked_examples() -> Iterator[Statement]:
             for left, name, cell in cells
             if not cell.is_right
         ]
-        statement = f"The worked sums for {cards} cards."
+        statement = f"The terms of the worked sums for {cards} cards are as printed."
         yield Statement(SOURCE, f"worked_{cards}", statement, f"{len(cells)} numbers", wrong)
 
     deals = deals_of_five_cards()

@@ -70,16 +70,16 @@ def _draw_series(column: Sequence[Axes], decks: Sequence[Deck], which: int, odd:
         label=f"{parity} pairs, exact",
     )
 
-    tested = [(2 * deck.pairs + 1, test) for deck in decks if (test := deck.tests[which])]
-    if not tested:
+    tests = [deck.tests[which] for deck in decks]
+    if not any(tests):
         return
-    x = [cards for cards, _ in tested]
-    estimate, low, high, truth = (
-        100 * np.array([test[name] for _, test in tested])
-        for name in ("estimate", "low", "high", "exact")
+    # NaN leaves a gap in the band wherever a deck was not simulated.
+    estimate, low, high = (
+        100 * np.array([test[name] if test else np.nan for test in tests])
+        for name in ("estimate", "low", "high")
     )
-    arms = estimate - low, high - estimate
-    column[0].fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
-    column[0].plot(x, estimate, linestyle="", label=f"{parity} pairs, simulated", **look)
+    bars = {"yerr": (estimate - low, high - estimate), "linestyle": "", "elinewidth": 0.8, **look}
+    column[0].fill_between(cards, low, high, color=look["color"], alpha=0.15, linewidth=0)
+    column[0].errorbar(cards, estimate, label=f"{parity} pairs, simulated", **bars)
     column[1].axhline(0, color=style.GREY, linewidth=0.6)
-    column[1].errorbar(x, estimate - truth, arms, linestyle="", elinewidth=0.8, **look)
+    column[1].errorbar(cards, estimate - exact, **bars)

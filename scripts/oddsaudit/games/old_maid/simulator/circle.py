@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from oddsaudit.compiled import kernel, step
 from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.simulation.bits import Bits, next_word
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
+from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 # Unsigned, so that indexing by a rank or a place needs no check for a negative value.
 Cards = NDArray[np.uint32]
@@ -37,10 +37,10 @@ class Hands(NamedTuple):
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     deck = new_deck(params)
     hands = empty_hands(params.players, deck)
-    tally = Tally(0)
+    tally, bits = Tally(0), bits_from(rng)
     for played in range(0, games, _BATCH):
         outcomes = np.empty((6, min(_BATCH, games - played)), np.int64)
-        _play_games(deck, hands, params.first - 1, rng.bit_generator, outcomes)
+        _play_games(deck, hands, params.first - 1, bits, outcomes)
         tally += _tally(params, outcomes)
     return tally
 

@@ -33,7 +33,7 @@ Counts = NDArray[np.int64]
 MOST_CARDS = 63
 _LANES = 960  # whole vectors, and few enough for the first-level cache
 _FIRST, _DEALER, _NOBODY = range(3)
-# Rows of `notes`, which has a byte for each lane, and of `counts`, which has a count for each value.
+# Rows of `notes` (a byte for each lane) and of `counts` (the games with each value).
 _TURNS, _PICKS, _PAIRS_LEFT, _HOLDER, _WINNER, _SKIP = range(6)
 _ENDING = 3  # in `counts` only: 2 × winner + holder
 

@@ -34,15 +34,19 @@ Deals = dict[Position, int]
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     pairs = params.cards // 2
-    deals = count_deals(pairs)
-    solution = _win_chances(deals, pairs)
+    dealer_draws_first = params.first == 2
+    deals = {
+        Position(pairs_left, seat_1_has_maid != dealer_draws_first): ways
+        for (pairs_left, seat_1_has_maid), ways in count_deals(pairs).items()
+    }
+    solution = _win_chances(deals, pairs, dealer_draws_first)
     if wanted.any_of("maid_picks", "turns", "pairs_left"):
         solution |= _counts(deals, pairs, wanted)
     return solution
 
 
 def count_deals(pairs: int) -> Deals:
-    """How many of seat 1's possible hands lead to each first position."""
+    """How many of seat 1's possible hands lead to each position, with seat 1 to draw."""
     deals = {}
     for split in range(pairs + 1):
         # Seat 1's pairs + 1 cards are a card of each split pair, whole pairs, and maybe the maid.
@@ -71,9 +75,10 @@ def _average(deals: Deals, of: Callable[[Position], Fraction | int]) -> Fraction
     return Fraction(sum(ways * of(start) for start, ways in deals.items()), sum(deals.values()))
 
 
-def _win_chances(deals: Deals, pairs: int) -> Solution:
+def _win_chances(deals: Deals, pairs: int, dealer_draws_first: bool) -> Solution:
     wins = drawer_wins(pairs)
-    dealer = 1 - _average(deals, lambda start: wins[start])
+    drawer = _average(deals, lambda start: wins[start])
+    dealer = drawer if dealer_draws_first else 1 - drawer
     holder = _average(deals, lambda start: holder_wins(start, wins))
     return {
         Key("dealer_wins"): Value(dealer),

@@ -1,0 +1,90 @@
+"""The chapter on dreidel played to the last coin."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
+from oddsaudit.games.dreidel_ruin.section.games import Game, gather, largest_group
+from oddsaudit.report.document import Answer, Chapter, Panel
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.wording import fixed, percent, significant
+
+SECONDS_A_SPIN = 8  # an assumption, and named as one wherever it is used
+_MOST_ROWS = 45
+
+
+def chapters(findings: Findings) -> Iterator[Chapter]:
+    games = gather(findings)
+    if not games:
+        return
+    # The family's game: about four players with about ten coins.
+    usual = min(games, key=lambda g: (abs(g.params.players - 4), abs(g.params.coins - 10)))
+    grid = largest_group([game for game in games if game.spins], lambda game: game.rules)
+    tables = largest_group(
+        [game for game in games if game.winning and game.params.coins == usual.params.coins],
+        lambda game: game.rules,
+    )
+    context = {
+        "games": games[:_MOST_ROWS],
+        "more_games": len(games[_MOST_ROWS:]),
+        "maps": draw_maps(grid) if len(grid) > 1 else None,
+        "rules_of_maps": grid[0].rules if grid else None,
+        "seats": draw_seats(tables) if tables else None,
+        "seats_game": tables[0] if tables else None,
+        "coverage": 1 - findings.settings.level,
+    }
+    caption = "Mean spins of dreidel played to the last coin. Starred: simulated only."
+    has_panel = len(grid) > 1 and not findings.settings.config.articles
+    yield Chapter(
+        "Dreidel to the last coin",
+        "games/dreidel_ruin/section/chapter.html.j2",
+        context,
+        answers=[*_seat_answer(usual), *_length_answer(usual, games)],
+        panel=Panel(partial(draw_length, games=grid), caption) if has_panel else None,
+    )
+
+
+def _setting(game: Game) -> str:
+    rules = f" ({game.rules})" if game.rules else ""
+    return f"With {game.params.players} players and {game.params.coins} coins each{rules}"
+
+
+def _seat_answer(game: Game) -> Iterator[Answer]:
+    question, winning = "Where should I sit in dreidel?", game.winning
+    if winning is None:
+        return
+    best, worst = winning.highest, winning.lowest
+    detail = (
+        f"{_setting(game)}, seat {best} wins {percent(winning.chance(best))} of "
+        f"{'all' if winning.is_exact else 'simulated'} games and seat {worst} wins "
+        f"{percent(winning.chance(worst))}."
+    )
+    short = f"In seat {best}." if winning.seats_differ else "No seat is shown to be better."
+    yield Answer(question, short, detail)
+
+
+def _length_answer(game: Game, games: Sequence[Game]) -> Iterator[Answer]:
+    if game.spins is None:
+        return
+    detail = (
+        f"{_setting(game)}, that is the {'exact' if game.spins.is_exact else 'simulated'} mean, or "
+        f"{significant(game.spins.value * SECONDS_A_SPIN / 60)} minutes if a spin takes "
+        f"{SECONDS_A_SPIN} seconds."
+    )
+    if game.median is not None and game.long is not None:
+        detail += (
+            f" Half of the games end within {game.median:,} spins; a tenth pass {game.long:,}."
+        )
+    same_stakes = [
+        other.spins.value
+        for other in games
+        if other.spins and other.stakes == game.stakes and other.params.top == game.params.top
+    ]
+    if len(same_stakes) > 1:
+        detail += (
+            f" Across {len(same_stakes)} variants of the rules, the mean runs from "
+            f"{fixed(min(same_stakes), 0)} to {fixed(max(same_stakes), 0)}."
+        )
+    yield Answer(
+        "How long will dreidel take?", f"About {significant(game.spins.value)} spins.", detail
+    )

@@ -1,0 +1,72 @@
+"""Heat maps of the game's length, and each seat's chance."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+
+from oddsaudit.games.dreidel_ruin.section.games import Game
+from oddsaudit.report import style
+from oddsaudit.report.findings import Known
+from oddsaudit.report.seating import draw_seatings
+from oddsaudit.report.wording import significant
+
+_MOST_COLUMNS, _MOST_ROWS = 7, 10
+
+
+def draw_length(axes: Axes, games: Sequence[Game]) -> None:
+    _heat_map(axes, games, lambda game: game.spins)
+    axes.set_title("Dreidel: mean spins to the end")
+
+
+@style.drawing
+def draw_maps(games: Sequence[Game]) -> Figure:
+    figure = style.new_figure(2.5)
+    has_exits = any(game.first_exit for game in games)
+    row = figure.subplots(1, 1 + has_exits, squeeze=False)[0]
+    draw_length(row[0], games)
+    row[0].set_title("Mean spins to the end")
+    if has_exits:
+        _heat_map(row[1], games, lambda game: game.first_exit)
+        row[1].set_title("Mean spins until someone leaves")
+    return figure
+
+
+@style.drawing
+def draw_seats(games: Sequence[Game]) -> Figure:
+    figure = style.new_figure(2.3)
+    axes = figure.subplots()
+    draw_seatings(axes, [game.winning for game in games[:_MOST_COLUMNS] if game.winning])
+    axes.set_ylabel("Chance of winning ÷ fair share")
+    figure.legend(loc="outside right center")
+    return figure
+
+
+def _heat_map(axes: Axes, games: Sequence[Game], of: Callable[[Game], Known | None]) -> None:
+    known = {game.stakes: value for game in games if (value := of(game))}
+    players = _thinned(sorted({n for n, _ in known}), _MOST_ROWS)
+    coins = _thinned(sorted({c for _, c in known}), _MOST_COLUMNS)
+    values = np.array(
+        [[known[n, c].value if (n, c) in known else np.nan for c in coins] for n in players]
+    )
+    scale = LogNorm(
+        max(0.5, min(k.value for k in known.values()) / 2),
+        max(1, *(k.value for k in known.values())),
+    )
+    axes.pcolormesh(values, cmap="Blues", norm=scale, edgecolors="white", linewidth=1)
+    for (row, column), value in np.ndenumerate(values):
+        if cell := known.get((players[row], coins[column])):
+            text = significant(value) + "*" * (not cell.is_exact)
+            colour = "white" if value > 0 and scale(value) > 0.62 else style.INK
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=7)
+    axes.set_xticks(np.arange(len(coins)) + 0.5, map(str, coins))
+    axes.set_yticks(np.arange(len(players)) + 0.5, map(str, players))
+    axes.set(xlabel="Coins each", ylabel="Players")
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _thinned(values: list[int], most: int) -> list[int]:
+    return values[:: -(-len(values) // most)]

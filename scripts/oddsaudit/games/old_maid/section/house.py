@@ -1,0 +1,151 @@
+"""The chapter on Old Maid with more players and real decks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.special import chdtrc
+
+from oddsaudit.config.settings import name_of
+from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.published import LITERATURE
+from oddsaudit.report import style
+from oddsaudit.report.document import Answer, Chapter, Panel
+from oddsaudit.report.findings import Findings, Known, Row
+from oddsaudit.report.seating import Seating, draw_seatings
+from oddsaudit.report.wording import percent
+
+_MOST_DECKS, _MOST_ROWS = 3, 40
+_QUESTION = "Where should I sit in Old Maid?"
+
+
+@dataclass(frozen=True)
+class Game:
+    params: Parameters
+    losing: Seating
+    turns: Sequence[Known]
+
+
+@dataclass(frozen=True)
+class Replication:
+    """The published four-player table: by who draws first, the audit's row for each seat."""
+
+    rows: Mapping[int, list[Row]]
+    largest_gap: float
+    chi_square: float
+    freedom: int
+
+    @property
+    def p(self) -> float:
+        return float(chdtrc(self.freedom, self.chi_square))
+
+
+def house_chapter(findings: Findings) -> Chapter | None:
+    games = [
+        Game(
+            cast(Parameters, case.params), Seating(case.label, loses), findings.known(case, "turns")
+        )
+        for case in (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
+        if (loses := findings.known(case, "loses"))
+    ]
+    if all(game.params.is_articles_game for game in games):
+        return None
+    decks = _by_deck(games)
+    context = {
+        "games": games[:_MOST_ROWS],
+        "more_games": len(games[_MOST_ROWS:]),
+        "figure_of_seats": _draw_decks(decks) if decks else None,
+        "coverage": 1 - findings.settings.level,
+        "replication": _replication(findings),
+    }
+    panel = None
+    if decks and not findings.settings.config.articles:
+        deck, seatings = next(iter(decks.items()))
+        caption = (
+            "Each seat’s chance of losing Old Maid, over its fair share. Dotted: simulated only."
+        )
+        panel = Panel(partial(_draw_headline, deck=deck, seatings=seatings), caption)
+    template = "games/old_maid/section/house.html.j2"
+    return Chapter("Old Maid around a table", template, context, [_answer(games)], panel=panel)
+
+
+def _deck_name(params: Parameters) -> str:
+    names = {"queen": "one queen removed", "joker": "a joker added"}
+    return f"{params.cards} cards, {names.get(params.deck, 'pairs and a maid')}"
+
+
+def _by_deck(games: Sequence[Game]) -> dict[str, list[Seating]]:
+    """The decks that were played with the most table sizes, seat 1 drawing first."""
+    decks = defaultdict(list)
+    for game in sorted(games, key=lambda game: game.params.players):
+        if game.params.first == 1:
+            decks[_deck_name(game.params)].append(game.losing)
+    return dict(sorted(decks.items(), key=lambda item: -len(item[1]))[:_MOST_DECKS])
+
+
+def _answer(games: Sequence[Game]) -> Answer:
+    """For the game most like a family's: a real deck, about four players, seat 1 first."""
+    game = min(
+        games,
+        key=lambda g: (
+            not g.losing.is_exact,
+            abs(g.params.players - 4),
+            g.params.deck != "queen",
+            g.params.first,
+            -g.params.cards,
+        ),
+    )
+    params, losing = game.params, game.losing
+    setting = (
+        f"With {params.players} players ({_deck_name(params)}; seat {params.first} draws first)"
+    )
+    if not losing.seats_differ:
+        return Answer(_QUESTION, "No seat is shown to be better.", f"{setting}, that is.")
+    best, worst = losing.lowest, losing.highest
+    detail = (
+        f"{setting}, seat {best} loses {percent(losing.chance(best))} of "
+        f"{'all' if losing.is_exact else 'simulated'} games and seat {worst} loses "
+        f"{percent(losing.chance(worst))}."
+    )
+    if len({g.losing.lowest for g in games}) > 1:
+        detail += " The best seat changes with the table and the deck."
+    dealer = ", the dealer’s" if best == params.players else ""
+    return Answer(_QUESTION, f"With {params.players} players, in seat {best}{dealer}.", detail)
+
+
+def _replication(findings: Findings) -> Replication | None:
+    rows = defaultdict(list)
+    for cell in findings.cells("iwai", name_of(LITERATURE)):
+        rows[cast(Parameters, cell.case.params).first].append(cell.audit)
+    cells = [row for seats in rows.values() for row in seats]
+    if not cells or any(row["exact"] is None for row in cells):
+        return None
+    gaps = [float(row["printed"].rstrip("%")) / 100 - row["exact"] for row in cells]
+    terms = (row["trials"] * gap**2 / row["exact"] for row, gap in zip(cells, gaps, strict=True))
+    return Replication(rows, max(map(abs, gaps)), sum(terms), len(cells) - len(rows))
+
+
+def _draw_headline(axes: Axes, deck: str, seatings: Sequence[Seating]) -> None:
+    draw_seatings(axes, seatings)
+    axes.set(title=f"Old Maid: {deck}", ylabel="Chance of losing ÷ fair share")
+    axes.margins(y=0.25)
+    axes.legend(loc="upper center", ncols=3, columnspacing=0.6, handletextpad=0, fontsize=6.5)
+
+
+@style.drawing
+def _draw_decks(decks: Mapping[str, Sequence[Seating]]) -> Figure:
+    figure = style.new_figure(2.9)
+    row = figure.subplots(1, len(decks), sharey=True, squeeze=False)[0]
+    legend = {}
+    for axes, (deck, seatings) in zip(row, decks.items(), strict=True):
+        draw_seatings(axes, seatings)
+        axes.set_title(deck)
+        handles, labels = axes.get_legend_handles_labels()
+        legend |= dict(zip(labels, handles, strict=True))
+    row[0].set_ylabel("Chance of losing ÷ fair share")
+    figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=len(legend))
+    return figure

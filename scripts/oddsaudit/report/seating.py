@@ -1,0 +1,59 @@
+"""Which seat to take: one figure and one comparison, for any game with a chance for each seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from oddsaudit.report import style
+from oddsaudit.report.findings import Known
+
+
+@dataclass(frozen=True)
+class Seating:
+    label: str
+    chances: Sequence[Known]  # by seat
+
+    @property
+    def is_exact(self) -> bool:
+        return all(chance.is_exact for chance in self.chances)
+
+    @property
+    def lowest(self) -> int:
+        """The seat, from 1, with the least chance."""
+        return 1 + int(np.argmin([chance.value for chance in self.chances]))
+
+    @property
+    def highest(self) -> int:
+        return 1 + int(np.argmax([chance.value for chance in self.chances]))
+
+    @property
+    def seats_differ(self) -> bool:
+        """Beyond doubt: exactly, or by intervals that do not overlap."""
+        least, most = self.chances[self.lowest - 1], self.chances[self.highest - 1]
+        return most.value - least.value > 1e-9 if self.is_exact else least.high < most.low
+
+    def chance(self, seat: int) -> float:
+        return self.chances[seat - 1].value
+
+
+def draw_seatings(axes: Axes, seatings: Sequence[Seating]) -> None:
+    """Each chance over the fair share. Lines are exact, or dotted; markers are simulated."""
+    axes.axhline(1, color=style.GREY, linewidth=0.6, linestyle="--")
+    for seating in seatings:
+        players = len(seating.chances)
+        look: dict[str, Any] = style.series(players - 2)
+        seats = range(1, players + 1)
+        value, estimate, low, high = (
+            players * np.array([getattr(chance, name) for chance in seating.chances])
+            for name in ("value", "estimate", "low", "high")
+        )
+        axes.fill_between(seats, low, high, color=look["color"], alpha=0.15, linewidth=0)
+        axes.plot(seats, value, color=look["color"], linestyle="-" if seating.is_exact else ":")
+        fill = look["color"] if seating.is_exact else "white"
+        label = f"{players} players"
+        axes.plot(seats, estimate, linestyle="", markerfacecolor=fill, label=label, **look)
+    axes.set_xlabel("Seat")
+    style.whole_ticks(axes)

@@ -1,12 +1,16 @@
 """Draws the report and bundles it with its tables."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import pandas as pd
 
 from oddsaudit import tables
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.files import read_sealed
 from oddsaudit.report.contents import render_report
+from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.pdf import to_pdf
 from oddsaudit.report.summary import summarise
@@ -22,10 +26,21 @@ from oddsaudit.workflow.versions import all_versions
 def run(output: str) -> None:
     plan = Plan.from_environment()
     plan.confirm(plan.bundle_file(plan.report_name), output)
+    write_report(plan, output, extras=[], more_tables={}, more_summary={})
+
+
+def write_report(
+    plan: Plan,
+    output: str,
+    extras: Sequence[Chapter],
+    more_tables: Mapping[str, pd.DataFrame],
+    more_summary: Mapping[str, object],
+) -> None:
     findings = gather(plan)
-    html = render_report(findings)
-    csv_files = tables.csv_files(findings.tables)
-    summary = json.dumps(summarise(findings) | {"tables": list(csv_files)}, indent=2)
+    html = render_report(findings, extras)
+    csv_files = tables.csv_files({**findings.tables, **more_tables})
+    entries = {**summarise(findings), **more_summary, "tables": list(csv_files)}
+    summary = json.dumps(entries, indent=2)
     pages = {"report.pdf": to_pdf(html), "report.html": html, SUMMARY: summary + "\n"}
     write_bundle(Path(output), {**pages, **csv_files})
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from oddsaudit import __version__
-from oddsaudit.cli import audit, exact, report, simulate, spins
+from oddsaudit.cli import audit, exact, history, report, rerun, simulate, spins
 from oddsaudit.terminal import errors_as_messages
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app = typer.Typer(
 for command in audit.audit, spins.spins, exact.exact, simulate.simulate:
     app.command()(command)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(report.report)
+app.command(context_settings=report.PASS_ARGUMENTS_ON)(rerun.rerun)
+app.command()(history.history)
 
 
 def _show_version(asked: bool) -> None:

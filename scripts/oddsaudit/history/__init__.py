@@ -1,0 +1,1 @@
+"""Series of reruns: their records, their budget of false alarms, and what changes between them."""

@@ -1,0 +1,100 @@
+"""What changed since earlier runs."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from os.path import commonprefix
+from typing import Literal
+
+from oddsaudit.history.records import Change, Exact, Quantity, Results, Run
+from oddsaudit.history.results import exact_key
+
+# Floats differ by more than their residual when a library adds them up in another order.
+_ROUNDING = 1e-9
+_LONGEST_SETTING = 200
+
+
+def changed_results(newest_first: Iterable[Results], results: Results) -> list[Change]:
+    """Each number is held against the last run that had it, so a gap in a sweep hides nothing."""
+    exact = {exact_key(value): value for value in results.exact}
+    verdicts = _verdicts(results)
+    changes = []
+    for earlier in newest_first:
+        for before in earlier.exact:
+            after = exact.pop(exact_key(before), None)
+            if after and has_moved(before, after):
+                changes.append(_exact_change(before, after))
+        for what, old in _verdicts(earlier).items():
+            if (new := verdicts.pop(what, old)) != old:
+                changes.append(Change(kind="verdict", what=what, before=old, after=new))
+        if not (exact or verdicts):
+            break
+    return sorted(changes, key=lambda change: change.kind)
+
+
+def changed_conditions(before: Run, after: Run) -> list[Change]:
+    old, new = ({k: v for k, v in run.config.items() if k != "run"} for run in (before, after))
+    return [
+        *_differences("config", "the config's {}", old, new),
+        *_differences("version", "the version of {}", before.versions, after.versions),
+    ]
+
+
+def has_moved(before: Exact, after: Exact) -> bool:
+    if before.fraction and after.fraction:
+        return before.fraction != after.fraction
+    slack = before.error + after.error + _ROUNDING * max(1, abs(before.value))
+    return abs(after.value - before.value) > slack
+
+
+def _exact_change(before: Exact, after: Exact) -> Change:
+    part = after.part if after.part.isalpha() else f"chance {after.part}"
+    old, new = f"{before.value:.12g}", f"{after.value:.12g}"
+    return Change(
+        kind="exact",
+        what=f"the exact {part} of {_name(after)}",
+        before=old,
+        after=new if new != old else "another fraction with the same first digits",
+    )
+
+
+def _verdicts(results: Results) -> dict[str, str]:
+    verdicts = {f"the verdict on {s.name} ({s.source})": s.verdict for s in results.statements}
+    seen: Counter[str] = Counter()
+    for claim in results.claims:
+        level = "" if claim.level is None else f" = {claim.level}"
+        origin = ", ".join(dict.fromkeys([claim.source, claim.file]))
+        what = f"the verdict on {_name(claim)}{level} ({origin})"
+        seen[what] += 1  # a source may print one quantity twice
+        verdicts[what if seen[what] == 1 else f"{what}, mention {seen[what]}"] = claim.verdict
+    return verdicts
+
+
+def _name(quantity: Quantity) -> str:
+    seat = f" seat {quantity.seat}" if quantity.seat else ""
+    return f"{quantity.case} {quantity.metric}{seat}"
+
+
+def _differences(
+    kind: Literal["config", "version"],
+    name: str,
+    old: Mapping[str, object],
+    new: Mapping[str, object],
+) -> Iterator[Change]:
+    for key in {**old, **new}:
+        if old.get(key) != new.get(key):
+            before, after = _excerpts(_text(old.get(key)), _text(new.get(key)))
+            yield Change(kind=kind, what=name.format(key), before=before, after=after)
+
+
+def _text(value: object) -> str:
+    return "none" if value in (None, []) else json.dumps(value, ensure_ascii=False).replace('"', "")
+
+
+def _excerpts(*texts: str) -> list[str]:
+    """Long texts are cut to where they begin to differ. The records hold them in full."""
+    if max(map(len, texts)) <= _LONGEST_SETTING:
+        return list(texts)
+    start = max(0, len(commonprefix(texts)) - _LONGEST_SETTING // 2)
+    end = start + _LONGEST_SETTING
+    return ["…" * (start > 0) + text[start:end] + "…" * (end < len(text)) for text in texts]

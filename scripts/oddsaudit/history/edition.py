@@ -1,0 +1,77 @@
+"""Builds one run's outcome: its record, and a report that has the series in it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from oddsaudit import tables
+from oddsaudit.history.chapter import history_chapter
+from oddsaudit.history.conditions import settings_of
+from oddsaudit.history.drift import changed_conditions, changed_results
+from oddsaudit.history.pooling import pooled_table
+from oddsaudit.history.records import Change, Results, Run, RunStatus, now
+from oddsaudit.history.results import results_of
+from oddsaudit.history.store import History
+from oddsaudit.history.summary import with_outcome
+from oddsaudit.history.workspace import build
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.summary import overall_verdict
+from oddsaudit.stats.precision import critical_z, normal_score
+from oddsaudit.terminal import say
+from oddsaudit.workflow.bundles import SUMMARY
+from oddsaudit.workflow.jobs.render import gather, report_files
+from oddsaudit.workflow.launch import Launch
+
+
+@dataclass(frozen=True)
+class Edition:
+    run: Run
+    results: Results
+    files: Mapping[str, bytes]
+
+
+def build_edition(history: History, run: Run, launch: Launch, folder: Path) -> Edition:
+    """Writes in the private `folder` only."""
+    say(f"run {run.run} tests at a level of {run.alpha:.3g}")
+    plan = build(launch, settings_of(history, run), folder)
+    with chdir(folder):
+        findings = gather(plan)
+    earlier, results = history.runs(before=run.run), results_of(findings)
+    run = _concluded(run, findings, _changes(history, earlier, run, results))
+    pooled = pooled_table(findings.tests, results, history.results(earlier))
+    chapter = history_chapter([*earlier, run], tables.records(pooled), history.series().alpha)
+    files = report_files(replace(findings, tables={**findings.tables, "pooled": pooled}), [chapter])
+    files[SUMMARY] = with_outcome(files[SUMMARY], run)
+    return Edition(run, results, files)
+
+
+def _changes(history: History, earlier: Sequence[Run], run: Run, results: Results) -> list[Change]:
+    """Against finished runs only: the alarm of a run that was killed has yet to be heard."""
+    newest_first = [each for each in reversed(earlier) if each.status.is_finished]
+    if not newest_first:
+        return []
+    changes = changed_results(history.results(newest_first), results)
+    return changes + changed_conditions(newest_first[0], run)
+
+
+def _concluded(run: Run, findings: Findings, changes: Sequence[Change]) -> Run:
+    status = RunStatus(overall_verdict(Counter(row["verdict"] for row in findings.tests)))
+    if not status.is_alarm and any(change.kind == "exact" for change in changes):
+        status = RunStatus.EXACT_CHANGED
+    p_values = [row["p"] for row in findings.tests if row["p"] is not None]
+    outcome = {
+        "status": status,
+        "finished": now(),
+        "games": sum(subject.trials for subject in findings.settings.subjects),
+        "deviation": normal_score(min(p_values), 1) if p_values else None,
+        "threshold": critical_z(findings.level_of_each) if p_values else None,
+        "changes": tuple(changes),
+        "tables": {
+            name: hashlib.sha256(text.encode()).hexdigest()
+            for name, text in tables.csv_files(findings.tables).items()
+        },
+    }
+    return run.model_copy(update=outcome)

@@ -1,0 +1,36 @@
+"""A series as a table, one row for each run."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from oddsaudit.history.records import Run
+from oddsaudit.report.wording import counted, listed
+from oddsaudit.tables import make_table
+
+COLUMNS = (
+    *("run", "started", "status", "alpha", "finished", "seed", "code"),
+    *("games", "deviation", "threshold", "note"),
+)
+_NOUNS = {"exact": "exact value", "verdict": "verdict", "config": "setting", "version": "version"}
+
+
+def runs_table(runs: Sequence[Run]) -> pd.DataFrame:
+    rows = (
+        run.model_dump(mode="json")
+        # A seed can be too long for a column of numbers.
+        | {"seed": None if run.seed is None else str(run.seed)}
+        | {"code": run.versions.get("code"), "note": run.error or changes_in_brief(run)}
+        for run in runs
+    )
+    return make_table(rows, COLUMNS).astype(
+        {"games": "Int64", "deviation": float, "threshold": float}
+    )
+
+
+def changes_in_brief(run: Run) -> str:
+    """Such as "2 exact values and 1 version changed"."""
+    counts = Counter(change.kind for change in run.changes)
+    words = listed(counted(count, _NOUNS[kind]) for kind, count in counts.items())
+    return words and f"{words} changed"

@@ -1,0 +1,78 @@
+"""What is kept of a build's findings, in a form that later versions can hold theirs against."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from oddsaudit.agreement.family import Evidence
+from oddsaudit.files import digest
+from oddsaudit.fingerprint import code_hash
+from oddsaudit.games.registry import parse_case, part_name
+from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
+from oddsaudit.report.findings import Findings, Row
+from oddsaudit.theory.values import Number, Value
+
+
+def results_of(findings: Findings) -> Results:
+    games = dict.fromkeys(each.subject.case.game for each in findings.evidence)
+    claims = list(map(with_case, findings.rows("audit")))
+    exact = [value for each in findings.evidence for value in _solved(each)]
+    exact += [_audited(row) for row in claims if row["exact"] is not None]
+    return Results(
+        simulators={game: code_hash(part_name(game, "simulator")) for game in games},
+        tallies={each.subject.case.identity: each.tally.to_json() for each in findings.evidence},
+        # A claim's exact value gives way to the sweep's, which knows its residual.
+        exact=tuple({exact_key(value): value for value in reversed(exact)}.values())[::-1],
+        tests=tuple(Tested.model_validate(with_case(row)) for row in findings.tests),
+        claims=tuple(map(Judged.model_validate, claims)),
+        statements=tuple(map(Stated.model_validate, findings.rows("statements"))),
+    )
+
+
+def exact_key(value: Exact) -> tuple[str, str, int | None, str]:
+    return value.case, value.metric, value.seat, value.part
+
+
+def with_case(row: Row) -> Row:
+    """A table's row, with the name by which a history knows its case."""
+    return row | {"case": _identity(row["game"], row["params"])}
+
+
+@cache
+def _identity(game: str, params: str) -> str:
+    return parse_case(game, params).identity
+
+
+def _solved(evidence: Evidence) -> Iterator[Exact]:
+    # A residual is an error for each step of play, so it can add up over a game's length.
+    length = max([1.0, *(float(value.mean) for value in evidence.solution.values())])
+    for key, value in evidence.solution.items():
+        about = {"case": evidence.subject.case.identity, **key._asdict()}
+        for part, number in _parts(value):
+            error = 0 if isinstance(number, Fraction) else (value.residual or 0) * length
+            yield Exact.model_validate(about | _number(number) | {"part": part, "error": error})
+
+
+def _parts(value: Value) -> Iterator[tuple[str, Number]]:
+    """A distribution is kept as its running total at 1, 2, 4, 8, ...: its bars can be legion."""
+    yield "mean", value.mean
+    if value.variance is not None:
+        yield "variance", value.variance
+    chances = [float(chance) for chance in value.law.chances] if value.law else []
+    for power in range(max(0, len(chances) - 1).bit_length()):
+        yield f"<= {2**power}", math.fsum(chances[: 2**power + 1])
+
+
+def _audited(row: Row) -> Exact:
+    part = "mean" if row["level"] is None else f"= {row['level']}"
+    number = Fraction(row["fraction"]) if row["fraction"] else row["exact"]
+    return Exact.model_validate(row | _number(number) | {"part": part})
+
+
+def _number(number: Number) -> dict[str, Any]:
+    fraction = None
+    if isinstance(number, Fraction):
+        fraction = digest([hex(part) for part in number.as_integer_ratio()])[:16]
+    return {"value": float(number), "fraction": fraction}

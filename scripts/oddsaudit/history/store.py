@@ -1,0 +1,161 @@
+"""A history on disk. Each run has files of its own, and no run writes to an earlier one's."""
+
+import gzip
+import hashlib
+import json
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from oddsaudit.errors import InputError, RunError
+from oddsaudit.files import write_atomically, write_draft
+from oddsaudit.history.records import FORMAT, Record, Results, Run, RunStatus, Series
+from oddsaudit.terminal import say
+from oddsaudit.workflow.locks import is_held, try_lock
+
+INPUTS = "inputs/"
+_RUN_FILE = re.compile(r"(\d{6,7})\.(json|results\.json\.gz)")
+
+
+@dataclass(frozen=True)
+class History:
+    folder: Path
+
+    def series(self) -> Series:
+        try:
+            stored = json.loads(self._series_file.read_bytes())
+            if stored["format"] <= FORMAT:
+                return Series.model_validate(stored)
+        except (FileNotFoundError, NotADirectoryError):
+            advice = "" if self._numbers() else ", or begin a new series with `rerun --start`"
+            raise InputError(
+                f"there is no history in {self.folder}: restore its series.json{advice}"
+            ) from None
+        except (ValueError, KeyError, TypeError):
+            raise RunError(f"{self._series_file} is damaged; restore it from a backup") from None
+        raise InputError(
+            f"the history in {self.folder} has format {stored['format']}, and this version reads "
+            f"formats up to {FORMAT}; upgrade oddsaudit"
+        )
+
+    def check_unused(self) -> None:
+        if self._series_file.exists() or self._numbers():
+            raise InputError(f"{self.folder} holds a series already; leave out --start to go on")
+
+    def start(self, alpha: Fraction) -> None:
+        self.check_unused()
+        self._write_series(Series(format=FORMAT, alpha=alpha, last_run=0))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Everything that writes to the history happens in here."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(f"{self.folder} must be a folder, but a file is in its way") from None
+        lock = try_lock(self._lock_file)
+        if lock is None:
+            raise RunError(f"another rerun is at work on {self.folder}")
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def next_number(self) -> int:
+        return max([self.series().last_run, *self._numbers()]) + 1
+
+    def reserve(self, run: Run) -> None:
+        write_atomically(self._run_file(run.run), _readable(run))
+        self._write_series(self.series().model_copy(update={"last_run": run.run}))
+
+    @contextmanager
+    def recording(self, run: Run, results: Results) -> Iterator[None]:
+        """Takes the disk space first, and commits the record only if the block succeeds."""
+        content = results.model_dump_json(exclude_defaults=True).encode()
+        write_atomically(self._results_file(run.run), gzip.compress(content, mtime=0))
+        draft = write_draft(self._run_file(run.run), _readable(run))
+        try:
+            yield
+            draft.replace(self._run_file(run.run))
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def abandon(self, run: Run) -> None:
+        """Records why a run did not finish, if it got as far as having a number."""
+        if self._run_file(run.run).exists():
+            self._results_file(run.run).unlink(missing_ok=True)
+            write_atomically(self._run_file(run.run), _readable(run))
+
+    def keep_input(self, path: Path) -> str:
+        """Copies a user's file, once for each content. Returns its name within the history."""
+        content = path.read_bytes()
+        name = f"{INPUTS}{hashlib.sha256(content).hexdigest()[:12]}/{path.name}"
+        copy = self.folder / name
+        if not (copy.is_file() and copy.read_bytes() == content):
+            write_atomically(copy, content)
+        return name
+
+    def runs(self, before: int | None = None) -> list[Run]:
+        """One for each number that was ever reserved, or for each one below `before`."""
+        alpha, end = self.series().alpha, before or self.next_number()
+        runs = [self._read_run(number, alpha) for number in range(1, end)]
+        live = runs[-1:] if before is None and self._is_at_work(runs) else []
+        return [
+            run.model_copy(update={"status": RunStatus.INTERRUPTED})
+            if run.status is RunStatus.RUNNING and run not in live
+            else run
+            for run in runs
+        ]
+
+    def results(self, runs: Sequence[Run]) -> Iterator[Results]:
+        """Of those runs that finished, one at a time. A damaged file must not end a series."""
+        for run in (run for run in runs if run.status.is_finished):
+            path = self._results_file(run.run)
+            try:
+                yield Results.model_validate_json(gzip.decompress(path.read_bytes()))
+            except (OSError, EOFError, ValueError, zlib.error):
+                say(f"warning: {path} is missing or damaged, so it is left out")
+
+    def _read_run(self, number: int, alpha: Fraction) -> Run:
+        with suppress(FileNotFoundError, ValueError):
+            run = Run.model_validate_json(self._run_file(number).read_bytes())
+            if run.run == number:
+                return run
+        say(f"warning: {self._run_file(number)} is missing or damaged")
+        return Run(run=number, status=RunStatus.LOST, alpha=float(alpha / (number * (number + 1))))
+
+    def _is_at_work(self, runs: Sequence[Run]) -> bool:
+        if not runs or runs[-1].status is not RunStatus.RUNNING or not self._lock_file.exists():
+            return False
+        with suppress(OSError):  # a reader need not have the right to write
+            return is_held(self._lock_file)
+        return False
+
+    def _numbers(self) -> list[int]:
+        names = (path.name for path in self.folder.glob("runs/*"))
+        return [int(found[1]) for found in map(_RUN_FILE.fullmatch, names) if found]
+
+    def _write_series(self, series: Series) -> None:
+        write_atomically(self._series_file, _readable(series))
+
+    @property
+    def _series_file(self) -> Path:
+        return self.folder / "series.json"
+
+    @property
+    def _lock_file(self) -> Path:
+        return self.folder / "lock"
+
+    def _run_file(self, number: int) -> Path:
+        return self.folder / "runs" / f"{number:06}.json"
+
+    def _results_file(self, number: int) -> Path:
+        return self._run_file(number).with_suffix(".results.json.gz")
+
+
+def _readable(record: Record) -> str:
+    return json.dumps(record.model_dump(mode="json"), indent=2) + "\n"

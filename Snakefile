@@ -14,6 +14,7 @@ plan = start(workflow)
 localrules:
     all,
     audit,
+    selfcheck,
     tabulate,
     publish,
     gate,
@@ -29,6 +30,21 @@ rule audit:
     """The audit's tables alone, with no simulation."""
     input:
         plan.receipt_file(plan.audit_name, "published"),
+
+
+rule selfcheck:
+    """The report, with a chapter on planted bugs and on the calibration of the tests."""
+    input:
+        plan.receipt_file(plan.selfcheck_name, "passed"),
+        bundle=plan.bundle_file(plan.selfcheck_name),
+    log:
+        "results/logs/selfcheck/gate.log",
+    conda:
+        "environment.yml"
+    message:
+        "Checking that the self-check passed"
+    shell:
+        "{JOB:q} selfcheck gate {input.bundle} 2> {log}"
 
 
 rule solve:
@@ -155,6 +171,42 @@ rule render:
         "Drawing the report"
     shell:
         "{JOB:q} render {output} 2> {log}"
+
+
+rule play_selfcheck:
+    output:
+        "results/selfcheck/{code}/{job}.json",
+    log:
+        "results/logs/selfcheck/{code}/{job}.log",
+    conda:
+        "environment.yml"
+    priority: 1
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    message:
+        "Checking the checks: {wildcards.job}"
+    shell:
+        "{JOB:q} selfcheck play {output} 2> {log}"
+
+
+rule render_selfcheck:
+    input:
+        rules.render.input,
+        plan.selfcheck_files.values(),
+    output:
+        plan.bundle_file(plan.selfcheck_name),
+    log:
+        "results/logs/selfcheck/render.log",
+    conda:
+        "environment.yml"
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    message:
+        "Drawing the report with its self-check"
+    shell:
+        "{JOB:q} selfcheck render {output} 2> {log}"
 
 
 rule publish:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -40,6 +40,7 @@ class Config(BaseModel):
     trials: Annotated[int | None, whole(1, MAX_TRIALS)] = None
     run: Annotated[int, whole(0, 10**6)] = 0
     articles: bool = True
+    selfcheck: Literal["quick", "full"] = "full"
     claims: Files = ()
     tops: Files = ()
     sweeps: list[Any] = []

@@ -19,6 +19,7 @@ from oddsaudit.files import digest
 from oddsaudit.fingerprint import PACKAGE, code_hash, files_hash
 from oddsaudit.games.model import Case
 from oddsaudit.games.registry import game_names, part_name
+from oddsaudit.selfcheck.design import SIZES
 from oddsaudit.simulation.blocks import Experiment
 from oddsaudit.simulation.shards import split
 from oddsaudit.workflow.versions import all_versions, version_of
@@ -133,7 +134,22 @@ class Plan:
     @property
     def report_names(self) -> list[str]:
         """Of each edition of the report that a target can ask for."""
-        return [self.report_name]
+        return [self.report_name, self.selfcheck_name]
+
+    @cached_property
+    def selfcheck_files(self) -> dict[str, str]:
+        """By job. They depend on no sweep, so they outlast most changes to the config."""
+        config = self.settings.config
+        work = "oddsaudit.selfcheck.detection", "oddsaudit.selfcheck.calibration"
+        libraries = [version_of(name) for name in ("numpy", "numba", "scipy", "statsmodels")]
+        code = code_hash(*work, *_parts("solver", "simulator")), libraries
+        folder = f"results/selfcheck/{_short(config.selfcheck, config.seed, code)}"
+        return {job: f"{folder}/{job}.json" for job in SIZES[config.selfcheck].jobs}
+
+    @cached_property
+    def selfcheck_name(self) -> str:
+        inputs = self.report_name, self.selfcheck_files
+        return f"selfcheck-{_short(inputs, _job_hash('selfcheck'))}"
 
     @cached_property
     def audit_name(self) -> str:

@@ -1,0 +1,80 @@
+"""Plays the default family many times with the production simulators, and notes what the
+production tests say. Nothing is wrong here, so every alarm is a false one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.stats import binom
+
+from oddsaudit.agreement.family import Evidence, compare, judge_family
+from oddsaudit.selfcheck.design import ALPHA, COVERAGE, default_family
+from oddsaudit.simulation.blocks import Experiment, Purpose, play
+from oddsaudit.stats.comparison import Verdict
+from oddsaudit.tables import records
+from oddsaudit.theory.solving import solve
+
+Row = dict[str, Any]
+
+KINDS = ("binomial", "z", "chi_square")
+
+
+def play_families(runs: range, seed: int) -> list[Row]:
+    solutions = {subject: solve(subject.case) for subject in default_family()}
+    families = []
+    for run in runs:
+        family = []
+        for subject, solution in solutions.items():
+            experiment = Experiment(subject.case, subject.trials, seed, run, Purpose.CALIBRATION)
+            family.append(Evidence(subject, solution, play(experiment)))
+        # A shorter key than any block's, so no game shares this stream.
+        key = np.random.SeedSequence(seed, spawn_key=(int(Purpose.CALIBRATION), run))
+        families.append(_examine(family, run, np.random.default_rng(key)))
+    return families
+
+
+def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) -> float:
+    """A binomial p-value with a random part of its own outcome's chance taken off its tail.
+
+    This is exactly uniform if `p` is twice the smaller tail, and not otherwise.
+    """
+    lower, upper = binom.cdf(hits, trials, chance), binom.sf(hits - 1, trials, chance)
+    # At the median both tails pass a half, so `p` was cut off at 1 and does not tell the tail.
+    tail = p / 2 if min(lower, upper) <= 0.5 else lower
+    tail = max(0.0, tail - uniform * binom.pmf(hits, trials, chance))
+    return float(2 * min(tail, 1 - tail))
+
+
+def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> Row:
+    tests = records(judge_family(family, ALPHA))
+    return {
+        "alarm": any(test["verdict"] == Verdict.DISAGREES for test in tests),
+        "covered": all(test["low"] <= test["exact"] <= test["high"] for test in tests),
+        "samples": list(_samples(family, tests, run, rng)),
+    }
+
+
+def _samples(
+    family: Sequence[Evidence], tests: Sequence[Row], run: int, rng: np.random.Generator
+) -> Iterator[Row]:
+    """One test of each kind from each case, since tests of the same games are not independent.
+
+    The metrics take turns from run to run, whatever their results.
+    """
+    checks = [(evidence, check) for evidence in family for check in evidence.subject.checks()]
+    candidates = defaultdict(list)
+    for (evidence, check), test in zip(checks, tests, strict=True):
+        if test["test"] in KINDS and test["se"] != 0:  # a certain event has no uniform p
+            candidates[evidence.subject, test["test"]].append((evidence, check, test))
+    for some in candidates.values():
+        evidence, check, test = some[run % len(some)]
+        p = test["p"]
+        if test["test"] == "binomial":
+            hits = evidence.tally.hits[check.key]
+            p = randomised(p, hits, test["trials"], test["exact"], rng.random())
+        # The family's own intervals miss too rarely for their misses to be counted.
+        alone = compare(evidence, check, 1 - COVERAGE)
+        covered = alone is not None and alone.low <= alone.exact <= alone.high
+        yield {"game": test["game"], "test": test["test"], "p": p, "covered": covered}

@@ -1,0 +1,1 @@
+"""Deliberately wrong players and formulas. Nothing outside the self-check may import them."""

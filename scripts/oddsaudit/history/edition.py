@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from oddsaudit import tables
@@ -15,13 +15,12 @@ from oddsaudit.history.pooling import pooled_table
 from oddsaudit.history.records import Change, Results, Run, RunStatus, now
 from oddsaudit.history.results import results_of
 from oddsaudit.history.store import History
-from oddsaudit.history.summary import with_outcome
+from oddsaudit.history.summary import outcome_entries
 from oddsaudit.history.workspace import build
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.summary import overall_verdict
 from oddsaudit.stats.precision import critical_z, normal_score
 from oddsaudit.terminal import say
-from oddsaudit.workflow.bundles import SUMMARY
 from oddsaudit.workflow.jobs.render import gather, report_files
 from oddsaudit.workflow.launch import Launch
 
@@ -43,8 +42,7 @@ def build_edition(history: History, run: Run, launch: Launch, folder: Path) -> E
     run = _concluded(run, findings, _changes(history, earlier, run, results))
     pooled = pooled_table(findings.tests, results, history.results(earlier))
     chapter = history_chapter([*earlier, run], tables.records(pooled), history.series().alpha)
-    files = report_files(replace(findings, tables={**findings.tables, "pooled": pooled}), [chapter])
-    files[SUMMARY] = with_outcome(files[SUMMARY], run)
+    files = report_files(findings, [chapter], {"pooled": pooled}, outcome_entries(run))
     return Edition(run, results, files)
 
 

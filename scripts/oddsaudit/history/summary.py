@@ -10,15 +10,14 @@ from oddsaudit.report.summary import FORMAT
 from oddsaudit.workflow.bundles import SUMMARY
 
 
-def with_outcome(summary: bytes, run: Run) -> bytes:
-    """The other keys go on describing the report that lies beside the summary."""
-    content = {"format": FORMAT}
-    with suppress(ValueError, TypeError):
-        content |= json.loads(summary)
+def outcome_entries(run: Run) -> dict[str, object]:
     outcome = run.model_dump(mode="json", exclude={"seed", "config", "versions", "tables"})
-    return f"{json.dumps(content | {'status': run.status, 'rerun': outcome}, indent=2)}\n".encode()
+    return {"status": run.status.value, "rerun": outcome}
 
 
 def note_failure(output: Path, run: Run) -> None:
-    path = output / SUMMARY
-    write_atomically(path, with_outcome(path.read_bytes() if path.exists() else b"", run))
+    """The other keys go on describing the last good report, which lies beside the summary."""
+    entries: dict[str, object] = {"format": FORMAT}
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        entries |= json.loads((output / SUMMARY).read_bytes())
+    write_atomically(output / SUMMARY, json.dumps(entries | outcome_entries(run), indent=2) + "\n")

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from oddsaudit.config.settings import load_settings
+from oddsaudit.errors import RunError
 from oddsaudit.files import DamagedFileError, read_sealed
 from oddsaudit.terminal import errors_as_messages, say
 from oddsaudit.workflow.bundles import is_intact, is_published
 from oddsaudit.workflow.location import DEFAULT_CONFIG
+from oddsaudit.workflow.locks import take_working_folder
 from oddsaudit.workflow.plan import Plan
 
 # -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
@@ -23,10 +25,19 @@ def start(workflow: Any) -> Plan:
     with errors_as_messages():
         plan = Plan(load_settings([DEFAULT_CONFIG, *map(Path, given.configfiles)], given.config))
     os.environ.update(plan.environment())
-    if workflow.is_main_process:
+    if workflow.is_main_process and _is_alone(workflow.output_settings.dryrun):
         _discard_damaged_results(plan)
         _forget_undone_publications(plan)
     return plan
+
+
+def _is_alone(is_dry_run: bool) -> bool:
+    """Whether no other build is alive in this folder. Only a dry run may go on beside one."""
+    with errors_as_messages():
+        is_alone = take_working_folder(Path.cwd()) is not None
+        if not (is_alone or is_dry_run):
+            raise RunError(f"another build is running in {Path.cwd()}")
+    return is_alone
 
 
 def _discard_damaged_results(plan: Plan) -> None:

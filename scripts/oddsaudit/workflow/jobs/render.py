@@ -36,13 +36,21 @@ def write_report(
     more_tables: Mapping[str, pd.DataFrame],
     more_summary: Mapping[str, object],
 ) -> None:
-    findings = gather(plan)
+    write_bundle(Path(output), report_files(gather(plan), extras, more_tables, more_summary))
+
+
+def report_files(
+    findings: Findings,
+    extras: Sequence[Chapter],
+    more_tables: Mapping[str, pd.DataFrame],
+    more_summary: Mapping[str, object],
+) -> dict[str, bytes]:
+    """All that is published, by its path in the output folder."""
     html = render_report(findings, extras)
     csv_files = tables.csv_files({**findings.tables, **more_tables})
     entries = {**summarise(findings), **more_summary, "tables": list(csv_files)}
-    summary = json.dumps(entries, indent=2)
-    pages = {"report.pdf": to_pdf(html), "report.html": html, SUMMARY: summary + "\n"}
-    write_bundle(Path(output), {**pages, **csv_files})
+    texts = {"report.html": html, SUMMARY: json.dumps(entries, indent=2) + "\n", **csv_files}
+    return {"report.pdf": to_pdf(html)} | {name: text.encode() for name, text in texts.items()}
 
 
 def gather(plan: Plan) -> Findings:

@@ -1,5 +1,7 @@
 """Clocks and the row type that all benchmarks share."""
 
+import importlib
+import math
 import os
 import subprocess
 import time
@@ -16,12 +18,27 @@ class Row:
     at_least: float | None = None
     at_most: float | None = None
 
+    @property
+    def is_missed(self) -> bool:
+        low, high = self.at_least or 0, self.at_most or math.inf
+        return self.ratio is not None and not low <= self.ratio <= high
+
+    def as_markdown(self) -> str:
+        ratio = "" if self.ratio is None else f"{self.ratio:,.{0 if self.ratio >= 20 else 2}f}"
+        bounds = [f"{sign} {x:g}" for sign, x in (("≥", self.at_least), ("≤", self.at_most)) if x]
+        target = " ".join(bounds + ["MISSED"] * self.is_missed)
+        return f"| {self.what} | {self.measured} | {ratio} | {target} |"
+
 
 @dataclass(frozen=True)
 class Usage:
     seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+def rows_of(part: str) -> list[Row]:
+    return list(importlib.import_module(f"benchmarks.{part}").measure())
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:

@@ -1,4 +1,4 @@
-"""Random words from NumPy's generators, and bit counting, for use inside compiled kernels.
+"""Choosing by random bits, and counting bits, inside compiled kernels.
 
 Numba turns a mix of signed and unsigned 64-bit integers into floats, so keep words and masks
 `np.uint64` throughout, and convert where they become counts or indices.
@@ -8,17 +8,8 @@ from typing import Any
 
 import numpy as np
 from numba.extending import intrinsic
-from numba.np.random.generator_core import next_uint64
 
 from oddsaudit.compiled import step
-
-Bits = np.random.BitGenerator
-
-
-@step
-def next_word(bits: Bits) -> np.uint64:
-    """The generator's next 64 random bits."""
-    return np.uint64(next_uint64(bits))
 
 
 @step

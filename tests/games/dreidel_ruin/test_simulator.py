@@ -14,6 +14,7 @@ from oddsaudit.games.dreidel_ruin.simulator import play, spinning
 from oddsaudit.games.dreidel_ruin.solver import solve
 from oddsaudit.games.model import Key
 from oddsaudit.games.top import Top
+from oddsaudit.simulation.words import bits_from
 from oddsaudit.theory.values import Wanted
 from tests.games.dreidel_ruin import brute_force
 from tests.games.dreidel_ruin.random_rules import seeded, small_games
@@ -53,7 +54,7 @@ def replay(params, spinner, bits):
 @given(small_games())
 def test_each_game_conserves_its_coins_and_follows_the_rules_spin_for_spin(params):
     rules, spinner, duels = play.prepare(params)
-    bits, same_bits = stream().bit_generator, stream().bit_generator
+    bits, same_bits = bits_from(stream()), bits_from(stream())
     seats, purses = np.zeros((2, params.players), np.int64)
     for _ in range(20):
         spins, first_exit, pot = play_one(seats, purses, rules, spinner, duels, bits)

@@ -26,8 +26,8 @@ from oddsaudit.games.dreidel_ruin.simulator.spinning import (
     spin_word,
 )
 from oddsaudit.games.model import Key
-from oddsaudit.simulation.bits import Bits
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
+from oddsaudit.simulation.words import Bits, bits_from
 
 Integers = NDArray[np.int64]
 Duels = NDArray[np.int16]
@@ -46,7 +46,7 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     wins = np.zeros(params.players, np.int64)
     spins, first_exits = np.zeros((2, games), np.int64)
     rules, spinner, duels = prepare(params)
-    play_games(rules, spinner, duels, rng.bit_generator, wins, spins, first_exits)
+    play_games(rules, spinner, duels, bits_from(rng), wins, spins, first_exits)
     lengths = {Key("spins"): from_outcomes(spins), Key("first_exit"): from_outcomes(first_exits)}
     return Tally(games, hits=by_seat("wins", wins), histograms=lengths)
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from oddsaudit.compiled import step
 from oddsaudit.games.top import Top
-from oddsaudit.simulation.bits import Bits, next_word
+from oddsaudit.simulation.words import Bits, next_word
 
 SPINS_PER_WORD = 32
 SPINS_PER_RUN = 4

@@ -1,0 +1,106 @@
+"""Each simulator on one core, beside its plain-Python player, with all metrics tallied."""
+
+import random
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import ModuleType
+from unittest import mock
+
+import numpy as np
+
+from benchmarks import straightforward
+from benchmarks.measuring import Row, cpu_seconds
+from oddsaudit.compiled import kernel
+from oddsaudit.games.dreidel.simulator import fair_top
+from oddsaudit.games.model import Case
+from oddsaudit.games.old_maid.simulator import duel
+from oddsaudit.games.registry import load_part, parse_identity
+from oddsaudit.simulation.blocks import Experiment, play
+from oddsaudit.simulation.words import Bits, bits_from, fill
+
+Player = Callable[[int], object]  # plays so many games
+
+_HOUSE_RULES = (
+    "old_maid players=4 deck=joker",
+    "old_maid players=3 pairs=25",
+    "dreidel players=4 nun=302 gimel=109 hay=255 shin=134",
+    "dreidel players=4 stop_after=8",
+    "dreidel_ruin players=4 coins=10",
+    "dreidel_ruin players=6 coins=3 out=at_zero nun=302 gimel=109 hay=255 shin=134",
+)
+_ROUNDS = 5
+_SECONDS_A_TIMING = 0.4
+
+
+def measure() -> Iterator[Row]:
+    rng = np.random.Generator(np.random.SFC64(1))
+    yield from _articles_game(
+        "old_maid cards=51", duel, lambda games: straightforward.old_maid(25, games, rng), 500
+    )
+    yield from _articles_game(
+        "dreidel players=4", fair_top, lambda games: straightforward.dreidel(4, games, rng), 100
+    )
+    for name in _HOUSE_RULES:
+        case = parse_identity(name)
+        ours, plain = nanoseconds_a_game(_compiled(case), plain_player(case))
+        yield _against(f"`{name}` against plain Python", ours, plain, at_least=30)
+
+
+def plain_player(case: Case) -> Player:
+    return partial(load_part(case.game, "plain").simulate, case.params, rng=random.Random(1))
+
+
+def nanoseconds_a_game(*players: Player) -> list[float]:
+    """The players take turns, so that a busy spell of the machine slows them all."""
+    batches = [(player, _games_to_time(player)) for player in players]
+    rounds = [
+        [cpu_seconds(partial(player, games), repeats=1) / games * 1e9 for player, games in batches]
+        for _ in range(_ROUNDS)
+    ]
+    return [min(timings) for timings in zip(*rounds, strict=True)]
+
+
+def _articles_game(name: str, fast: ModuleType, simple: Player, target: int) -> Iterator[Row]:
+    case = parse_identity(name)
+    words = _words_a_game(case, fast)
+    bits = bits_from(np.random.default_rng(1))
+    ours, plain, numba_loop, floor = nanoseconds_a_game(
+        _compiled(case), plain_player(case), simple, lambda n: _draw(int(n * words), bits)
+    )
+    yield _against(f"`{name}` against plain Python", ours, plain, at_least=target)
+    yield _against(f"`{name}` against a straightforward Numba loop", ours, numba_loop)
+    yield _against(f"`{name}` against the floor, its {words:.2f} random words a game", ours, floor)
+
+
+def _against(what: str, ours: float, theirs: float, at_least: float | None = None) -> Row:
+    return Row(what, f"{ours:,.1f} ns a game against {theirs:,.1f} ns", theirs / ours, at_least)
+
+
+def _compiled(case: Case) -> Player:
+    """As a job plays it: in seeded blocks, with the tallies merged."""
+    return lambda games: play(Experiment(case, games))
+
+
+def _games_to_time(player: Player) -> int:
+    games = 16
+    player(games)  # compiles
+    while (seconds := cpu_seconds(partial(player, games), repeats=1)) < _SECONDS_A_TIMING / 4:
+        games *= 4
+    return max(1, int(games * _SECONDS_A_TIMING / seconds))
+
+
+def _words_a_game(case: Case, fast: ModuleType) -> float:
+    """The last word of SFC64's state counts the words drawn."""
+    rng, games = np.random.default_rng(1), 1 << 20
+    bits = bits_from(rng)
+    before = int(bits[3])
+    with mock.patch.object(fast, "bits_from", return_value=bits):
+        fast.simulate(case.params, games, rng)
+    return (int(bits[3]) - before) / games
+
+
+@kernel
+def _draw(count: int, bits: Bits) -> None:
+    words = np.empty(512, np.uint64)
+    for _ in range(count // len(words)):
+        fill(words, bits)

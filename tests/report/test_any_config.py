@@ -1,0 +1,84 @@
+"""The report's words stay true whatever was swept."""
+
+import re
+
+import pytest
+
+from oddsaudit.errors import RunError
+from oddsaudit.report.fonts import data_uri
+from oddsaudit.report.pdf import to_pdf
+from tests.report.building import findings_of, text_of
+
+pytestmark = pytest.mark.xdist_group("report")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("builds")
+
+
+@pytest.fixture(autouse=True)
+def share_the_audit(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+
+
+def report(*sweeps, **config):
+    sweeps = [{"game": game, "params": params, "trials": n} for game, params, n in sweeps]
+    text = text_of(findings_of(sweeps=sweeps, **config))
+    assert not re.search(r"\b(nan|inf|None\b(?! of| is))", text)
+    return text
+
+
+def test_one_game_of_one_case_is_not_called_agreement():
+    text = report(("old_maid", {"cards": 5}, 1))
+    assert "Does simulation agree with theory? Too early to say." in text
+    assert "played 1 game in 1 case." in text
+    assert "percentage points in any one" not in text
+    assert text.count("not simulated") == 14 + 50
+
+
+def test_without_sweeps_the_articles_are_still_audited():
+    text = report()
+    assert "Not tested. Nothing was simulated." in text
+    assert "Yes, except for 1 number of 83." in text
+    assert "Markers are simulated" not in text
+
+
+def test_late_seats_are_inconclusive_and_the_articles_can_be_left_out():
+    text = report(("dreidel", {"players": 100}, 10**6), articles=False, title="<i>Mine</i> & $x$")
+    assert "Too early to say." in text
+    assert "too rare for any simulation" in text
+    assert "Nahin" not in text
+    assert "<i>Mine</i> & $x$" in text
+
+
+def test_a_case_past_the_solvers_limit_is_marked():
+    text = report(("old_maid", {"players": 6, "deck": "joker"}, 1), articles=False)
+    assert "Not tested. No simulated case has an exact value." in text
+    assert "No seat is shown to be better." in text
+    assert "past the solver’s limit" in text
+
+
+def test_the_house_rules_get_their_answers_from_the_sweeps():
+    text = report(
+        ("old_maid", {"players": 3, "deck": "queen"}, 1000),
+        ("dreidel", {"players": 4, "penalty": [1, 2], "stop_after": 4}, 1000),
+        ("dreidel_ruin", {"players": [2, 3], "coins": 4, "out": "at_zero"}, 1000),
+        articles=False,
+        tops=["published:spins.csv"],
+    )
+    assert "seat 3 loses 20.2% of all games and seat 2 loses 43.5%" in text
+    assert "Let shin cost half the first pot, and play whole rounds." in text
+    assert "seat 1 wins 37.5% of all games and seat 3 wins 29.7%" in text
+    assert "How long will dreidel take? About 46 spins." in text
+
+
+def test_no_rule_is_called_fair_unless_it_is():
+    text = report(("dreidel", {"players": 4, "penalty": [1, 2]}, 10), articles=False)
+    assert "Which rule makes dreidel fair? None of those tried." in text
+
+
+@pytest.mark.parametrize("source", [f"file://{__file__}", data_uri("image/svg+xml", b"<svg")])
+def test_an_outside_file_or_a_broken_image_fails_the_pdf(source):
+    with pytest.raises(RunError, match="could not be drawn"):
+        to_pdf(f'<img src="{source}">')

@@ -23,4 +23,5 @@ dependencies:
   - pip
   - pip:
       - snakemake>=9.27,<10
-      - --editable .[dev,slurm]
+      - snakemake-executor-plugin-slurm>=2.8
+      - ziamath>=0.12

@@ -11,8 +11,7 @@ from oddsaudit.fields import parse_whole
 from oddsaudit.games.model import Case
 from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, play_blocks
 from oddsaudit.simulation.tally import Tally
-from oddsaudit.theory.solving import solve
-from oddsaudit.theory.values import OutOfReachError
+from oddsaudit.theory.solving import solve_within_reach
 
 ALPHA = 0.01
 
@@ -24,10 +23,7 @@ def simulate_case(
     case: Case, trials: object, seed: object, watch: Watch = lambda tallies, _: tallies
 ) -> pd.DataFrame:
     experiment = Experiment(case, *_check(trials, seed))
-    try:
-        solution = solve(case)
-    except OutOfReachError:
-        solution = {}
+    solution, _ = solve_within_reach(case)
     tallies = watch(play_blocks(experiment, experiment.blocks), experiment.trials)
     evidence = Evidence(Subject(case, experiment.trials), solution, sum(tallies, Tally(0)))
     return judge_family([evidence], ALPHA)

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsaudit.terminal import Status, harmless, say
-
-__all__ = ["Format", "FormatOption", "Status", "harmless", "print_table", "say"]
+from oddsaudit.terminal import harmless
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +23,7 @@ class Format(StrEnum):
 
 
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="old_maid, dreidel or dreidel_ruin.")
+    str, typer.Argument(metavar="GAME", help="Such as old_maid, dreidel or dreidel_ruin.")
 ]
 ParametersArgument = Annotated[
     list[str] | None,

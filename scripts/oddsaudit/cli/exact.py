@@ -9,7 +9,7 @@ from oddsaudit.cli.console import (
 )
 from oddsaudit.terminal import say
 
-_SHOWN = ("metric", "seat", "value", "sd", "residual", "fraction")
+_SHOWN = ("metric", "seat", "value", "sd", "median", "residual", "fraction")
 _LONGEST_FRACTION = 45
 
 
@@ -34,8 +34,11 @@ def exact(
         return
     means = table[table["level"].isna()]
     is_long = means["fraction"].fillna("").str.len() > _LONGEST_FRACTION
+    medians = table[table["tail"] <= 0.5].groupby("metric")["level"].min()
     shown = means.assign(
-        value=means["value"].map("{:.10g}".format), fraction=means["fraction"].mask(is_long, "…")
+        median=means["metric"].map(medians).astype("Int64"),
+        value=means["value"].map("{:.10g}".format),
+        fraction=means["fraction"].mask(is_long, "…"),
     )
     print_table(shown, form, _SHOWN)
     if len(means) < len(table) or is_long.any():

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from oddsaudit.cli.console import harmless
+from oddsaudit.terminal import harmless
 
 Item = TypeVar("Item")
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsaudit.cli.console import Format, FormatOption, Status, print_table, say
+from oddsaudit.cli.console import Format, FormatOption, print_table
 from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
 from oddsaudit.errors import InputError
+from oddsaudit.terminal import Status, say
 
 if TYPE_CHECKING:
     from oddsaudit.tops.fairness import Finding, Study

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -34,11 +36,12 @@ def read_config(path: Path, problems: list[str]) -> dict[str, object]:
     return content
 
 
-def write_config(config: Mapping[str, object]) -> str:
+def write_config(config: Mapping[str, Any]) -> str:
     """YAML for people, without quotes around the numbers that were kept as text."""
-    text = yaml.safe_dump(
-        dict(config), default_flow_style=None, sort_keys=False, allow_unicode=True, width=90
-    )
+    dump = partial(yaml.safe_dump, sort_keys=False, allow_unicode=True, width=95)
+    text = dump({key: value for key, value in config.items() if key != "sweeps"})
+    sweeps = [dump(sweep, default_flow_style=True) for sweep in config["sweeps"]]
+    text += "sweeps:\n- " + "- ".join(sweeps) if sweeps else "sweeps: []\n"
     return re.sub(r"(?<=[ \[])'([\d.]+)'(?=[,\]}\n])", r"\1", text)
 
 

@@ -2,10 +2,20 @@
 
 from oddsaudit.games.model import Case
 from oddsaudit.games.registry import load_part
-from oddsaudit.theory.values import EVERYTHING, Solution, Wanted
+from oddsaudit.theory.values import EVERYTHING, OutOfReachError, Solution, Wanted
 
 
 def solve(case: Case, wanted: Wanted = EVERYTHING) -> Solution:
     """Exact values from the rules. Raises OutOfReachError for a case past the solver's limit."""
     solution: Solution = load_part(case.game, "solver").solve(case.params, wanted)
     return solution
+
+
+def solve_within_reach(case: Case) -> tuple[Solution, str | None]:
+    """Everything, or else the means alone, or else nothing and the reason."""
+    for wanted in EVERYTHING, Wanted(spread=False, laws=False):
+        try:
+            return solve(case, wanted), None
+        except OutOfReachError as error:
+            reason = str(error)
+    return {}, reason

@@ -11,8 +11,8 @@ import pandas as pd
 from oddsaudit.errors import InputError
 from oddsaudit.games.model import Case, Kind, Metric
 from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
-from oddsaudit.theory.solving import solve
-from oddsaudit.theory.values import Law, Number, OutOfReachError, Solution, Value
+from oddsaudit.theory.solving import solve_within_reach
+from oddsaudit.theory.values import Law, Number, Solution, Value
 
 COLUMNS = (*KEY_COLUMNS, "value", "fraction", "sd", "method", "residual", "tail")
 
@@ -23,10 +23,10 @@ def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
 
 
 def solved_table(case: Case) -> pd.DataFrame:
-    try:
-        return exact_table([(case, solve(case))])
-    except OutOfReachError as error:
-        raise InputError(f"{case} has no exact value: {error}. It can be simulated.") from None
+    solution, out_of_reach = solve_within_reach(case)
+    if out_of_reach:
+        raise InputError(f"{case} has no exact value: {out_of_reach}. It can be simulated.")
+    return exact_table([(case, solution)])
 
 
 def fraction_text(number: Number) -> str | None:

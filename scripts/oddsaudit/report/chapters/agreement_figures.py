@@ -104,5 +104,5 @@ def draw_convergence(findings: Findings) -> Figure:
         axes.set_title(f"{game_title(game)}: {metric_title(game, metric).lower()}")
         style.plain_log_ticks(axes.xaxis, axes.yaxis)
     row[0].set_ylabel("Error (in standard\ndeviations of one game)")
-    row[-1].legend(loc="upper right")
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure

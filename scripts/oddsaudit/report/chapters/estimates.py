@@ -11,7 +11,7 @@ from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings, Row
 from oddsaudit.report.wording import DASH, decimals_for, fixed, significant
 
-_MOST_ROWS, _MOST_COLUMNS = 60, 5
+_MOST_ROWS, _MOST_COLUMNS = 60, 6
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,8 @@ def _answer(games: Sequence[Game]) -> Answer:
     )
     detail = (
         "every seat wins exactly the same only where shin costs half of all the antes "
-        f"({listed(examples, most=3)}), and play goes on after a gimel until all have spun equally often."
+        f"({listed(examples, most=3)}), and play goes on after a gimel until all have spun "
+        "equally often."
     )
     return Answer(
         _QUESTION, "Let shin cost half the first pot, and play whole rounds.", tried + detail

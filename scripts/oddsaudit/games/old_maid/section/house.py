@@ -113,8 +113,8 @@ def _answer(games: Sequence[Game]) -> Answer:
     )
     if len({g.losing.lowest for g in games}) > 1:
         detail += " The best seat changes with the table and the deck."
-    dealer = ", the dealer’s" if best == params.players else ""
-    return Answer(_QUESTION, f"With {params.players} players, in seat {best}{dealer}.", detail)
+    short = f"In seat {best}, with {params.players} players and {params.cards} cards."
+    return Answer(_QUESTION, short, detail)
 
 
 def _replication(findings: Findings) -> Replication | None:

@@ -1,4 +1,4 @@
-"""Builds one run's outcome: its record, and a report that has the series in it."""
+"""One run's outcome: its record, and a report that has the series in it."""
 
 import hashlib
 from collections import Counter
@@ -9,20 +9,17 @@ from pathlib import Path
 
 from oddsaudit import tables
 from oddsaudit.history.chapter import history_chapter
-from oddsaudit.history.conditions import settings_of
 from oddsaudit.history.drift import changed_conditions, changed_results
 from oddsaudit.history.pooling import pooled_table
 from oddsaudit.history.records import Change, Results, Run, RunStatus, now
 from oddsaudit.history.results import results_of
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import outcome_entries
-from oddsaudit.history.workspace import build
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.summary import overall_verdict
 from oddsaudit.stats.precision import critical_z, normal_score
-from oddsaudit.terminal import say
 from oddsaudit.workflow.jobs.render import gather, report_files
-from oddsaudit.workflow.launch import Launch
+from oddsaudit.workflow.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -32,10 +29,8 @@ class Edition:
     files: Mapping[str, bytes]
 
 
-def build_edition(history: History, run: Run, launch: Launch, folder: Path) -> Edition:
-    """Writes in the private `folder` only."""
-    say(f"run {run.run} tests at a level of {run.alpha:.3g}")
-    plan = build(launch, settings_of(history, run), folder)
+def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Edition:
+    """From the results that Snakemake left in `folder`. Writes nothing."""
     with chdir(folder):
         findings = gather(plan)
     earlier, results = history.runs(before=run.run), results_of(findings)

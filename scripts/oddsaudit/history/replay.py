@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oddsaudit.errors import InputError
-from oddsaudit.history.conditions import current_versions
+from oddsaudit.history.conditions import current_versions, settings_of
 from oddsaudit.history.drift import changed_conditions
-from oddsaudit.history.edition import build_edition
+from oddsaudit.history.edition import make_edition
 from oddsaudit.history.records import Change, Run
 from oddsaudit.history.store import History
-from oddsaudit.history.workspace import output_of, private_folder
+from oddsaudit.history.workspace import build, output_of, private_folder
 from oddsaudit.workflow.bundles import publish
 from oddsaudit.workflow.launch import Launch
 
@@ -34,7 +34,8 @@ def replay(history: History, launch: Launch, original: Run) -> Replay:
     """Only reads the history, so it needs no lock, and leaves the series' own report alone."""
     run = original.model_copy(update={"versions": current_versions(), "error": None})
     with private_folder(launch) as folder:
-        edition = build_edition(history, run, launch, folder)
+        plan = build(launch, settings_of(history, run), folder)
+        edition = make_edition(history, run, plan, folder)
     output = output_of(launch) / f"replay-{run.run}"
     publish(edition.files, output)
     return Replay(original, edition.run, output)

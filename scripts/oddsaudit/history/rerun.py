@@ -10,12 +10,11 @@ from pathlib import Path
 from oddsaudit.config.settings import Settings, make_settings
 from oddsaudit.errors import InputError
 from oddsaudit.fields import write
-from oddsaudit.history.conditions import current_versions, kept_config
-from oddsaudit.history.edition import build_edition
+from oddsaudit.history.conditions import current_versions, kept_config, settings_of
 from oddsaudit.history.records import Run, RunStatus, now
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import note_failure
-from oddsaudit.history.workspace import output_of, private_folder, remove_drafts
+from oddsaudit.history.workspace import build, output_of, private_folder, remove_drafts
 from oddsaudit.terminal import say
 from oddsaudit.workflow.bundles import publish
 from oddsaudit.workflow.launch import Launch
@@ -37,7 +36,12 @@ def rerun(history: History, launch: Launch, start: bool) -> Run:
                 config = kept_config(history, settings, launch.folder)
                 run = run.model_copy(update={"config": config})
                 history.reserve(run)
-                edition = build_edition(history, run, launch, folder)
+                say(f"run {run.run} tests at a level of {run.alpha:.3g}")
+                plan = build(launch, settings_of(history, run), folder)
+                # Not before: it takes seconds, and memory that a long build should not hold.
+                from oddsaudit.history.edition import make_edition
+
+                edition = make_edition(history, run, plan, folder)
             with history.recording(edition.run, edition.results):
                 publish(edition.files, output)
         except BaseException as error:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from oddsaudit.files import write_atomically
 from oddsaudit.history.records import Run
-from oddsaudit.report.summary import FORMAT
 from oddsaudit.workflow.bundles import SUMMARY
+
+# As in report/summary.py, whose libraries may be the very reason for a failure.
+_FORMAT = 1
 
 
 def outcome_entries(run: Run) -> dict[str, object]:
@@ -17,7 +19,7 @@ def outcome_entries(run: Run) -> dict[str, object]:
 
 def note_failure(output: Path, run: Run) -> None:
     """The other keys go on describing the last good report, which lies beside the summary."""
-    entries: dict[str, object] = {"format": FORMAT}
+    entries: dict[str, object] = {"format": _FORMAT}
     with suppress(FileNotFoundError, ValueError, TypeError):
         entries |= json.loads((output / SUMMARY).read_bytes())
     write_atomically(output / SUMMARY, json.dumps(entries | outcome_entries(run), indent=2) + "\n")

@@ -1,0 +1,65 @@
+"""Reruns in a fraction of a second: the real jobs run in this process, and nothing is drawn."""
+
+import json
+import os
+from contextlib import chdir
+from pathlib import Path
+from unittest import mock
+
+from oddsaudit.history import replay, rerun
+from oddsaudit.history.store import History
+from oddsaudit.workflow.jobs import audit, render, simulate, solve, test
+from oddsaudit.workflow.plan import Plan
+from tests.cli.typing_in import oddsaudit
+
+CONFIG = """
+articles: false
+claims: [mine.csv]
+sweeps:
+  - {game: dreidel, params: {players: 2}, trials: 1e6}
+"""
+
+
+class QuickSeries:
+    def __init__(self, folder, monkeypatch):
+        self.history, self.output = History(folder / "history"), folder / "reports"
+        monkeypatch.chdir(folder)
+        Path("config.yaml").write_text(CONFIG)
+        self.claim("60.0%")
+        for module in rerun, replay:
+            monkeypatch.setattr(module, "build", _build)
+        monkeypatch.setattr(render, "render_report", _first_answer)
+        monkeypatch.setattr(render, "to_pdf", str.encode)
+        monkeypatch.setattr("oddsaudit.history.chapter._draw_deviations", lambda runs: "")
+
+    def claim(self, printed, cards=5):
+        Path("mine.csv").write_text(f"cards,dealer wins\n{cards},{printed}\n")
+
+    def rerun(self, *words, status=0):
+        outcome = oddsaudit("rerun", "--history", "history", "--configfile", "config.yaml", *words)
+        assert outcome.status == status, outcome.err
+        return outcome.err
+
+    @property
+    def statuses(self):
+        return [run.status for run in self.history.runs()]
+
+    @property
+    def summary(self):
+        return json.loads((self.output / "summary.json").read_text())
+
+
+def _build(launch, settings, folder):
+    plan = Plan(settings)
+    with chdir(folder), mock.patch.dict(os.environ, plan.environment()):
+        for case in plan.cases.values():
+            solve.run(plan.solution_file(case), case.identity)
+        for file, shard in zip(plan.all_shard_files, plan.shards.values(), strict=True):
+            simulate.run(file, *map(str, shard.arguments))
+        test.run(plan.tests_file)
+        audit.run(plan.audit_file)
+    return plan
+
+
+def _first_answer(findings, extras):
+    return f"run {findings.settings.config.run}: {extras[0].answers[0].short}"

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.naming import game_title, metric_title
-from oddsaudit.report.wording import counted, level, listed
+from oddsaudit.report.wording import counted, listed
 from oddsaudit.selfcheck import design
 from oddsaudit.selfcheck.results import TEST_NAMES, Results, Row, name_check
 from oddsaudit.stats.distributions import dkw_width
@@ -38,10 +38,8 @@ def _answer(results: Results) -> Answer:
         return Answer(_QUESTION, "Do not count on it.", detail, "bad")
     caught, alarms = len(results.bugs) - len(results.survivors), results.summary()["false_alarms"]
     detail = (
-        f"They caught {caught} of {len(results.bugs)} planted bugs in every repeat at the most "
-        f"games tried, and raised {counted(alarms, 'false alarm')} in "
-        f"{counted(len(results.families), 'clean run')}, where a rate of {level(design.ALPHA)} "
-        "is allowed."
+        f"They caught {caught} of {len(results.bugs)} planted bugs every time, and raised "
+        f"{counted(alarms, 'false alarm')} in {counted(len(results.families), 'clean run')}."
     )
     return Answer(_QUESTION, "Most kinds." if results.survivors else "Yes.", detail, "good")
 

@@ -26,7 +26,7 @@ def plant_bugs(game: str, ladder: Sequence[Rung], seed: int) -> list[Row]:
 
 def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[Row]:
     """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
-    runs = count(_RUNS_FOR_EACH_BUG * BUGS.index(bug))
+    runs = count(_RUNS_FOR_EACH_BUG * [each.name for each in BUGS].index(bug.name))
     for rung in ladder:
         row = _try_rung(bug, rung.trials, seed, list(islice(runs, rung.repeats)))
         yield row

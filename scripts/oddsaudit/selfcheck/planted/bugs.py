@@ -46,11 +46,11 @@ def _solve_with_wrong_term(case: Case) -> Solution:
 
 
 def _cards(fault: old_maid.Fault = old_maid.Fault.NONE) -> Simulator:
-    return partial(old_maid.simulate, fault)  # type: ignore[arg-type]
+    return partial(old_maid.simulate, fault)
 
 
 def _spins(fault: dreidel.Fault = dreidel.Fault.NONE) -> Simulator:
-    return partial(dreidel.simulate, fault)  # type: ignore[arg-type]
+    return partial(dreidel.simulate, fault)
 
 
 BUGS = (

@@ -1,0 +1,40 @@
+from dataclasses import replace
+
+from oddsaudit.agreement.checks import level_of_each
+from oddsaudit.config.settings import load_settings
+from oddsaudit.fingerprint import PACKAGE, source_files
+from oddsaudit.games.registry import game_names, part_name
+from oddsaudit.selfcheck import design
+from oddsaudit.selfcheck.planted.bugs import BUGS
+from oddsaudit.workflow.location import DEFAULT_CONFIG
+
+
+def test_the_family_under_examination_is_that_of_the_default_config():
+    settings = load_settings([DEFAULT_CONFIG], {})
+    assert [replace(subject, trials=7) for subject in settings.subjects] == design.default_family(7)
+    assert settings.level == design.ALPHA
+    assert level_of_each(settings.subjects, settings.level) == design.default_level()
+
+
+def test_bugs_are_planted_in_cases_of_the_default_family():
+    for bug in BUGS:
+        assert set(design.planted_family(bug.game, 7)) <= set(design.default_family(7))
+
+
+def test_every_size_plays_every_bug_and_each_family_once():
+    for size in design.SIZES.values():
+        assert size.ladders.keys() == {bug.game for bug in BUGS}
+        assert [run for job in size.family_jobs.values() for run in job] == [*range(size.families)]
+    assert design.SIZES["full"].families >= 300
+
+
+def test_no_production_code_imports_a_planted_bug():
+    jobs = [path.stem for path in (PACKAGE / "workflow" / "jobs").glob("*.py")]
+    modules = [
+        "oddsaudit.cli.main",
+        *(f"oddsaudit.workflow.jobs.{job}" for job in jobs if job != "selfcheck"),
+        *(part_name(game, part) for game in game_names() for part in ("simulator", "solver")),
+    ]
+    planted = set((PACKAGE / "selfcheck" / "planted").glob("*.py"))
+    assert planted & source_files("oddsaudit.workflow.jobs.selfcheck")
+    assert not planted & source_files(*modules)

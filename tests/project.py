@@ -1,6 +1,8 @@
 """A private copy of the project, in which tests run the real workflow and may edit the code."""
 
 import csv
+import functools
+import io
 import json
 import os
 import re
@@ -100,4 +102,9 @@ def copy_project(folder, config=TINY):
 
 def pdf_pages(path):
     """Each page's text, with single spaces."""
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    return _pages(path.read_bytes())
+
+
+@functools.cache
+def _pages(pdf):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]

@@ -25,7 +25,7 @@ def share_the_audit(folder, monkeypatch):
 def report(*sweeps, **config):
     sweeps = [{"game": game, "params": params, "trials": n} for game, params, n in sweeps]
     text = text_of(findings_of(sweeps=sweeps, **config))
-    assert not re.search(r"\b(nan|inf|None\b(?! of| is))", text)
+    assert not re.search(r"\b(nan|inf|None(?! of| is))\b", text)
     return text
 
 

@@ -68,7 +68,11 @@ def test_the_compiled_deal_and_draws_conserve_cards(params, seed):
 
 
 def test_the_compiled_shuffle_favours_no_deal():
-    params, bits, games = Parameters(players=3, pairs=2), np.random.SFC64(1), 10_000
+    params, bits, games = (
+        Parameters(players=3, pairs=2),
+        bits_from(np.random.default_rng(1)),
+        10_000,
+    )
     hands = compiled.empty_hands(3, compiled.new_deck(params))
     seen = Counter()
     for _ in range(games):

@@ -1,4 +1,4 @@
-"""Holds three things against each other: published numbers, exact values and simulation."""
+# Holds three things against each other: published numbers, exact values and simulation.
 
 import sys
 from pathlib import Path
@@ -70,9 +70,9 @@ rule compile:
         touch("results/compiled/{game}/{code}.done"),
     log:
         "results/logs/compile/{game}/{code}.log",
+    priority: 2
     conda:
         "environment.yml"
-    priority: 2
     resources:
         mem_mb=1000,
         runtime=15,
@@ -126,9 +126,9 @@ rule judge_claims:
         plan.audit_file,
     log:
         "results/logs/audit.log",
+    priority: 1
     conda:
         "environment.yml"
-    priority: 1
     resources:
         mem_mb=3000,
         runtime=60,
@@ -178,9 +178,9 @@ rule play_selfcheck:
         "results/selfcheck/{code}/{job}.json",
     log:
         "results/logs/selfcheck/{code}/{job}.log",
+    priority: 1
     conda:
         "environment.yml"
-    priority: 1
     resources:
         mem_mb=1000,
         runtime=30,

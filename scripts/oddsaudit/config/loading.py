@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +37,14 @@ def read_config(path: Path, problems: list[str]) -> dict[str, object]:
 
 def write_config(config: Mapping[str, Any]) -> str:
     """YAML for people, without quotes around the numbers that were kept as text."""
-    dump = partial(yaml.safe_dump, sort_keys=False, allow_unicode=True, width=95)
-    text = dump({key: value for key, value in config.items() if key != "sweeps"})
-    sweeps = [dump(sweep, default_flow_style=True) for sweep in config["sweeps"]]
+    text = _dump({key: value for key, value in config.items() if key != "sweeps"}, in_line=False)
+    sweeps = [_dump(sweep, in_line=True) for sweep in config["sweeps"]]
     text += "sweeps:\n- " + "- ".join(sweeps) if sweeps else "sweeps: []\n"
     return re.sub(r"(?<=[ \[])'([\d.]+)'(?=[,\]}\n])", r"\1", text)
+
+
+def _dump(content: object, in_line: bool) -> str:
+    return yaml.safe_dump(content, default_flow_style=in_line, sort_keys=False, allow_unicode=True)
 
 
 class _Walk:

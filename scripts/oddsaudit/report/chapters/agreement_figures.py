@@ -67,7 +67,8 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
     history = defaultdict(list)
     for row in findings.rows("convergence"):
         history[row["game"], row["params"], Key(row["metric"], row["seat"])].append(row)
-    found, chosen = defaultdict(list), {}
+    found = defaultdict(list)
+    chosen: dict[str, str] = {}
     for evidence in findings.evidence:
         case = evidence.subject.case
         for _, key, of_shape in evidence.subject.checks():

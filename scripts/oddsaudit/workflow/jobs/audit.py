@@ -15,7 +15,8 @@ def run(output: str) -> None:
     plan = Plan.from_environment()
     plan.confirm(plan.audit_file, output)
     settings = plan.settings
-    judged, added, remarks = [], [], []
+    judged, added = [], []
+    remarks: list[str] = []
     # File by file, so that a user's copy of a shipped table cannot sway the original's verdicts.
     for path in settings.claims_files:
         reading, file = read_claims(path), name_of(path)

@@ -8,4 +8,5 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
-    return (duel if params.is_articles_game else circle).simulate(params, games, rng)
+    play = duel.simulate if params.is_articles_game else circle.simulate
+    return play(params, games, rng)

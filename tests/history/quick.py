@@ -3,14 +3,16 @@
 import json
 import os
 from contextlib import chdir
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
-from oddsaudit.history import replay, rerun
+from oddsaudit.history import arguments, replay, rerun
 from oddsaudit.history.store import History
 from oddsaudit.workflow.jobs import audit, render, simulate, solve, test
 from oddsaudit.workflow.plan import Plan
 from tests.cli.typing_in import oddsaudit
+from tests.project import Project
 
 CONFIG = """
 articles: false
@@ -28,6 +30,8 @@ class QuickSeries:
         self.claim("60.0%")
         for module in rerun, replay:
             monkeypatch.setattr(module, "build", _build)
+        read = cache(arguments.read_arguments)  # Snakemake's parser would take half of the time
+        monkeypatch.setattr(arguments, "read_arguments", lambda words: read(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
         monkeypatch.setattr(render, "to_pdf", str.encode)
         monkeypatch.setattr("oddsaudit.history.chapter._draw_deviations", lambda runs: "")
@@ -39,6 +43,9 @@ class QuickSeries:
         outcome = oddsaudit("rerun", "--history", "history", "--configfile", "config.yaml", *words)
         assert outcome.status == status, outcome.err
         return outcome.err
+
+    def table(self, name):
+        return Project(self.output.parent).table(name)
 
     @property
     def statuses(self):

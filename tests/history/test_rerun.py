@@ -1,6 +1,5 @@
 """The rerun command's budget, refusals, alarms and replays."""
 
-import csv
 import json
 import shutil
 from dataclasses import replace
@@ -17,11 +16,6 @@ from oddsaudit.report import summary
 from oddsaudit.workflow.jobs import render
 from tests.cli.typing_in import oddsaudit
 from tests.workflow.stagehand import contents
-
-
-def table(folder, name):
-    with (folder / "tables" / f"{name}.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def nudge_the_solver(monkeypatch):
@@ -50,11 +44,11 @@ def test_each_run_has_its_share_of_alpha_and_fresh_games_and_they_pool(series):
     estimates = []
     for words in ["--start"], [], ["--config", "trials=2e6"]:
         series.rerun(*words)
-        estimates.append(float(table(series.output, "tests")[0]["estimate"]))
+        estimates.append(float(series.table("tests")[0]["estimate"]))
     assert [run.alpha for run in series.history.runs()] == [0.01 / 2, 0.01 / 6, 0.01 / 12]
     assert len(set(estimates)) == 3
 
-    pooled, last = table(series.output, "pooled")[0], table(series.output, "tests")[0]
+    pooled, last = series.table("pooled")[0], series.table("tests")[0]
     assert (pooled["runs"], pooled["trials"]) == ("3", "4000000")
     assert float(pooled["estimate"]) == pytest.approx((sum(estimates) + estimates[2]) / 4, 1e-14)
     assert float(pooled["se"]) == pytest.approx(float(last["se"]) / 2**0.5)

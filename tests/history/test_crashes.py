@@ -6,9 +6,11 @@ import resource
 import signal
 from itertools import count
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
+from oddsaudit.history import rerun
 from tests.workflow.stagehand import contents
 
 # The children only run code that this thread has run before, and end without tidying up.
@@ -63,16 +65,24 @@ def test_a_kill_at_any_write_loses_no_run_reuses_no_number_and_needs_no_repair(s
     assert sum(run.alpha for run in series.history.runs()) < 0.01
 
 
-@pytest.mark.parametrize(("room", "statuses"), [(0, []), (3000, ["failed"])])
-def test_a_disk_with_too_little_room_keeps_the_history_and_the_report(series, room, statuses):
+@pytest.mark.parametrize(
+    ("stage", "room", "statuses"),
+    [("private_folder", 0, []), ("build", 3000, ["failed"]), ("publish", 3000, ["failed"])],
+)
+def test_a_disk_that_fills_up_keeps_the_history_and_the_report(series, stage, room, statuses):
     series.rerun("--start")
-    report = (series.output / "report.pdf").read_bytes()
+    before, step = contents(series.output), getattr(rerun, stage)
+
+    def cramped_step(*arguments):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+        return step(*arguments)
 
     def cramped():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+        setattr(rerun, stage, cramped_step)
         assert "File too large" in series.rerun(status=3)
 
     assert in_a_child(cramped) == 0
-    assert (series.output / "report.pdf").read_bytes() == report
+    assert contents(series.output) == before | {"summary.json": ANY}
+    assert series.summary["status"] == ("failed" if room else "agrees")
     series.rerun()
     assert series.statuses == ["agrees", *statuses, "agrees"]

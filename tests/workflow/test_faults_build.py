@@ -1,0 +1,66 @@
+"""A plain build that is killed, doubled or finds its files damaged, and one that is huge."""
+
+import json
+import signal
+
+import pytest
+
+from oddsaudit.games.model import Key
+from oddsaudit.games.registry import parse_case
+from oddsaudit.simulation.blocks import Experiment, play
+from tests.project import copy_project
+from tests.workflow.stagehand import Stagehand, contents, finish, wait_for_orphans, wait_until
+
+FOUR_SHARDS = """
+articles: false
+sweeps:
+  - {game: dreidel, params: {players: [2, 3, 4, 5]}, metrics: [winnings], trials: 1e5}
+"""
+BUILD = ("snakemake", "--cores", 2)
+
+
+@pytest.fixture
+def stage(tmp_path):
+    stage = Stagehand(copy_project(tmp_path, FOUR_SHARDS))
+    yield stage
+    stage.close()
+
+
+def test_a_killed_build_resumes_from_its_sound_shards_and_merges_no_other(stage):
+    project, results = stage.project, stage.project.folder / "results"
+    first, orphan = stage.start_and_hold(["simulate", "dreidel players=5"], *BUILD)
+    wait_until(lambda: first.log.read_text().count("(Rule: simulate)") == 3)
+
+    assert "another build is running" in finish(stage.start(*BUILD), status=3)
+
+    first.kill()
+    finish(first, status=-signal.SIGKILL)
+    assert list(project.folder.glob(".snakemake/locks/*.lock"))
+    sound, truncated, altered = sorted(results.glob("shards/*/*/*.json"))
+    written = sound.stat().st_mtime_ns
+    truncated.write_bytes(truncated.read_bytes()[:-40])
+    shard = json.loads(altered.read_text())
+    shard["content"]["segments"][-1][2]["sums"][0][2] = "0"
+    altered.write_text(json.dumps(shard))
+
+    output = finish(stage.start(*BUILD), status=0)
+    assert output.count("is truncated or corrupt") == 2
+    assert output.count("(Rule: simulate)") == 3
+    assert sound.stat().st_mtime_ns == written
+    rows = project.table("tests")
+    assert len(rows) == 2 + 3 + 4 + 5
+    for row in rows:
+        tally = play(Experiment(parse_case("dreidel", row["params"]), 10**5))
+        assert float(row["estimate"]) == tally.mean(Key("winnings", int(row["seat"])))
+
+    before = contents(results / "shards"), contents(project.folder / "reports")
+    stage.release(orphan)
+    wait_for_orphans(first)
+    assert (contents(results / "shards"), contents(project.folder / "reports")) == before
+
+
+def test_a_trillion_games_a_case_make_a_number_of_jobs_that_a_scheduler_takes(tmp_path):
+    project = copy_project(tmp_path, config=None)
+    jobs = project.planned_jobs("--quiet", "rules", "--config", "trials=1e12")
+    assert jobs["solve"] == 30
+    assert 8 * jobs["solve"] <= jobs["simulate"] <= 2000

@@ -6,7 +6,7 @@ from pathlib import Path
 # A checkout needs no install, and its own code comes before any installed copy.
 sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
-from oddsaudit.workflow.start import JOB, start
+from oddsaudit.workflow.start import job, start
 
 plan = start(workflow)
 
@@ -44,7 +44,7 @@ rule selfcheck:
     message:
         "Checking that the self-check passed"
     shell:
-        "{JOB:q} selfcheck gate {input.bundle} 2> {log}"
+        job("selfcheck gate {input.bundle}")
 
 
 rule solve:
@@ -62,7 +62,7 @@ rule solve:
     message:
         "Solving {params.case}"
     shell:
-        "{JOB:q} solve {output} {params.case:q} 2> {log}"
+        job("solve {output} {params.case:q}")
 
 
 rule compile:
@@ -79,7 +79,7 @@ rule compile:
     message:
         "Compiling the simulator of {wildcards.game}"
     shell:
-        "{JOB:q} compile {wildcards.game} 2> {log}"
+        job("compile {wildcards.game}")
 
 
 rule simulate:
@@ -99,7 +99,7 @@ rule simulate:
     message:
         "Simulating {params.shard[0]}"
     shell:
-        "{JOB:q} simulate {output} {params.shard:q} 2> {log}"
+        job("simulate {output} {params.shard:q}")
 
 
 rule test:
@@ -118,7 +118,7 @@ rule test:
     message:
         "Testing simulation against theory"
     shell:
-        "{JOB:q} test {output} 2> {log}"
+        job("test {output}")
 
 
 rule judge_claims:
@@ -135,7 +135,7 @@ rule judge_claims:
     message:
         "Auditing the published numbers"
     shell:
-        "{JOB:q} audit {output} 2> {log}"
+        job("audit {output}")
 
 
 rule tabulate:
@@ -150,7 +150,7 @@ rule tabulate:
     message:
         "Writing the audit's tables"
     shell:
-        "{JOB:q} tabulate {output} {input} 2>&1 | tee {log} >&2"
+        job("tabulate {output} {input}", aloud=True)
 
 
 rule render:
@@ -170,7 +170,7 @@ rule render:
     message:
         "Drawing the report"
     shell:
-        "{JOB:q} render {output} 2> {log}"
+        job("render {output}")
 
 
 rule play_selfcheck:
@@ -187,7 +187,7 @@ rule play_selfcheck:
     message:
         "Checking the checks: {wildcards.job}"
     shell:
-        "{JOB:q} selfcheck play {output} 2> {log}"
+        job("selfcheck play {output}")
 
 
 rule render_selfcheck:
@@ -206,7 +206,7 @@ rule render_selfcheck:
     message:
         "Drawing the report with its self-check"
     shell:
-        "{JOB:q} selfcheck render {output} 2> {log}"
+        job("selfcheck render {output}")
 
 
 rule publish:
@@ -224,7 +224,7 @@ rule publish:
     message:
         "Publishing in {params.folder}"
     shell:
-        "{JOB:q} publish {input} {params.folder:q} 2>&1 | tee {log} >&2"
+        job("publish {input} {params.folder:q}", aloud=True)
 
 
 rule gate:
@@ -240,4 +240,4 @@ rule gate:
     message:
         "Checking that no test disagrees"
     shell:
-        "{JOB:q} gate {input.bundle} 2> {log}"
+        job("gate {input.bundle}")

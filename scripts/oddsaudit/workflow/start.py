@@ -14,9 +14,6 @@ from oddsaudit.workflow.location import DEFAULT_CONFIG
 from oddsaudit.workflow.locks import take_working_folder
 from oddsaudit.workflow.plan import Plan
 
-# -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
-JOB = [sys.executable, "-P", "-m", "oddsaudit.workflow.jobs"]
-
 
 def start(workflow: Any) -> Plan:
     """Check the config, and plan the build. Exits with every problem if the config is bad."""
@@ -24,11 +21,18 @@ def start(workflow: Any) -> Plan:
     given = workflow.config_settings
     with errors_as_messages():
         plan = Plan(load_settings([DEFAULT_CONFIG, *map(Path, given.configfiles)], given.config))
-    os.environ.update(plan.environment())
+    os.environ.update(plan.environment(), ODDSAUDIT_PYTHON=sys.executable)
     if workflow.is_main_process and _is_alone(workflow.output_settings.dryrun):
         _discard_damaged_results(plan)
         _forget_undone_publications(plan)
     return plan
+
+
+def job(arguments: str, aloud: bool = False) -> str:
+    """The shell command of a rule. Its messages go to its log, and with `aloud` to the user too."""
+    # -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
+    command = f'"$ODDSAUDIT_PYTHON" -P -m oddsaudit.workflow.jobs {arguments}'
+    return command + (" 2>&1 | tee {log} >&2" if aloud else " 2> {log}")
 
 
 def _is_alone(is_dry_run: bool) -> bool:

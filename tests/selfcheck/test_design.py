@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import chain
 
 from oddsaudit.agreement.checks import level_of_each
 from oddsaudit.config.settings import load_settings
@@ -12,6 +13,7 @@ from oddsaudit.workflow.location import DEFAULT_CONFIG
 def test_the_family_under_examination_is_that_of_the_default_config():
     settings = load_settings([DEFAULT_CONFIG], {})
     assert [replace(subject, trials=7) for subject in settings.subjects] == design.default_family(7)
+    assert {(s.case.game, s.trials) for s in settings.subjects} == design.DEFAULT_TRIALS.items()
     assert settings.level == design.ALPHA
     assert level_of_each(settings.subjects, settings.level) == design.default_level()
 
@@ -23,8 +25,13 @@ def test_bugs_are_planted_in_cases_of_the_default_family():
 
 def test_every_size_plays_every_bug_and_each_family_once():
     for size in design.SIZES.values():
-        assert size.ladders.keys() == {bug.game for bug in BUGS}
-        assert [run for job in size.family_jobs.values() for run in job] == [*range(size.families)]
+        played = [
+            bug
+            for game, share in size.bug_jobs.values()
+            for bug in [bug for bug in BUGS if bug.game == game][share]
+        ]
+        assert sorted(played, key=BUGS.index) == list(BUGS)
+        assert sorted(chain(*size.family_jobs.values())) == list(range(size.families))
     assert design.SIZES["full"].families >= 300
 
 

@@ -8,6 +8,7 @@ from scipy.stats import binom, kstest
 
 from oddsaudit.agreement import family
 from oddsaudit.selfcheck import calibration, design
+from oddsaudit.selfcheck.chapter import selfcheck_chapter
 from oddsaudit.selfcheck.detection import climb
 from oddsaudit.selfcheck.planted.bugs import BUGS
 from oddsaudit.selfcheck.results import Results
@@ -107,7 +108,14 @@ def test_blind_tests_fail_the_selfcheck_unless_the_bug_has_an_excuse(monkeypatch
     bugs = BY_NAME["shin_unpaid"], BY_NAME["stream_used_twice"]
     results = Results("quick", [row for bug in bugs for row in climb(bug, LADDER, 1)], families())
     assert results.summary()["survivors"] == ["shin_unpaid", "stream_used_twice"]
-    assert results.failures == ["the bug shin_unpaid survived"]
+    assert results.summary()["failures"] == ["the bug shin_unpaid survived"]
+
+    chapter = selfcheck_chapter(results)
+    assert [(answer.short, answer.tone) for answer in chapter.answers] == [
+        ("Do not count on it.", "bad")
+    ]
+    assert "The self-check failed:</b> the bug shin_unpaid survived" in chapter.body
+    assert chapter.body.count("It should have been caught every time.") == 1
 
 
 def test_a_control_that_raises_alarms_fails_the_selfcheck():

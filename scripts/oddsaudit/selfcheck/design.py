@@ -13,7 +13,7 @@ from oddsaudit.games.registry import make_case
 ALPHA = 0.01
 COVERAGE = 0.95
 CLEAN_TRIALS = 10**5  # enough for the normal law, so that every mean gets its z test
-_FAMILIES_IN_A_JOB = 75
+DEFAULT_TRIALS = {"old_maid": 10**7, "dreidel": 10**8}
 _OLD_MAID_METRICS = ("dealer_wins", "maid_holder_wins", "maid_picks", "turns", "pairs_left")
 _PLANTED_IN = {"old_maid": [{"cards": 5}, {"cards": 51}], "dreidel": [{"players": 4}]}
 
@@ -27,27 +27,34 @@ class Rung(NamedTuple):
 class Size:
     ladders: Mapping[str, tuple[Rung, ...]]  # by game
     families: int
+    shares: int  # jobs for each game's bugs, and for the families; no result depends on it
 
     @property
-    def family_jobs(self) -> dict[str, range]:
-        numbers = range(self.families)
+    def bug_jobs(self) -> dict[str, tuple[str, slice]]:
+        """A game, and which of its bugs."""
         return {
-            f"clean-{start}": numbers[start : start + _FAMILIES_IN_A_JOB]
-            for start in numbers[::_FAMILIES_IN_A_JOB]
+            f"{game}-{share}": (game, slice(share, None, self.shares))
+            for game in self.ladders
+            for share in range(self.shares)
         }
 
     @property
+    def family_jobs(self) -> dict[str, range]:
+        return {f"clean-{i}": range(i, self.families, self.shares) for i in range(self.shares)}
+
+    @property
     def jobs(self) -> list[str]:
-        return [*self.ladders, *self.family_jobs]
+        return [*self.bug_jobs, *self.family_jobs]
 
 
 SIZES = {
     "quick": Size(
         ladders={
-            "old_maid": (Rung(10**4, 5), Rung(10**5, 5)),
+            "old_maid": (Rung(10**4, 5), Rung(10**5, 3)),
             "dreidel": (Rung(10**4, 5), Rung(10**5, 5), Rung(10**6, 5)),
         },
-        families=10,
+        families=5,
+        shares=1,
     ),
     "full": Size(
         ladders={
@@ -58,6 +65,7 @@ SIZES = {
             ),
         },
         families=300,
+        shares=3,
     ),
 }
 

@@ -19,17 +19,19 @@ _TEST_COLUMNS = ("params", "metric", "seat", "test")
 _RUNS_FOR_EACH_BUG = 10_000
 
 
-def plant_bugs(game: str, ladder: Sequence[Rung], seed: int) -> list[Row]:
-    """A row for each of the game's bugs, at each rung that it reached."""
-    return [row for bug in BUGS if bug.game == game for row in climb(bug, ladder, seed)]
+def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[Row]:
+    """A row for each of these bugs of the game, at each rung that it reached."""
+    bugs = [bug for bug in BUGS if bug.game == game][share]
+    return [row for bug in bugs for row in climb(bug, ladder, seed)]
 
 
 def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[Row]:
     """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
-    runs = count(_RUNS_FOR_EACH_BUG * [each.name for each in BUGS].index(bug.name))
+    number = [each.name for each in BUGS].index(bug.name)
+    runs = count(_RUNS_FOR_EACH_BUG * number)
     for rung in ladder:
         row = _try_rung(bug, rung.trials, seed, list(islice(runs, rung.repeats)))
-        yield row
+        yield row | {"number": number}
         if row["alarms"] == rung.repeats:
             return
 

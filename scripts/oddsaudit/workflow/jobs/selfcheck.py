@@ -16,7 +16,7 @@ def run(step: str, path: str) -> None:
 
 
 def _play(output: str) -> None:
-    """One game's planted bugs, or a share of the clean families."""
+    """A share of one game's planted bugs, or of the clean families."""
     from oddsaudit.selfcheck.calibration import play_families
     from oddsaudit.selfcheck.detection import plant_bugs
 
@@ -24,8 +24,9 @@ def _play(output: str) -> None:
     plan.confirm(plan.selfcheck_files[job], output)
     config = plan.settings.config
     size = SIZES[config.selfcheck]
-    if job in size.ladders:
-        write_sealed(Path(output), plant_bugs(job, size.ladders[job], config.seed))
+    if job in size.bug_jobs:
+        game, share = size.bug_jobs[job]
+        write_sealed(Path(output), plant_bugs(game, share, size.ladders[game], config.seed))
     else:
         write_sealed(Path(output), play_families(size.family_jobs[job], config.seed))
 
@@ -40,9 +41,9 @@ def _render(output: str) -> None:
     name = plan.settings.config.selfcheck
     rungs, families = (
         [row for job in jobs for row in read_sealed(Path(plan.selfcheck_files[job]))]
-        for jobs in (SIZES[name].ladders, SIZES[name].family_jobs)
+        for jobs in (SIZES[name].bug_jobs, SIZES[name].family_jobs)
     )
-    results = Results(name, rungs, families)
+    results = Results(name, sorted(rungs, key=lambda row: row["number"]), families)
     summary = {"selfcheck": results.summary()}
     write_report(plan, output, [selfcheck_chapter(results)], results.tables(), summary)
 

@@ -6,6 +6,8 @@ from oddsaudit.games.dreidel import solver
 from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid import solver as old_maid_solver
 from oddsaudit.history import results
+from oddsaudit.history.drift import changed_conditions
+from oddsaudit.history.records import Run
 from oddsaudit.theory.values import Law
 
 WINNINGS, SPINS = Key("winnings", 1), Key("spins")
@@ -49,6 +51,16 @@ def test_a_changed_exact_value_behind_a_claim_is_an_alarm(series, monkeypatch):
     series.rerun("--start")
     change_value(monkeypatch, old_maid_solver, Key("dealer_wins"), halved, old_maid_solver.solve)
     assert "old_maid pairs=2 dealer_wins changed from 0.6 to 0.3" in series.rerun(status=1)
+
+
+def test_a_changed_list_is_told_by_the_entries_that_differ():
+    kept, old, new = {"game": "dreidel"}, {"trials": "1e6"}, {"trials": "1e7"}
+    before, after = (
+        Run(run=run, status="agrees", alpha=0.001, config={"run": run, "sweeps": [kept, sweep]})
+        for run, sweep in [(1, old), (2, new)]
+    )
+    (change,) = changed_conditions(before, after)
+    assert (change.before, change.after) == ("[…, {trials: 1e6}]", "[…, {trials: 1e7}]")
 
 
 def test_runs_of_another_simulator_are_not_pooled(series, monkeypatch):

@@ -93,7 +93,7 @@ def test_a_killed_snakemake_is_a_failure_that_the_summary_tells_of(stage, projec
     (snakemake,) = psutil.Process(command.pid).children()
     snakemake.kill()
     assert "Snakemake was killed by signal 9" in finish(command, status=3)
-    stage.release(job)
+    job.kill()
     summary = project.summary()
     assert summary["status"] == statuses(project)[-1] == "failed"
     assert summary["rerun"]["run"] == len(statuses(project)) > summary["run"]
@@ -132,11 +132,11 @@ def test_after_all_that_the_next_run_completes_and_tidies_up(stage, project):
     mine = project.folder / "results" / "reruns" / "my notes"
     mine.mkdir()
     earlier = contents(project.folder / "history" / "runs")
+    used = statuses(project)
     finish(stage.start(*RERUN), status=0)
 
-    runs = History(project.folder / "history").runs()
-    assert [run.run for run in runs] == list(range(1, len(stage.started)))  # all but the loser
-    assert project.summary()["run"] == runs[-1].run
+    assert statuses(project) == [*used, "agrees"]
+    assert project.summary()["run"] == len(used) + 1
     assert earlier.items() < contents(project.folder / "history" / "runs").items()
     assert {row["runs"] for row in project.table("pooled")} == {"2"}  # not the run with the bug
     assert {path.name for path in mine.parent.iterdir()} == {"lock", "my notes"}

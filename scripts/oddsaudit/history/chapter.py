@@ -51,7 +51,7 @@ def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
         causes = ["simulation disagrees with theory"] * (run.status is RunStatus.DISAGREES)
         causes += [f"{counted(moved, 'exact value')} changed"] * (moved > 0)
         return Answer(
-            _QUESTION, "Yes, in this run.", f"In run {run.run:,}, {listed(causes)}.", "bad"
+            _QUESTION, "Yes, in this run.", f"Run {run.run:,} found that {listed(causes)}.", "bad"
         )
     if alarms:
         numbers = listed((alarm.run for alarm in reversed(alarms)), most=5)
@@ -97,7 +97,7 @@ def _draw_deviations(runs: Sequence[Run]) -> Figure:
         at, heights = [run.run for run in some], [min(run.deviation or 0, edge) for run in some]
         size = 2 if len(some) > 100 else 4
         axes.plot(at, heights, marker, color=colour, markersize=size, label=label, clip_on=False)
-    axes.set(xlabel="Run", ylabel="Largest deviation (standard errors)")
+    axes.set(xlabel="Run", ylabel="Largest deviation\n(standard errors)")
     axes.set(xlim=(0.5, len(runs) + 0.5), ylim=(0, edge + 0.3))
     style.whole_ticks(axes)
     figure.legend(loc="outside upper right", ncols=5)

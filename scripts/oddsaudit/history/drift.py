@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from os.path import commonprefix
 from typing import Literal
 
 from oddsaudit.history.records import Change, Exact, Quantity, Results, Run
@@ -11,7 +10,7 @@ from oddsaudit.history.results import exact_key
 
 # Floats differ by more than their residual when a library adds them up in another order.
 _ROUNDING = 1e-9
-_LONGEST_SETTING = 200
+_LONGEST_SETTING = 300
 
 
 def changed_results(newest_first: Iterable[Results], results: Results) -> list[Change]:
@@ -82,19 +81,14 @@ def _differences(
     new: Mapping[str, object],
 ) -> Iterator[Change]:
     for key in {**old, **new}:
-        if old.get(key) != new.get(key):
-            before, after = _excerpts(_text(old.get(key)), _text(new.get(key)))
-            yield Change(kind=kind, what=name.format(key), before=before, after=after)
+        if (a := old.get(key)) != (b := new.get(key)):
+            yield Change(kind=kind, what=name.format(key), before=_text(a, b), after=_text(b, a))
 
 
-def _text(value: object) -> str:
-    return "none" if value in (None, []) else json.dumps(value, ensure_ascii=False).replace('"', "")
-
-
-def _excerpts(*texts: str) -> list[str]:
-    """Long texts are cut to where they begin to differ. The records hold them in full."""
-    if max(map(len, texts)) <= _LONGEST_SETTING:
-        return list(texts)
-    start = max(0, len(commonprefix(texts)) - _LONGEST_SETTING // 2)
-    end = start + _LONGEST_SETTING
-    return ["…" * (start > 0) + text[start:end] + "…" * (end < len(text)) for text in texts]
+def _text(value: object, other: object) -> str:
+    """Of a list, only the entries that the other one lacks. The records hold both in full."""
+    if isinstance(value, list) and isinstance(other, list):
+        own = [entry for entry in value if entry not in other]
+        value = ["…", *own] if len(own) < len(value) else own
+    text = "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+    return text if len(text) <= _LONGEST_SETTING else f"{text[:_LONGEST_SETTING]}…"

@@ -72,7 +72,7 @@ def test_help_shows_examples_and_version_works():
 
 def test_the_python_functions_return_the_commands_tables():
     printed = oddsaudit("exact", "dreidel", "players=3", "--format", "csv").out
-    expected = pd.read_csv(io.StringIO(printed), float_precision="round_trip")
+    expected = pd.read_csv(io.StringIO(printed), converters={"value": float})
     assert list(library.exact("dreidel", players=3)["value"]) == list(expected["value"])
     assert list(library.audit(INPUTS / "side_by_side.csv")["verdict"]) == ["confirmed"] * 52
     with pytest.raises(library.InputError, match="odd number of cards"):

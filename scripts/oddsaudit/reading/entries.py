@@ -98,12 +98,8 @@ class BlockReader:
         if name and name == Name(Role.VALUE, seat=name.seat):
             return name.seat
         low, high = _RANGES[role]
-        try:
-            count = self._notation.count(cell)
-        except ValueError:
-            count = None
-        if count is not None and count.denominator == 1 and low <= count.numerator <= high:
-            return count.numerator
+        if (count := self._notation.count(cell, low, high)) is not None:
+            return count
         cause = f"must be a whole number from {low} to {high:,}, not {quote(cell.text)}"
         self._log.problem(cell, cell.fault or f"{role.name.lower()} {cause}")
         return None

@@ -128,8 +128,15 @@ class Notation:
             "a thousands mark, or with the decimal mark of the other numbers"
         )
 
-    def count(self, cell: Cell) -> Fraction:
-        """For a number of games, which has no decimals."""
+    def count(self, cell: Cell, low: int, high: int) -> int | None:
+        """For a number of games or spins. None unless it is a whole number from low to high."""
+        try:
+            count, denominator = self._without_decimals(cell).as_integer_ratio()
+        except ValueError:
+            return None
+        return count if denominator == 1 and low <= count <= high else None
+
+    def _without_decimals(self, cell: Cell) -> Fraction:
         if cell.stored:
             return Fraction(cell.stored)
         number = self.as_written(cell)

@@ -78,12 +78,8 @@ class Sheet:
         if not filled([cell]):
             self.refuse(cell, "a count is missing; write 0 for a face that never came up")
             return 0
-        try:
-            count = self._notation.count(cell)
-        except ValueError:
-            count = None
-        if count is None or count.denominator != 1 or not 0 <= count <= MOST_SPINS:
+        if (count := self._notation.count(cell, 0, MOST_SPINS)) is None:
             cause = f"a count is a whole number from 0 to {MOST_SPINS:,}, not {quote(cell.text)}"
             self.refuse(cell, cell.fault or cause)
             return 0
-        return int(count)
+        return count

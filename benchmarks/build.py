@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.measuring import Row, run_process
 from benchmarks.simulators import nanoseconds_a_game, plain_player
-from oddsaudit.games.registry import make_case
-from oddsaudit.workflow.location import SNAKEFILE
+from oddsaudit.base.location import SNAKEFILE
+from oddsaudit.model.registry import make_case
 
 # The articles' own numbers of games.
 _ARTICLES = {

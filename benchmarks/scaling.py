@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Row, Usage, run_process
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment
 
 _JOBS = {"old_maid cards=51": 10**7, "dreidel players=4": 10**8}

@@ -10,11 +10,11 @@ import numpy as np
 
 from benchmarks import straightforward
 from benchmarks.measuring import Row, cpu_seconds
-from oddsaudit.compiled import kernel
+from oddsaudit.base.compiled import kernel
 from oddsaudit.games.dreidel.simulator import fair_top
-from oddsaudit.games.model import Case
 from oddsaudit.games.old_maid.simulator import duel
-from oddsaudit.games.registry import load_part, parse_identity
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import load_part, parse_identity
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.simulation.words import Bits, bits_from, fill
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Row, cpu_seconds
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import make_case
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Wanted
 

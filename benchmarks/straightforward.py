@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 
 _LONGEST = 1000
 

@@ -5,13 +5,13 @@ The public interface is the names in `__all__`; docs/python.md describes them.
 
 from typing import TYPE_CHECKING
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.version import __version__
 
 if TYPE_CHECKING:
     from oddsaudit.api import audit, exact, simulate
 
 __all__ = ["InputError", "__version__", "audit", "exact", "simulate"]
-__version__ = "0.1.0"
 
 if not TYPE_CHECKING:
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from oddsaudit.agreement.single import simulate_case
 from oddsaudit.claims.auditing import audit_files
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.registry import make_case
 from oddsaudit.simulation.blocks import DEFAULT_SEED
 from oddsaudit.theory.table import solved_table
 

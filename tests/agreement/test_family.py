@@ -4,8 +4,8 @@ import pytest
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.proportions import clopper_pearson
 from oddsaudit.theory.solving import solve

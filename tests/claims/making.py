@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from oddsaudit.claims.claim import Claim
-from oddsaudit.claims.printed import Printed
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
-from oddsaudit.tables import records
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Key
+from oddsaudit.model.printed import Printed
+from oddsaudit.model.registry import parse_case
+from oddsaudit.model.tables import records
 
 
 def printed(text):

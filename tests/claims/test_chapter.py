@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from oddsaudit.claims import chapter
 from oddsaudit.claims.auditing import audit_files
-from oddsaudit.claims.chapter import claims_chapter
 from oddsaudit.claims.sums import check_sums
-from oddsaudit.claims.verdicts import audit_claims
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.report.chapters import claims as chapter
+from oddsaudit.report.chapters.claims import claims_chapter
 from tests.claims.making import claim
 
 RIGHT = claim("old_maid pairs=4", "dealer_wins", "54.3%")

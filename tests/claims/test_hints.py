@@ -3,9 +3,9 @@ import re
 import pytest
 
 from oddsaudit.claims import hints
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.theory.solving import solve
 from tests.claims.making import audited, claim
 

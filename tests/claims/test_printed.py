@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oddsaudit.claims.printed import Printed
+from oddsaudit.model.printed import Printed
 from tests.claims.making import printed
 
 

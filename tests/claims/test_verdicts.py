@@ -4,11 +4,12 @@ from fractions import Fraction
 import pytest
 from scipy.stats import binom, norm
 
-from oddsaudit.claims import facts, verdicts
+from oddsaudit.base.errors import InputError
+from oddsaudit.claims import facts
+from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.auditing import audit_files
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.errors import InputError
-from oddsaudit.games.model import Key
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, OutOfReachError, Value
 from tests.claims.making import audited, claim
 

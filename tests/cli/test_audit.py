@@ -7,7 +7,7 @@ import sys
 import pytest
 from pypdf import PdfReader
 
-from oddsaudit.claims.verdicts import COLUMNS
+from oddsaudit.claims.table import COLUMNS
 from tests.cli.typing_in import INPUTS, follow, oddsaudit
 
 TABLE = "pairs,dealer wins\n4,54.3%\n"

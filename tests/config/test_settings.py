@@ -3,11 +3,11 @@ from fractions import Fraction
 
 import pytest
 
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.location import DEFAULT_CONFIG
 from oddsaudit.config.loading import write_config
 from oddsaudit.config.settings import Config, load_settings
 from oddsaudit.config.sweeps import Sweep
-from oddsaudit.errors import InputError
-from oddsaudit.workflow.location import DEFAULT_CONFIG
 
 CONFIGS = DEFAULT_CONFIG.parent
 

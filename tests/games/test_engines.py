@@ -11,12 +11,12 @@ import pytest
 from scipy.stats import chi2_contingency, norm
 
 from oddsaudit.agreement.checks import Subject
-from oddsaudit.agreement.estimates import sample_sd
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.games.dreidel.simulator import any_top, fair_top
 from oddsaudit.games.old_maid.simulator import circle, duel
-from oddsaudit.games.registry import load_part, parse_identity
+from oddsaudit.model.registry import load_part, parse_identity
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
+from oddsaudit.simulation.estimates import sample_sd
 from oddsaudit.theory.solving import solve
 
 # For each test here. A sound engine then fails some test of this file for 1 seed in 200 or so.
@@ -95,7 +95,7 @@ def test_a_processor_without_vector_or_popcount_instructions_gets_the_same_talli
     names = ["old_maid pairs=25", "dreidel players=4"]
     program = (
         "import json, sys\n"
-        "from oddsaudit.games.registry import parse_identity\n"
+        "from oddsaudit.model.registry import parse_identity\n"
         "from oddsaudit.simulation.blocks import Experiment, play\n"
         "print(json.dumps([play(Experiment(parse_identity(name), 50_000)).to_json()"
         " for name in sys.argv[1:]]))"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Wanted
 

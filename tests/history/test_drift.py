@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from oddsaudit.games.dreidel import solver
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid import solver as old_maid_solver
 from oddsaudit.history import results
 from oddsaudit.history.drift import changed_conditions
 from oddsaudit.history.records import Run
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law
 
 WINNINGS, SPINS = Key("winnings", 1), Key("spins")

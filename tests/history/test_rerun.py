@@ -10,8 +10,8 @@ import pytest
 
 from oddsaudit.config.settings import make_settings
 from oddsaudit.games.dreidel import solver
-from oddsaudit.games.model import Key
 from oddsaudit.history import conditions
+from oddsaudit.model.game import Key
 from oddsaudit.report import summary
 from oddsaudit.workflow.jobs import render
 from tests.cli.typing_in import oddsaudit

@@ -1,7 +1,7 @@
 import pytest
 
-from oddsaudit.errors import InputError
-from oddsaudit.reading.claims import read_claims
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.claims.reader import read_claims
 
 
 @pytest.fixture

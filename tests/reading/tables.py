@@ -5,7 +5,7 @@ import io
 
 import openpyxl
 
-from oddsaudit.fields import write
+from oddsaudit.base.fields import write
 
 
 def brief(reading):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.errors import InputError
-from oddsaudit.games.registry import parse_case
-from oddsaudit.reading.claims import read_claims
+from oddsaudit.base.errors import InputError
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.registry import parse_case
+from oddsaudit.reading.claims.reader import read_claims
 from tests.reading.tables import aligned, markdown, separated, workbook
 
 DATA = Path(__file__).parents[1] / "data"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from oddsaudit.errors import InputError
-from oddsaudit.reading import limits
-from oddsaudit.reading.grid import read_grids
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.grid import read_grids
 from tests.reading.tables import workbook
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from oddsaudit import published
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.errors import InputError
-from oddsaudit.games.registry import game_names, parameters_of
-from oddsaudit.reading.claims import read_claims
-from oddsaudit.reading.names import metrics_by_stems, read_name
-from oddsaudit.tables import to_csv
+from oddsaudit.base.errors import InputError
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.model.tables import to_csv
+from oddsaudit.reading.claims.names import metrics_by_stems, read_name
+from oddsaudit.reading.claims.reader import read_claims
 from tests.reading.tables import brief
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -95,7 +95,8 @@ def test_the_audits_own_csv_reads_back(read):
 
 def test_reading_text_imports_no_heavy_library():
     program = (
-        "import sys; from oddsaudit.reading.claims import read_claims; read_claims(sys.argv[1]);"
+        "import sys; from oddsaudit.reading.claims.reader import read_claims;"
+        "read_claims(sys.argv[1]);"
         "print({'pandas', 'scipy', 'numba', 'numpy', 'openpyxl'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", program, INPUTS / "side_by_side.csv"]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from oddsaudit.errors import RunError
+from oddsaudit.base.errors import RunError
 from oddsaudit.report.fonts import data_uri
 from oddsaudit.report.pdf import to_pdf
 from tests.report.building import findings_of, text_of

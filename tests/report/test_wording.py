@@ -1,6 +1,6 @@
 import pytest
 
-from oddsaudit.report import wording
+from oddsaudit.base import wording
 
 
 @pytest.mark.parametrize(

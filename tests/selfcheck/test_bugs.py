@@ -6,15 +6,17 @@ from itertools import product
 
 import pytest
 
+from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.article.formulas import closed_forms
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import make_case
 from oddsaudit.selfcheck.design import planted_family
-from oddsaudit.selfcheck.planted.bugs import BUGS
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.solving import solve
+
+BUGS = all_bugs()
 
 BY_NAME = {bug.name: bug for bug in BUGS}
 

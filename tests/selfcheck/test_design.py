@@ -1,13 +1,15 @@
 from dataclasses import replace
 from itertools import chain
 
+from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.agreement.checks import level_of_each
+from oddsaudit.base.fingerprint import PACKAGE, source_files
+from oddsaudit.base.location import DEFAULT_CONFIG
 from oddsaudit.config.settings import load_settings
-from oddsaudit.fingerprint import PACKAGE, source_files
-from oddsaudit.games.registry import game_names, part_name
+from oddsaudit.model.registry import game_names, part_name
 from oddsaudit.selfcheck import design
-from oddsaudit.selfcheck.planted.bugs import BUGS
-from oddsaudit.workflow.location import DEFAULT_CONFIG
+
+BUGS = all_bugs()
 
 
 def test_the_family_under_examination_is_that_of_the_default_config():
@@ -42,6 +44,6 @@ def test_no_production_code_imports_a_planted_bug():
         *(f"oddsaudit.workflow.jobs.{job}" for job in jobs if job != "selfcheck"),
         *(part_name(game, part) for game in game_names() for part in ("simulator", "solver")),
     ]
-    planted = set((PACKAGE / "selfcheck" / "planted").glob("*.py"))
-    assert planted & source_files("oddsaudit.workflow.jobs.selfcheck")
+    planted = set(PACKAGE.glob("games/*/mistakes/*.py"))
+    assert planted
     assert not planted & source_files(*modules)

@@ -7,13 +7,15 @@ import pytest
 from scipy.stats import binom, kstest
 
 from oddsaudit.agreement import family
+from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.selfcheck import calibration, design
 from oddsaudit.selfcheck.chapter import selfcheck_chapter
 from oddsaudit.selfcheck.detection import climb
-from oddsaudit.selfcheck.planted.bugs import BUGS
 from oddsaudit.selfcheck.results import Results
 from oddsaudit.stats.means import compare_mean
 from oddsaudit.stats.proportions import binomial_p
+
+BUGS = all_bugs()
 
 BY_NAME = {bug.name: bug for bug in BUGS}
 LADDER = design.Rung(10**4, 3), design.Rung(10**5, 3)

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oddsaudit.compiled import kernel
-from oddsaudit.errors import RunError
-from oddsaudit.files import DamagedFileError
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.base.compiled import kernel
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.files import DamagedFileError
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.simulation.shards import merge, play_shard, read_shard, split, write_shard
 from oddsaudit.simulation.tally import Sums, Tally

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.storage import read_solution, write_solution
 from oddsaudit.theory.table import fraction_text, solved_table

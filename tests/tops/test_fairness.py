@@ -3,10 +3,10 @@ import pytest
 from scipy.special import ndtri
 
 from oddsaudit.published import FOLDER
-from oddsaudit.tops.chapter import tops_chapter
-from oddsaudit.tops.counts import CountedTop
+from oddsaudit.reading.spins.counts import CountedTop
+from oddsaudit.reading.spins.reader import read_tops
+from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.tops.fairness import study_table, study_tops
-from oddsaudit.tops.reading import read_tops
 from oddsaudit.tops.winnings import exact_winnings, measured_winnings
 
 PUBLISHED = read_tops(FOLDER / "spins.csv")

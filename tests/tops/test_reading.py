@@ -3,9 +3,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
 from oddsaudit.published import FOLDER
-from oddsaudit.tops.reading import read_spins, read_tops
+from oddsaudit.reading.spins.reader import read_spins, read_tops
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.simulation.blocks import Experiment, play
 from tests.project import copy_project
 from tests.workflow.stagehand import Stagehand, contents, finish, wait_for_orphans, wait_until

@@ -4,7 +4,7 @@ import sys
 import grimp
 import pytest
 
-from oddsaudit.fingerprint import PACKAGE, source_files
+from oddsaudit.base.fingerprint import PACKAGE, source_files
 
 
 def module_of(path):

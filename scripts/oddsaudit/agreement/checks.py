@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from oddsaudit.games.model import Case, Key, Kind, Metric
+from oddsaudit.model.game import Case, Key, Kind, Metric
 
 
 class Check(NamedTuple):

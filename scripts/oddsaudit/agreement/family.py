@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from oddsaudit.agreement.checks import Check, Subject, level_of_each
-from oddsaudit.agreement.estimates import estimate, sample_sd
-from oddsaudit.games.model import Kind
+from oddsaudit.model.game import Kind
+from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
+from oddsaudit.simulation.estimates import estimate, sample_sd
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.comparison import Comparison, Verdict
 from oddsaudit.stats.distributions import compare_distribution
@@ -18,7 +19,6 @@ from oddsaudit.stats.means import compare_mean
 from oddsaudit.stats.multiplicity import holm
 from oddsaudit.stats.precision import LEAST_EXPECTED
 from oddsaudit.stats.proportions import compare_proportion
-from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.theory.values import Solution
 
 COLUMNS = (

@@ -6,9 +6,9 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.errors import InputError
-from oddsaudit.fields import parse_whole
-from oddsaudit.games.model import Case
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import parse_whole
+from oddsaudit.model.game import Case
 from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, play_blocks
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.solving import solve_within_reach

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from oddsaudit.claims.claim import Claim, Reading
-from oddsaudit.claims.judging import Verdict
-from oddsaudit.claims.progress import Progress, silently
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import parse_whole
+from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims.sums import check_sums
-from oddsaudit.claims.verdicts import audit_claims
-from oddsaudit.errors import InputError
-from oddsaudit.fields import parse_whole
-from oddsaudit.games.registry import parameters_of
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.claims.verdicts import Verdict
+from oddsaudit.model.claim import Claim, Reading
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.published import ARTICLES
-from oddsaudit.reading.claims import read_claims
+from oddsaudit.reading.claims.reader import read_claims
 from oddsaudit.simulation.blocks import MAX_TRIALS
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from oddsaudit.claims.claim import Claim
-from oddsaudit.games.model import Case, Key, Kind
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Number, OutOfReachError, Solution, Value, Wanted
 

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from oddsaudit.base.progress import Progress
 from oddsaudit.claims import noise
-from oddsaudit.claims.claim import Claim
 from oddsaudit.claims.facts import Fact, Facts, Question
-from oddsaudit.claims.printed import Printed
-from oddsaudit.claims.progress import Progress
 from oddsaudit.claims.slip import Slip, other_case
-from oddsaudit.games.model import Case, Key
-from oddsaudit.games.registry import has_part, load_part
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Case, Key
+from oddsaudit.model.printed import Printed
+from oddsaudit.model.registry import has_part, load_part
 
 MAX_HINTED = 1000
 HINT_SECONDS = 120

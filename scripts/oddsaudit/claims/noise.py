@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from oddsaudit.claims.facts import Fact
-from oddsaudit.claims.printed import Printed
+from oddsaudit.model.printed import Printed
 
 
 def gap(printed: Printed, fact: Fact) -> Fraction:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from oddsaudit.agreement.estimates import estimate
-from oddsaudit.claims.claim import Claim
-from oddsaudit.claims.progress import Progress
-from oddsaudit.games.model import Case
-from oddsaudit.report.wording import level
+from oddsaudit.base.progress import Progress
+from oddsaudit.base.wording import level
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Case
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
+from oddsaudit.simulation.estimates import estimate
 from oddsaudit.simulation.tally import Tally
 
 # Times are the games' own estimates, not the clock's, so that an audit gives the same each time.

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from oddsaudit.base.errors import InputError
 from oddsaudit.claims.facts import Fact, Question
-from oddsaudit.errors import InputError
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.registry import make_case
 
 
 class Slip(NamedTuple):

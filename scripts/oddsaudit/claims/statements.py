@@ -11,8 +11,8 @@ from typing import Literal
 
 import pandas as pd
 
-from oddsaudit.games.registry import game_names, has_part, load_part
-from oddsaudit.tables import make_table
+from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.model.tables import make_table
 
 COLUMNS = ("game", "source", "name", "statement", "checked", "verdict", "counterexamples", "detail")
 _MOST_COUNTEREXAMPLES = 20

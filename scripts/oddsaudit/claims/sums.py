@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from oddsaudit.claims.claim import Claim
-from oddsaudit.fields import write
-from oddsaudit.tables import make_table
+from oddsaudit.base.fields import write
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.tables import make_table
 
 COLUMNS = ("game", "params", "metric", "source", "printed", "expected", "holds", "reason")
 

@@ -1,123 +1,68 @@
-"""Holds published numbers against exact values: the audit's table."""
+"""The verdict on one number whose exact value is known, and the reason in words."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
-
-import pandas as pd
+from enum import StrEnum
+from typing import NamedTuple
 
 from oddsaudit.claims import noise
-from oddsaudit.claims.claim import Claim
-from oddsaudit.claims.facts import Fact, Facts, Question
-from oddsaudit.claims.hints import find_hints
-from oddsaudit.claims.judging import Judgement, Verdict, judge
-from oddsaudit.claims.printed import short_fraction
-from oddsaudit.claims.progress import Progress, silently
-from oddsaudit.errors import InputError
-from oddsaudit.games.model import Case
-from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
+from oddsaudit.claims.facts import Fact
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.printed import Printed
 
-COLUMNS = (
-    *KEY_COLUMNS,
-    *("source", "printed", "trials", "exact", "fraction", "should_print", "p", "p_holm"),
-    *("verdict", "reason", "hint", "low", "high", "place", "note"),
-)
-_FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
-
-MAX_CASES = 10_000
-SOLVING_SECONDS = 600
-_FRACTION_DIGITS = 100
+NO_SUCH_COUNT = "no count out of"
 
 
-def audit_claims(
-    claims: Sequence[Claim], alpha: float = 0.01, progress: Progress = silently
-) -> pd.DataFrame:
-    """One row for each claim, in the order given."""
-    facts = Facts(SOLVING_SECONDS)
-    answers = _answer_all(claims, facts, progress)
-    p_values = list(map(_p_value, claims, answers))
-    adjusted = _holm_by_source(claims, p_values)
-    rows = [_row(*cells, alpha) for cells in zip(claims, answers, p_values, adjusted, strict=True)]
-
-    refuted = [index for index, row in enumerate(rows) if row["verdict"] == Verdict.REFUTED]
-    for index, hint in find_hints(claims, refuted, facts, alpha, progress).items():
-        rows[index]["hint"] = hint
-    unsolved = {i: claims[i] for i, answer in enumerate(answers) if isinstance(answer, str)}
-    if unsolved:
-        from oddsaudit.claims.simulated import simulate_claims  # slow to import
-
-        for index, (low, high, words) in simulate_claims(unsolved, alpha, progress).items():
-            rows[index].update(low=low, high=high, reason=f"{rows[index]['reason']}; {words}")
-    return make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
+class Verdict(StrEnum):
+    CONFIRMED = "confirmed"
+    WITHIN_NOISE = "within_noise"
+    REFUTED = "refuted"
+    UNDECIDABLE = "undecidable"
 
 
-def _answer_all(claims: Sequence[Claim], facts: Facts, progress: Progress) -> list[Fact | str]:
-    questions = list(map(Question.about, claims))
-    by_case: dict[Case, list[Question]] = defaultdict(list)
-    for question in dict.fromkeys(questions):
-        by_case[question.case].append(question)
-    if len(by_case) > MAX_CASES:
-        raise InputError(
-            f"one audit takes at most {MAX_CASES:,} different cases, not {len(by_case):,}; "
-            "split the table"
-        )
-    for case in progress(list(by_case), "Solving"):
-        facts.prepare(case, by_case[case])
-    return list(map(facts.answer, questions))
+class Judgement(NamedTuple):
+    verdict: Verdict
+    reason: str
 
 
-def _p_value(claim: Claim, answer: Fact | str) -> float | None:
-    if claim.trials is None or isinstance(answer, str):
-        return None
-    return noise.p_value(claim.printed, answer, claim.trials)
+def judge(
+    claim: Claim, fact: Fact, p: float | None, p_holm: float | None, alpha: float
+) -> Judgement:
+    """`p` and `p_holm` are None unless the claim is an estimate that could be tested."""
+    printed = claim.printed
+    if noise.gap(printed, fact) == 0:
+        return _judge_fit(printed, fact)
+    if fact.is_chance and not (printed.high >= 0 and printed.low <= 1):
+        return Judgement(Verdict.REFUTED, "a chance lies from 0 to 1")
+    miss = f"the exact value is {_describe(printed, fact)}"
+    if claim.trials is None:
+        return Judgement(Verdict.REFUTED, f"{miss}, which does not print so")
+    if p is None or p_holm is None:
+        return Judgement(Verdict.UNDECIDABLE, f"{miss}, but its sampling error is not known")
+    games = f"{claim.trials:,} game{'s' * (claim.trials != 1)}"
+    test = f"(p {_p(p)}, Holm {_p(p_holm)})"
+    if p_holm <= alpha:
+        return Judgement(Verdict.REFUTED, f"{miss}, too far for noise in {games} {test}")
+    reason = f"{miss}; noise in {games} explains that {test}"
+    if fact.is_chance and not noise.could_be_counted(printed, claim.trials):
+        reason += f"; yet {NO_SUCH_COUNT} {games} prints so"
+    return Judgement(Verdict.WITHIN_NOISE, reason)
 
 
-def _holm_by_source(claims: Sequence[Claim], p_values: list[float | None]) -> list[float | None]:
-    families: dict[str, dict[int, float]] = defaultdict(dict)
-    for index, (claim, p) in enumerate(zip(claims, p_values, strict=True)):
-        if p is not None:
-            families[claim.source][index] = p
-    adjusted: dict[int, float] = {}
-    for family in families.values():
-        from oddsaudit.stats.multiplicity import holm  # slow to import, and often not needed
-
-        adjusted.update(zip(family, holm(list(family.values())), strict=True))
-    return [adjusted.get(index) for index in range(len(claims))]
-
-
-def _row(
-    claim: Claim, answer: Fact | str, p: float | None, p_holm: float | None, alpha: float
-) -> dict[str, Any]:
-    if isinstance(answer, str):
-        judgement, exact = Judgement(Verdict.UNDECIDABLE, f"no exact value: {answer}"), {}
-    else:
-        judgement, exact = judge(claim, answer, p, p_holm, alpha), _exact_cells(claim, answer)
-    return {
-        **key_cells(claim.case, claim.key, claim.level),
-        "source": claim.source,
-        "printed": claim.printed.text,
-        "trials": claim.trials,
-        **exact,
-        "p": p,
-        "p_holm": p_holm,
-        "verdict": judgement.verdict.value,
-        "reason": judgement.reason,
-        "hint": "",
-        "place": claim.place,
-        "note": claim.note,
-    }
+def _judge_fit(printed: Printed, fact: Fact) -> Judgement:
+    if fact.value is None:
+        bound = f"the exact value is {_describe(printed, fact)}"
+        if printed.low <= fact.low and fact.high <= printed.high:
+            return Judgement(Verdict.CONFIRMED, f"{bound}, which rounds to this")
+        return Judgement(Verdict.UNDECIDABLE, f"{bound}, and is not known to the printed digits")
+    if printed.unit < fact.high - fact.low:
+        return Judgement(Verdict.CONFIRMED, "equals the exact value, to the solver's precision")
+    if printed.decimals is None:
+        return Judgement(Verdict.CONFIRMED, "equals the exact value")
+    return Judgement(Verdict.CONFIRMED, "the exact value rounds to this")
 
 
-def _exact_cells(claim: Claim, fact: Fact) -> dict[str, Any]:
-    printed, value = claim.printed, fact.value
-    if value is None:
-        low, high = printed.alike(fact.low), printed.alike(fact.high)
-        return {"should_print": low if low == high else None}
-    # On the very edge both roundings are right, so the author's stands.
-    fits = noise.gap(printed, fact) == 0
-    is_fraction = not isinstance(value, float)
-    return {
-        "exact": float(value),
-        "fraction": short_fraction(fact.low, _FRACTION_DIGITS) if is_fraction else None,
-        "should_print": printed.text if fits else printed.alike(fact.middle),
-    }
+def _describe(printed: Printed, fact: Fact) -> str:
+    return f"at most {float(fact.high):.2g}" if fact.value is None else printed.finer(fact.middle)
+
+
+def _p(p: float) -> str:
+    return f"= {p:#.2g}" if p >= 1e-15 else "< 1e-15"

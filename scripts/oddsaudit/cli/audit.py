@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.cli.console import Format, FormatOption, print_table
 from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
-from oddsaudit.terminal import Status, say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +56,7 @@ def audit(
     """
     from oddsaudit.claims.auditing import audit_files, count_verdicts
     from oddsaudit.claims.hints import ORDINARY_NOISE
-    from oddsaudit.claims.judging import Verdict
+    from oddsaudit.claims.verdicts import Verdict
 
     if pdf is not None:
         check_destination(pdf, files or ())
@@ -64,7 +64,7 @@ def audit(
     for remark in found.remarks:
         say(f"note: {remark}")
     if pdf is not None:
-        from oddsaudit.claims.chapter import claims_chapter
+        from oddsaudit.report.chapters.claims import claims_chapter
 
         write_sheet(pdf, claims_chapter(found.table, found.sums, found.remarks))
     if form is Format.TABLE:
@@ -99,9 +99,9 @@ def _print_for_a_person(table: "pd.DataFrame") -> None:
 
 
 def _print_reasons(table: "pd.DataFrame") -> None:
-    from oddsaudit.claims.judging import NO_SUCH_COUNT, Verdict
-    from oddsaudit.claims.naming import name_number
-    from oddsaudit.tables import records
+    from oddsaudit.claims.verdicts import NO_SUCH_COUNT, Verdict
+    from oddsaudit.model.naming import name_number
+    from oddsaudit.model.tables import records
 
     if (table["verdict"] == Verdict.WITHIN_NOISE).any():
         print()

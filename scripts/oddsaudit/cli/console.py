@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsaudit.terminal import harmless
+from oddsaudit.base.terminal import harmless
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +36,7 @@ _NUMERIC = re.compile(r"[-+−]?[\d.,/ ]*(e[-+]?\d+)? ?%?")
 
 def print_table(table: "pd.DataFrame", form: Format, columns: Sequence[str]) -> None:
     """CSV and JSON get the whole table; a person gets those of `columns` that hold anything."""
-    from oddsaudit import tables
+    from oddsaudit.model import tables
 
     if form is Format.TABLE:
         rows = tables.records(table[list(columns)])

@@ -1,5 +1,6 @@
 """oddsaudit exact"""
 
+from oddsaudit.base.terminal import say
 from oddsaudit.cli.console import (
     Format,
     FormatOption,
@@ -7,7 +8,6 @@ from oddsaudit.cli.console import (
     ParametersArgument,
     print_table,
 )
-from oddsaudit.terminal import say
 
 _SHOWN = ("metric", "seat", "value", "sd", "median", "residual", "fraction")
 _LONGEST_FRACTION = 45
@@ -25,7 +25,7 @@ def exact(
       oddsaudit exact dreidel players=4 penalty=2 --format csv
       oddsaudit exact dreidel_ruin players=3 coins=10
     """
-    from oddsaudit.games.registry import make_case, split_assignments
+    from oddsaudit.model.registry import make_case, split_assignments
     from oddsaudit.theory.table import solved_table
 
     table = solved_table(make_case(game, split_assignments(params or ())))

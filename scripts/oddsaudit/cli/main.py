@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from oddsaudit import __version__
+from oddsaudit.base.terminal import errors_as_messages
+from oddsaudit.base.version import __version__
 from oddsaudit.cli import audit, exact, history, report, rerun, simulate, spins
-from oddsaudit.terminal import errors_as_messages
 
 app = typer.Typer(
     add_completion=False,

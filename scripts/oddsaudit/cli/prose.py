@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from oddsaudit.terminal import harmless
+from oddsaudit.base.terminal import harmless
 
 Item = TypeVar("Item")
 

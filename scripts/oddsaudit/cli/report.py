@@ -4,7 +4,7 @@ import subprocess
 
 import typer
 
-from oddsaudit.terminal import Status
+from oddsaudit.base.terminal import Status
 
 PASS_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsaudit.base.errors import InputError, RunError
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.cli.history import HistoryOption
-from oddsaudit.errors import InputError, RunError
-from oddsaudit.terminal import Status, say
 
 if TYPE_CHECKING:
     from oddsaudit.history.records import Run

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsaudit.errors import InputError
-from oddsaudit.files import write_atomically
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.files import write_atomically
 
 if TYPE_CHECKING:
     from oddsaudit.report.document import Chapter

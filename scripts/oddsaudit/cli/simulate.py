@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.cli.console import (
     Format,
     FormatOption,
@@ -14,7 +15,6 @@ from oddsaudit.cli.console import (
     ParametersArgument,
     print_table,
 )
-from oddsaudit.terminal import Status, say
 
 if TYPE_CHECKING:
     from oddsaudit.simulation.tally import Tally
@@ -40,7 +40,7 @@ def simulate(
     Exit status: 1 if a test disagrees, else 0; 2 for bad input.
     """
     from oddsaudit.agreement.single import simulate_case
-    from oddsaudit.games.registry import make_case, split_assignments
+    from oddsaudit.model.registry import make_case, split_assignments
 
     case = make_case(game, split_assignments(params or ()))
     table = simulate_case(case, trials, seed, _bar if sys.stderr.isatty() else _log_lines)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.cli.console import Format, FormatOption, print_table
 from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
-from oddsaudit.errors import InputError
-from oddsaudit.terminal import Status, say
 
 if TYPE_CHECKING:
     from oddsaudit.tops.fairness import Finding, Study
@@ -47,9 +47,9 @@ def spins(
 
     Exit status: 1 if a top is found unfair, else 0; 2 for bad input.
     """
+    from oddsaudit.reading.spins.reader import read_spins
     from oddsaudit.tops import summary
     from oddsaudit.tops.fairness import COLUMNS, study_table, study_tops
-    from oddsaudit.tops.reading import read_spins
 
     size = _read_bias(bias)
     if pdf is not None:
@@ -59,7 +59,7 @@ def spins(
         say(f"note: {remark}")
     study = study_tops(counted.tops, players=players, bias=size, progress=show_progress)
     if pdf is not None:
-        from oddsaudit.tops.chapter import study_chapter
+        from oddsaudit.report.chapters.tops import study_chapter
 
         write_sheet(pdf, study_chapter(study))
     if form is Format.TABLE:
@@ -73,7 +73,7 @@ def spins(
 
 
 def _read_bias(text: str) -> float:
-    from oddsaudit.fields import parse_number, quote
+    from oddsaudit.base.fields import parse_number, quote
 
     try:
         size = parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -85,7 +85,7 @@ def _read_bias(text: str) -> float:
 
 
 def _print_for_a_person(study: "Study") -> None:
-    from oddsaudit.report.wording import level
+    from oddsaudit.base.wording import level
     from oddsaudit.tops import summary
 
     for finding in study.findings:
@@ -104,7 +104,7 @@ def _print_for_a_person(study: "Study") -> None:
 
 
 def _print_shares(finding: "Finding") -> None:
-    from oddsaudit.report.wording import percent
+    from oddsaudit.base.wording import percent
 
     rows = [
         (share.face, f"{share.count:,}", *map(percent, (share.estimate, share.low, share.high)))

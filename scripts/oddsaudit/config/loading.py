@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from oddsaudit.errors import InputError
-from oddsaudit.fields import quote
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import quote
 
 _MOST_BYTES = 100_000
 _MOST_VALUES = 100_000  # aliases can make a small file expand without end

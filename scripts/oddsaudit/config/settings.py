@@ -10,10 +10,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import amount, explain, whole, write
 from oddsaudit.config.loading import read_config
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
-from oddsaudit.errors import InputError
-from oddsaudit.fields import amount, explain, whole, write
 from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
 from oddsaudit.stats.precision import LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
 
@@ -141,8 +141,8 @@ def _level(config: Config) -> float:
 
 
 def _problems_in_files(given: Mapping[str, object]) -> list[str]:
-    from oddsaudit.reading.claims import read_claims
-    from oddsaudit.tops.reading import read_tops
+    from oddsaudit.reading.claims.reader import read_claims
+    from oddsaudit.reading.spins.reader import read_tops
 
     readers: dict[str, Callable[[Path], object]] = {"claims": read_claims, "tops": read_tops}
     problems: list[str] = []

@@ -10,10 +10,10 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oddsaudit.agreement.checks import Subject, level_of_each
-from oddsaudit.errors import InputError
-from oddsaudit.fields import amount, explain, parse_number, unknown, whole, write
-from oddsaudit.games.model import Case, Key, Kind
-from oddsaudit.games.registry import make_case, parameters_of
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole, write
+from oddsaudit.model.game import Case, Key, Kind
+from oddsaudit.model.registry import make_case, parameters_of
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
 from oddsaudit.theory.solving import solve

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snakemake.cli import parse_args
 from snakemake.exceptions import CliException
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
 from oddsaudit.workflow.launch import Launch, prepare
 
 # With any of these, Snakemake builds a part of the workflow, another workflow, or nothing.

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from matplotlib.figure import Figure
 
+from oddsaudit.base.wording import counted, decimals_for, level, listed
 from oddsaudit.history.listing import changes_in_brief
 from oddsaudit.history.records import Run, RunStatus
+from oddsaudit.model.naming import name_row
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Row
-from oddsaudit.report.naming import name_row
-from oddsaudit.report.wording import counted, decimals_for, level, listed
 
 _MOST_RECENT, _MOST_ALARMS, _MOST_CHANGES = 12, 12, 20
 _QUESTION = "Has the series of reruns raised an alarm?"

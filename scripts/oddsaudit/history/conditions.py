@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from oddsaudit import published
+from oddsaudit.base.fingerprint import PACKAGE, files_hash
 from oddsaudit.config.settings import Settings, locate, make_settings, name_of
-from oddsaudit.fingerprint import PACKAGE, files_hash
 from oddsaudit.history.records import Run
 from oddsaudit.history.store import INPUTS, History
 from oddsaudit.workflow.versions import all_versions

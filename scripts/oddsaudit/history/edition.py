@@ -7,7 +7,6 @@ from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
-from oddsaudit import tables
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.drift import changed_conditions, changed_results
 from oddsaudit.history.pooling import pooled_table
@@ -15,6 +14,7 @@ from oddsaudit.history.records import Change, Results, Run, RunStatus, now
 from oddsaudit.history.results import results_of
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import outcome_entries
+from oddsaudit.model import tables
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.summary import overall_verdict
 from oddsaudit.stats.precision import critical_z, normal_score

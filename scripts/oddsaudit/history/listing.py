@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from oddsaudit.base.wording import counted, listed
 from oddsaudit.history.records import Run
-from oddsaudit.report.wording import counted, listed
-from oddsaudit.tables import make_table
+from oddsaudit.model.tables import make_table
 
 COLUMNS = (
     *("run", "started", "status", "alpha", "finished", "seed", "code"),

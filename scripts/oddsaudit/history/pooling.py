@@ -10,8 +10,8 @@ import pandas as pd
 from oddsaudit.agreement.family import SHAPE_TESTS
 from oddsaudit.history.records import Results
 from oddsaudit.history.results import with_case
+from oddsaudit.model.tables import KEY_COLUMNS, make_table
 from oddsaudit.report.findings import Row
-from oddsaudit.tables import KEY_COLUMNS, make_table
 
 COLUMNS = (*KEY_COLUMNS, "runs", "trials", "estimate", "exact", "se", "z")
 

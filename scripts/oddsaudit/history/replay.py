@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
 from oddsaudit.history.conditions import current_versions, settings_of
 from oddsaudit.history.drift import changed_conditions
 from oddsaudit.history.edition import make_edition

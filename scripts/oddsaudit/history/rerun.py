@@ -7,15 +7,15 @@ last, so a kill at any earlier point leaves the run interrupted and its findings
 from functools import partial
 from pathlib import Path
 
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import write
+from oddsaudit.base.terminal import say
 from oddsaudit.config.settings import Settings, make_settings
-from oddsaudit.errors import InputError
-from oddsaudit.fields import write
 from oddsaudit.history.conditions import current_versions, kept_config, settings_of
 from oddsaudit.history.records import Run, RunStatus, now
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import note_failure
 from oddsaudit.history.workspace import build, output_of, private_folder, remove_drafts
-from oddsaudit.terminal import say
 from oddsaudit.workflow.bundles import publish
 from oddsaudit.workflow.launch import Launch
 

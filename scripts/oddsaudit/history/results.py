@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from oddsaudit.agreement.family import Evidence
-from oddsaudit.files import digest
-from oddsaudit.fingerprint import code_hash
-from oddsaudit.games.registry import parse_case, part_name
+from oddsaudit.base.files import digest
+from oddsaudit.base.fingerprint import code_hash
 from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
+from oddsaudit.model.registry import parse_case, part_name
 from oddsaudit.report.findings import Findings, Row
 from oddsaudit.theory.values import Number, Value
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from oddsaudit.errors import InputError, RunError
-from oddsaudit.files import write_atomically, write_draft
+from oddsaudit.base.errors import InputError, RunError
+from oddsaudit.base.files import write_atomically, write_draft
+from oddsaudit.base.terminal import say
 from oddsaudit.history.records import FORMAT, Record, Results, Run, RunStatus, Series
-from oddsaudit.terminal import say
 from oddsaudit.workflow.locks import is_held, try_lock
 
 INPUTS = "inputs/"

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from oddsaudit.files import write_atomically
+from oddsaudit.base.files import write_atomically
 from oddsaudit.history.records import Run
 from oddsaudit.workflow.bundles import SUMMARY
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import yaml
 from filelock import FileLock
 
+from oddsaudit.base.errors import RunError
 from oddsaudit.config.settings import Settings, locate, make_settings
-from oddsaudit.errors import RunError
 from oddsaudit.workflow.launch import Launch
 from oddsaudit.workflow.locks import is_held
 from oddsaudit.workflow.plan import Plan

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from oddsaudit.fields import quote
-from oddsaudit.reading.cells import Cell, Row, words_of_row
+from oddsaudit.base.fields import quote
+from oddsaudit.reading.formats.cells import Cell, Row, words_of_row
 
 _MOST_PROBLEMS = 1000
 _MOST_REMARKS = 20  # of each kind

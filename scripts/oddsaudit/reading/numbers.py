@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from oddsaudit.fields import quote
-from oddsaudit.reading.cells import INVISIBLE, Cell
+from oddsaudit.base.fields import quote
+from oddsaudit.reading.formats.cells import INVISIBLE, Cell
 
 DATE_ADVICE = "if a spreadsheet made it from a fraction, format the column as text and retype it"
 

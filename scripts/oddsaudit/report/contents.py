@@ -5,18 +5,18 @@ from string import ascii_lowercase
 
 from matplotlib.figure import Figure
 
-from oddsaudit.claims.chapter import claims_chapter
 from oddsaudit.config.settings import name_of
-from oddsaudit.games.registry import game_names, has_part, load_part
+from oddsaudit.model.registry import game_names, has_part, load_part
 from oddsaudit.published import ARTICLES, SOURCES
 from oddsaudit.report import style
 from oddsaudit.report.chapters.agreement import agreement_chapter
 from oddsaudit.report.chapters.articles import articles_answer
+from oddsaudit.report.chapters.claims import claims_chapter
 from oddsaudit.report.chapters.estimates import estimates_chapter
 from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
+from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.report.document import Chapter, Panel, render_html
 from oddsaudit.report.findings import Findings
-from oddsaudit.tops.chapter import tops_chapter
 
 _MOST_PANELS = 2
 

@@ -9,10 +9,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from oddsaudit import __version__
-from oddsaudit.fingerprint import PACKAGE
+from oddsaudit.base import wording
+from oddsaudit.base.fingerprint import PACKAGE
+from oddsaudit.base.version import __version__
 from oddsaudit.published import SOURCES
-from oddsaudit.report import wording
 from oddsaudit.report.fonts import font_faces
 from oddsaudit.report.formulas import typeset
 

@@ -11,11 +11,11 @@ import pandas as pd
 from oddsaudit.agreement.checks import level_of_each
 from oddsaudit.agreement.family import SHAPE_TESTS, Evidence
 from oddsaudit.config.settings import Settings, name_of
-from oddsaudit.games.model import Case, Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Case, Key
+from oddsaudit.model.registry import parse_case
+from oddsaudit.model.tables import records
 from oddsaudit.published import ARTICLES
-from oddsaudit.tables import records
-from oddsaudit.tops.counts import CountedTop
+from oddsaudit.reading.spins.counts import CountedTop
 
 Row = dict[str, Any]
 

@@ -5,7 +5,7 @@ import io
 import logging
 from logging.handlers import BufferingHandler
 
-from oddsaudit.errors import RunError
+from oddsaudit.base.errors import RunError
 
 _MISSING_PANGO = (
     "the PDF needs the Pango library. Install it with `apt install libpango-1.0-0 "

@@ -12,8 +12,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from oddsaudit.base.wording import power_of_ten
 from oddsaudit.report.fonts import data_uri
-from oddsaudit.report.wording import power_of_ten
 
 # Okabe and Ito's colours. Series differ in marker too, for a grey printer.
 BLUE, ORANGE, GREEN, PINK, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from oddsaudit.claims import judging
+from oddsaudit.claims import verdicts as judging
 from oddsaudit.report.findings import Findings, Row
 from oddsaudit.stats.comparison import Verdict
 

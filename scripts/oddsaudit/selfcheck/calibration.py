@@ -10,10 +10,10 @@ import numpy as np
 from scipy.stats import binom
 
 from oddsaudit.agreement.family import Evidence, compare, judge_family
+from oddsaudit.model.tables import records
 from oddsaudit.selfcheck.design import ALPHA, COVERAGE, default_family
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.stats.comparison import Verdict
-from oddsaudit.tables import records
 from oddsaudit.theory.solving import solve
 
 Row = dict[str, Any]

@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from oddsaudit.base.wording import counted, listed
+from oddsaudit.model.naming import game_title, metric_title
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
-from oddsaudit.report.naming import game_title, metric_title
-from oddsaudit.report.wording import counted, listed
 from oddsaudit.selfcheck import design
 from oddsaudit.selfcheck.results import TEST_NAMES, Results, Row, name_check
 from oddsaudit.stats.distributions import dkw_width

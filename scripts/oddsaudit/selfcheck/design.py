@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddsaudit.agreement.checks import Subject, level_of_each
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.registry import make_case
 
 ALPHA = 0.01
 COVERAGE = 0.95

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 
+from oddsaudit.agreement.bugs import Bug, bugs_of
 from oddsaudit.agreement.family import Evidence, judge_family
+from oddsaudit.model.tables import records
 from oddsaudit.selfcheck.design import COVERAGE, Rung, default_level, planted_family
-from oddsaudit.selfcheck.planted.bugs import BUGS, Bug
 from oddsaudit.simulation.blocks import Purpose, play
 from oddsaudit.stats.comparison import Verdict
 from oddsaudit.stats.proportions import clopper_pearson
-from oddsaudit.tables import records
 
 Row = dict[str, Any]
 
@@ -21,17 +21,15 @@ _RUNS_FOR_EACH_BUG = 10_000
 
 def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[Row]:
     """A row for each of these bugs of the game, at each rung that it reached."""
-    bugs = [bug for bug in BUGS if bug.game == game][share]
-    return [row for bug in bugs for row in climb(bug, ladder, seed)]
+    return [row for bug in bugs_of(game)[share] for row in climb(bug, ladder, seed)]
 
 
 def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[Row]:
     """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
-    number = [each.name for each in BUGS].index(bug.name)
-    runs = count(_RUNS_FOR_EACH_BUG * number)
+    runs = count(_RUNS_FOR_EACH_BUG * bug.number)
     for rung in ladder:
         row = _try_rung(bug, rung.trials, seed, list(islice(runs, rung.repeats)))
-        yield row | {"number": number}
+        yield row | {"number": bug.number}
         if row["alarms"] == rung.repeats:
             return
 

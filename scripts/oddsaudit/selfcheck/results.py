@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsaudit.report.naming import game_title
+from oddsaudit.model.naming import game_title
+from oddsaudit.model.tables import KEY_COLUMNS, make_table
 from oddsaudit.selfcheck.design import ALPHA, COVERAGE
 from oddsaudit.stats.proportions import at_least, clopper_pearson
-from oddsaudit.tables import KEY_COLUMNS, make_table
 
 Row = dict[str, Any]
 

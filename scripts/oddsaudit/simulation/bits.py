@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from oddsaudit.compiled import step
+from oddsaudit.base.compiled import step
 
 
 @step

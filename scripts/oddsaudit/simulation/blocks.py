@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from oddsaudit.files import digest
-from oddsaudit.games.model import Case, GameParameters
-from oddsaudit.games.registry import load_part
+from oddsaudit.base.files import digest
+from oddsaudit.model.game import Case, GameParameters
+from oddsaudit.model.registry import load_part
 from oddsaudit.simulation.tally import Tally
 
 Simulator = Callable[[GameParameters, int, np.random.Generator], Tally]

@@ -5,8 +5,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from oddsaudit.errors import RunError
-from oddsaudit.files import DamagedFileError, read_sealed, write_sealed
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.files import DamagedFileError, read_sealed, write_sealed
 from oddsaudit.simulation.blocks import Experiment, play_blocks
 from oddsaudit.simulation.tally import Tally
 

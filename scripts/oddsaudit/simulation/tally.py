@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 
 Histogram = Mapping[int, int]  # outcome: games
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import step
+from oddsaudit.base.compiled import step
 
 Words = NDArray[u64]
 Bits = NDArray[u64]  # the generator's state

@@ -1,7 +1,7 @@
 """The one door to every game's solver."""
 
-from oddsaudit.games.model import Case
-from oddsaudit.games.registry import load_part
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import load_part
 from oddsaudit.theory.values import EVERYTHING, OutOfReachError, Solution, Wanted
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from oddsaudit.files import read_sealed, write_sealed
-from oddsaudit.games.model import Key
+from oddsaudit.base.files import read_sealed, write_sealed
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Number, Solution, Value
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from oddsaudit.errors import InputError
-from oddsaudit.games.model import Case, Kind, Metric
-from oddsaudit.tables import KEY_COLUMNS, key_cells, make_table
+from oddsaudit.base.errors import InputError
+from oddsaudit.model.game import Case, Kind, Metric
+from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.theory.solving import solve_within_reach
 from oddsaudit.theory.values import Law, Number, Solution, Value
 

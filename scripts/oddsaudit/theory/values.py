@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 
 Number = Fraction | float
 

@@ -6,8 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from oddsaudit.claims.progress import Progress, silently
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.progress import Progress, silently
+from oddsaudit.model.tables import make_table
+from oddsaudit.reading.spins.counts import CountedTop
+from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.stats.multinomial import (
     Evenness,
     evenness,
@@ -15,9 +18,6 @@ from oddsaudit.stats.multinomial import (
     trials_to_detect,
 )
 from oddsaudit.stats.multiplicity import holm
-from oddsaudit.tables import make_table
-from oddsaudit.tops.counts import CountedTop
-from oddsaudit.tops.faces import FACES
 from oddsaudit.tops.winnings import Winnings, exact_winnings, measured_winnings
 
 DEFAULT_BIAS = 0.05

@@ -1,6 +1,6 @@
 """A study's findings in sentences, for the terminal and for the page alike."""
 
-from oddsaudit.report.wording import counted, fixed, level, p_value, percent
+from oddsaudit.base.wording import counted, fixed, level, p_value, percent
 from oddsaudit.tops.fairness import FAIR_SHARE, POWER, Finding, Study
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from scipy.special import ndtri
 
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import make_case
+from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Wanted
-from oddsaudit.tops.faces import FACES
 
 # With fewer spins of some face, the normal law is no guide to the error.
 FEWEST_FOR_INTERVAL = 10

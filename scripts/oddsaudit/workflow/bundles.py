@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from oddsaudit.files import DamagedFileError, write_atomically, write_draft
+from oddsaudit.base.files import DamagedFileError, write_atomically, write_draft
 
 SUMMARY = "summary.json"
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from snakemake.cli import get_argument_parser, parse_config
 
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.location import DEFAULT_CONFIG, ROOT, SNAKEFILE
 from oddsaudit.config.settings import Settings, load_settings
-from oddsaudit.errors import InputError
 from oddsaudit.workflow.bundles import disagreements, is_published
-from oddsaudit.workflow.location import DEFAULT_CONFIG, ROOT, SNAKEFILE
 from oddsaudit.workflow.plan import Plan
 
 

@@ -13,12 +13,12 @@ from typing import Self
 
 from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.files import digest
+from oddsaudit.base.fingerprint import PACKAGE, code_hash, files_hash
 from oddsaudit.config.settings import Settings, make_settings, name_of
-from oddsaudit.errors import RunError
-from oddsaudit.files import digest
-from oddsaudit.fingerprint import PACKAGE, code_hash, files_hash
-from oddsaudit.games.model import Case
-from oddsaudit.games.registry import game_names, part_name
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import game_names, part_name
 from oddsaudit.selfcheck.design import SIZES
 from oddsaudit.simulation.blocks import Experiment
 from oddsaudit.simulation.shards import split

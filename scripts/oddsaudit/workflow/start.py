@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.files import DamagedFileError, read_sealed
+from oddsaudit.base.location import DEFAULT_CONFIG
+from oddsaudit.base.terminal import errors_as_messages, say
 from oddsaudit.config.settings import load_settings
-from oddsaudit.errors import RunError
-from oddsaudit.files import DamagedFileError, read_sealed
-from oddsaudit.terminal import errors_as_messages, say
 from oddsaudit.workflow.bundles import is_intact, is_published
-from oddsaudit.workflow.location import DEFAULT_CONFIG
 from oddsaudit.workflow.locks import take_working_folder
 from oddsaudit.workflow.plan import Plan
 

@@ -4,7 +4,7 @@ import platform
 from functools import cache
 from importlib.metadata import version
 
-from oddsaudit import __version__
+from oddsaudit.base.version import __version__
 
 LIBRARIES = (
     *("numpy", "numba", "scipy", "pandas", "statsmodels"),

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
 from oddsaudit.games.dreidel import article
 from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.games.dreidel.solver import solve
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.values import EVERYTHING
 

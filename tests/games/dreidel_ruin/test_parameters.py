@@ -4,11 +4,11 @@ from itertools import product
 import pytest
 from pydantic import ValidationError
 
-from oddsaudit.errors import InputError
+from oddsaudit.base.errors import InputError
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.solver import solve
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.theory.values import Wanted
 from tests.games.dreidel_ruin.brute_force import FACES, surely_ends
 

@@ -12,8 +12,8 @@ from oddsaudit.games.dreidel_ruin import plain, simulator
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.simulator import play, spinning
 from oddsaudit.games.dreidel_ruin.solver import solve
-from oddsaudit.games.model import Key
-from oddsaudit.games.top import Top
+from oddsaudit.model.game import Key
+from oddsaudit.model.top import Top
 from oddsaudit.simulation.words import bits_from
 from oddsaudit.theory.values import Wanted
 from tests.games.dreidel_ruin import brute_force

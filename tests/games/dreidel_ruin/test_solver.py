@@ -5,8 +5,8 @@ from hypothesis import given
 
 from oddsaudit.games.dreidel_ruin.solver import equations, laws, metrics, solve, states
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parse_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.theory.values import EVERYTHING, NEGLIGIBLE_TAIL, OutOfReachError, Wanted
 from tests.games.dreidel_ruin import brute_force
 from tests.games.dreidel_ruin.random_rules import seeded, small_games

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from oddsaudit.compiled import kernel
-from oddsaudit.games.model import Case, Key
+from oddsaudit.base.compiled import kernel
 from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
 from oddsaudit.games.old_maid.plain import circle as plain
 from oddsaudit.games.old_maid.simulator import circle as compiled
+from oddsaudit.model.game import Case, Key
 from oddsaudit.simulation.words import bits_from
 from tests.games.old_maid.circle_brute_force import hands_after_discards
 

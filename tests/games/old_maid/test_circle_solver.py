@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oddsaudit.games.model import Case, Key, Kind
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.solver import circle, duel
 from oddsaudit.games.old_maid.solver.circle_deal import count_deals
 from oddsaudit.games.old_maid.solver.circle_play import explore
 from oddsaudit.games.old_maid.solver.circle_positions import Circle
+from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.theory.values import EVERYTHING, NEGLIGIBLE_TAIL, OutOfReachError, Wanted
 from tests.games.old_maid.circle_brute_force import brute_force
 

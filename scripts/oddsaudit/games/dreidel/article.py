@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from oddsaudit.claims.statements import Statement
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import make_case
 from oddsaudit.published import ARTICLES, LITERATURE
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Wanted

@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
-from oddsaudit.fields import amount, whole
-from oddsaudit.games.model import GameParameters, Kind, Metric
-from oddsaudit.games.top import Top, Weight
+from oddsaudit.base.fields import amount, whole
+from oddsaudit.model.game import GameParameters, Kind, Metric
+from oddsaudit.model.top import Top, Weight
 
 RAREST_GIMEL = Fraction(1, 1000)
 

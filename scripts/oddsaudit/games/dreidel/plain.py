@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate
 
 from oddsaudit.games.dreidel.parameters import Parameters
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Sums, Tally
 
 

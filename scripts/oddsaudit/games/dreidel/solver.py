@@ -17,7 +17,7 @@ from itertools import zip_longest
 from math import comb, inf
 
 from oddsaudit.games.dreidel.parameters import Parameters
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import NEGLIGIBLE_TAIL, Law, Number, Solution, Value, Wanted
 
 Polynomial = list[Number]  # coefficients of 1, x, x², ...

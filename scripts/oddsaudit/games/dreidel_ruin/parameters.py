@@ -6,9 +6,9 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from oddsaudit.fields import whole
-from oddsaudit.games.model import GameParameters, Kind, Metric
-from oddsaudit.games.top import Top, Weight
+from oddsaudit.base.fields import whole
+from oddsaudit.model.game import GameParameters, Kind, Metric
+from oddsaudit.model.top import Top, Weight
 
 MOST_SPINS = 10**6  # in a typical game; a simulator needs some milliseconds for that many
 

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate, cycle
 
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from oddsaudit.fields import parse_whole, whole
-from oddsaudit.games.model import GameParameters, Kind, Metric
+from oddsaudit.base.fields import parse_whole, whole
+from oddsaudit.model.game import GameParameters, Kind, Metric
 
 MAX_PAIRS = 5000
 _STANDARD_DECKS = {"queen": 51, "joker": 53}

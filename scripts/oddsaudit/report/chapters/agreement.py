@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from oddsaudit.agreement.family import SHAPE_TESTS
+from oddsaudit.base.wording import counted, level
+from oddsaudit.model.naming import game_title, metric_title, name_row
 from oddsaudit.report.chapters import agreement_figures as figures
 from oddsaudit.report.chapters.distribution_figure import choose_distributions, draw_distributions
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.report.naming import game_title, metric_title, name_row
 from oddsaudit.report.summary import overall_verdict
-from oddsaudit.report.wording import counted, level
 from oddsaudit.stats.comparison import Verdict
 from oddsaudit.stats.distributions import detectable_gap
 from oddsaudit.stats.precision import POWER, detectable_error

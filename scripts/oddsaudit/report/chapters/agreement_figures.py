@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from oddsaudit.games.model import Key
+from oddsaudit.base.wording import level
+from oddsaudit.model.game import Key
+from oddsaudit.model.naming import game_title, metric_title
 from oddsaudit.report import style
 from oddsaudit.report.findings import Findings
-from oddsaudit.report.naming import game_title, metric_title
-from oddsaudit.report.wording import level
 from oddsaudit.stats.precision import critical_z, normal_score
 
 POINTWISE = 0.05

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from oddsaudit.claims.judging import Verdict
+from oddsaudit.base.wording import counted, listed
+from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.config.settings import name_of
+from oddsaudit.model.naming import game_title, name_row
 from oddsaudit.published import ARTICLES
 from oddsaudit.report.document import Answer, Tone
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.report.naming import game_title, name_row
-from oddsaudit.report.wording import counted, listed
 
 
 def articles_answer(findings: Findings) -> Answer:

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsaudit.agreement.family import Evidence
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
+from oddsaudit.model.naming import game_title, metric_title
 from oddsaudit.report import style
 from oddsaudit.report.chapters.agreement_figures import draw_scores
 from oddsaudit.report.findings import Findings
-from oddsaudit.report.naming import game_title, metric_title
 from oddsaudit.stats.distributions import count_by_bin
 from oddsaudit.stats.precision import critical_z, normal_score
 from oddsaudit.stats.proportions import binomial_p

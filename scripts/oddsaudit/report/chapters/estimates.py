@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oddsaudit.agreement.family import Evidence
-from oddsaudit.games.model import Key
-from oddsaudit.games.registry import parameters_of
+from oddsaudit.base.wording import DASH, decimals_for, fixed, significant
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.report.wording import DASH, decimals_for, fixed, significant
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 6
 

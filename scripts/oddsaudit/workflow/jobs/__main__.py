@@ -4,9 +4,9 @@ import gc
 import importlib
 import sys
 
-from oddsaudit.errors import RunError
-from oddsaudit.files import DamagedFileError
-from oddsaudit.terminal import errors_as_messages
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.files import DamagedFileError
+from oddsaudit.base.terminal import errors_as_messages
 
 
 def main(job: str, *arguments: str) -> None:

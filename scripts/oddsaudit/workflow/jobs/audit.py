@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from oddsaudit import tables
-from oddsaudit.claims import sums, verdicts
+from oddsaudit.base.files import write_sealed
+from oddsaudit.claims import sums
+from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.statements import statements_table
 from oddsaudit.config.settings import name_of
-from oddsaudit.files import write_sealed
-from oddsaudit.reading.claims import read_claims
+from oddsaudit.model import tables
+from oddsaudit.reading.claims.reader import read_claims
 from oddsaudit.workflow.plan import Plan
 
 

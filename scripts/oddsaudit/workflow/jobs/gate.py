@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from oddsaudit.terminal import Status, say
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.workflow.bundles import disagreements
 
 _MOST_LISTED = 10

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddsaudit.terminal import say
+from oddsaudit.base.terminal import say
 from oddsaudit.workflow.bundles import publish, read_bundle
 
 

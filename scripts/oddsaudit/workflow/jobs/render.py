@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from oddsaudit import tables
 from oddsaudit.agreement.family import Evidence
-from oddsaudit.files import read_sealed
+from oddsaudit.base.files import read_sealed
+from oddsaudit.model import tables
+from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
@@ -17,7 +18,6 @@ from oddsaudit.report.summary import summarise
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.storage import read_solution
 from oddsaudit.theory.table import exact_table
-from oddsaudit.tops.reading import read_tops
 from oddsaudit.workflow.bundles import SUMMARY, write_bundle
 from oddsaudit.workflow.plan import Plan
 from oddsaudit.workflow.versions import all_versions

@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from oddsaudit.files import read_sealed, write_sealed
+from oddsaudit.base.files import read_sealed, write_sealed
+from oddsaudit.base.terminal import Status, say
 from oddsaudit.selfcheck.design import SIZES
-from oddsaudit.terminal import Status, say
 from oddsaudit.workflow.bundles import SUMMARY, read_bundle
 from oddsaudit.workflow.plan import Plan
 

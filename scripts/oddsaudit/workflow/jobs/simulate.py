@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment
 from oddsaudit.simulation.shards import play_shard, write_shard
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddsaudit.games.registry import parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.theory.solving import solve_within_reach
 from oddsaudit.theory.storage import write_solution
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from oddsaudit import tables
-from oddsaudit.files import read_sealed
-from oddsaudit.terminal import say
+from oddsaudit.base.files import read_sealed
+from oddsaudit.base.terminal import say
+from oddsaudit.model import tables
 from oddsaudit.workflow.bundles import write_bundle
 
 

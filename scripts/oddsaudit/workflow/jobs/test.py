@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from oddsaudit import tables
 from oddsaudit.agreement.family import Evidence, convergence_table, judge_family
-from oddsaudit.files import write_sealed
+from oddsaudit.base.files import write_sealed
+from oddsaudit.model import tables
 from oddsaudit.simulation.shards import merge, read_shard
 from oddsaudit.theory.storage import read_solution
 from oddsaudit.workflow.plan import Plan

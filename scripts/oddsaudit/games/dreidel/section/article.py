@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from functools import partial
 from typing import cast
 
+from oddsaudit.base.wording import fixed, span
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.dreidel.article import mean_winnings
 from oddsaudit.games.dreidel.parameters import Parameters
@@ -11,7 +12,6 @@ from oddsaudit.games.dreidel.section.seats import Table, draw_headline, draw_win
 from oddsaudit.published import ARTICLES
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.report.wording import fixed, span
 
 SOURCE = "nahin"
 _MOST_TABLES_DRAWN = 8

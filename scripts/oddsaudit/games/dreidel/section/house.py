@@ -10,13 +10,13 @@ from typing import cast
 import numpy as np
 from matplotlib.figure import Figure
 
-from oddsaudit.fields import write
+from oddsaudit.base.fields import write
+from oddsaudit.base.wording import counted, fixed, listed
 from oddsaudit.games.dreidel.parameters import Parameters
-from oddsaudit.games.model import Case
+from oddsaudit.model.game import Case
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Findings, Known
-from oddsaudit.report.wording import counted, fixed, listed
 
 _MOST_PANELS, _MOST_SEATS, _MOST_ROWS = 3, 8, 40
 _QUESTION = "Which rule makes dreidel fair?"

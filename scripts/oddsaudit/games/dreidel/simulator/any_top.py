@@ -7,7 +7,7 @@ its share, and a face of weight 0 never comes up.
 import numpy as np
 from numpy import uint64 as u64
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.games.dreidel.simulator.scoring import (
     GIMEL,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.games.dreidel.simulator.scoring import (
     GIMEL,

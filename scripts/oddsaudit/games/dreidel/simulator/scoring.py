@@ -6,9 +6,9 @@ A ledger has a row for each seat: the sum of its winnings, and of their squares.
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import step
+from oddsaudit.base.compiled import step
 from oddsaudit.games.dreidel.parameters import Parameters
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Sums, Tally, by_seat, from_counts
 
 Floats = NDArray[np.float64]

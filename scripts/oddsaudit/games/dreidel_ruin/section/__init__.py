@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from oddsaudit.base.wording import fixed, percent, significant
+from oddsaudit.games.dreidel_ruin.section.cases import Game, gather, largest_group
 from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
-from oddsaudit.games.dreidel_ruin.section.games import Game, gather, largest_group
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings
-from oddsaudit.report.wording import fixed, percent, significant
 
 SECONDS_A_SPIN = 8  # an assumption, and named as one wherever it is used
 _MOST_ROWS = 45

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from oddsaudit.games.dreidel_ruin.section.games import Game
+from oddsaudit.base.wording import significant
+from oddsaudit.games.dreidel_ruin.section.cases import Game
 from oddsaudit.report import style
 from oddsaudit.report.findings import Known
 from oddsaudit.report.seating import draw_seatings
-from oddsaudit.report.wording import significant
 
 _MOST_COLUMNS, _MOST_ROWS = 7, 10
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.simulator.spinning import (
     RUNS,
@@ -25,7 +25,7 @@ from oddsaudit.games.dreidel_ruin.simulator.spinning import (
     make_spinner,
     spin_word,
 )
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
 from oddsaudit.simulation.words import Bits, bits_from
 

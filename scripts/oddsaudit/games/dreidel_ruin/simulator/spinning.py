@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import step
-from oddsaudit.games.top import Top
+from oddsaudit.base.compiled import step
+from oddsaudit.model.top import Top
 from oddsaudit.simulation.words import Bits, next_word
 
 SPINS_PER_WORD = 32

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel_ruin.solver.chain import Chain, Chances, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, iteration_work
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oddsaudit.compiled import kernel
+from oddsaudit.base.compiled import kernel
 from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.limits import MOST_LAW_WORK
 from oddsaudit.theory.values import NEGLIGIBLE_TAIL, Law

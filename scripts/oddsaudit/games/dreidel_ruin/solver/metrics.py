@@ -11,7 +11,7 @@ from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
 from oddsaudit.games.dreidel_ruin.solver.laws import length_law
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
 from oddsaudit.games.dreidel_ruin.solver.states import Game, explore, follow_one_player
-from oddsaudit.games.model import Key
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Solution, Value, Wanted
 
 

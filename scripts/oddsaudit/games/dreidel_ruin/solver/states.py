@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.limits import layer_sizes

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import groupby
 
 from oddsaudit.claims.statements import Statement
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.article.formulas import Chances, articles_sums, closed_forms
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
-from oddsaudit.games.registry import make_case
+from oddsaudit.model.game import Key
+from oddsaudit.model.registry import make_case
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Wanted
 

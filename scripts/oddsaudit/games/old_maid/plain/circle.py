@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally
 
 MAID = 0  # a card is its rank; this rank is the maid, the joker or the three queens

@@ -3,8 +3,8 @@
 import random
 from collections import Counter
 
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally
 
 MAID = -1

@@ -7,15 +7,15 @@ from functools import partial
 from itertools import zip_longest
 from typing import cast
 
-from oddsaudit.games.model import Key
+from oddsaudit.base.wording import fixed, percent, span
 from oddsaudit.games.old_maid.article.statements import SOURCE, exact_chances
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.section.chances import Deck, draw_chances, draw_headline
+from oddsaudit.model.game import Key
+from oddsaudit.model.naming import metric_title
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Cell, Findings, Row
-from oddsaudit.report.naming import metric_title
-from oddsaudit.report.wording import fixed, percent, span
 
 METRICS = "dealer_wins", "maid_holder_wins"
 

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import chdtrc
 
+from oddsaudit.base.wording import percent
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.published import LITERATURE
@@ -18,7 +19,6 @@ from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings, Known, Row
 from oddsaudit.report.seating import Seating, draw_seatings
-from oddsaudit.report.wording import percent
 
 _MOST_DECKS, _MOST_ROWS = 3, 40
 _QUESTION = "Where should I sit in Old Maid?"

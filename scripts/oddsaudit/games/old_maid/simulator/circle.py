@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
-from oddsaudit.games.model import Key
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
 from oddsaudit.simulation.words import Bits, bits_from, next_word
 

@@ -20,9 +20,9 @@ from numpy import uint32 as u32
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
-from oddsaudit.games.model import Key
+from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.model.game import Key
 from oddsaudit.simulation.bits import popcount
 from oddsaudit.simulation.tally import Tally, from_counts
 from oddsaudit.simulation.words import Bits, Words, bits_from, fill

@@ -22,13 +22,13 @@ from functools import cached_property
 
 import numpy as np
 
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.solver import circle_flow as flow
 from oddsaudit.games.old_maid.solver.circle_deal import Ways, count_deals
 from oddsaudit.games.old_maid.solver.circle_flow import Chances, Marks
 from oddsaudit.games.old_maid.solver.circle_play import NOBODY, Play, explore
 from oddsaudit.games.old_maid.solver.circle_positions import Circle, Counts, Flags
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import (
     NEGLIGIBLE_TAIL,
     Law,

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, step
 
 Chances = NDArray[np.float64]
 Marks = NDArray[np.bool_]  # one for each draw

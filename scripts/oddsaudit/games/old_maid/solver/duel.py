@@ -16,8 +16,8 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from oddsaudit.games.model import Key
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Number, Solution, Value, Wanted
 
 _MOST_PAIRS_WITH_FRACTION_LAWS = 25

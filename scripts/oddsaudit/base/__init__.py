@@ -1,0 +1,1 @@
+"""What every layer uses: errors, files, typed numbers, hashes, compiling, wording, progress."""

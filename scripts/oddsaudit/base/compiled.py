@@ -1,0 +1,65 @@
+"""Numba's decorators, with a disk cache that cannot go stale or cross between processors.
+
+Numba checks only the file that defines a function, not the helpers that it inlines, and two
+machines that share a cache folder can overwrite each other's entries. So the folder is named by
+the source hash and the processor.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding as llvm
+import numba
+
+from oddsaudit.base.files import digest
+from oddsaudit.base.fingerprint import code_hash
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    compiled = numba.njit(error_model="numpy")(function)
+    folder = _cache_folder(function.__module__)
+    if folder:
+        users_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = users_setting
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a helper that only kernels call, to be inlined into them."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+@cache
+def _cache_folder(module: str) -> Path | None:
+    """None where nothing can be written: the kernels are then compiled on every run."""
+    if not module.startswith("oddsaudit."):
+        return None
+    try:
+        folder = _cache_root() / "kernels" / f"{code_hash(module)}-{_machine_hash()}"
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+def _cache_root() -> Path:
+    if chosen := os.environ.get("ODDSAUDIT_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oddsaudit"
+
+
+def _machine_hash() -> str:
+    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    overrides = numba.config.CPU_NAME, numba.config.CPU_FEATURES
+    return digest([processor, overrides, numba.__version__, sys.version])[:12]

@@ -1,0 +1,62 @@
+"""Writing files so that a crash leaves the old content or the new, and noticing damage later."""
+
+import hashlib
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from oddsaudit.base.errors import RunError
+
+
+class DamagedFileError(RunError):
+    """A sealed file is truncated or does not match its checksum."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is truncated or corrupt")
+        self.path = path
+
+
+def write_draft(path: Path, content: bytes | str) -> Path:
+    """Put `content` on disk beside `path`, under a hidden name that can be renamed to it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content.encode() if isinstance(content, str) else content)
+            stream.flush()
+            os.fsync(stream.fileno())
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+    return draft
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    draft = write_draft(path, content)
+    try:
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def digest(content: object) -> str:
+    """A SHA-256 of anything that JSON can hold, the same on every machine."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def write_sealed(path: Path, content: object) -> None:
+    """Write JSON together with its checksum. Keys must be strings."""
+    sealed = {"sha256": digest(content), "content": content}
+    write_atomically(path, json.dumps(sealed, separators=(",", ":")))
+
+
+def read_sealed(path: Path) -> Any:
+    try:
+        sealed = json.loads(path.read_bytes())
+        if sealed["sha256"] == digest(sealed["content"]):
+            return sealed["content"]
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise DamagedFileError(path)

@@ -1,0 +1,123 @@
+"""Holds published numbers against exact values: the audit's table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.progress import Progress, silently
+from oddsaudit.claims import noise
+from oddsaudit.claims.facts import Fact, Facts, Question
+from oddsaudit.claims.hints import find_hints
+from oddsaudit.claims.verdicts import Judgement, Verdict, judge
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Case
+from oddsaudit.model.printed import short_fraction
+from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
+
+COLUMNS = (
+    *KEY_COLUMNS,
+    *("source", "printed", "trials", "exact", "fraction", "should_print", "p", "p_holm"),
+    *("verdict", "reason", "hint", "low", "high", "place", "note"),
+)
+_FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
+
+MAX_CASES = 10_000
+SOLVING_SECONDS = 600
+_FRACTION_DIGITS = 100
+
+
+def audit_claims(
+    claims: Sequence[Claim], alpha: float = 0.01, progress: Progress = silently
+) -> pd.DataFrame:
+    """One row for each claim, in the order given."""
+    facts = Facts(SOLVING_SECONDS)
+    answers = _answer_all(claims, facts, progress)
+    p_values = list(map(_p_value, claims, answers))
+    adjusted = _holm_by_source(claims, p_values)
+    rows = [_row(*cells, alpha) for cells in zip(claims, answers, p_values, adjusted, strict=True)]
+
+    refuted = [index for index, row in enumerate(rows) if row["verdict"] == Verdict.REFUTED]
+    for index, hint in find_hints(claims, refuted, facts, alpha, progress).items():
+        rows[index]["hint"] = hint
+    unsolved = {i: claims[i] for i, answer in enumerate(answers) if isinstance(answer, str)}
+    if unsolved:
+        from oddsaudit.claims.simulated import simulate_claims  # slow to import
+
+        for index, (low, high, words) in simulate_claims(unsolved, alpha, progress).items():
+            rows[index].update(low=low, high=high, reason=f"{rows[index]['reason']}; {words}")
+    return make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
+
+
+def _answer_all(claims: Sequence[Claim], facts: Facts, progress: Progress) -> list[Fact | str]:
+    questions = list(map(Question.about, claims))
+    by_case: dict[Case, list[Question]] = defaultdict(list)
+    for question in dict.fromkeys(questions):
+        by_case[question.case].append(question)
+    if len(by_case) > MAX_CASES:
+        raise InputError(
+            f"one audit takes at most {MAX_CASES:,} different cases, not {len(by_case):,}; "
+            "split the table"
+        )
+    for case in progress(list(by_case), "Solving"):
+        facts.prepare(case, by_case[case])
+    return list(map(facts.answer, questions))
+
+
+def _p_value(claim: Claim, answer: Fact | str) -> float | None:
+    if claim.trials is None or isinstance(answer, str):
+        return None
+    return noise.p_value(claim.printed, answer, claim.trials)
+
+
+def _holm_by_source(claims: Sequence[Claim], p_values: list[float | None]) -> list[float | None]:
+    families: dict[str, dict[int, float]] = defaultdict(dict)
+    for index, (claim, p) in enumerate(zip(claims, p_values, strict=True)):
+        if p is not None:
+            families[claim.source][index] = p
+    adjusted: dict[int, float] = {}
+    for family in families.values():
+        from oddsaudit.stats.multiplicity import holm  # slow to import, and often not needed
+
+        adjusted.update(zip(family, holm(list(family.values())), strict=True))
+    return [adjusted.get(index) for index in range(len(claims))]
+
+
+def _row(
+    claim: Claim, answer: Fact | str, p: float | None, p_holm: float | None, alpha: float
+) -> dict[str, Any]:
+    if isinstance(answer, str):
+        judgement, exact = Judgement(Verdict.UNDECIDABLE, f"no exact value: {answer}"), {}
+    else:
+        judgement, exact = judge(claim, answer, p, p_holm, alpha), _exact_cells(claim, answer)
+    return {
+        **key_cells(claim.case, claim.key, claim.level),
+        "source": claim.source,
+        "printed": claim.printed.text,
+        "trials": claim.trials,
+        **exact,
+        "p": p,
+        "p_holm": p_holm,
+        "verdict": judgement.verdict.value,
+        "reason": judgement.reason,
+        "hint": "",
+        "place": claim.place,
+        "note": claim.note,
+    }
+
+
+def _exact_cells(claim: Claim, fact: Fact) -> dict[str, Any]:
+    printed, value = claim.printed, fact.value
+    if value is None:
+        low, high = printed.alike(fact.low), printed.alike(fact.high)
+        return {"should_print": low if low == high else None}
+    # On the very edge both roundings are right, so the author's stands.
+    fits = noise.gap(printed, fact) == 0
+    is_fraction = not isinstance(value, float)
+    return {
+        "exact": float(value),
+        "fraction": short_fraction(fact.low, _FRACTION_DIGITS) if is_fraction else None,
+        "should_print": printed.text if fits else printed.alike(fact.middle),
+    }

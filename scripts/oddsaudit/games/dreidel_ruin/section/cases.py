@@ -1,0 +1,80 @@
+"""What is known of each case that was swept."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from oddsaudit.agreement.family import Evidence
+from oddsaudit.base.fields import write
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
+from oddsaudit.model.game import Key
+from oddsaudit.report.findings import Findings, Known
+from oddsaudit.report.seating import Seating
+
+_SPINS = Key("spins")
+
+
+@dataclass(frozen=True)
+class Game:
+    label: str
+    params: Parameters
+    winning: Seating | None
+    spins: Known | None
+    first_exit: Known | None
+    median: int | None
+    long: int | None  # one game in ten takes more spins
+    has_exact_law: bool
+
+    @property
+    def stakes(self) -> tuple[int, int]:
+        return self.params.players, self.params.coins
+
+    @property
+    def rules(self) -> str:
+        """Those that differ from the usual ones."""
+        fields = type(self.params).model_fields
+        return " ".join(
+            f"{name}={write(value)}"
+            for name, value in self.params
+            if not fields[name].is_required() and value != fields[name].default
+        )
+
+
+def gather(findings: Findings) -> list[Game]:
+    return [_game(findings, evidence) for evidence in findings.evidence_of("dreidel_ruin")]
+
+
+def largest_group(games: Sequence[Game], by: Callable[[Game], Hashable]) -> list[Game]:
+    groups = defaultdict(list)
+    for game in games:
+        groups[by(game)].append(game)
+    return max(groups.values(), key=len, default=[])
+
+
+def _game(findings: Findings, evidence: Evidence) -> Game:
+    case = evidence.subject.case
+    wins, spins, exits = (findings.known(case, name) for name in ("wins", "spins", "first_exit"))
+    law = evidence.solution[_SPINS].law if _SPINS in evidence.solution else None
+    median, long = (
+        law.quantile(share) if law else _simulated_quantile(evidence, share) for share in (0.5, 0.9)
+    )
+    return Game(
+        case.label,
+        cast(Parameters, case.params),
+        Seating(case.label, wins) if wins else None,
+        spins[0] if spins else None,
+        exits[0] if exits else None,
+        median,
+        long,
+        has_exact_law=law is not None,
+    )
+
+
+def _simulated_quantile(evidence: Evidence, share: float) -> int | None:
+    below = 0
+    for spins, games in sorted(evidence.tally.histograms[_SPINS].items()):
+        below += games
+        if below >= share * evidence.tally.games:
+            return spins
+    return None

@@ -1,0 +1,101 @@
+"""What every game declares: its parameters and its metrics. No rule of any game lives here."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from oddsaudit.base.fields import write
+
+
+class Kind(StrEnum):
+    """How a metric is tallied, tested and drawn."""
+
+    PROPORTION = "proportion"
+    MEAN = "mean"
+    DISTRIBUTION = "distribution"  # of a count: 0, 1, 2, ...; it has a mean too
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    kind: Kind
+    title: str
+    per_seat: bool = False
+    aliases: tuple[str, ...] = ()  # everyday column names, in lower case
+
+
+class Key(NamedTuple):
+    """One number of a case: a metric, and a seat (from 1) if the metric has one."""
+
+    metric: str
+    seat: int | None = None
+
+
+class GameParameters(BaseModel):
+    """The base of each game's `Parameters`. Validators raise ValueError in plain words."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    TITLE: ClassVar[str]
+    METRICS: ClassVar[tuple[Metric, ...]]
+    # Names accepted in place of a field, which a "before" validator translates.
+    OTHER_NAMES: ClassVar[tuple[str, ...]] = ()
+    # Rules that authors often leave unstated; the audit tries these on a refuted claim.
+    VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {}
+
+    players: int
+
+    def metrics(self) -> tuple[Metric, ...]:
+        """The metrics that are defined under these rules."""
+        return self.METRICS
+
+    def seat_total(self, metric: Metric) -> Fraction | None:
+        """What a per-seat metric adds up to over the seats, where the rules alone fix that."""
+        return Fraction(1) if metric.per_seat and metric.kind is Kind.PROPORTION else None
+
+    @abstractmethod
+    def nanoseconds(self) -> float:
+        """Roughly what one simulated game costs. It sizes blocks and jobs, and nothing else."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A game with its parameters. Cases with the same rules are equal, however they were given."""
+
+    game: str
+    params: GameParameters = field(compare=False)
+    # Defaults are left out, so that a parameter added later changes no case's random streams.
+    identity: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        fields = type(self.params).model_fields
+        changed = [f"{k}={write(v)}" for k, v in sorted(self.params) if v != fields[k].default]
+        object.__setattr__(self, "identity", " ".join([self.game, *changed]))
+
+    @cached_property
+    def given(self) -> dict[str, str]:
+        """The parameters that were stated, in the game's own order."""
+        stated = self.params.model_fields_set
+        return {name: write(value) for name, value in self.params if name in stated}
+
+    @cached_property
+    def label(self) -> str:
+        """The `params` column of every table."""
+        return " ".join(f"{name}={value}" for name, value in self.given.items())
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in self.params.metrics()}
+
+    def keys_of(self, metric: Metric) -> list[Key]:
+        seats = range(1, self.params.players + 1) if metric.per_seat else [None]
+        return [Key(metric.name, seat) for seat in seats]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.label}".strip()

@@ -1,0 +1,64 @@
+"""The tidy tables that every command and the workflow share, and their text forms."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from oddsaudit.model.game import Case, Key
+
+KEY_COLUMNS = ("game", "params", "metric", "seat", "level")
+_WHOLE_COLUMNS = ("seat", "level", "trials", "trials_needed", "run")
+
+# A spreadsheet runs a cell that starts like this, unless the cell is only a signed number.
+_FORMULA = re.compile(r"(?![+-][\d.,/]+(e[+-]?\d+)?\s?%?\Z)(\s*[=+\-@]|[\t\r])", re.IGNORECASE)
+
+
+def key_cells(case: Case, key: Key, level: int | None = None) -> dict[str, Any]:
+    """The cells that every table starts with."""
+    return dict(zip(KEY_COLUMNS, (case.game, case.label, *key, level), strict=True))
+
+
+def make_table(rows: Iterable[Mapping[str, Any]], columns: Iterable[str]) -> pd.DataFrame:
+    """A table in which a column of whole numbers stays whole when some cells are empty."""
+    table = pd.DataFrame(list(rows), columns=list(columns))
+    return table.astype({name: "Int64" for name in _WHOLE_COLUMNS if name in table})
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows as plain Python values, with None for an empty cell."""
+    cells = table.astype(object).where(table.notna(), None)
+    return [dict(zip(table.columns, row, strict=True)) for row in cells.to_numpy().tolist()]
+
+
+def store(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+    """Named tables as JSON, for `restore`."""
+    return {name: [list(table.columns), records(table)] for name, table in tables.items()}
+
+
+def restore(stored: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
+    return {name: make_table(rows, columns) for name, (columns, rows) in stored.items()}
+
+
+def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
+    """Named tables by their path in the output folder."""
+    return {f"tables/{name}.csv": to_csv(table) for name, table in tables.items()}
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """CSV in which no text is a formula to a spreadsheet: such text gets a leading apostrophe."""
+    text_columns = table.select_dtypes(exclude=["number", "bool"]).columns
+    safe = table.assign(**{name: table[name].map(_defuse) for name in text_columns})
+    return safe.to_csv(index=False, lineterminator="\n")
+
+
+def to_json(table: pd.DataFrame) -> str:
+    """A list of rows, one on each line, with floats at full precision."""
+    rows = ",\n".join(json.dumps(row, allow_nan=False) for row in records(table))
+    return f"[\n{rows}\n]\n"
+
+
+def _defuse(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,28 @@
+"""The parameters that describe a four-sided top, for the games that spin one."""
+
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from oddsaudit.base.fields import amount
+
+Weight = Annotated[Fraction, amount(0, 10**12)]
+
+
+class Top(NamedTuple):
+    """The chance of each face."""
+
+    nun: Fraction
+    gimel: Fraction
+    hay: Fraction
+    shin: Fraction
+
+    @classmethod
+    def weighted(cls, nun: Fraction, gimel: Fraction, hay: Fraction, shin: Fraction) -> "Top":
+        total = nun + gimel + hay + shin
+        if total == 0:
+            raise ValueError("at least one of nun, gimel, hay and shin must be above 0")
+        return cls(nun / total, gimel / total, hay / total, shin / total)
+
+    @property
+    def is_fair(self) -> bool:
+        return len(set(self)) == 1

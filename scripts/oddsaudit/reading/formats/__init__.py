@@ -1,0 +1,1 @@
+"""From bytes to tables and text. Nothing here knows a game."""

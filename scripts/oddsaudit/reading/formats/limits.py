@@ -1,0 +1,22 @@
+"""How much a file may hold. Each limit lies far above any table that a person would audit."""
+
+from typing import NamedTuple
+
+from oddsaudit.base.errors import InputError
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def check(self, count: int, where: str) -> None:
+        if count > self.most:
+            raise InputError(f"{where}: over the limit of {self.most:,} {self.unit}")
+
+
+BYTES = Limit(100_000_000, "bytes")
+UNPACKED_BYTES = Limit(250_000_000, "bytes when unpacked")
+ROWS = Limit(500_000, "rows")
+COLUMNS = Limit(1_000, "columns")
+CELLS = Limit(8_000_000, "cells")
+CELL_LENGTH = Limit(10_000, "characters in a cell")

@@ -1,0 +1,160 @@
+"""From text to cells: separated values, Markdown, and columns that only spaces set apart."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, count, islice, repeat
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.cells import Cell, Row, is_blank, looks_numeric, trim
+
+_SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal one
+_SAMPLE_LINES = 300
+_SAMPLE_WIDTH = 20_000
+_SEP_LINE = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
+_RULE = re.compile(r"[-=:+|\s\u2500-\u257f]*|(```|~~~)\w*\s*")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s]+")
+_BAR = re.compile(r"(?<!\\)\|")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`|\$)(.+?)\1")
+_GLUED_NUMBERS = re.compile(r"[\d.%/]+\s*[;|\s][\d.%/;|\s]+")
+
+Record = tuple[int, list[str]]  # a line's number, and its cells' texts
+
+
+def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
+    """The rows that hold anything, and the separator between their cells."""
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("│", "|").replace("┃", "|")
+    limits.ROWS.check(text.count("\n") + (not text.endswith("\n")), name)
+    if declared := _SEP_LINE.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _find_separator(text)
+    if separator.strip(" "):
+        limits.CELLS.check(text.count(separator), name)
+    rows, cells = [], 0
+    for line, texts in _records(text, separator, name):
+        cells += len(texts)
+        limits.CELLS.check(cells, name)
+        if row := _row(line, texts, name):
+            rows.append(row)
+    return tuple(rows), separator
+
+
+def _records(text: str, separator: str, name: str) -> Iterable[Record]:
+    if separator not in ("|", " ", ""):
+        return _quoted_records(text, separator, name)
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _RULE.fullmatch(line)]
+    if separator == "|":
+        return ((number, _split_at_bars(line)) for number, line in lines)
+    if separator == " ":
+        return ((number, _split_at_spaces(line)) for number, line in lines)
+    return ((number, [_unquote(line)]) for number, line in lines)
+
+
+def _row(line: int, texts: list[str], name: str) -> Row:
+    if len(texts) > limits.COLUMNS.most:
+        filled = max((n for n, text in enumerate(texts, 1) if text.strip()), default=0)
+        limits.COLUMNS.check(filled, f"{name}, line {line}")
+        texts = texts[:filled]
+    whole = "".join(texts)
+    if len(whole) > limits.CELL_LENGTH.most:
+        limits.CELL_LENGTH.check(max(map(len, texts)), f"{name}, line {line}")
+    if not trim(whole):
+        return ()
+    breaks = (text.count("\n") for text in texts)
+    lines = accumulate(breaks, initial=line) if "\n" in whole else repeat(line)
+    return tuple(map(Cell, map(trim, texts), lines, count(1)))
+
+
+def _find_separator(text: str) -> str:
+    """The one that best sets numbers apart; "" for a file of one column."""
+    filled = (line[:_SAMPLE_WIDTH] for line in io.StringIO(text) if line.strip())
+    lines = [line.rstrip("\n") for line in islice(filled, _SAMPLE_LINES)]
+    if any(map(_MARKDOWN_RULE.fullmatch, lines)):
+        return "|"
+    split = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in "\t;,"}
+    split["|"] = [_split_at_bars(line) for line in lines]
+    numeric = {mark: sum(map(_is_row_of_numbers, split[mark])) for mark in _SEPARATORS}
+    best = max(_SEPARATORS, key=lambda mark: (numeric[mark], _is_used(split[mark])))
+    spaced = [_split_at_spaces(line) for line in lines if "\t" not in line]
+    if sum(sum(map(_is_figure, texts)) > 1 for texts in spaced) > numeric[best]:
+        return " "
+    if numeric[best] or _is_used(split[best]):
+        return best
+    return " " if 2 * sum(map(_is_row_of_numbers, spaced)) >= len(lines) else ""
+
+
+def _is_used(rows: list[list[str]]) -> bool:
+    return 2 * sum(len(texts) > 1 for texts in rows) >= len(rows)
+
+
+def _is_row_of_numbers(texts: list[str]) -> bool:
+    """Has a number, and no sign of having been cut at decimal commas, as "9;54" and "3" were."""
+    texts = [trim(text).strip('"') for text in texts]
+    words = [text for text in texts if not looks_numeric(text)]
+    return len(texts) > max(1, len(words)) and not any(map(_GLUED_NUMBERS.fullmatch, words))
+
+
+def _is_figure(text: str) -> bool:
+    return looks_numeric(text) or is_blank(text)
+
+
+def _quoted_records(text: str, separator: str, name: str) -> Iterator[Record]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for texts in reader:
+            if reader.line_num > line:
+                _check_quotes(texts, separator, f"{name}, line {line}")
+            yield line, texts
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{name}, line {line}: a quotation mark is not closed, or a cell is over the limit "
+            f"of {limits.CELL_LENGTH.most:,} characters"
+        ) from None
+
+
+def _check_quotes(texts: list[str], separator: str, where: str) -> None:
+    """A stray quotation mark would turn the rows below it into one cell's text."""
+    for column, text in enumerate(texts, 1):
+        for line in text.split("\n")[1:]:
+            inside = line.split(separator)
+            if len(inside) >= column and _is_row_of_numbers(inside):
+                raise InputError(
+                    f"{where}, column {column}: a quotation mark is not closed on its line, "
+                    "and takes in the rows below"
+                )
+
+
+def _split_at_bars(line: str) -> list[str]:
+    texts = _BAR.split(trim(line).removeprefix("|"), limits.COLUMNS.most + 1)
+    return [_plain(trim(text)) for text in (texts if texts[-1] else texts[:-1])]
+
+
+def _plain(markdown: str) -> str:
+    emphasised = _EMPHASIS.fullmatch(markdown)
+    text = emphasised[2] if emphasised else markdown
+    return re.sub(r"\\([|_*%#$])", r"\1", text).replace("<br>", " ").replace("&nbsp;", " ")
+
+
+def _split_at_spaces(line: str) -> list[str]:
+    """Two spaces end a cell. So does one, between the numbers that end a line."""
+    cells: list[str] = []
+    for chunk in re.split(r"\s{2,}|\t", trim(line), maxsplit=limits.COLUMNS.most):
+        words = re.split(r" (?!%)", chunk, maxsplit=limits.COLUMNS.most)
+        label = len(words)
+        while label and _is_figure(words[label - 1]):
+            label -= 1
+        if label and (label >= len(words) - 1) and chunk != trim(line):
+            cells.append(chunk)  # "Player 3" in a line with wide gaps
+        else:
+            cells += filter(None, [" ".join(words[:label]), *words[label:]])
+    return cells
+
+
+def _unquote(line: str) -> str:
+    text = trim(line)
+    return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text

@@ -1,0 +1,1 @@
+"""From tables to counts of a top's faces."""

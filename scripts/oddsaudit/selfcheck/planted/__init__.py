@@ -1,1 +1,0 @@
-"""Deliberately wrong players and formulas. Nothing outside the self-check may import them."""

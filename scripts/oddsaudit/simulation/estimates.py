@@ -1,0 +1,40 @@
+"""What a simulation says by itself, where there is no exact value to lean on."""
+
+import math
+from typing import NamedTuple
+
+from scipy.special import stdtrit
+
+from oddsaudit.model.game import Case, Key, Kind
+from oddsaudit.simulation.tally import Tally
+from oddsaudit.stats.proportions import clopper_pearson
+
+
+class Estimate(NamedTuple):
+    """The last three are None for the mean of a single game."""
+
+    value: float
+    se: float | None
+    low: float | None
+    high: float | None
+
+
+def estimate(tally: Tally, case: Case, key: Key, level: int | None, alpha: float) -> Estimate:
+    """A probability, a mean or (with `level`) one bar of a distribution, with its interval."""
+    games = tally.games
+    if level is not None or case.metrics[key.metric].kind is Kind.PROPORTION:
+        hits = tally.hits[key] if level is None else tally.histograms[key].get(level, 0)
+        share = hits / games
+        se = math.sqrt(share * (1 - share) / games)
+        return Estimate(share, se, *clopper_pearson(hits, games, alpha))
+    mean = tally.mean(key)
+    if games == 1:
+        return Estimate(mean, None, None, None)
+    se = sample_sd(tally, key) / math.sqrt(games)
+    half_width = -float(stdtrit(games - 1, alpha / 2)) * se
+    return Estimate(mean, se, mean - half_width, mean + half_width)
+
+
+def sample_sd(tally: Tally, key: Key) -> float:
+    total, squares = tally.sums_of(key)
+    return math.sqrt(max(0.0, float(squares - total**2 / tally.games)) / max(1, tally.games - 1))

@@ -1,5 +1,8 @@
 """The two ways a command can fail without it being a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """The user's input is wrong. `problems` holds every cause, in plain words."""
@@ -10,6 +13,22 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
+
+
+class Problems(list[str]):
+    """Collects what is wrong with an input, so that the user hears all of it at once."""
+
+    @contextmanager
+    def caught(self, prefix: str = "") -> Iterator[None]:
+        """Notes the block's InputError, or a parser's ValueError, and goes on after the block."""
+        try:
+            yield
+        except ValueError as error:
+            self.extend(f"{prefix}{cause}" for cause in getattr(error, "problems", [error]))
+
+    def raise_any(self) -> None:
+        if self:
+            raise InputError(*self)
 
 
 class RunError(RuntimeError):

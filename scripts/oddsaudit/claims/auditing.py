@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims.sums import check_sums
@@ -42,20 +42,21 @@ def _read_files(
     sources: Sequence[Path | str], game: str | None, trials: int | float | str | None
 ) -> Reading:
     """The claims of all files; one named twice counts once. Raises with every file's problems."""
-    games = _check_options(game, trials)
+    problems, games = Problems(), None
+    with problems.caught():
+        if game is not None:
+            parameters_of(game)
+    with problems.caught("trials "):
+        games = None if trials is None else parse_whole(trials, 1, MAX_TRIALS)
+    problems.raise_any()
     claims: list[Claim] = []
     remarks: list[str] = []
-    problems: list[str] = []
     for source in dict.fromkeys(sources):
-        try:
+        with problems.caught():
             reading = read_claims(source, game, games)
-        except InputError as error:
-            problems += error.problems
-        else:
             claims += _told_apart(reading.claims, source, sources)
             remarks += reading.remarks
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
     return Reading(tuple(claims), tuple(remarks))
 
 
@@ -74,21 +75,3 @@ def _told_apart(
     if not any(other != file and Path(other).name == name for other in files):
         return claims
     return [replace(claim, source=str(file)) if claim.source == name else claim for claim in claims]
-
-
-def _check_options(game: str | None, trials: int | float | str | None) -> int | None:
-    problems: list[str] = []
-    games = None
-    try:
-        if game is not None:
-            parameters_of(game)
-    except InputError as error:
-        problems += error.problems
-    try:
-        if trials is not None:
-            games = parse_whole(trials, 1, MAX_TRIALS)
-    except ValueError as error:
-        problems.append(f"trials {error}")
-    if problems:
-        raise InputError(*problems)
-    return games

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from pydantic import ValidationError
 
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import explain, quote, unknown
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.model.game import Case, GameParameters
@@ -55,7 +55,7 @@ def make_case(game: str, given: Mapping[str, object]) -> Case:
 def split_assignments(words: Iterable[str]) -> dict[str, str]:
     """Read words of the form KEY=VALUE."""
     given: dict[str, str] = {}
-    problems = []
+    problems = Problems()
     for word in words:
         name, equals, value = word.partition("=")
         if not (name and equals):
@@ -63,8 +63,7 @@ def split_assignments(words: Iterable[str]) -> dict[str, str]:
         elif name in given:
             problems.append(f"{quote(name)} is given twice")
         given[name] = value
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
     return given
 
 

@@ -1,9 +1,9 @@
 """Whole games, spin by spin while three or more are in, and four spins at a time for the last two.
 
-Those still in fill the first places of `seats` and `purses`, in order of play. A purse holds the
-coins that its owner can pay and stay in, before the antes counted in `antes`, so an ante is one
-addition whatever the number of players. Everyone pays what is due; whoever is then below zero
-leaves, and takes back the coin if they never had it.
+The players still in fill the first places of `seats` and `purses`, in order of play. A purse is
+what its owner can pay without leaving. Antes are only counted, in `antes`, and are taken from the
+purses when someone may have run out. Whoever is then below zero leaves, and the pot gives back
+any coin that it was credited with but that they did not have.
 
 Most spins fall to the last two players. `duels[pot, run]` holds what a run of four spins does to
 them, scored once by the same `spin`. The run in which one of them goes out is played singly.
@@ -66,18 +66,18 @@ def prepare(params: Parameters) -> tuple[Rules, Spinner, Duels]:
 
 @step
 def spin(face: int, pot: int, players: int, rules: Rules) -> tuple[int, int, int]:
-    """What the spinner takes, whether all then ante, and the new pot. It has no branch to guess."""
-    taken = (pot & -(face == GIMEL)) + ((pot + rules.round_up) >> 1 & -(face == HAY))
-    taken -= face == SHIN
+    """The spinner's gain, the ante then due from everyone, and the new pot. Free of branches."""
+    half = (pot + rules.round_up) >> 1
+    taken = pot * (face == GIMEL) + half * (face == HAY) - (face == SHIN)
     ante = int(taken == pot)
-    return taken, ante, pot - taken + (players & -ante)
+    return taken, ante, pot - taken + players * ante
 
 
 @step
 def settle(
     seats: Integers, purses: Integers, players: int, turn: int, antes: int
 ) -> tuple[int, int, int]:
-    """Charge the antes and close up over those who leave.
+    """Take the antes from the purses, and drop the players who leave.
 
     Returns the number who stay, the place of whoever spins next, and the poorest purse.
     """
@@ -134,7 +134,7 @@ def play(
     for seat in range(players):
         seats[seat], purses[seat] = seat, rules.purse
     turn = spins = first_exit = antes = 0
-    poorest = rules.purse  # no purse is lower; only `settle` makes it exact
+    poorest = rules.purse  # a lower bound on every purse, which `settle` makes exact
     while players > 1:
         if players == 2:
             played, pot, faces = duel(purses, turn, pot, duels, spinner, bits)
@@ -147,7 +147,7 @@ def play(
             spins, antes = spins + 1, antes + ante
             purses[np.uint64(turn)] += taken
             poorest = min(poorest, purses[np.uint64(turn)])
-            turn = turn + 1 & -(turn + 1 < players)
+            turn = (turn + 1) * (turn + 1 < players)
             if poorest < antes:
                 staying, turn, poorest = settle(seats, purses, players, turn, antes)
                 left, players, antes = players - staying, staying, 0

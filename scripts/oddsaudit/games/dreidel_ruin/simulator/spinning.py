@@ -23,11 +23,11 @@ COLUMN = 2**64 // RUNS  # the words that share a low byte
 
 
 class Spinner(NamedTuple):
-    """A word's low byte names a run. It stands if the other bits are below its `keep`."""
+    """An alias table: a word's low byte picks a run, kept if the other bits are below `keep`."""
 
     is_fair: bool
     keep: NDArray[np.int64]
-    alias: NDArray[np.int64]  # the run that is spun otherwise
+    alias: NDArray[np.int64]  # the run that replaces one that is not kept
 
 
 def make_spinner(top: Top) -> Spinner:

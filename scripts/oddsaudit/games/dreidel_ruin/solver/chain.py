@@ -53,7 +53,7 @@ class Chain:
         return bool(fresh.size)
 
     def has_fixed_length(self) -> bool:
-        """Whether every game ends as soon as the shortest does."""
+        """Whether all games take the same number of spins."""
         states = np.array([self.start])
         while ENDED not in states:
             states = self.after_a_spin(states)

@@ -1,8 +1,8 @@
-"""Solves x = reward + P·x: the reward that a chain still earns from each state.
+"""Solves x = reward + P·x: the expected total reward from each state to the end.
 
-A layer is solved by BiCGSTAB on symmetric Gauss–Seidel sweeps, again and again on what is left of
-the true residual, until that is rounding. No x is then off by more than the residual times the
-mean length. SciPy's BiCGSTAB would bring in BLAS, whose sums depend on the number of threads.
+Each layer is solved by BiCGSTAB, preconditioned by symmetric Gauss–Seidel and restarted until the
+true residual is rounding error. No x is then off by more than the residual times the mean length.
+SciPy's BiCGSTAB is not used because BLAS's sums depend on the number of threads.
 """
 
 import math
@@ -18,7 +18,7 @@ from oddsaudit.games.dreidel_ruin.solver.limits import Budget, iteration_work
 ROUNDING = 4 * sys.float_info.epsilon
 _BEST_SHRINK = 1e-12  # beyond this, BiCGSTAB's running residual drifts from the true one
 _LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
-_LEAST_OVERLAP = 1e-12  # a smaller one is rounding, and BiCGSTAB has to start afresh
+_LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB restarts
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _correction(
 
 
 def _damping(left: Floats, image: Floats) -> float:
-    """The step that shrinks `left` most, but never a tiny one, on which lopsided tops stall."""
+    """BiCGSTAB's ω: the step that shrinks `left` most, kept away from 0, where it would stall."""
     along, size = _dot(left, image), _dot(image, image)
     least = _LEAST_COSINE * math.sqrt(size * _dot(left, left))
     return _ratio(math.copysign(max(abs(along), least), along), size)
@@ -98,7 +98,7 @@ def _next_mean(successors: States, chances: Chances, state: int, x: Floats) -> f
 
 @kernel
 def _sweep(successors: States, chances: Chances, first: int, reward: Floats, x: Floats) -> None:
-    """There and back: shin leads to earlier states, and hay and gimel mostly to later ones."""
+    """Gauss–Seidel in both directions, as shin lowers a state's number and gimel raises it."""
     for state in range(first, len(x)):
         x[state] = reward[state] + _next_mean(successors, chances, state, x)
     for state in range(len(x) - 1, first - 1, -1):
@@ -109,7 +109,7 @@ def _sweep(successors: States, chances: Chances, first: int, reward: Floats, x: 
 def _residuals(
     successors: States, chances: Chances, first: int, reward: Floats, x: Floats, misses: Floats
 ) -> None:
-    # Differences, so that chances which add up to 1 only within rounding leak nothing.
+    # Summing differences stays accurate when the chances add up to 1 only within rounding.
     for state in range(first, len(misses)):
         misses[state] = reward[state]
         for face in range(4):

@@ -11,7 +11,7 @@ from oddsaudit.theory.values import NEGLIGIBLE_TAIL, Law
 
 MOST_LEVELS = 500_000
 LARGEST_TAIL = 1e-6
-_DRAINED = 1e-15  # a layer with this share of the unfinished games moves no digit, and is dropped
+_DRAINED = 1e-15  # a layer that holds less than this share of the unfinished games is dropped
 _SPINS_AT_ONCE = 16
 
 
@@ -39,7 +39,7 @@ def length_law(chain: Chain, mean: float) -> Law | None:
 
 
 def _looks_affordable(chain: Chain, mean: float) -> bool:
-    """Tails fall by a factor e in about 0.8 means, and far faster while more players are in."""
+    """Assumes that the tail falls by e every 0.8 mean lengths, and faster in later layers."""
     decay = 0.8 * mean
     levels = -math.log(LARGEST_TAIL) * decay
     work = levels * len(chain.layers[0])
@@ -50,7 +50,7 @@ def _looks_affordable(chain: Chain, mean: float) -> bool:
 
 @kernel
 def _spin_on(successors: States, chances: Chances, now: Floats, following: Floats) -> Floats:
-    """The chance of ending at each of the next spins. Their number is even, so `now` is updated."""
+    """Advance `now` by an even number of spins. Returns the chance of ending at each of them."""
     ends = np.zeros(_SPINS_AT_ONCE)
     for spin in range(_SPINS_AT_ONCE):
         for state in range(1, len(now)):

@@ -35,7 +35,7 @@ def layer_sizes(params: Parameters) -> dict[int, int]:
 
 
 def iteration_work(states: int) -> int:
-    """Four passes over a layer, and the fixed cost of calling them."""
+    """One BiCGSTAB iteration: four passes over a layer, plus the overhead of the calls."""
     return 4 * states + 2000
 
 

@@ -10,25 +10,25 @@ from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats
 from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
 from oddsaudit.games.dreidel_ruin.solver.laws import length_law
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
-from oddsaudit.games.dreidel_ruin.solver.states import Game, explore, follow_one_player
+from oddsaudit.games.dreidel_ruin.solver.states import ChainWithStayers, explore, follow_one_player
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Solution, Value, Wanted
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     check_reach(params, wanted)
-    game, budget = explore(params), Budget()
-    solution = _wins(game, params.players, budget) if wanted.any_of("wins") else {}
+    explored, budget = explore(params), Budget()
+    solution = _wins(explored, params.players, budget) if wanted.any_of("wins") else {}
     if wanted.any_of("spins"):
-        solution[Key("spins")] = _length(game.chain, wanted, budget)
+        solution[Key("spins")] = _length(explored.chain, wanted, budget)
     if wanted.any_of("first_exit"):
         same = solution.get(Key("spins")) if params.players == 2 else None
-        solution[Key("first_exit")] = same or _length(game.chain.last_layer(), wanted, budget)
+        solution[Key("first_exit")] = same or _length(explored.chain.last_layer(), wanted, budget)
     return solution
 
 
-def _wins(game: Game, players: int, budget: Budget) -> Solution:
-    chain, next_spin_wins = follow_one_player(game)
+def _wins(explored: ChainWithStayers, players: int, budget: Budget) -> Solution:
+    chain, next_spin_wins = follow_one_player(explored)
     totals = expected_totals(chain, next_spin_wins, budget)
     # Rounding must not pass a tiny chance off as impossible, nor a large one as certain.
     chances = {

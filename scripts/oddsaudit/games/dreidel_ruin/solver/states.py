@@ -33,12 +33,12 @@ class Rules(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game:
+class ChainWithStayers:
     chain: Chain
     stayers: States  # [state, face]: bit i is set if the player i places after the spinner stays
 
 
-def explore(params: Parameters) -> Game:
+def explore(params: Parameters) -> ChainWithStayers:
     """Follow every face from every state that play can reach."""
     players = params.players
     rules = Rules(players * params.coins, params.half == "up", params.out == "at_zero")
@@ -52,15 +52,15 @@ def explore(params: Parameters) -> Game:
     successors, stayers = np.zeros((2, bounds[-1], 4), np.uint32)
     opening = np.full(players, params.coins - 1, np.int16)
     start = _explore(opening, rules, chances, np.array(bounds), ranks, hands, successors, stayers)
-    return Game(Chain(successors, chances, bounds, start), stayers)
+    return ChainWithStayers(Chain(successors, chances, bounds, start), stayers)
 
 
-def follow_one_player(game: Game) -> tuple[Chain, Floats]:
+def follow_one_player(explored: ChainWithStayers) -> tuple[Chain, Floats]:
     """The chain of (state, one player's place), and the chance that they win at the next spin.
 
     It starts with seat 1 followed; the next states follow seat 2, seat 3, and so on.
     """
-    chain = game.chain
+    chain = explored.chain
     sizes = (players * len(layer) for players, layer in enumerate(chain.layers, start=2))
     bounds = tuple(accumulate(sizes, initial=1))
     firsts = [
@@ -69,7 +69,7 @@ def follow_one_player(game: Game) -> tuple[Chain, Floats]:
     ]
     first_place = np.concatenate([[ENDED], *firsts, bounds[-1:]])
     successors, wins = np.zeros((bounds[-1], 4), np.uint32), np.zeros(bounds[-1])
-    _follow(chain.successors, game.stayers, chain.chances, first_place, successors, wins)
+    _follow(chain.successors, explored.stayers, chain.chances, first_place, successors, wins)
     return Chain(successors, chain.chances, bounds, int(first_place[chain.start])), wins
 
 
@@ -104,7 +104,7 @@ def _spin(hands: Hands, players: int, face: int, rules: Rules) -> int:
 
 @step
 def _pass_the_top(hands: Hands, players: int, stayers: int) -> int:
-    """Close up the hands of those who stay, the spinner's last. Returns how many there are."""
+    """Drop the hands of those who left, and move the spinner's to the end. Returns the count."""
     spinners, left = hands[0], 0
     for seat in range(1, players + 1):
         if stayers >> (seat % players) & 1:
@@ -141,7 +141,7 @@ def _explore(
     successors: States,
     stayers: States,
 ) -> int:
-    """Fill the last three arrays, breadth first from the hands `now`. Returns their state."""
+    """Fill `hands`, `successors` and `stayers`, breadth first. Returns the state of `now`."""
     still_in = np.zeros(len(hands), np.int64)  # 0 until the state is found
     queue = np.zeros(len(hands), np.int64)
     start = _number(now, len(now), bounds, ranks)

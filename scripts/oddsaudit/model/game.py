@@ -28,6 +28,7 @@ class Metric:
     title: str
     per_seat: bool = False
     aliases: tuple[str, ...] = ()  # everyday column names, in lower case
+    implied: bool = False  # a column headed only "Player 3" holds this metric
 
 
 class Key(NamedTuple):

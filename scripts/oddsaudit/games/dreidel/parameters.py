@@ -21,6 +21,7 @@ class Parameters(GameParameters):
             "Winnings",
             per_seat=True,
             aliases=("payoff", "payout", "earnings"),
+            implied=True,
         ),
         Metric(
             "takes_pot",

@@ -22,6 +22,7 @@ class Parameters(GameParameters):
             "Wins",
             per_seat=True,
             aliases=("win", "winner", "win rate", "win chance", "chance of winning"),
+            implied=True,
         ),
         Metric(
             "spins",

@@ -9,7 +9,7 @@ from functools import cache
 from oddsaudit.base.fields import quote
 from oddsaudit.model.registry import game_names, parameters_of
 from oddsaudit.reading.claims.header import Block, Header
-from oddsaudit.reading.claims.layout import Table
+from oddsaudit.reading.claims.layout import Section
 from oddsaudit.reading.claims.names import metrics_by_stems, stems_of, words_in
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank, looks_numeric
 from oddsaudit.reading.log import Log
@@ -19,7 +19,7 @@ _CUT_DECIMALS = re.compile(r"[-−]?\d+,\d+\s?%?")
 _CUT_THOUSANDS = re.compile(r"[-−]?\d{1,3},\d{3}(\.\d+)?")
 
 
-def block_rows(table: Table, separator: str, log: Log) -> Iterator[tuple[Block, Row]]:
+def block_rows(table: Section, separator: str, log: Log) -> Iterator[tuple[Block, Row]]:
     """Each row, as wide as the header, with each of the blocks in which it claims something."""
     header = table.header
     if not header.blocks:
@@ -105,7 +105,7 @@ def _ends_early(row: Row, header: Header) -> bool:
     return bool(last and any(cell_at(row, n).text == str(last.name.seat) for n in players))
 
 
-def _check_other_columns(table: Table, log: Log) -> None:
+def _check_other_columns(table: Section, log: Log) -> None:
     header = table.header
     leftmost = next(cell.column for cell in header.cells if cell.text)
     read = header.columns

@@ -8,7 +8,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.reading.claims.cases import Cases
 from oddsaudit.reading.claims.header import Block
 from oddsaudit.reading.claims.names import Name, Role, read_name
-from oddsaudit.reading.claims.quantities import RowKeys, Subject, Subjects, named_metric
+from oddsaudit.reading.claims.quantities import Quantities, Quantity, RowKeys, named_metric
 from oddsaudit.reading.claims.titles import Titles
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank
 from oddsaudit.reading.log import BadCellError, Log
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     """A claim whose number is still a cell, since its scale can depend on the cells around it."""
 
     cell: Cell
-    subject: Subject | None  # None if that could not be told; the number is still checked
+    quantity: Quantity | None  # None if that could not be told; the number is still checked
     source: str
     trials: int | None
     note: str
@@ -48,16 +48,16 @@ class BlockReader:
         self._notation = notation
         self._log = log
         self._cases = Cases(block, titles, given.game, notation, log)
-        self._subjects = Subjects(block, titles, log)
+        self._quantities = Quantities(block, titles, log)
         games = [column for column in block.columns if column.name.role is Role.GAME]
         self._key_indexes = [column.number - 1 for column in games + block.keys]
-        self._known: dict[object, tuple[RowKeys, dict[int, Subject | None]]] = {}
+        self._known: dict[object, tuple[RowKeys, dict[int, Quantity | None]]] = {}
 
     def entries(self, row: Row) -> Iterator[Entry]:
         texts = tuple([row[index].stored or row[index].text for index in self._key_indexes])
         if texts not in self._known and (found := self._keys(row)):
             self._known[texts] = found, {}
-        keys, subjects = self._known.get(texts, (None, {}))
+        keys, quantities = self._known.get(texts, (None, {}))
         self._cases.check_empty_cells(row, keys.case if keys else None)
         source = self._text(row, Role.SOURCE) or self._given.source
         trials = self._count(row, Role.TRIALS) or self._given.trials
@@ -66,13 +66,13 @@ class BlockReader:
             cell = row[column.number - 1]
             if is_blank(cell.text):
                 continue
-            if keys and column.number not in subjects:
+            if keys and column.number not in quantities:
                 try:
-                    subjects[column.number] = self._subjects.of(row, keys, column)
+                    quantities[column.number] = self._quantities.of(row, keys, column)
                 except BadCellError as error:
                     self._log.caught(error)
-            if subjects.get(column.number) or column.number not in subjects:
-                yield Entry(cell, subjects.get(column.number), source, trials, note)
+            if quantities.get(column.number) or column.number not in quantities:
+                yield Entry(cell, quantities.get(column.number), source, trials, note)
 
     def _keys(self, row: Row) -> RowKeys | None:
         """None if any of them is bad."""

@@ -77,9 +77,18 @@ class Header:
         return {column.number: column for block in self.blocks for column in block.columns}
 
 
+def _games_of(row: Row) -> tuple[str, ...]:
+    """The games that know most of the names; all games if a column says which each row is."""
+    if any(read_name(cell.text) in (Name(Role.GAME), Name(Role.METRIC)) for cell in row):
+        return game_names()
+    known = {game: sum(bool(read_name(c.text, (game,))) for c in row) for game in game_names()}
+    return tuple(game for game in known if known[game] == max(known.values()))
+
+
 def is_header(row: Row) -> bool:
     """It names a column of numbers, and a key; or without a key, several such columns."""
-    names = [read_name(cell.text) for cell in row if cell.text]
+    games = _games_of(row)
+    names = [read_name(cell.text, games) for cell in row if cell.text]
     roles = {name.role for name in names if name}
     if roles.isdisjoint(_NUMBERS):
         return False
@@ -134,11 +143,11 @@ def read_header(row: Row, above: Row, log: Log) -> Header:
 
 def _named_columns(row: Row, above: Row) -> Iterator[Column]:
     """A bare "Player 3" takes its metric from a name that spans it in the row above."""
-    group = None
+    group, games = None, _games_of(row)
     for cell in row:
         if above and (upper := cell_at(above, cell.column).text):
-            group = read_name(upper)
-        if name := read_name(cell.text):
+            group = read_name(upper, games)
+        if name := read_name(cell.text, games):
             if name.seat is not None and not name.stems and group and _is_per_seat(group):
                 name = group._replace(seat=name.seat, percent=name.percent or group.percent)
             yield Column(cell.column, cell, name)
@@ -203,7 +212,7 @@ def _faults(block: Block, first: Block) -> Iterator[tuple[Column, str]]:
     if not block.values:
         yield block.columns[-1], "no column of numbers, such as 'printed', goes with this one"
     elif Role.PRINTED in block.where and Role.METRIC not in block.where:
-        cause = "add a 'metric' column, or give this one a name such as 'dealer wins'"
+        cause = "add a 'metric' column, or name this one after its metric"
         yield block.values[0], f"{block.values[0]} does not say what its numbers are; {cause}"
     elif {column.name for column in block.keys} != {column.name for column in first.keys}:
         yield block.columns[0], "blocks side by side must have the same parameter columns"

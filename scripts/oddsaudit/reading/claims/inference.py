@@ -32,7 +32,8 @@ def infer_game(parameters: Collection[str], metrics: Collection[Name], titles: T
             len(given.intersection(parameter_names(game)))
             + len({name.stems for name in metrics} & metrics_by_stems(game).keys()),
             game == titles.game,
-            any(not name.stems for name in metrics) and _usual_seat_metric(game) is not None,
+            any(not name.stems for name in metrics)
+            and any(metric.implied for metric in parameters_of(game).METRICS),
             -sum(field.is_required() and name not in given for name, field in fields.items()),
         )
 
@@ -50,15 +51,9 @@ def seat_metric(game: str, name: Name, titles: Titles) -> Metric:
         for stems, metric in metrics_by_stems(game).items()
         if metric.per_seat and stems <= titles.stems
     }
-    if len(named) == 1:
-        metric = named.pop()
-    elif named or not (usual := _usual_seat_metric(game)):
-        raise ValueError(ask_for_metric(game, name))
-    else:
-        metric = usual
-        if metric.kind is Kind.MEAN and titles.chance:
-            raise ValueError(ask_for_metric(game, name))
-    if metric.kind is Kind.MEAN and (name.chance or name.percent):
+    metric = next(iter(named), None) or _usual_seat_metric(game)
+    is_chance = name.chance or name.percent or (titles.chance and not named)
+    if not metric or len(named) > 1 or (metric.kind is Kind.MEAN and is_chance):
         raise ValueError(ask_for_metric(game, name))
     return metric
 
@@ -70,8 +65,7 @@ def ask_for_metric(game: str, name: Name) -> str:
 
 
 def _usual_seat_metric(game: str) -> Metric | None:
-    """The only metric that seats have, or else the only amount."""
+    """The one that the game implies, or else the only metric that seats have."""
     metrics = [metric for metric in parameters_of(game).METRICS if metric.per_seat]
-    if len(metrics) > 1:
-        metrics = [metric for metric in metrics if metric.kind is Kind.MEAN]
+    metrics = [metric for metric in metrics if metric.implied] or metrics
     return metrics[0] if len(metrics) == 1 else None

@@ -19,7 +19,7 @@ from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank, looks_numeric
 from oddsaudit.reading.log import Log
 
-HEADER_ADVICE = "a header names a parameter and a metric, such as 'cards' and 'dealer wins'"
+HEADER_ADVICE = "a header names a parameter and a metric of the game"
 
 _ASIDE = re.compile(r"[#*†‡]|(sources?|notes?|table|figure)\b", re.IGNORECASE)
 _STARTS_AS_NUMBER = re.compile(r"[-+−]?[.,]?\d")
@@ -28,15 +28,15 @@ _UNSPLIT = re.compile(r"[\d\W]*|.*([;\t|,])[^\s\d][^;\t|,]*\1.*|\d+\s*[;\t|,].*"
 
 
 @dataclass(frozen=True)
-class Table:
-    """An unbroken run of rows with numbers, and what stands above it."""
+class Section:
+    """Consecutive rows of numbers, with the header and the titles that hold for them."""
 
     header: Header
     titles: Titles
     rows: Sequence[Row]
 
 
-def find_tables(grid: Grid, log: Log) -> list[Table] | None:
+def find_tables(grid: Grid, log: Log) -> list[Section] | None:
     """None if no row is a header."""
     spaced = grid.separator == " "
     start = next((n for n in range(len(grid.rows)) if _names(grid.rows, n, spaced)), None)
@@ -46,7 +46,7 @@ def find_tables(grid: Grid, log: Log) -> list[Table] | None:
         _report_orphans(row, log)
     sheet = grid.rows[0][0].sheet
     titles = Titles().after([(Cell(sheet, 1, 1, sheet),)] if sheet else [])
-    tables: list[Table] = []
+    tables: list[Section] = []
     header = None
     for words, body in _runs(grid.rows, start, spaced):
         if body or not tables:
@@ -57,7 +57,7 @@ def find_tables(grid: Grid, log: Log) -> list[Table] | None:
             log.skipped(row, "which holds no claim")
         titles = titles.after(words)
         if body and header:
-            tables.append(Table(header, titles, body))
+            tables.append(Section(header, titles, body))
         elif body:
             _report_orphans(body[0], log)
     # Short rows count in full, as they are read in full.

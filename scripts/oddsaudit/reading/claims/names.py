@@ -124,29 +124,27 @@ def game_spellings() -> dict[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def read_name(text: str) -> Name | None:
-    """None for a name that is not understood in full, since "dealer wins (s.e.)" is no claim."""
+def read_name(text: str, games: tuple[str, ...] = ()) -> Name | None:
+    """In the words of these games, or of all. None unless every word is understood."""
     if not text or len(text) > _LONGEST:
         return None
-    # "dEaLeR" is a word in mixed case, not three words.
-    return _label_name(text) or _number_name(text) or _uncased(text)
+    games = games or game_names()
+    name = _number_name(text, games) or _label_name(text, games)
+    # "sEaT" is a word in mixed case, not three words.
+    return name or (read_name(text.casefold(), games) if text != text.casefold() else None)
 
 
-def _uncased(text: str) -> Name | None:
-    return read_name(text.casefold()) if text != text.casefold() else None
-
-
-def _label_name(text: str) -> Name | None:
+def _label_name(text: str, games: tuple[str, ...]) -> Name | None:
+    known = [name for game in games for name in parameter_names(game)]
     words = words_in(text)
     core = " ".join(word for word in words if word not in _COUNTING)
-    for name in all_parameter_names():
+    for name in known:
         spelled = name.replace("_", " ")
         if core == spelled or (f"{core}s" == spelled and _is_counted(words)):
             return Name(Role.PARAMETER, name)
     if core in _ROLE_NAMED:
         return Name(_ROLE_NAMED[core])
-    is_singular = f"{core}s" in all_parameter_names()
-    return Name(Role.PARAMETER, f"{core}s") if is_singular else None
+    return Name(Role.PARAMETER, f"{core}s") if f"{core}s" in known else None
 
 
 def _is_counted(words: list[str]) -> bool:
@@ -154,7 +152,7 @@ def _is_counted(words: list[str]) -> bool:
     return "count" in words or words[0] in _COUNTING
 
 
-def _number_name(text: str) -> Name | None:
+def _number_name(text: str, games: tuple[str, ...]) -> Name | None:
     level = _LEVEL.search(text)
     spelled = " ".join(words_in(_LEVEL.sub(" ", text, count=1)))
     seat = _SEAT.search(spelled)
@@ -169,7 +167,7 @@ def _number_name(text: str) -> Name | None:
         mean=bool(words & _MEAN),
     )
     if name.stems:
-        return name if any(name.stems in metrics_by_stems(g) for g in game_names()) else None
+        return name if any(name.stems in metrics_by_stems(g) for g in games) else None
     if seat:
         return name
     if words & (_PRINTED | _PERCENT | _CHANCE - {"p", "rate", "frequency"}) and not level:

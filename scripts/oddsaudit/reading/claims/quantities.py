@@ -13,7 +13,7 @@ from oddsaudit.reading.formats.cells import Cell, Row, cell_at
 from oddsaudit.reading.log import BadCellError, Log
 
 
-class Subject(NamedTuple):
+class Quantity(NamedTuple):
     case: Case
     key: Key
     level: int | None
@@ -42,13 +42,13 @@ def named_metric(block: Block, row: Row) -> Name | None:
     raise BadCellError((cell, unknown("metric", cell.text, known)))
 
 
-class Subjects:
+class Quantities:
     def __init__(self, block: Block, titles: Titles, log: Log) -> None:
         self._block = block
         self._titles = titles
         self._log = log
 
-    def of(self, row: Row, keys: RowKeys, column: Column) -> Subject | None:
+    def of(self, row: Row, keys: RowKeys, column: Column) -> Quantity | None:
         """None in a column that belongs to another game. Raises BadCellError."""
         case, name, cell = keys.case, keys.metric or column.name, cell_at(row, column.number)
         label = self._block.cell(row, Role.METRIC) or column.head
@@ -63,7 +63,7 @@ class Subjects:
         in_percent = name.percent or column.name.percent
         if no_chance and (in_percent or name.chance):
             raise BadCellError((label, no_chance))
-        return Subject(case, key, level, column.head, in_percent, no_chance)
+        return Quantity(case, key, level, column.head, in_percent, no_chance)
 
     def _metric(self, game: str, name: Name, label: Cell) -> Metric | None:
         metrics, columns = metrics_by_stems(game), self._block.values

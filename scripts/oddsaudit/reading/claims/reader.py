@@ -1,11 +1,4 @@
-"""From a file to the claims that it makes. docs/claims-files.md defines what is understood.
-
-grid.py     bytes to rows of cells
-layout.py   rows to tables, each with its header (header.py, names.py) and titles (titles.py)
-body.py     a table's rows to its blocks
-entries.py  a block's row to its case (cases.py) and what each number is (subjects.py)
-scales.py   those numbers to claims (numbers.py)
-"""
+"""From a file to the claims that it makes. docs/claims-files.md defines what is understood."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,7 +9,7 @@ from oddsaudit.model.claim import Claim, Reading
 from oddsaudit.reading.claims.body import block_rows
 from oddsaudit.reading.claims.entries import BlockReader, Defaults, Entry
 from oddsaudit.reading.claims.inference import game_named
-from oddsaudit.reading.claims.layout import HEADER_ADVICE, Table, find_tables
+from oddsaudit.reading.claims.layout import HEADER_ADVICE, Section, find_tables
 from oddsaudit.reading.claims.names import read_name
 from oddsaudit.reading.claims.scales import make_claims
 from oddsaudit.reading.formats.cells import Grid, Row, cell_at
@@ -55,7 +48,7 @@ def read_claims(source: Path | str, game: str | None = None, trials: int | None 
     return Reading(tuple(claims), (*remarks, *(f"{why}; skipped the sheet" for why in headless)))
 
 
-def _claims(grid: Grid, tables: Sequence[Table], given: Defaults, log: Log) -> Iterator[Claim]:
+def _claims(grid: Grid, tables: Sequence[Section], given: Defaults, log: Log) -> Iterator[Claim]:
     numbers = (
         cell_at(row, column.number)
         for table in tables
@@ -69,7 +62,7 @@ def _claims(grid: Grid, tables: Sequence[Table], given: Defaults, log: Log) -> I
 
 
 def _entries(
-    table: Table, grid: Grid, given: Defaults, notation: Notation, log: Log
+    table: Section, grid: Grid, given: Defaults, notation: Notation, log: Log
 ) -> Iterator[Entry]:
     blocks = table.header.blocks
     readers = {block: BlockReader(block, table.titles, given, notation, log) for block in blocks}

@@ -8,7 +8,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.printed import Printed
 from oddsaudit.reading.claims.entries import Entry
-from oddsaudit.reading.claims.quantities import Subject
+from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import DATE_ADVICE, Notation, Number
@@ -19,60 +19,60 @@ _DATE_SERIALS = range(36_526, 73_051)  # a spreadsheet's days of the years 2000 
 def make_claims(entries: Iterable[Entry], notation: Notation, log: Log) -> Iterator[Claim]:
     numbered = list(_numbers(entries, notation, log))
     bare: defaultdict[object, list[tuple[Cell, Number]]] = defaultdict(list)
-    subjects: dict[object, Subject] = {}
-    for entry, subject, number in numbered:
-        if column := _bare_column(entry, subject, number):
+    quantities: dict[object, Quantity] = {}
+    for entry, quantity, number in numbered:
+        if column := _bare_column(entry, quantity, number):
             bare[column].append((entry.cell, number))
-            subjects.setdefault(column, subject)
-    scaled = {column for column in bare if _is_in_percent(subjects[column], bare[column], log)}
-    for entry, subject, number in numbered:
+            quantities.setdefault(column, quantity)
+    scaled = {column for column in bare if _is_in_percent(quantities[column], bare[column], log)}
+    for entry, quantity, number in numbered:
         percent = (
             number.percent
-            or _bare_column(entry, subject, number) in scaled
+            or _bare_column(entry, quantity, number) in scaled
             # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
-            or (subject.in_percent and number.value > 1)
+            or (quantity.in_percent and number.value > 1)
         )
         value = number.value
         if percent:
             value = Fraction(value.numerator, 100 * value.denominator)
         cell, _, source, trials, note = entry
         printed = Printed(cell.text.removeprefix("'"), value, number.decimals, percent)
-        case, key, level = subject[:3]
+        case, key, level = quantity[:3]
         yield Claim(source, case, key, level, printed, trials, note, cell.place)
 
 
 def _numbers(
     entries: Iterable[Entry], notation: Notation, log: Log
-) -> Iterator[tuple[Entry, Subject, Number]]:
+) -> Iterator[tuple[Entry, Quantity, Number]]:
     for entry in entries:
-        cell, subject = entry.cell, entry.subject
+        cell, quantity = entry.cell, entry.quantity
         try:
             number = notation.as_written(cell)
-            if subject is None:
+            if quantity is None:
                 continue
-            if subject.no_chance:
+            if quantity.no_chance:
                 if number.percent:
-                    raise ValueError(subject.no_chance)
+                    raise ValueError(quantity.no_chance)
                 number = notation.amount(cell)
             elif number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
                 raise ValueError(f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}")
         except ValueError as error:
             log.problem(cell, str(error))
         else:
-            yield entry, subject, number
+            yield entry, quantity, number
 
 
-def _bare_column(entry: Entry, subject: Subject, number: Number) -> object:
+def _bare_column(entry: Entry, quantity: Quantity, number: Number) -> object:
     """For a chance without a percent sign: the numbers whose scale it shares. Otherwise None.
 
     Those are all seats and blocks of one metric, and in the long form those of one source.
     """
-    if subject.no_chance or number.percent or number.decimals is None:
+    if quantity.no_chance or number.percent or number.decimals is None:
         return None
-    return entry.source, subject.case.game, subject.key.metric, subject.in_percent
+    return entry.source, quantity.case.game, quantity.key.metric, quantity.in_percent
 
 
-def _is_in_percent(first: Subject, bare: list[tuple[Cell, Number]], log: Log) -> bool:
+def _is_in_percent(first: Quantity, bare: list[tuple[Cell, Number]], log: Log) -> bool:
     large = [(cell, number) for cell, number in bare if number.value > 1]
     small = [(cell, number) for cell, number in bare if 0 < number.value <= 1]
     what = f"percentages of {first.key.metric}"

@@ -1,7 +1,7 @@
 """What every game declares: its parameters and its metrics. No rule of any game lives here."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -52,6 +52,20 @@ class GameParameters(BaseModel):
 
     players: int
 
+    def departures(self) -> dict[str, object]:
+        """The parameters that differ from their defaults, or have none."""
+        fields = type(self).model_fields
+        return {name: value for name, value in sorted(self) if value != fields[name].default}
+
+    def uses_only(self, supported: Collection[str]) -> bool:
+        """Whether code that supports these parameters, and no others, plays this game."""
+        return all(name in supported for name in self.departures())
+
+    def require(self, supported: Collection[str]) -> None:
+        """For a kernel with no other to fall back on: fail rather than ignore a rule."""
+        if ignored := [name for name in self.departures() if name not in supported]:
+            raise NotImplementedError(f"no kernel of {self.TITLE} supports {', '.join(ignored)}")
+
     def metrics(self) -> tuple[Metric, ...]:
         """The metrics that are defined under these rules."""
         return self.METRICS
@@ -75,8 +89,7 @@ class Case:
     identity: str = field(init=False)
 
     def __post_init__(self) -> None:
-        fields = type(self.params).model_fields
-        changed = [f"{k}={write(v)}" for k, v in sorted(self.params) if v != fields[k].default]
+        changed = [f"{name}={write(value)}" for name, value in self.params.departures().items()]
         object.__setattr__(self, "identity", " ".join([self.game, *changed]))
 
     @cached_property

@@ -57,7 +57,7 @@ class Parameters(GameParameters):
 
     @property
     def is_articles_game(self) -> bool:
-        return self.top.is_fair and self.ante == self.penalty == 1 and self.stop_after is None
+        return self.top.is_fair and self.uses_only({"players", "nun", "gimel", "hay", "shin"})
 
     def metrics(self) -> tuple[Metric, ...]:
         return self.METRICS[:1] if self.stop_after else self.METRICS

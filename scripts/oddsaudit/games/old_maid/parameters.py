@@ -82,7 +82,7 @@ class Parameters(GameParameters):
 
     @property
     def is_articles_game(self) -> bool:
-        return (self.players, self.deck, self.first) == (2, "pairs", 1)
+        return self.uses_only({"pairs"})
 
     def metrics(self) -> tuple[Metric, ...]:
         return tuple(m for m in self.METRICS if self.deck != "queen" or m.name not in _NEED_A_MAID)

@@ -8,6 +8,6 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    if params.top.is_fair and params.stop_after is None:
+    if params.uses_only(fair_top.SUPPORTS) and params.top.is_fair:
         return fair_top.simulate(params, games, rng)
     return any_top.simulate(params, games, rng)

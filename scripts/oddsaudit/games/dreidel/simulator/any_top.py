@@ -24,10 +24,12 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 Thresholds = tuple[u64, u64, u64]
 
+SUPPORTS = {"players", "ante", "penalty", "nun", "gimel", "hay", "shin", "stop_after"}
 _UNTIL_GIMEL = -1
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    params.require(SUPPORTS)
     top = params.top
     nun, hay, shin = (u64(int(x * 2**63)) for x in (top.nun, top.nun + top.hay, 1 - top.gimel))
     first_pot, penalty = float(params.players * params.ante), float(params.penalty)

@@ -32,6 +32,7 @@ from oddsaudit.simulation.words import Bits, bits_from
 Integers = NDArray[np.int64]
 Duels = NDArray[np.int16]
 
+SUPPORTS = {"players", "coins", "half", "out", "nun", "gimel", "hay", "shin"}
 GIMEL, HAY, SHIN = 1, 2, 3
 GAIN, POT, DIP, OTHERS_DIP = range(4)  # of `duels`; a dip is the most that a purse falls on the way
 
@@ -43,6 +44,7 @@ class Rules(NamedTuple):
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    params.require(SUPPORTS)
     wins = np.zeros(params.players, np.int64)
     spins, first_exits = np.zeros((2, games), np.int64)
     rules, spinner, duels = prepare(params)

@@ -8,5 +8,5 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
-    play = duel.simulate if params.is_articles_game else circle.simulate
+    play = duel.simulate if params.uses_only(duel.SUPPORTS) else circle.simulate
     return play(params, games, rng)

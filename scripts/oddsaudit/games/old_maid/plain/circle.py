@@ -13,7 +13,7 @@ MAID = 0  # a card is its rank; this rank is the maid, the joker or the three qu
 Hand = list[int]
 
 
-class Game(NamedTuple):
+class Outcome(NamedTuple):
     """How one game went. Seats count from 0."""
 
     loser: int
@@ -27,7 +27,11 @@ class Game(NamedTuple):
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
     deck = new_deck(params)
     played = [play(deal(deck, params.players, rng), params.first - 1, rng) for _ in range(games)]
-    losers = Counter(game.loser for game in played)
+    return tally(params, played)
+
+
+def tally(params: Parameters, played: list[Outcome]) -> Tally:
+    games, losers = len(played), Counter(game.loser for game in played)
     first_outs = Counter(game.first_out for game in played)
     hits = {Key("dealer_wins"): games - losers[params.players - 1]}
     for seat in range(params.players):
@@ -59,7 +63,7 @@ def deal(deck: list[int], players: int, rng: random.Random) -> list[Hand]:
     return hands
 
 
-def play(hands: list[Hand], first: int, rng: random.Random) -> Game:
+def play(hands: list[Hand], first: int, rng: random.Random) -> Outcome:
     maid_holder = next(seat for seat, hand in enumerate(hands) if MAID in hand)
     pairs_left = sum(map(len, hands)) // 2
     out = [seat for seat, hand in enumerate(hands) if not hand]
@@ -76,7 +80,7 @@ def play(hands: list[Hand], first: int, rng: random.Random) -> Game:
             if not hands[seat]:
                 out.append(seat)
         drawer = nearest_with_cards(hands, drawer, 1)
-    return Game(drawer, out[0], maid_holder, maid_picks, turns, pairs_left)
+    return Outcome(drawer, out[0], maid_holder, maid_picks, turns, pairs_left)
 
 
 def take(hand: Hand, card: int) -> None:

@@ -8,6 +8,6 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    if params.is_articles_game and params.cards <= duel.MOST_CARDS:
+    if params.uses_only(duel.SUPPORTS) and params.cards <= duel.MOST_CARDS:
         return duel.simulate(params, games, rng)
     return circle.simulate(params, games, rng)

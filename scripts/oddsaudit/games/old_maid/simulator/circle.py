@@ -24,6 +24,7 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 # Unsigned, so that indexing by a rank or a place needs no check for a negative value.
 Cards = NDArray[np.uint32]
 
+SUPPORTS = {"players", "pairs", "deck", "first"}
 MAID = 0
 _BATCH = 1 << 14  # games whose outcomes are held at once
 
@@ -35,6 +36,7 @@ class Hands(NamedTuple):
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    params.require(SUPPORTS)
     deck = new_deck(params)
     hands = empty_hands(params.players, deck)
     tally, bits = Tally(0), bits_from(rng)

@@ -30,6 +30,7 @@ from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 Bytes = NDArray[u8]
 Counts = NDArray[np.int64]
 
+SUPPORTS = {"pairs"}
 MOST_CARDS = 63
 _LANES = 960  # whole vectors, and few enough for the first-level cache
 _FIRST, _DEALER, _NOBODY = range(3)
@@ -109,10 +110,8 @@ def _discard_pairs(pairs: int, deal: u64, hands: Bytes, notes: Bytes, lane: u16)
     rest = deal ^ _deck(pairs)
     first, dealer = u32(deal ^ deal >> u64(32)), u32(rest ^ rest >> u64(32))
     for byte in range(4):
-        hands[_FIRST, byte, lane], hands[_DEALER, byte, lane] = (
-            first >> 8 * byte,
-            dealer >> 8 * byte,
-        )
+        hands[_FIRST, byte, lane] = first >> 8 * byte
+        hands[_DEALER, byte, lane] = dealer >> 8 * byte
     notes[_TURNS, lane] = notes[_PICKS, lane] = 0
     notes[_PAIRS_LEFT, lane] = popcount(u64(first & dealer))
     notes[_HOLDER, lane] = _DEALER if dealer & 1 else _FIRST

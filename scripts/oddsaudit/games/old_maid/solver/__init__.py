@@ -6,7 +6,7 @@ from oddsaudit.theory.values import Solution, Wanted
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
-    if params.players == 2 and params.deck == "pairs":
+    if params.uses_only(duel.SUPPORTS):
         return duel.solve(params, wanted)
     from oddsaudit.games.old_maid.solver import circle  # slow to import
 

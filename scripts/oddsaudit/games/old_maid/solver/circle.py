@@ -42,8 +42,8 @@ _MOST_MILLIONS_OF_POSITIONS = 1.5  # with every law, about half a minute and 600
 
 
 @dataclass(frozen=True)
-class _Game:
-    """A circle's deals, and the play that follows them."""
+class _Process:
+    """The Markov chain of a circle's play, with the chance that it starts at each deal."""
 
     circle: Circle
     dealt: Counts
@@ -76,18 +76,18 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
         return solution
 
     shares = np.maximum((ways / ways.sum()).astype(np.float64), flow.LEAST_CHANCE)
-    game = _Game(circle, dealt, shares, explore(circle, dealt, params.first - 1))
-    losers = game.losers(game.visits)
-    solution |= _by_seat("loses", losers, game.residual)
-    solution[Key("dealer_wins")] = _share(losers[:-1].sum(), losers[-1], game.residual)
+    process = _Process(circle, dealt, shares, explore(circle, dealt, params.first - 1))
+    losers = process.losers(process.visits)
+    solution |= _by_seat("loses", losers, process.residual)
+    solution[Key("dealer_wins")] = _share(losers[:-1].sum(), losers[-1], process.residual)
     if "first_out" in names:
-        solution |= _by_seat("first_out", _first_out(game), game.residual)
+        solution |= _by_seat("first_out", _first_out(process), process.residual)
     if "maid_holder_wins" in names:
-        solution[Key("maid_holder_wins")] = _maid_holder_wins(game)
+        solution[Key("maid_holder_wins")] = _maid_holder_wins(process)
     if "turns" in names:
-        solution[Key("turns")] = _count(game, game.play.chain.every_draw(), wanted)
+        solution[Key("turns")] = _count(process, process.play.chain.every_draw(), wanted)
     if "maid_picks" in names:
-        solution[Key("maid_picks")] = _count(game, game.play.picks_maid, wanted)
+        solution[Key("maid_picks")] = _count(process, process.play.picks_maid, wanted)
     return solution
 
 
@@ -122,40 +122,41 @@ def _by_seat(metric: str, chances: Chances, residual: float) -> Solution:
     }
 
 
-def _first_out(game: _Game) -> Chances:
-    empty = game.circle.hand_sizes(game.dealt) == 0
-    at_deal, in_play = empty.any(axis=1), game.play.first_out != NOBODY
-    seats = np.append(empty[at_deal].argmax(axis=1), game.play.first_out[in_play])
-    drawn = flow.times_drawn(game.play.chain, game.visits)
-    return np.bincount(seats, np.append(game.shares[at_deal], drawn[in_play]), game.circle.players)
+def _first_out(process: _Process) -> Chances:
+    empty = process.circle.hand_sizes(process.dealt) == 0
+    at_deal, in_play = empty.any(axis=1), process.play.first_out != NOBODY
+    seats = np.append(empty[at_deal].argmax(axis=1), process.play.first_out[in_play])
+    drawn = flow.times_drawn(process.play.chain, process.visits)
+    chances = np.append(process.shares[at_deal], drawn[in_play])
+    return np.bincount(seats, chances, process.circle.players)
 
 
-def _maid_holder_wins(game: _Game) -> Value:
-    holders = game.circle.odd_column(game.dealt)
+def _maid_holder_wins(process: _Process) -> Value:
+    holders = process.circle.odd_column(process.dealt)
     wins = loses = residual = 0.0
-    for seat in range(game.circle.players):
-        start = game.start(holders == seat)
-        visits = flow.visits(game.play.chain, start)
-        losers = game.losers(visits)
+    for seat in range(process.circle.players):
+        start = process.start(holders == seat)
+        visits = flow.visits(process.play.chain, start)
+        losers = process.losers(visits)
         wins += np.delete(losers, seat).sum()
         loses += losers[seat]
-        residual += flow.residual(game.play.chain, start, visits)
+        residual += flow.residual(process.play.chain, start, visits)
     return _share(wins, loses, residual)
 
 
-def _count(game: _Game, marked: Marks, wanted: Wanted) -> Value:
+def _count(process: _Process, marked: Marks, wanted: Wanted) -> Value:
     """The number of marked draws in a game."""
-    chain = game.play.chain
-    after = flow.arrivals(chain, game.visits, marked)
+    chain = process.play.chain
+    after = flow.arrivals(chain, process.visits, marked)
     moments = [float(after.sum())]
-    value = Value(moments[0], residual=game.residual)
+    value = Value(moments[0], residual=process.residual)
     if wanted.spread:
         for _ in range(3):
             after = flow.arrivals(chain, flow.visits(chain, after), marked)
             moments.append(float(after.sum()))
         variance, kurtosis = _spread(moments)
         value = replace(value, variance=variance, kurtosis=kurtosis)
-    return replace(value, law=_law(game, marked)) if wanted.laws else value
+    return replace(value, law=_law(process, marked)) if wanted.laws else value
 
 
 def _spread(binomial_moments: Sequence[float]) -> tuple[float, float | None]:
@@ -168,11 +169,11 @@ def _spread(binomial_moments: Sequence[float]) -> tuple[float, float | None]:
     return variance, central / variance**2 if variance else None
 
 
-def _law(game: _Game, marked: Marks) -> Law:
-    chances, going_on = [], game.start()
+def _law(process: _Process, marked: Marks) -> Law:
+    chances, going_on = [], process.start()
     while going_on.sum() > NEGLIGIBLE_TAIL:
-        visits, going_on = flow.until(game.play.chain, going_on, marked)
-        chances.append(float(visits[game.play.chain.ends].sum()))
+        visits, going_on = flow.until(process.play.chain, going_on, marked)
+        chances.append(float(visits[process.play.chain.ends].sum()))
     tail = float(going_on.sum())
     total = math.fsum([*chances, tail])
     return Law([chance / total for chance in chances], tail / total)

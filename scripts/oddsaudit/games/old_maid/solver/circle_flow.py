@@ -1,4 +1,4 @@
-"""Lets chance flow through a game's positions until all of it has reached an end.
+"""The expected visits to each position of a game.
 
 The expected visits v to the positions satisfy v = start + v·P, where P holds the chances of the
 draws. Cards never return to play, so the positions with the same number of cards form a *stage*

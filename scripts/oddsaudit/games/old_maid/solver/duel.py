@@ -20,6 +20,7 @@ from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Number, Solution, Value, Wanted
 
+SUPPORTS = {"pairs", "first"}
 _MOST_PAIRS_WITH_FRACTION_LAWS = 25
 _MOST_PICKS_LISTED = 64  # the chance of more falls by half with each pick
 

@@ -24,4 +24,8 @@ def claim(case, metric, text, seat=None, level=None, trials=None, source="author
 
 def audited(*args, **kwargs):
     """The audit's row for one claim."""
-    return records(audit_claims([claim(*args, **kwargs)]))[0]
+    return records(audit_claims([claim(*args, **kwargs)]).table)[0]
+
+
+def table_of(claims):
+    return audit_claims(claims).table

@@ -12,7 +12,7 @@ WRONG = claim("old_maid pairs=5", "dealer_wins", "58.5%")
 
 
 def chapter_of(claims):
-    return claims_chapter(audit_claims(claims), check_sums(claims))
+    return claims_chapter(audit_claims(claims).table, check_sums(claims))
 
 
 def test_known_sources_are_credited_and_findings_spelled_out():

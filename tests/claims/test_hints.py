@@ -3,11 +3,10 @@ import re
 import pytest
 
 from oddsaudit.claims import hints
-from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_case
 from oddsaudit.theory.solving import solve
-from tests.claims.making import audited, claim
+from tests.claims.making import audited, claim, table_of
 
 
 @pytest.mark.parametrize(
@@ -43,7 +42,7 @@ def test_a_bar_may_be_off_by_one_level():
 
 
 def test_the_next_row_of_the_table_is_a_neighbour_however_far_its_case():
-    table = audit_claims([claim(f"old_maid pairs={n}", "dealer_wins", "54.3%") for n in (4, 20)])
+    table = table_of([claim(f"old_maid pairs={n}", "dealer_wins", "54.3%") for n in (4, 20)])
     assert table["hint"][0] == ""
     assert "neighbouring row, pairs=4" in table["hint"][1]
 
@@ -57,7 +56,7 @@ def test_a_vague_number_gets_no_hint_that_could_fit_by_luck(text, trials):
 
 def test_few_wrong_numbers_fit_a_slip_by_luck():
     wrong = [claim("old_maid pairs=6", "dealer_wins", f"{n / 10}%") for n in range(1000)]
-    found = audit_claims(wrong)["hint"]
+    found = table_of(wrong)["hint"]
     assert 0 < sum(not re.fullmatch("(ordinary noise[^;]*)?", hint) for hint in found) < 20
 
 
@@ -91,7 +90,7 @@ def test_a_rule_that_was_stated_is_not_varied():
     assert "rules" not in audited("dreidel_ruin players=3 coins=3 half=up", "spins", text)["hint"]
 
 
-def test_rules_that_there_was_no_time_for_are_owned_up_to(monkeypatch):
-    monkeypatch.setattr(hints, "HINT_SECONDS", 0)
+def test_rules_that_there_was_no_budget_for_are_owned_up_to(monkeypatch):
+    monkeypatch.setattr(hints, "HINT_WORK", 0)
     row = audited("dreidel_ruin players=3 coins=3 half=up", "spins", "1")
     assert row["hint"] == "other rules were too costly to try: out=at_zero"

@@ -8,10 +8,9 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.claims import facts
 from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.auditing import audit_files
-from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, OutOfReachError, Value
-from tests.claims.making import audited, claim
+from tests.claims.making import audited, claim, table_of
 
 
 @pytest.fixture(scope="module")
@@ -93,8 +92,8 @@ def test_holm_runs_over_each_sources_simulated_numbers():
     simulated = claim("old_maid pairs=2", "dealer_wins", "60.0%", trials=10**4)
     calculated = claim("old_maid pairs=2", "dealer_wins", "60.0%")
     elsewhere = claim("old_maid pairs=2", "dealer_wins", "60.0%", trials=10**4, source="other")
-    assert audit_claims([suspect, calculated, elsewhere])["verdict"][0] == "refuted"
-    together = audit_claims([suspect, simulated])
+    assert table_of([suspect, calculated, elsewhere])["verdict"][0] == "refuted"
+    together = table_of([suspect, simulated])
     assert together["verdict"][0] == "within_noise"
     assert together["p_holm"][0] == 2 * together["p"][0]
 
@@ -139,7 +138,7 @@ def test_a_mean_is_decided_where_only_its_law_is_out_of_reach(monkeypatch):
 
     monkeypatch.setattr(facts, "solve", solve)
     case = "dreidel players=2"
-    table = audit_claims([claim(case, "spins", "25%", level=1), claim(case, "spins", "4")])
+    table = table_of([claim(case, "spins", "25%", level=1), claim(case, "spins", "4")])
     assert list(table["verdict"]) == ["undecidable", "confirmed"]
     assert "too long a law" in table["reason"][0]
     assert table["low"][0] < 0.25 < table["high"][0] < table["low"][0] + 0.01
@@ -158,7 +157,7 @@ def test_a_case_out_of_reach_gets_an_interval_but_no_verdict_from_it(monkeypatch
 def test_each_case_is_solved_once_and_only_for_what_is_claimed(monkeypatch):
     asked, solve = [], facts.solve
     monkeypatch.setattr(facts, "solve", lambda *args: asked.append(args[1]) or solve(*args))
-    audit_claims(
+    table_of(
         [
             claim("old_maid pairs=2", "dealer_wins", "60%", trials=100),
             claim("old_maid cards=5 players=2", "maid_holder_wins", "27%"),
@@ -169,9 +168,9 @@ def test_each_case_is_solved_once_and_only_for_what_is_claimed(monkeypatch):
     assert not wanted.spread and not wanted.laws
 
 
-def test_cases_past_the_time_for_solving_are_undecidable(monkeypatch):
-    monkeypatch.setattr(verdicts, "SOLVING_SECONDS", 1e-9)
-    table = audit_claims([claim(f"dreidel players={n}", "spins", "4") for n in (200, 2)])
+def test_cases_past_the_budget_for_solving_are_undecidable(monkeypatch):
+    monkeypatch.setattr(verdicts, "SOLVING_WORK", 4.01e7)
+    table = table_of([claim(f"dreidel players={n}", "spins", "4") for n in (200, 2)])
     assert list(table["verdict"]) == ["confirmed", "undecidable"]
     assert "another file" in table["reason"][1]
 
@@ -179,10 +178,10 @@ def test_cases_past_the_time_for_solving_are_undecidable(monkeypatch):
 def test_too_many_cases_are_refused(monkeypatch):
     monkeypatch.setattr(verdicts, "MAX_CASES", 2)
     with pytest.raises(InputError, match="at most 2 different cases, not 3"):
-        audit_claims([claim(f"dreidel players={n}", "spins", "4") for n in (2, 3, 4)])
+        table_of([claim(f"dreidel players={n}", "spins", "4") for n in (2, 3, 4)])
 
 
 def test_no_claims_give_an_empty_table():
-    table = audit_claims([])
+    table = table_of([])
     assert table.empty
     assert tuple(table.columns) == verdicts.COLUMNS

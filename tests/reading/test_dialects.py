@@ -130,7 +130,7 @@ def test_every_dialect_gives_the_same_claims(read):
 def test_a_right_table_is_confirmed_and_one_changed_digit_is_refuted(read, seed):
     rng = random.Random(seed)
     header, rows, meant = draw_table(rng)
-    verdicts = audit_claims(read(saved(header, rows, rng)).claims)["verdict"]
+    verdicts = audit_claims(read(saved(header, rows, rng)).claims).table["verdict"]
     assert list(verdicts) == ["confirmed"] * len(meant)
 
     # A value on a rounding edge has two right last digits, so the change is by two or more.
@@ -143,7 +143,7 @@ def test_a_right_table_is_confirmed_and_one_changed_digit_is_refuted(read, seed)
     digits = list(digits)
     digits[place] = rng.choice([d for d in range(10) if abs(d - digits[place]) > 1])
     row[n] = Decimal((sign, tuple(digits), exponent))
-    verdicts = audit_claims(read(saved(header, rows, rng)).claims)["verdict"]
+    verdicts = audit_claims(read(saved(header, rows, rng)).claims).table["verdict"]
     assert list(verdicts) == ["refuted" if i == changed else "confirmed" for i in range(len(meant))]
 
 

@@ -86,7 +86,7 @@ def test_the_audits_own_csv_reads_back(read):
         "@Bob;players=2;winnings;2;;-0.143*;;\n"
         "Cy;pairs=2;pairs_left;;1;2/5;;- or not\n"
     ).claims
-    again = read(to_csv(audit_claims(claims))).claims
+    again = read(to_csv(audit_claims(claims).table)).claims
     assert meanings(again) == meanings(claims)
     assert [(c.source, c.printed, c.trials, c.note) for c in again] == [
         (c.source, c.printed, c.trials, c.note) for c in claims
@@ -106,7 +106,7 @@ def test_reading_text_imports_no_heavy_library():
 def test_the_reference_pages_examples_are_right(read):
     examples = re.findall(r"```csv\n(.*?)```", REFERENCE.read_text(encoding="utf-8"), re.DOTALL)
     claims = [claim for example in examples for claim in read(example).claims]
-    assert list(audit_claims(claims)["verdict"]) == ["confirmed"] * 8
+    assert list(audit_claims(claims).table["verdict"]) == ["confirmed"] * 8
 
 
 def test_every_name_on_the_reference_page_means_its_metric():

@@ -13,7 +13,7 @@ from oddsaudit.model.game import Kind
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.simulation.estimates import estimate, sample_sd
 from oddsaudit.simulation.tally import Tally
-from oddsaudit.stats.comparison import Comparison, Verdict
+from oddsaudit.stats.comparison import Agreement, Comparison
 from oddsaudit.stats.distributions import compare_distribution
 from oddsaudit.stats.means import compare_mean
 from oddsaudit.stats.multiplicity import holm
@@ -56,7 +56,7 @@ def judge_family(
         elif not check.of_shape:
             value, se, low, high = estimate(tally, case, check.key, None, each)
             alone = {"estimate": value, "se": se, "low": low, "high": high}
-            rows.append(row | alone | {"test": "none", "verdict": Verdict.NO_EXACT_VALUE.value})
+            rows.append(row | alone | {"test": "none", "verdict": Agreement.NO_EXACT_VALUE.value})
     return make_table(rows, COLUMNS)
 
 
@@ -102,5 +102,5 @@ def _judged(comparison: Comparison, p_holm: float, alpha: float, games: int) -> 
     return asdict(comparison) | {
         "p_holm": p_holm,
         "verdict": verdict.value,
-        "trials_needed": min(needed, 10**18) if verdict is Verdict.INCONCLUSIVE else None,
+        "trials_needed": min(needed, 10**18) if verdict is Agreement.INCONCLUSIVE else None,
     }

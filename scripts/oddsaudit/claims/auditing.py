@@ -11,7 +11,7 @@ from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims.sums import check_sums
 from oddsaudit.claims.table import audit_claims
-from oddsaudit.claims.verdicts import Verdict
+from oddsaudit.claims.verdicts import Judgement, Verdict
 from oddsaudit.model.claim import Claim, Reading
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.published import ARTICLES
@@ -24,6 +24,7 @@ class Audit:
     table: pd.DataFrame
     sums: pd.DataFrame
     remarks: tuple[str, ...]
+    judgements: list[Judgement]  # of each row of `table`
 
 
 def audit_files(
@@ -34,8 +35,8 @@ def audit_files(
 ) -> Audit:
     """Audit these files, or with none the two articles. "-" is standard input."""
     reading = _read_files(sources or [ARTICLES], game, trials)
-    table = audit_claims(reading.claims, progress=progress)
-    return Audit(table, check_sums(reading.claims), reading.remarks)
+    table, judgements = audit_claims(reading.claims, progress=progress)
+    return Audit(table, check_sums(reading.claims), reading.remarks, judgements)
 
 
 def _read_files(

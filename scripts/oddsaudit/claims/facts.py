@@ -1,6 +1,5 @@
-"""The exact values behind claims: each case solved once, for what is asked, in bounded time."""
+"""The exact values behind claims: each case solved once, for what is asked, within a budget."""
 
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.game import Case, Key, Kind
-from oddsaudit.theory.solving import solve
+from oddsaudit.theory.solving import estimate_work, solve
 from oddsaudit.theory.values import Number, OutOfReachError, Solution, Value, Wanted
 
 # Solvers that work in floats promise ten digits.
@@ -48,16 +47,12 @@ class Fact:
 
 
 class Facts:
-    """Answers questions, and remembers. After `seconds` of CPU time it starts no further solve."""
+    """Answers questions, and remembers. `budget` is the estimated work that is left for solving."""
 
-    def __init__(self, seconds: float) -> None:
-        self.allow(seconds)
+    def __init__(self, budget: float) -> None:
+        self.budget = budget
         self._solved: dict[Case, dict[Wanted, Solution | str]] = defaultdict(dict)
         self._answers: dict[Question, Fact | str] = {}
-
-    def allow(self, seconds: float) -> None:
-        """Start the clock again, with this allowance."""
-        self._allowed, self._spent = seconds, 0.0
 
     def prepare(self, case: Case, questions: list[Question]) -> None:
         """Solve `case` for all these questions together, or else for each one that is in reach."""
@@ -78,17 +73,13 @@ class Facts:
         for asked, found in self._solved[case].items():
             if asked == wanted or (not isinstance(found, str) and _covers(asked, wanted)):
                 return found
-        if self._spent >= self._allowed:
-            return (
-                f"one audit solves for at most {self._allowed:,.0f} seconds, and earlier cases "
-                "took them; put this one in another file"
-            )
-        start = time.process_time()
         try:
+            if (work := estimate_work(case, wanted)) > self.budget:
+                return "earlier cases used up the work of one audit; put this one in another file"
+            self.budget -= work
             found = solve(case, wanted)
         except OutOfReachError as error:
             found = str(error)
-        self._spent += time.process_time() - start
         self._solved[case][wanted] = found
         return found
 

@@ -11,14 +11,14 @@ from oddsaudit.base.progress import Progress
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Fact, Facts, Question
 from oddsaudit.claims.slip import Slip, other_case
+from oddsaudit.claims.verdicts import Code, Hint
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.printed import Printed
 from oddsaudit.model.registry import has_part, load_part
 
 MAX_HINTED = 1000
-HINT_SECONDS = 120
-ORDINARY_NOISE = "ordinary noise in a simulation"
+HINT_WORK = 120e9
 
 _ORDINARY_Z = 1.96
 _FEWEST_GAMES = 100
@@ -28,11 +28,11 @@ _SHARP = Fraction(1, 100)
 
 def find_hints(
     claims: Sequence[Claim], refuted: Sequence[int], facts: Facts, alpha: float, progress: Progress
-) -> dict[int, str]:
+) -> dict[int, tuple[Hint, ...]]:
     """Hints by index into `claims`, for the first `MAX_HINTED` of the `refuted` indices."""
     if not refuted:
         return {}
-    facts.allow(HINT_SECONDS)
+    facts.budget = HINT_WORK
     neighbours = _neighbouring_rows(claims)
     hints = {}
     for index in progress(refuted[:MAX_HINTED], "Looking for slips"):
@@ -40,13 +40,13 @@ def find_hints(
         fact = facts.answer(Question.about(claim))
         if isinstance(fact, Fact) and fact.value is not None:
             is_sharp = _is_sharp(claim, fact)
-            found = [
-                *_other_rules(claim, is_sharp, facts, alpha),
-                *_miswritten(claim.printed, fact),
-            ]
-            if is_sharp:
-                found += _mistaken(claim, neighbours[index], facts, alpha)
-            hints[index] = "; ".join([*found, *_unstated_noise(claim, facts)])
+            slips = _mistaken(claim, neighbours[index], facts, alpha) if is_sharp else []
+            found = {
+                Code.OTHER_RULES: _other_rules(claim, is_sharp, facts, alpha),
+                Code.SLIP: [*_miswritten(claim.printed, fact), *slips],
+                Code.ORDINARY_NOISE: _unstated_noise(claim, facts),
+            }
+            hints[index] = tuple(Hint(code, words) for code in found for words in found[code])
     return hints
 
 
@@ -161,4 +161,4 @@ def _unstated_noise(claim: Claim, facts: Facts) -> Iterator[str]:
     games = min(_ORDINARY_Z * spread / distance, 1e8) ** 2
     # The normal law needs a few games on each side of a chance.
     if games >= _FEWEST_GAMES and (not fact.is_chance or games * spread**2 >= 5):
-        yield f"{ORDINARY_NOISE} of up to {float(f'{games:.2g}'):,.0f} games"
+        yield f"ordinary noise in a simulation of up to {float(f'{games:.2g}'):,.0f} games"

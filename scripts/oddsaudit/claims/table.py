@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -25,30 +25,37 @@ COLUMNS = (
 _FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
 
 MAX_CASES = 10_000
-SOLVING_SECONDS = 600
+SOLVING_WORK = 600e9
 _FRACTION_DIGITS = 100
+
+
+class Judged(NamedTuple):
+    """A row and a judgement for each claim, in the order given."""
+
+    table: pd.DataFrame
+    judgements: list[Judgement]
 
 
 def audit_claims(
     claims: Sequence[Claim], alpha: float = 0.01, progress: Progress = silently
-) -> pd.DataFrame:
-    """One row for each claim, in the order given."""
-    facts = Facts(SOLVING_SECONDS)
+) -> Judged:
+    facts = Facts(SOLVING_WORK)
     answers = _answer_all(claims, facts, progress)
     p_values = list(map(_p_value, claims, answers))
     adjusted = _holm_by_source(claims, p_values)
-    rows = [_row(*cells, alpha) for cells in zip(claims, answers, p_values, adjusted, strict=True)]
-
-    refuted = [index for index, row in enumerate(rows) if row["verdict"] == Verdict.REFUTED]
-    for index, hint in find_hints(claims, refuted, facts, alpha, progress).items():
-        rows[index]["hint"] = hint
+    evidence = list(zip(claims, answers, p_values, adjusted, strict=True))
+    judged = [judge(*each, alpha) for each in evidence]
+    refuted = [index for index, each in enumerate(judged) if each.verdict is Verdict.REFUTED]
+    for index, hints in find_hints(claims, refuted, facts, alpha, progress).items():
+        judged[index] = judged[index]._replace(hints=hints)
+    rows = [_row(*each, judgement) for each, judgement in zip(evidence, judged, strict=True)]
     unsolved = {i: claims[i] for i, answer in enumerate(answers) if isinstance(answer, str)}
     if unsolved:
         from oddsaudit.claims.simulated import simulate_claims  # slow to import
 
         for index, (low, high, words) in simulate_claims(unsolved, alpha, progress).items():
             rows[index].update(low=low, high=high, reason=f"{rows[index]['reason']}; {words}")
-    return make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
+    return Judged(make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float)), judged)
 
 
 def _answer_all(claims: Sequence[Claim], facts: Facts, progress: Progress) -> list[Fact | str]:
@@ -86,23 +93,19 @@ def _holm_by_source(claims: Sequence[Claim], p_values: list[float | None]) -> li
 
 
 def _row(
-    claim: Claim, answer: Fact | str, p: float | None, p_holm: float | None, alpha: float
+    claim: Claim, answer: Fact | str, p: float | None, p_holm: float | None, judgement: Judgement
 ) -> dict[str, Any]:
-    if isinstance(answer, str):
-        judgement, exact = Judgement(Verdict.UNDECIDABLE, f"no exact value: {answer}"), {}
-    else:
-        judgement, exact = judge(claim, answer, p, p_holm, alpha), _exact_cells(claim, answer)
     return {
         **key_cells(claim.case, claim.key, claim.level),
         "source": claim.source,
         "printed": claim.printed.text,
         "trials": claim.trials,
-        **exact,
+        **(_exact_cells(claim, answer) if isinstance(answer, Fact) else {}),
         "p": p,
         "p_holm": p_holm,
         "verdict": judgement.verdict.value,
         "reason": judgement.reason,
-        "hint": "",
+        "hint": "; ".join(hint.words for hint in judgement.hints),
         "place": claim.place,
         "note": claim.note,
     }

@@ -1,14 +1,13 @@
-"""The verdict on one number whose exact value is known, and the reason in words."""
+"""The verdict on one number, and the reason in words."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
+from oddsaudit.base.wording import counted
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Fact
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.printed import Printed
-
-NO_SUCH_COUNT = "no count out of"
 
 
 class Verdict(StrEnum):
@@ -18,46 +17,72 @@ class Verdict(StrEnum):
     UNDECIDABLE = "undecidable"
 
 
+class Code(StrEnum):
+    """The kind of a reason or hint. Programs go by this, never by the wording."""
+
+    FITS = auto()
+    MISSES = auto()
+    NOISE = auto()
+    NO_SUCH_COUNT = auto()
+    UNKNOWN = auto()
+    OTHER_RULES = auto()
+    SLIP = auto()
+    ORDINARY_NOISE = auto()
+
+
+class Hint(NamedTuple):
+    code: Code
+    words: str
+
+
 class Judgement(NamedTuple):
-    verdict: Verdict
+    code: Code
     reason: str
+    hints: tuple[Hint, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        graded = {Code.FITS: "confirmed", Code.MISSES: "refuted", Code.UNKNOWN: "undecidable"}
+        return Verdict(graded.get(self.code, "within_noise"))
 
 
 def judge(
-    claim: Claim, fact: Fact, p: float | None, p_holm: float | None, alpha: float
+    claim: Claim, fact: Fact | str, p: float | None, p_holm: float | None, alpha: float
 ) -> Judgement:
     """`p` and `p_holm` are None unless the claim is an estimate that could be tested."""
     printed = claim.printed
+    if isinstance(fact, str):
+        return Judgement(Code.UNKNOWN, f"no exact value: {fact}")
     if noise.gap(printed, fact) == 0:
         return _judge_fit(printed, fact)
     if fact.is_chance and not (printed.high >= 0 and printed.low <= 1):
-        return Judgement(Verdict.REFUTED, "a chance lies from 0 to 1")
+        return Judgement(Code.MISSES, "a chance lies from 0 to 1")
     miss = f"the exact value is {_describe(printed, fact)}"
     if claim.trials is None:
-        return Judgement(Verdict.REFUTED, f"{miss}, which does not print so")
+        return Judgement(Code.MISSES, f"{miss}, which does not print so")
     if p is None or p_holm is None:
-        return Judgement(Verdict.UNDECIDABLE, f"{miss}, but its sampling error is not known")
-    games = f"{claim.trials:,} game{'s' * (claim.trials != 1)}"
+        return Judgement(Code.UNKNOWN, f"{miss}, but its sampling error is not known")
+    games = counted(claim.trials, "game")
     test = f"(p {_p(p)}, Holm {_p(p_holm)})"
     if p_holm <= alpha:
-        return Judgement(Verdict.REFUTED, f"{miss}, too far for noise in {games} {test}")
+        return Judgement(Code.MISSES, f"{miss}, too far for noise in {games} {test}")
     reason = f"{miss}; noise in {games} explains that {test}"
     if fact.is_chance and not noise.could_be_counted(printed, claim.trials):
-        reason += f"; yet {NO_SUCH_COUNT} {games} prints so"
-    return Judgement(Verdict.WITHIN_NOISE, reason)
+        return Judgement(Code.NO_SUCH_COUNT, f"{reason}; yet no count out of {games} prints so")
+    return Judgement(Code.NOISE, reason)
 
 
 def _judge_fit(printed: Printed, fact: Fact) -> Judgement:
     if fact.value is None:
         bound = f"the exact value is {_describe(printed, fact)}"
         if printed.low <= fact.low and fact.high <= printed.high:
-            return Judgement(Verdict.CONFIRMED, f"{bound}, which rounds to this")
-        return Judgement(Verdict.UNDECIDABLE, f"{bound}, and is not known to the printed digits")
+            return Judgement(Code.FITS, f"{bound}, which rounds to this")
+        return Judgement(Code.UNKNOWN, f"{bound}, and is not known to the printed digits")
     if printed.unit < fact.high - fact.low:
-        return Judgement(Verdict.CONFIRMED, "equals the exact value, to the solver's precision")
+        return Judgement(Code.FITS, "equals the exact value, to the solver's precision")
     if printed.decimals is None:
-        return Judgement(Verdict.CONFIRMED, "equals the exact value")
-    return Judgement(Verdict.CONFIRMED, "the exact value rounds to this")
+        return Judgement(Code.FITS, "equals the exact value")
+    return Judgement(Code.FITS, "the exact value rounds to this")
 
 
 def _describe(printed: Printed, fact: Fact) -> str:

@@ -1,6 +1,7 @@
 """oddsaudit audit"""
 
 import sys
+from itertools import compress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -55,8 +56,7 @@ def audit(
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
     """
     from oddsaudit.claims.auditing import audit_files, count_verdicts
-    from oddsaudit.claims.hints import ORDINARY_NOISE
-    from oddsaudit.claims.verdicts import Verdict
+    from oddsaudit.claims.verdicts import Code, Verdict
 
     if pdf is not None:
         check_destination(pdf, files or ())
@@ -68,12 +68,13 @@ def audit(
 
         write_sheet(pdf, claims_chapter(found.table, found.sums, found.remarks))
     if form is Format.TABLE:
-        _print_for_a_person(found.table)
+        _print_for_a_person(found.table.assign(code=[each.code for each in found.judgements]))
     else:
         print_table(found.table, form, _SHOWN)
     sys.stdout.flush()
     _say_failed_sums(found.sums)
-    if found.table.loc[found.table["trials"].isna(), "hint"].str.contains(ORDINARY_NOISE).any():
+    unsized = compress(found.judgements, found.table["trials"].isna())
+    if any(hint.code is Code.ORDINARY_NOISE for each in unsized for hint in each.hints):
         say("note: if the numbers come from a simulation, give its size with --trials")
     say(count_verdicts(found.table))
     if (found.table["verdict"] == Verdict.REFUTED).any():
@@ -99,7 +100,7 @@ def _print_for_a_person(table: "pd.DataFrame") -> None:
 
 
 def _print_reasons(table: "pd.DataFrame") -> None:
-    from oddsaudit.claims.verdicts import NO_SUCH_COUNT, Verdict
+    from oddsaudit.claims.verdicts import Code, Verdict
     from oddsaudit.model.naming import name_number
     from oddsaudit.model.tables import records
 
@@ -107,7 +108,7 @@ def _print_reasons(table: "pd.DataFrame") -> None:
         print()
         print_paragraph(_WITHIN_NOISE)
     is_grave = table["verdict"].isin([Verdict.REFUTED, Verdict.UNDECIDABLE])
-    for row in records(table[is_grave | table["reason"].str.contains(NO_SUCH_COUNT)]):
+    for row in records(table[is_grave | (table["code"] == Code.NO_SUCH_COUNT)]):
         verdict = row["verdict"].replace("_", " ")
         print()
         print_paragraph(f"{row['place']}: {row['printed']} is {verdict} ({name_number(row)})")

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from oddsaudit.claims import verdicts as judging
+from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.report.findings import Findings, Row
-from oddsaudit.stats.comparison import Verdict
+from oddsaudit.stats.comparison import Agreement
 
 FORMAT = 1
 
 
 def summarise(findings: Findings) -> dict[str, Any]:
     settings = findings.settings
-    tests = _count(findings.tests, Verdict)
+    tests = _count(findings.tests, Agreement)
     return {
         "format": FORMAT,
         "status": overall_verdict(tests),
@@ -22,10 +22,10 @@ def summarise(findings: Findings) -> dict[str, Any]:
         "alpha": settings.level,
         "games": sum(subject.trials for subject in settings.subjects),
         "tests": tests,
-        "claims": _count(findings.rows("audit"), judging.Verdict),
+        "claims": _count(findings.rows("audit"), Verdict),
         "statements": _count(findings.rows("statements"), ["holds", "holds_in_part", "fails"]),
-        "disagreements": findings.rows("tests", verdict=Verdict.DISAGREES),
-        "refuted": findings.rows("audit", verdict=judging.Verdict.REFUTED),
+        "disagreements": findings.rows("tests", verdict=Agreement.DISAGREES),
+        "refuted": findings.rows("audit", verdict=Verdict.REFUTED),
         "config": settings.to_portable_json(),
         "versions": dict(findings.versions),
     }
@@ -33,7 +33,7 @@ def summarise(findings: Findings) -> dict[str, Any]:
 
 def overall_verdict(counts: dict[str, int]) -> str:
     """The gravest verdict of any test."""
-    gravest_first = Verdict.DISAGREES, Verdict.INCONCLUSIVE, Verdict.AGREES
+    gravest_first = Agreement.DISAGREES, Agreement.INCONCLUSIVE, Agreement.AGREES
     return next((verdict.value for verdict in gravest_first if counts.get(verdict)), "untested")
 
 

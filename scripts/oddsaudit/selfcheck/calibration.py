@@ -13,7 +13,7 @@ from oddsaudit.agreement.family import Evidence, compare, judge_family
 from oddsaudit.model.tables import records
 from oddsaudit.selfcheck.design import ALPHA, COVERAGE, default_family
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
-from oddsaudit.stats.comparison import Verdict
+from oddsaudit.stats.comparison import Agreement
 from oddsaudit.theory.solving import solve
 
 Row = dict[str, Any]
@@ -50,7 +50,7 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
 def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> Row:
     tests = records(judge_family(family, ALPHA))
     return {
-        "alarm": any(test["verdict"] == Verdict.DISAGREES for test in tests),
+        "alarm": any(test["verdict"] == Agreement.DISAGREES for test in tests),
         "covered": all(test["low"] <= test["exact"] <= test["high"] for test in tests),
         "samples": list(_samples(family, tests, run, rng)),
     }

@@ -10,7 +10,7 @@ from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.model.tables import records
 from oddsaudit.selfcheck.design import COVERAGE, Rung, default_level, planted_family
 from oddsaudit.simulation.blocks import Purpose, play
-from oddsaudit.stats.comparison import Verdict
+from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.proportions import clopper_pearson
 
 Row = dict[str, Any]
@@ -46,7 +46,7 @@ def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> Row:
             experiment = bug.experiment(subject.case, trials, seed, run, Purpose.PLANTED_BUGS)
             family.append(Evidence(subject, solution, play(experiment, bug.simulator)))
         tests = records(judge_family(family, alpha))
-        return [test for test in tests if test["verdict"] == Verdict.DISAGREES]
+        return [test for test in tests if test["verdict"] == Agreement.DISAGREES]
 
     repeats = [rejections(run) for run in runs]
     alarms = sum(map(bool, repeats))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Verdict(StrEnum):
+class Agreement(StrEnum):
     AGREES = "agrees"
     INCONCLUSIVE = "inconclusive"
     DISAGREES = "disagrees"
@@ -24,8 +24,8 @@ class Comparison:
     games_needed: int  # for the interval to fit in the margin
     can_agree: bool = True  # False with too few games to trust the interval
 
-    def verdict(self, rejected: bool) -> Verdict:
+    def verdict(self, rejected: bool) -> Agreement:
         if rejected:
-            return Verdict.DISAGREES
+            return Agreement.DISAGREES
         within = self.exact - self.margin <= self.low and self.high <= self.exact + self.margin
-        return Verdict.AGREES if within and self.can_agree else Verdict.INCONCLUSIVE
+        return Agreement.AGREES if within and self.can_agree else Agreement.INCONCLUSIVE

@@ -11,6 +11,12 @@ def solve(case: Case, wanted: Wanted = EVERYTHING) -> Solution:
     return solution
 
 
+def estimate_work(case: Case, wanted: Wanted) -> float:
+    """Roughly what `solve` would cost, in nanoseconds but never from a clock. Raises as it does."""
+    solver = load_part(case.game, "solver")
+    return solver.nanoseconds(case.params, wanted) if hasattr(solver, "nanoseconds") else 1e7
+
+
 def solve_within_reach(case: Case) -> tuple[Solution, str | None]:
     """Everything, or else the means alone, or else nothing and the reason."""
     for wanted in EVERYTHING, Wanted(spread=False, laws=False):

@@ -46,6 +46,10 @@ class Rules:
         return cls(params.players, params.stop_after, one, *(one * x for x in numbers))
 
 
+def nanoseconds(params: Parameters, wanted: Wanted) -> float:
+    return (1.2e6 if wanted.spread else 2e5) * (params.players + (params.stop_after or 0) / 2)
+
+
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     solution = _winnings(params, wanted) if wanted.any_of("winnings") else {}
     if params.stop_after is None:

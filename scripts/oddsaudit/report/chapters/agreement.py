@@ -11,7 +11,7 @@ from oddsaudit.report.chapters.distribution_figure import choose_distributions, 
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Findings, Row
 from oddsaudit.report.summary import overall_verdict
-from oddsaudit.stats.comparison import Verdict
+from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.distributions import detectable_gap
 from oddsaudit.stats.precision import POWER, detectable_error
 
@@ -31,10 +31,10 @@ class Group:
 
 
 def agreement_chapter(findings: Findings) -> Chapter:
-    tested = [row for row in findings.tests if row["verdict"] != Verdict.NO_EXACT_VALUE]
+    tested = [row for row in findings.tests if row["verdict"] != Agreement.NO_EXACT_VALUE]
     counts = Counter(row["verdict"] for row in findings.tests)
-    failed = sorted(findings.rows("tests", verdict=Verdict.DISAGREES), key=lambda row: row["p"])
-    open_tests = findings.rows("tests", verdict=Verdict.INCONCLUSIVE)
+    failed = sorted(findings.rows("tests", verdict=Agreement.DISAGREES), key=lambda row: row["p"])
+    open_tests = findings.rows("tests", verdict=Agreement.INCONCLUSIVE)
     distributions = choose_distributions(findings)
     context = {
         "games": sum(subject.trials for subject in findings.settings.subjects),
@@ -58,25 +58,25 @@ def agreement_chapter(findings: Findings) -> Chapter:
 
 def _answer(findings: Findings, counts: Counter[str], failed: list[Row]) -> Answer:
     subjects = findings.settings.subjects
-    tests = counted(counts.total() - counts[Verdict.NO_EXACT_VALUE], "test")
+    tests = counted(counts.total() - counts[Agreement.NO_EXACT_VALUE], "test")
     games = counted(sum(subject.trials for subject in subjects), "game")
     basis = f"{tests} on {games}, at a joint level of {level(findings.settings.level)}"
-    untested = counts[Verdict.NO_EXACT_VALUE]
+    untested = counts[Agreement.NO_EXACT_VALUE]
     aside = f" There is no exact value for {counted(untested, 'estimate')}." if untested else ""
     match overall_verdict(counts):
-        case Verdict.DISAGREES:
+        case Agreement.DISAGREES:
             detail = (
                 f"Simulation disagrees in {len(failed):,} of {basis}; most clearly for "
                 f"{name_row(failed[0])}. Until the cause is found, trust neither side."
             )
             return Answer(_QUESTION, "No.", detail + aside, "bad")
-        case Verdict.INCONCLUSIVE:
+        case Agreement.INCONCLUSIVE:
             detail = (
-                f"Nothing is rejected in {basis}, but for {counts[Verdict.INCONCLUSIVE]:,} of them "
-                "the games are too few to show agreement."
+                f"Nothing is rejected in {basis}, but for {counts[Agreement.INCONCLUSIVE]:,} of "
+                "them the games are too few to show agreement."
             )
             return Answer(_QUESTION, "Too early to say.", detail + aside)
-        case Verdict.AGREES:
+        case Agreement.AGREES:
             detail = f"Nothing is rejected in {basis}, and every interval lies within its margin."
             return Answer(_QUESTION, "Yes.", detail + aside, "good")
     reason = "No simulated case has an exact value." if subjects else "Nothing was simulated."

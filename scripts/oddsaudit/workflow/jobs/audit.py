@@ -21,7 +21,7 @@ def run(output: str) -> None:
     # File by file, so that a user's copy of a shipped table cannot sway the original's verdicts.
     for path in settings.claims_files:
         reading, file = read_claims(path), name_of(path)
-        audit = verdicts.audit_claims(reading.claims, float(settings.config.alpha))
+        audit = verdicts.audit_claims(reading.claims, float(settings.config.alpha)).table
         judged += tables.records(audit.assign(file=file))
         added += tables.records(sums.check_sums(reading.claims).assign(file=file))
         remarks += reading.remarks

@@ -9,6 +9,7 @@ face of chance p leads from state s to s′, the mean length t and a player's ch
 Nobody comes back, so these are solved for 2 players, then for 3, and so on.
 """
 
+from oddsaudit.games.dreidel_ruin.solver.limits import check_reach as nanoseconds
 from oddsaudit.games.dreidel_ruin.solver.metrics import solve
 
-__all__ = ["solve"]
+__all__ = ["nanoseconds", "solve"]

@@ -39,8 +39,8 @@ def iteration_work(states: int) -> int:
     return 4 * states + 2000
 
 
-def check_reach(params: Parameters, wanted: Wanted) -> None:
-    """Raises OutOfReachError if the means, and the spreads if wanted, would cost too much."""
+def check_reach(params: Parameters, wanted: Wanted) -> float:
+    """The nanoseconds of a solve. Raises OutOfReachError if means and spreads cost too much."""
     sizes = layer_sizes(params)
     followed = [players * size for players, size in sizes.items()] if wanted.any_of("wins") else []
     states = sum(followed or sizes.values())
@@ -59,3 +59,5 @@ def check_reach(params: Parameters, wanted: Wanted) -> None:
             f"the game's {states:,} states would take {work:.2e} steps to solve, "
             f"and the solver's limit is {MOST_WORK:.2e}"
         )
+    law_work = 25 * spins * sum(size * (2 / players) ** 3 for players, size in sizes.items())
+    return 10 * work + 5 * min(law_work, MOST_LAW_WORK) * wanted.laws

@@ -11,3 +11,12 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
     from oddsaudit.games.old_maid.solver import circle  # slow to import
 
     return circle.solve(params, wanted)
+
+
+def nanoseconds(params: Parameters, wanted: Wanted) -> float:
+    if params.uses_only(duel.SUPPORTS):
+        return (1e4 + 25 * params.cards) * params.cards * (1 + wanted.spread) + 3e7 * wanted.laws
+    from oddsaudit.games.old_maid.solver import circle
+    from oddsaudit.games.old_maid.solver.circle_positions import Circle
+
+    return circle.check_reach(Circle.of(params)) * (2e4 if wanted.laws else 7e3)

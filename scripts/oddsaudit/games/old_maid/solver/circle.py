@@ -91,7 +91,8 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
     return solution
 
 
-def check_reach(circle: Circle) -> None:
+def check_reach(circle: Circle) -> float:
+    """About how many positions there are. Raises OutOfReachError if too many."""
     millions = circle.estimated_positions() / 1e6
     if millions > _MOST_MILLIONS_OF_POSITIONS:
         size = f"about {millions:.3g} million" if millions < 500 else "over 500 million"
@@ -99,6 +100,7 @@ def check_reach(circle: Circle) -> None:
             f"the game has {size} positions, "
             f"and the solver's limit is {_MOST_MILLIONS_OF_POSITIONS} million"
         )
+    return millions * 1e6
 
 
 def _pairs_left(circle: Circle, dealt: Counts, ways: Ways) -> Value:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import Check, Subject, level_of_each
 from oddsaudit.model.game import Kind
+from oddsaudit.model.rows import TestRow
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.simulation.estimates import estimate, sample_sd
 from oddsaudit.simulation.tally import Tally
@@ -21,11 +22,7 @@ from oddsaudit.stats.precision import LEAST_EXPECTED
 from oddsaudit.stats.proportions import compare_proportion
 from oddsaudit.theory.values import Solution
 
-COLUMNS = (
-    *KEY_COLUMNS,
-    *("test", "trials", "estimate", "exact", "se", "low", "high", "p", "p_holm", "margin"),
-    *("verdict", "trials_needed"),
-)
+COLUMNS = tuple(TestRow.__annotations__)
 SHAPE_TESTS = ("chi_square", "cdf_bound")
 
 

@@ -12,9 +12,10 @@ from typing import Literal
 import pandas as pd
 
 from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.model.rows import StatementRow
 from oddsaudit.model.tables import make_table
 
-COLUMNS = ("game", "source", "name", "statement", "checked", "verdict", "counterexamples", "detail")
+COLUMNS = tuple(StatementRow.__annotations__)
 _MOST_COUNTEREXAMPLES = 20
 
 

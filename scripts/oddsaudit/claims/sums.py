@@ -9,9 +9,10 @@ import pandas as pd
 
 from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim
+from oddsaudit.model.rows import SumRow
 from oddsaudit.model.tables import make_table
 
-COLUMNS = ("game", "params", "metric", "source", "printed", "expected", "holds", "reason")
+COLUMNS = tuple(SumRow.__annotations__)
 
 
 def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:

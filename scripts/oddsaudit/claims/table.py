@@ -15,13 +15,10 @@ from oddsaudit.claims.verdicts import Judgement, Verdict, judge
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
-from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
+from oddsaudit.model.rows import AuditRow
+from oddsaudit.model.tables import key_cells, make_table
 
-COLUMNS = (
-    *KEY_COLUMNS,
-    *("source", "printed", "trials", "exact", "fraction", "should_print", "p", "p_holm"),
-    *("verdict", "reason", "hint", "low", "high", "place", "note"),
-)
+COLUMNS = tuple(AuditRow.__annotations__)
 _FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
 
 MAX_CASES = 10_000

@@ -59,9 +59,9 @@ def spins(
         say(f"note: {remark}")
     study = study_tops(counted.tops, players=players, bias=size, progress=show_progress)
     if pdf is not None:
-        from oddsaudit.report.chapters.tops import study_chapter
+        from oddsaudit.report.chapters.tops import tops_chapter
 
-        write_sheet(pdf, study_chapter(study))
+        write_sheet(pdf, tops_chapter(study))
     if form is Format.TABLE:
         _print_for_a_person(study)
     else:

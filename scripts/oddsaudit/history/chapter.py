@@ -12,7 +12,7 @@ from oddsaudit.history.records import Run, RunStatus
 from oddsaudit.model.naming import name_row
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
-from oddsaudit.report.findings import Row
+from oddsaudit.history.pooling import PooledRow
 
 _MOST_RECENT, _MOST_ALARMS, _MOST_CHANGES = 12, 12, 20
 _QUESTION = "Has the series of reruns raised an alarm?"
@@ -24,7 +24,7 @@ _MARKS = {
 }
 
 
-def history_chapter(runs: Sequence[Run], pooled: Sequence[Row], alpha: Fraction) -> Chapter:
+def history_chapter(runs: Sequence[Run], pooled: Sequence[PooledRow], alpha: Fraction) -> Chapter:
     """The last of `runs` is the one that this report is about."""
     alarms = [run for run in runs if run.status.is_alarm]
     shown = {run.run: run for run in (*alarms[-_MOST_ALARMS:], *runs[-_MOST_RECENT:])}
@@ -66,14 +66,14 @@ def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
     return Answer(_QUESTION, "No.", detail, "good")
 
 
-def _furthest_of_each_metric(pooled: Sequence[Row]) -> list[Row]:
+def _furthest_of_each_metric(pooled: Sequence[PooledRow]) -> list[dict[str, object]]:
     by_metric = defaultdict(list)
     for row in pooled:
         if row["z"] is not None and row["runs"] > 1:
             by_metric[row["game"], row["metric"]].append(row)
-    furthest = [(max(rows, key=lambda r: abs(r["z"])), len(rows)) for rows in by_metric.values()]
+    furthest = [(max(rows, key=lambda r: abs(r["z"] or 0)), len(rows)) for rows in by_metric.values()]
     return [
-        row | {"name": name_row(row), "among": among, "decimals": decimals_for(row["se"])}
+        {**row, "name": name_row(row), "among": among, "decimals": decimals_for(row["se"])}
         for row, among in furthest
     ]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.drift import changed_conditions, changed_results
-from oddsaudit.history.pooling import pooled_table
+from oddsaudit.history.pooling import PooledRow, pooled_table
 from oddsaudit.history.records import Change, Results, Run, RunStatus, now
 from oddsaudit.history.results import results_of
 from oddsaudit.history.store import History
@@ -36,7 +36,7 @@ def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Editio
     earlier, results = history.runs(before=run.run), results_of(findings)
     run = _concluded(run, findings, _changes(history, earlier, run, results))
     pooled = pooled_table(findings.tests, results, history.results(earlier))
-    chapter = history_chapter([*earlier, run], tables.records(pooled), history.series().alpha)
+    chapter = history_chapter([*earlier, run], tables.rows_of(pooled, PooledRow), history.series().alpha)
     files = report_files(findings, [chapter], {"pooled": pooled}, outcome_entries(run))
     return Edition(run, results, files)
 

@@ -9,15 +9,22 @@ import pandas as pd
 
 from oddsaudit.agreement.family import SHAPE_TESTS
 from oddsaudit.history.records import Results
-from oddsaudit.history.results import with_case
-from oddsaudit.model.tables import KEY_COLUMNS, make_table
-from oddsaudit.report.findings import Row
+from oddsaudit.history.results import identity_of
+from oddsaudit.model.tables import make_table
+from oddsaudit.model.rows import KeyRow, TestRow
 
-COLUMNS = (*KEY_COLUMNS, "runs", "trials", "estimate", "exact", "se", "z")
+
+class PooledRow(KeyRow):
+    runs: int
+    trials: int
+    estimate: float
+    exact: float | None
+    se: float | None
+    z: float | None
 
 
 def pooled_table(
-    tests: Sequence[Row], results: Results, earlier: Iterable[Results]
+    tests: Sequence[TestRow], results: Results, earlier: Iterable[Results]
 ) -> pd.DataFrame:
     """A row for each probability and mean of this run's `tests`.
 
@@ -32,14 +39,17 @@ def pooled_table(
         for test in run.tests:
             if test.test not in SHAPE_TESTS and test.case.split()[0] in same:
                 samples[test.case, test.metric, test.seat].append((test.trials, test.estimate))
-    rows = (with_case(row) for row in tests if row["test"] not in SHAPE_TESTS)
-    pooled = (_pool(row, samples[row["case"], row["metric"], row["seat"]]) for row in rows)
-    return make_table(pooled, COLUMNS)
+    pooled = (
+        _pool(row, samples[identity_of(row["game"], row["params"]), row["metric"], row["seat"]])
+        for row in tests
+        if row["test"] not in SHAPE_TESTS
+    )
+    return make_table(pooled, PooledRow.__annotations__)
 
 
-def _pool(test: Row, samples: Sequence[tuple[int, float]]) -> Row:
+def _pool(test: TestRow, samples: Sequence[tuple[int, float]]) -> dict[str, object]:
     games = sum(trials for trials, _ in samples)
     estimate = math.fsum(trials * mean for trials, mean in samples) / games
     se = test["se"] and test["se"] * math.sqrt(test["trials"] / games)
     z = (estimate - test["exact"]) / se if se and test["exact"] is not None else None
-    return test | {"runs": len(samples), "trials": games, "estimate": estimate, "se": se, "z": z}
+    return {**test, "runs": len(samples), "trials": games, "estimate": estimate, "se": se, "z": z}

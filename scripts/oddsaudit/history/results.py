@@ -11,23 +11,24 @@ from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
 from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
 from oddsaudit.model.registry import parse_case, part_name
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.findings import Findings
+from oddsaudit.model.rows import AuditRow, KeyRow
 from oddsaudit.theory.values import Number, Value
 
 
 def results_of(findings: Findings) -> Results:
     games = dict.fromkeys(each.subject.case.game for each in findings.evidence)
-    claims = list(map(with_case, findings.rows("audit")))
+    claims = findings.audit()
     exact = [value for each in findings.evidence for value in _solved(each)]
-    exact += [_audited(row) for row in claims if row["exact"] is not None]
+    exact += [_audited(row, row["exact"]) for row in claims if row["exact"] is not None]
     return Results(
         simulators={game: code_hash(part_name(game, "simulator")) for game in games},
         tallies={each.subject.case.identity: each.tally.to_json() for each in findings.evidence},
         # A claim's exact value gives way to the sweep's, which knows its residual.
         exact=tuple({exact_key(value): value for value in reversed(exact)}.values())[::-1],
         tests=tuple(Tested.model_validate(with_case(row)) for row in findings.tests),
-        claims=tuple(map(Judged.model_validate, claims)),
-        statements=tuple(map(Stated.model_validate, findings.rows("statements"))),
+        claims=tuple(Judged.model_validate(with_case(row)) for row in claims),
+        statements=tuple(map(Stated.model_validate, findings.statements())),
     )
 
 
@@ -35,13 +36,13 @@ def exact_key(value: Exact) -> tuple[str, str, int | None, str]:
     return value.case, value.metric, value.seat, value.part
 
 
-def with_case(row: Row) -> Row:
+def with_case(row: KeyRow) -> dict[str, object]:
     """A table's row, with the name by which a history knows its case."""
-    return row | {"case": _identity(row["game"], row["params"])}
+    return {**row, "case": identity_of(row["game"], row["params"])}
 
 
 @cache
-def _identity(game: str, params: str) -> str:
+def identity_of(game: str, params: str) -> str:
     return parse_case(game, params).identity
 
 
@@ -65,10 +66,10 @@ def _parts(value: Value) -> Iterator[tuple[str, Number]]:
         yield f"<= {2**power}", math.fsum(chances[: 2**power + 1])
 
 
-def _audited(row: Row) -> Exact:
+def _audited(row: AuditRow, exact: float) -> Exact:
     part = "mean" if row["level"] is None else f"= {row['level']}"
-    number = Fraction(row["fraction"]) if row["fraction"] else row["exact"]
-    return Exact.model_validate(row | _number(number) | {"part": part})
+    number = Fraction(row["fraction"]) if row["fraction"] else exact
+    return Exact.model_validate(with_case(row) | _number(number) | {"part": part})
 
 
 def _number(number: Number) -> dict[str, Any]:

@@ -1,10 +1,9 @@
 """Words for the games, metrics and rows of the tables."""
 
-from collections.abc import Mapping
 from functools import cache
-from typing import Any
 
 from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.rows import KeyRow
 
 
 def game_title(game: str) -> str:
@@ -16,17 +15,17 @@ def metric_title(game: str, metric: str) -> str:
     return next(each.title for each in parameters_of(game).METRICS if each.name == metric)
 
 
-def name_row(row: Mapping[str, Any]) -> str:
+def name_row(row: KeyRow) -> str:
     """Such as "Dreidel, players=3: winnings, seat 2"."""
     quantity = name_quantity(row, metric_title(row["game"], row["metric"]).lower())
     return f"{game_title(row['game'])}, {row['params']}: {quantity}"
 
 
-def name_quantity(row: Mapping[str, Any], metric: str) -> str:
+def name_quantity(row: KeyRow, metric: str) -> str:
     """Such as "winnings, seat 2" or "chance of turns = 3". `metric` is what to call it."""
     quantity = metric if row["level"] is None else f"chance of {metric.lower()} = {row['level']}"
     return quantity if row["seat"] is None else f"{quantity}, seat {row['seat']}"
 
 
-def name_number(row: Mapping[str, Any]) -> str:
+def name_number(row: KeyRow) -> str:
     return f"{row['params']}, {name_quantity(row, row['metric'])}"

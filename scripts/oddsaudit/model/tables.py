@@ -3,13 +3,16 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
 from oddsaudit.model.game import Case, Key
+from oddsaudit.model.rows import KeyRow
 
-KEY_COLUMNS = ("game", "params", "metric", "seat", "level")
+Row = TypeVar("Row")
+
+KEY_COLUMNS = tuple(KeyRow.__annotations__)
 _WHOLE_COLUMNS = ("seat", "level", "trials", "trials_needed", "run")
 
 # A spreadsheet runs a cell that starts like this, unless the cell is only a signed number.
@@ -31,6 +34,13 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for an empty cell."""
     cells = table.astype(object).where(table.notna(), None)
     return [dict(zip(table.columns, row, strict=True)) for row in cells.to_numpy().tolist()]
+
+
+def rows_of(table: pd.DataFrame, kind: type[Row], **wanted: object) -> list[Row]:
+    """The rows that have these values."""
+    for column, value in wanted.items():
+        table = table[table[column] == value]
+    return cast(list[Row], records(table))
 
 
 def store(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:

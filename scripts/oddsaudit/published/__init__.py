@@ -6,6 +6,7 @@ FOLDER = Path(__file__).parent
 ARTICLES = FOLDER / "articles.csv"
 LITERATURE = FOLDER / "literature.csv"
 WORKED_SUMS = FOLDER / "worked_sums.csv"
+SECOND_HAND = ("nahin", "blatt", "feinerman", "trachtenberg", "nemiroff")  # seen only as quoted
 
 # By the `source` column of the files in this folder.
 SOURCES = {

@@ -31,7 +31,7 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> str:
         *(answer for chapter in others for answer in chapter.answers),
     ]
     cited = {key for chapter in games + others for key in chapter.sources}
-    cited |= {row["source"] for row in findings.rows("audit") + findings.rows("statements")}
+    cited |= {*findings.tables["audit"]["source"], *findings.tables["statements"]["source"]}
     chapters = [
         *games,
         *others,
@@ -67,7 +67,7 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
     if len(audit):
         yield claims_chapter(audit, sums.astype({"holds": bool}), findings.remarks)
     if findings.tops:
-        yield tops_chapter(findings.tops, float(config.alpha))
+        yield tops_chapter(findings.tops)
 
 
 @style.drawing

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from oddsaudit.report import style
-from oddsaudit.report.findings import Known
+from oddsaudit.report.known import Known, draw_known
 
 
 @dataclass(frozen=True)
@@ -44,16 +43,7 @@ def draw_seatings(axes: Axes, seatings: Sequence[Seating]) -> None:
     axes.axhline(1, color=style.GREY, linewidth=0.6, linestyle="--")
     for seating in seatings:
         players = len(seating.chances)
-        look: dict[str, Any] = style.series(players - 2)
         seats = range(1, players + 1)
-        value, estimate, low, high = (
-            players * np.array([getattr(chance, name) for chance in seating.chances])
-            for name in ("value", "estimate", "low", "high")
-        )
-        axes.fill_between(seats, low, high, color=look["color"], alpha=0.15, linewidth=0)
-        axes.plot(seats, value, color=look["color"], linestyle="-" if seating.is_exact else ":")
-        fill = look["color"] if seating.is_exact else "white"
-        label = f"{players} players"
-        axes.plot(seats, estimate, linestyle="", markerfacecolor=fill, label=label, **look)
+        draw_known(axes, seats, seating.chances, players - 2, f"{players} players", by=players)
     axes.set_xlabel("Seat")
     style.whole_ticks(axes)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from oddsaudit.claims.verdicts import Verdict
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.model.rows import AuditRow, StatementRow, TestRow
+from oddsaudit.report.findings import Findings
 from oddsaudit.stats.comparison import Agreement
 
 FORMAT = 1
@@ -22,10 +23,10 @@ def summarise(findings: Findings) -> dict[str, Any]:
         "alpha": settings.level,
         "games": sum(subject.trials for subject in settings.subjects),
         "tests": tests,
-        "claims": _count(findings.rows("audit"), Verdict),
-        "statements": _count(findings.rows("statements"), ["holds", "holds_in_part", "fails"]),
-        "disagreements": findings.rows("tests", verdict=Agreement.DISAGREES),
-        "refuted": findings.rows("audit", verdict=Verdict.REFUTED),
+        "claims": _count(findings.audit(), Verdict),
+        "statements": _count(findings.statements(), ["holds", "holds_in_part", "fails"]),
+        "disagreements": [row for row in findings.tests if row["verdict"] == Agreement.DISAGREES],
+        "refuted": findings.audit(verdict=Verdict.REFUTED),
         "config": settings.to_portable_json(),
         "versions": dict(findings.versions),
     }
@@ -37,6 +38,8 @@ def overall_verdict(counts: dict[str, int]) -> str:
     return next((verdict.value for verdict in gravest_first if counts.get(verdict)), "untested")
 
 
-def _count(rows: Iterable[Row], verdicts: Iterable[str]) -> dict[str, int]:
+def _count(
+    rows: Iterable[AuditRow | StatementRow | TestRow], verdicts: Iterable[str]
+) -> dict[str, int]:
     counts = Counter(row["verdict"] for row in rows)
     return {str(verdict): counts[verdict] for verdict in verdicts}

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from oddsaudit.agreement.family import SHAPE_TESTS
 from oddsaudit.base.wording import counted, level
 from oddsaudit.model.naming import game_title, metric_title, name_row
+from oddsaudit.model.rows import TestRow
 from oddsaudit.report.chapters import agreement_figures as figures
 from oddsaudit.report.chapters.distribution_figure import choose_distributions, draw_distributions
 from oddsaudit.report.document import Answer, Chapter
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.findings import Findings
 from oddsaudit.report.summary import overall_verdict
 from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.distributions import detectable_gap
@@ -33,8 +34,8 @@ class Group:
 def agreement_chapter(findings: Findings) -> Chapter:
     tested = [row for row in findings.tests if row["verdict"] != Agreement.NO_EXACT_VALUE]
     counts = Counter(row["verdict"] for row in findings.tests)
-    failed = sorted(findings.rows("tests", verdict=Agreement.DISAGREES), key=lambda row: row["p"])
-    open_tests = findings.rows("tests", verdict=Agreement.INCONCLUSIVE)
+    failed = [row for row in tested if row["verdict"] == Agreement.DISAGREES]
+    failed.sort(key=lambda row: row["p"] or 0)
     distributions = choose_distributions(findings)
     context = {
         "games": sum(subject.trials for subject in findings.settings.subjects),
@@ -45,8 +46,8 @@ def agreement_chapter(findings: Findings) -> Chapter:
         "groups": _groups(findings.tests, findings.level_of_each),
         "power": POWER,
         "detectable_chance": _detectable_chance(tested, findings.level_of_each),
-        "failed": [row | {"name": name_row(row)} for row in failed[:_MOST_LISTED]],
-        "trials_needed": sorted(row["trials_needed"] for row in open_tests),
+        "failed": [{**row, "name": name_row(row)} for row in failed[:_MOST_LISTED]],
+        "trials_needed": sorted(filter(None, (row["trials_needed"] for row in tested))),
         "deviations": figures.draw_deviations(findings) if figures.deviations(findings) else None,
         "convergence": figures.draw_convergence(findings) if figures.paths(findings) else None,
         "distributions": draw_distributions(findings, distributions) if distributions else None,
@@ -56,7 +57,7 @@ def agreement_chapter(findings: Findings) -> Chapter:
     return Chapter("Simulation against theory", template, context, [answer])
 
 
-def _answer(findings: Findings, counts: Counter[str], failed: list[Row]) -> Answer:
+def _answer(findings: Findings, counts: Counter[str], failed: list[TestRow]) -> Answer:
     subjects = findings.settings.subjects
     tests = counted(counts.total() - counts[Agreement.NO_EXACT_VALUE], "test")
     games = counted(sum(subject.trials for subject in subjects), "game")
@@ -83,7 +84,7 @@ def _answer(findings: Findings, counts: Counter[str], failed: list[Row]) -> Answ
     return Answer(_QUESTION, "Not tested.", reason)
 
 
-def _groups(tests: list[Row], each: float) -> list[Group]:
+def _groups(tests: list[TestRow], each: float) -> list[Group]:
     grouped = defaultdict(list)
     for row in tests:
         grouped[row["game"], row["metric"], row["test"] in SHAPE_TESTS].append(row)
@@ -99,7 +100,7 @@ def _groups(tests: list[Row], each: float) -> list[Group]:
     ]
 
 
-def _detectable(rows: list[Row], each: float) -> float | None:
+def _detectable(rows: list[TestRow], each: float) -> float | None:
     """The worst case over these tests; None where some have too few games for the normal law."""
     rows = [row for row in rows if row["p"] is not None]
     if not rows or any(row["test"] == "chebyshev" for row in rows):
@@ -109,10 +110,10 @@ def _detectable(rows: list[Row], each: float) -> float | None:
         return gap if gap < 1 else None
     if rows[0]["test"] == "binomial":
         return _detectable_chance(rows, each)
-    return detectable_error(max(row["se"] for row in rows), each) or None
+    return detectable_error(max(row["se"] or 0 for row in rows), each) or None
 
 
-def _detectable_chance(tests: list[Row], each: float) -> float | None:
+def _detectable_chance(tests: list[TestRow], each: float) -> float | None:
     """For the fewest games and the least favourable chance, a half."""
     games = [row["trials"] for row in tests if row["test"] == "binomial"]
     error = detectable_error(0.5 / min(games) ** 0.5, each) if games else 1

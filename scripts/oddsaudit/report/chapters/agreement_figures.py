@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from oddsaudit.base.wording import level
 from oddsaudit.model.game import Key
 from oddsaudit.model.naming import game_title, metric_title
+from oddsaudit.model.rows import EstimateRow
+from oddsaudit.model.tables import rows_of
 from oddsaudit.report import style
 from oddsaudit.report.findings import Findings
 from oddsaudit.stats.precision import critical_z, normal_score
@@ -43,8 +45,9 @@ def deviations(findings: Findings) -> dict[str, list[float]]:
     """By game, the normal score of each probability and mean that could have deviated."""
     scores = defaultdict(list)
     for row in findings.tests:
-        if row["p"] is not None and row["se"] is not None and (row["se"] or row["p"] == 0):
-            scores[row["game"]].append(normal_score(row["p"], row["estimate"] - row["exact"]))
+        p, se, exact = row["p"], row["se"], row["exact"]
+        if p is not None and se is not None and exact is not None and (se or p == 0):
+            scores[row["game"]].append(normal_score(p, row["estimate"] - exact))
     return scores
 
 
@@ -65,7 +68,7 @@ def draw_deviations(findings: Findings) -> Figure:
 def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
     """For each game's first tested metric that varies, how each estimate's error fell."""
     history = defaultdict(list)
-    for row in findings.rows("convergence"):
+    for row in rows_of(findings.tables["convergence"], EstimateRow):
         history[row["game"], row["params"], Key(row["metric"], row["seat"])].append(row)
     found = defaultdict(list)
     chosen: dict[str, str] = {}
@@ -73,7 +76,11 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
         case = evidence.subject.case
         for _, key, of_shape in evidence.subject.checks():
             test, steps = findings.test_of(case, key), history[case.game, case.label, key]
-            if of_shape or not (test and test["se"] and test["p"] is not None) or len(steps) < 2:
+            if (
+                of_shape
+                or not (test and test["se"] and test["exact"] is not None)
+                or len(steps) < 2
+            ):
                 continue
             if (
                 test["test"] != "chebyshev"

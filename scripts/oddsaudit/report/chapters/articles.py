@@ -6,13 +6,14 @@ from oddsaudit.base.wording import counted, listed
 from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.config.settings import name_of
 from oddsaudit.model.naming import game_title, name_row
-from oddsaudit.published import ARTICLES
+from oddsaudit.model.rows import AuditRow
+from oddsaudit.published import ARTICLES, SECOND_HAND
 from oddsaudit.report.document import Answer, Tone
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.findings import Findings
 
 
 def articles_answer(findings: Findings) -> Answer:
-    rows = findings.rows("audit", file=name_of(ARTICLES))
+    rows = findings.audit(file=name_of(ARTICLES))
     games = dict.fromkeys(row["game"] for row in rows)
     sentences = [_tally(game, [row for row in rows if row["game"] == game]) for game in games]
     refuted = [row for row in rows if row["verdict"] == Verdict.REFUTED]
@@ -25,7 +26,7 @@ def articles_answer(findings: Findings) -> Answer:
     return Answer("Do the articles’ tables hold?", short, " ".join(sentences), tone)
 
 
-def _tally(game: str, rows: list[Row]) -> str:
+def _tally(game: str, rows: list[AuditRow]) -> str:
     counts = Counter(row["verdict"] for row in rows)
     sentence = f"{game_title(game)}: {counts[Verdict.CONFIRMED]} of {len(rows)} numbers confirmed"
     if noisy := counts[Verdict.WITHIN_NOISE]:
@@ -33,6 +34,6 @@ def _tally(game: str, rows: list[Row]) -> str:
     return f"{sentence}."
 
 
-def _error(row: Row) -> str:
-    caveat = "; we saw it only second-hand" if "second-hand" in row["note"] else ""
+def _error(row: AuditRow) -> str:
+    caveat = "; we saw it only second-hand" if row["source"] in SECOND_HAND else ""
     return f"{row['printed']}, which should read {row['should_print']} ({name_row(row)}{caveat})"

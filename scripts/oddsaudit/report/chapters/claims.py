@@ -3,21 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import pandas as pd
 
 from oddsaudit.base.wording import counted, fixed, significant
 from oddsaudit.claims.auditing import count_verdicts
 from oddsaudit.claims.verdicts import Verdict
-from oddsaudit.model.naming import name_quantity
-from oddsaudit.model.registry import parameters_of
-from oddsaudit.model.tables import records
+from oddsaudit.model.naming import game_title, metric_title, name_quantity
+from oddsaudit.model.rows import AuditRow, SumRow
+from oddsaudit.model.tables import rows_of
 from oddsaudit.published import SOURCES
 from oddsaudit.report.document import Answer, Chapter
-
-Row = dict[str, Any]
 
 # Nobody reads more than this on paper, and laying it out takes minutes.
 MOST_SOURCES = 20
@@ -29,18 +25,23 @@ _LONGEST_TEXT = 200
 _GRAVEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDABLE, Verdict.WITHIN_NOISE, Verdict.CONFIRMED)
 
 
+class Shown(AuditRow):
+    quantity: str
+    exact_text: str
+
+
 @dataclass(frozen=True)
 class Section:
     source: str
     citation: str | None
     summary: str
     total: int
-    tables: dict[str, list[Row]]  # by the game's title
+    tables: dict[str, list[Shown]]  # by the game's title
     is_cut: bool
-    findings: list[Row]
+    findings: list[Shown]
     more_findings: int
     sums: int
-    failed_sums: list[Row]
+    failed_sums: list[SumRow]
     more_failed_sums: int
 
 
@@ -90,7 +91,7 @@ def _answer(audit: pd.DataFrame, sums: pd.DataFrame) -> Answer:
 
 
 def _first_refuted(audit: pd.DataFrame) -> str:
-    row = _dressed(records(audit[audit["verdict"] == Verdict.REFUTED].head(1))[0])
+    row = _shown(audit[audit["verdict"] == Verdict.REFUTED].head(1))[0]
     mend = f"should read {row['should_print']}" if row["should_print"] else "is refuted"
     return _shortened(f"For {row['params']}, {row['printed']} ({row['quantity'].lower()}) {mend}.")
 
@@ -100,10 +101,10 @@ def _section(source: str, audit: pd.DataFrame, sums: pd.DataFrame, sections: int
     audit = audit.reset_index(drop=True)
     gravity = audit["verdict"].map(_GRAVEST_FIRST.index).sort_values(kind="stable")
     tables = defaultdict(list)
-    for row in map(_dressed, records(audit.loc[sorted(gravity.index[: MOST_ROWS // sections])])):
-        tables[parameters_of(row["game"]).TITLE].append(row)
+    for row in _shown(audit.loc[sorted(gravity.index[: MOST_ROWS // sections])]):
+        tables[game_title(row["game"])].append(row)
     grave = gravity.index[gravity < _GRAVEST_FIRST.index(Verdict.WITHIN_NOISE)]
-    findings = records(audit.loc[grave[: MOST_FINDINGS // sections]])
+    findings = _shown(audit.loc[grave[: MOST_FINDINGS // sections]])
     failed_sums = sums[~sums["holds"]]
     return Section(
         source=_shortened(source),
@@ -112,28 +113,24 @@ def _section(source: str, audit: pd.DataFrame, sums: pd.DataFrame, sections: int
         total=len(audit),
         tables=tables,
         is_cut=len(audit) > MOST_ROWS // sections,
-        findings=list(map(_dressed, findings)),
+        findings=findings,
         more_findings=len(grave) - len(findings),
         sums=len(sums),
-        failed_sums=records(failed_sums.head(MOST_NOTES)),
+        failed_sums=rows_of(failed_sums.head(MOST_NOTES), SumRow),
         more_failed_sums=max(0, len(failed_sums) - MOST_NOTES),
     )
 
 
-def _dressed(row: Row) -> Row:
-    exact, fraction = row["exact"], row["fraction"]
-    is_tiny = exact is not None and 0 < abs(exact) < 1e-3
-    return row | {
-        "quantity": name_quantity(row, _titles(row["game"])[row["metric"]]),
-        "exact": significant(exact, 4) if is_tiny else fixed(exact, 6),
-        "fraction": fraction if fraction and len(fraction) <= 20 else None,
-        "note": _shortened(row["note"] or ""),
-    }
-
-
-@cache
-def _titles(game: str) -> dict[str, str]:
-    return {metric.name: metric.title for metric in parameters_of(game).METRICS}
+def _shown(audit: pd.DataFrame) -> list[Shown]:
+    rows = rows_of(audit, Shown)
+    for row in rows:
+        exact, fraction = row["exact"], row["fraction"]
+        is_tiny = exact is not None and 0 < abs(exact) < 1e-3
+        row["quantity"] = name_quantity(row, metric_title(row["game"], row["metric"]))
+        row["exact_text"] = significant(exact, 4) if is_tiny else fixed(exact, 6)
+        row["fraction"] = fraction if fraction and len(fraction) <= 20 else None
+        row["note"] = _shortened(row["note"] or "")
+    return rows
 
 
 def _shortened(text: str, longest: int = _LONGEST_TEXT) -> str:

@@ -8,8 +8,9 @@ from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.wording import DASH, decimals_for, fixed, significant
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.rows import TestRow
 from oddsaudit.report.document import Chapter
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.findings import Findings
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 6
 
@@ -22,7 +23,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Table:
+class ValueTable:
     title: str
     heads: list[str]
     rows: list[tuple[str, int, list[Entry | None]]]
@@ -40,7 +41,7 @@ def estimates_chapter(findings: Findings) -> Chapter:
     return Chapter("Values by case", "report/chapters/estimates.html.j2", context)
 
 
-def _tables(findings: Findings, game: str) -> Iterator[Table]:
+def _tables(findings: Findings, game: str) -> Iterator[ValueTable]:
     parameters, evidence = parameters_of(game), findings.evidence_of(game)
     tested = {check.key for each in evidence for check in each.subject.checks()}
     whole_game = {m.title: Key(m.name) for m in parameters.METRICS if Key(m.name) in tested}
@@ -60,7 +61,7 @@ def _table(
     evidence: Sequence[Evidence],
     columns: dict[str, Key],
     seats_left_out: bool = False,
-) -> Table:
+) -> ValueTable:
     rows = []
     for subject in (each.subject for each in evidence):
         tests = [findings.test_of(subject.case, key) for key in columns.values()]
@@ -69,12 +70,12 @@ def _table(
                 (subject.case.label, subject.trials, [_entry(t) if t else None for t in tests])
             )
     left_out = max(0, len(rows) - _MOST_ROWS)
-    return Table(title, list(columns), rows[:_MOST_ROWS], left_out, seats_left_out)
+    return ValueTable(title, list(columns), rows[:_MOST_ROWS], left_out, seats_left_out)
 
 
-def _entry(test: Row) -> Entry:
-    estimate, exact = test["estimate"], test["exact"]
-    reach = None if test["low"] is None else max(test["high"] - estimate, estimate - test["low"])
+def _entry(test: TestRow) -> Entry:
+    estimate, exact, low, high = test["estimate"], test["exact"], test["low"], test["high"]
+    reach = None if low is None or high is None else max(high - estimate, estimate - low)
     decimals = min(5, decimals_for(reach))
     is_tiny = exact is not None and 0 < abs(exact) < 1e-4
     return Entry(

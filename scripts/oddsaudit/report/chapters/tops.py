@@ -1,16 +1,13 @@
 """Real tops as a chapter: are they fair, and what does their bias do to a game?"""
 
-from collections.abc import Sequence
-
 from oddsaudit.base.wording import counted, percent
 from oddsaudit.published import FOLDER
-from oddsaudit.reading.spins.counts import CountedTop
 from oddsaudit.reading.spins.faces import LETTERS
 from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.chapters.tops_figures import shares_figure, winnings_figure
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.tops import summary
-from oddsaudit.tops.fairness import FAIR_SHARE, Study, study_tops
+from oddsaudit.tops.fairness import FAIR_SHARE, Study
 from oddsaudit.tops.winnings import FEWEST_FOR_INTERVAL
 
 MOST_LISTED = 100
@@ -18,11 +15,7 @@ MOST_DRAWN = 9
 MOST_SEATS_LISTED = 8
 
 
-def tops_chapter(tops: Sequence[CountedTop], alpha: float, players: int = 4) -> Chapter:
-    return study_chapter(study_tops(tops, alpha, players))
-
-
-def study_chapter(study: Study) -> Chapter:
+def tops_chapter(study: Study) -> Chapter:
     listed = study.findings
     if len(listed) > MOST_DRAWN:
         listed = sorted(listed, key=lambda finding: finding.evenness.p)[:MOST_LISTED]

@@ -18,6 +18,7 @@ from oddsaudit.report.summary import summarise
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.storage import read_solution
 from oddsaudit.theory.table import exact_table
+from oddsaudit.tops.fairness import study_tops
 from oddsaudit.workflow.bundles import SUMMARY, write_bundle
 from oddsaudit.workflow.plan import Plan
 from oddsaudit.workflow.versions import all_versions
@@ -64,12 +65,13 @@ def gather(plan: Plan) -> Findings:
         if reason:
             out_of_reach[subject.case] = reason
     exact = exact_table((each.subject.case, each.solution) for each in evidence)
+    tops = [top for path in settings.tops_files for top in read_tops(path)]
     return Findings(
         settings=settings,
         evidence=evidence,
         out_of_reach=out_of_reach,
         tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]),
         remarks=audited["remarks"],
-        tops=[top for path in settings.tops_files for top in read_tops(path)],
+        tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
         versions=all_versions(),
     )

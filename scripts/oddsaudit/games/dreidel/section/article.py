@@ -8,23 +8,27 @@ from oddsaudit.base.wording import fixed, span
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.dreidel.article import mean_winnings
 from oddsaudit.games.dreidel.parameters import Parameters
-from oddsaudit.games.dreidel.section.seats import Table, draw_headline, draw_winnings
+from oddsaudit.games.dreidel.section.seats import Winnings, draw_headline, draw_winnings
+from oddsaudit.model.rows import StatementRow, SumRow
+from oddsaudit.model.tables import rows_of
 from oddsaudit.published import ARTICLES
 from oddsaudit.report.document import Answer, Chapter, Panel
-from oddsaudit.report.findings import Findings, Row
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.known import Known
 
 SOURCE = "nahin"
 _MOST_TABLES_DRAWN = 8
 
 
 def article_chapter(findings: Findings) -> Chapter:
-    cells = findings.cells(SOURCE)
+    cells = findings.numbers_of(SOURCE)
     triangle = defaultdict(list)
     for cell in cells:
         triangle[cell.case.params.players].append(cell)
-    tables = _tables(findings, list(triangle))
-    printed = [table for table in tables if table.players in triangle]
-    statements = findings.statements("dreidel")
+    winnings = _winnings(findings, list(triangle))
+    printed = {players: winnings[players] for players in triangle}
+    statements = {row["name"]: row for row in findings.statements(game="dreidel")}
+    sums = rows_of(findings.tables["sums"], SumRow, source=SOURCE, file=name_of(ARTICLES))
     context = {
         "triangle": triangle,
         "seats": range(1, max(triangle) + 1),
@@ -32,15 +36,12 @@ def article_chapter(findings: Findings) -> Chapter:
         "trials": cells[0].audit["trials"],
         "verdicts": Counter(cell.audit["verdict"] for cell in cells),
         "refuted": [cell for cell in cells if cell.audit["verdict"] == "refuted"],
-        "sums": {
-            row["params"]: row
-            for row in findings.rows("sums", source=SOURCE, file=name_of(ARTICLES))
-        },
+        "sums": {row["params"]: row for row in sums},
         "statements": [
             row for row in statements.values() if row["source"] in (SOURCE, "oddsaudit")
         ],
-        "winnings": draw_winnings(tables),
-        "is_simulated": any(test for table in tables for test in table.tests),
+        "winnings": draw_winnings(winnings),
+        "is_simulated": any(seats[0].is_simulated for seats in winnings.values()),
         "coverage": 1 - findings.settings.level,
         "as_number": partial(fixed, decimals=5),
     }
@@ -50,32 +51,29 @@ def article_chapter(findings: Findings) -> Chapter:
         "games/dreidel/section/article.html.j2",
         context,
         answers=[_answer(printed, statements["unfair"])],
-        panel=Panel(partial(draw_headline, tables=printed), caption),
+        panel=Panel(partial(draw_headline, winnings=printed), caption),
     )
 
 
-def _tables(findings: Findings, printed: list[int]) -> list[Table]:
+def _winnings(findings: Findings, printed: list[int]) -> Winnings:
     """The chapter's numbers of players, and a few more if they were simulated under its rules."""
-    simulated = {}
-    for evidence in findings.evidence_of("dreidel"):
-        case = evidence.subject.case
-        if cast(Parameters, case.params).is_articles_game:
-            keys = case.keys_of(case.metrics["winnings"])
-            simulated[case.params.players] = [findings.test_of(case, key) for key in keys]
-    sizes = list(dict.fromkeys([*printed, *simulated]))[:_MOST_TABLES_DRAWN]
-    return [Table(n, mean_winnings(n), simulated.get(n, [])) for n in sorted(sizes)]
+    winnings = {n: [Known(float(won)) for won in mean_winnings(n)] for n in printed}
+    for case in (evidence.subject.case for evidence in findings.evidence_of("dreidel")):
+        known = findings.known(case, "winnings")
+        if known and cast(Parameters, case.params).is_articles_game:
+            winnings[case.params.players] = known
+    return dict(sorted(list(winnings.items())[:_MOST_TABLES_DRAWN]))
 
 
-def _answer(tables: list[Table], unfair: Row) -> Answer:
-    few, many = tables[0], tables[-1]
+def _answer(winnings: Winnings, unfair: StatementRow) -> Answer:
+    few, many = winnings[min(winnings)], winnings[max(winnings)]
     detail = (
-        f"A fair game would pay each seat its ante back. With {few.players} players the first to "
-        f"spin takes home {fixed(few.exact[0])} antes on average and the last "
-        f"{fixed(few.exact[-1])}; with {many.players} players, {fixed(many.exact[0])} and "
-        f"{fixed(many.exact[-1])}."
+        f"A fair game would pay each seat its ante back. With {len(few)} players the first to "
+        f"spin takes home {fixed(few[0].value)} antes on average and the last "
+        f"{fixed(few[-1].value)}; with {len(many)} players, {fixed(many[0].value)} and "
+        f"{fixed(many[-1].value)}."
     )
     if unfair["verdict"] == "holds":
         detail += f" Each seat fares worse than the one before it, for {unfair['checked']}."
-    if all(won == 1 for table in tables for won in table.exact):
-        return Answer("Is dreidel fair?", "Yes.", detail)
-    return Answer("Is dreidel fair?", "No.", detail)
+    is_fair = all(seat.value == 1 for seats in winnings.values() for seat in seats)
+    return Answer("Is dreidel fair?", "Yes." if is_fair else "No.", detail)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import cast
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from oddsaudit.base.fields import write
@@ -16,14 +15,15 @@ from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.model.game import Case
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
-from oddsaudit.report.findings import Findings, Known
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.known import Known, draw_known
 
 _MOST_PANELS, _MOST_SEATS, _MOST_ROWS = 3, 8, 40
 _QUESTION = "Which rule makes dreidel fair?"
 
 
 @dataclass(frozen=True)
-class Game:
+class PotCase:
     case: Case
     winnings: Sequence[Known]
     exact: Sequence[Fraction]
@@ -39,7 +39,7 @@ class Game:
 
     @property
     def follows_trachtenberg(self) -> bool:
-        """His penalty, and as many spins for each player."""
+        """Shin costs half of all the antes, and every player spins equally often."""
         rules = self.params
         whole_rounds = rules.stop_after is not None and rules.stop_after % rules.players == 0
         return whole_rounds and 2 * rules.penalty == rules.players * rules.ante
@@ -51,11 +51,13 @@ def house_chapter(findings: Findings) -> Chapter | None:
         case = evidence.subject.case
         if winnings := findings.known(case, "winnings"):
             keys = case.keys_of(case.metrics["winnings"])
-            games.append(Game(case, winnings, [Fraction(evidence.solution[k].mean) for k in keys]))
+            games.append(
+                PotCase(case, winnings, [Fraction(evidence.solution[k].mean) for k in keys])
+            )
     if all(game.params.is_articles_game for game in games):
         return None
     series = _by_penalty(games)
-    statements = findings.statements("dreidel").values()
+    statements = findings.statements(game="dreidel")
     context = {
         "games": sorted(games, key=lambda game: game.gap)[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
@@ -67,7 +69,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
     return Chapter("Dreidel with other stakes and tops", template, context, [_answer(games)])
 
 
-def _answer(games: Sequence[Game]) -> Answer:
+def _answer(games: Sequence[PotCase]) -> Answer:
     fair = [game for game in games if game.gap == 0]
     tried = f"Of {counted(len(games), 'set')} of rules tried, "
     if not fair:
@@ -92,7 +94,7 @@ def _answer(games: Sequence[Game]) -> Answer:
     )
 
 
-def _by_penalty(games: Sequence[Game]) -> dict[str, list[Game]]:
+def _by_penalty(games: Sequence[PotCase]) -> dict[str, list[PotCase]]:
     """Sets of games that differ in the penalty alone."""
     series = defaultdict(list)
     for game in sorted(games, key=lambda game: game.params.penalty):
@@ -102,20 +104,14 @@ def _by_penalty(games: Sequence[Game]) -> dict[str, list[Game]]:
 
 
 @style.drawing
-def _draw_penalties(series: Mapping[str, Sequence[Game]]) -> Figure:
+def _draw_penalties(series: Mapping[str, Sequence[PotCase]]) -> Figure:
     figure = style.new_figure(2.8)
     row = figure.subplots(1, len(series), squeeze=False)[0]
     for axes, (label, games) in zip(row, series.items(), strict=True):
         penalties = [float(game.params.penalty) for game in games]
         for seat in range(min(games[0].params.players, _MOST_SEATS)):
-            look = style.series(seat)
-            exact, estimate, low, high = (
-                np.array([getattr(game.winnings[seat], name) for game in games])
-                for name in ("value", "estimate", "low", "high")
-            )
-            axes.fill_between(penalties, low, high, color=look["color"], alpha=0.15, linewidth=0)
-            axes.plot(penalties, exact, color=look["color"])
-            axes.plot(penalties, estimate, linestyle="", label=f"Seat {seat + 1}", **look)
+            winnings = [game.winnings[seat] for game in games]
+            draw_known(axes, penalties, winnings, seat, f"Seat {seat + 1}")
         axes.set(title=textwrap.fill(label, 90 // len(series)), xlabel="Penalty for shin (coins)")
     row[0].set_ylabel("Mean winnings (coins)")
     handles, labels = max(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from oddsaudit.base.wording import fixed, percent, significant
-from oddsaudit.games.dreidel_ruin.section.cases import Game, gather, largest_group
+from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, gather, largest_group
 from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings
@@ -44,12 +44,12 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
     )
 
 
-def _setting(game: Game) -> str:
+def _setting(game: RuinCase) -> str:
     rules = f" ({game.rules})" if game.rules else ""
     return f"With {game.params.players} players and {game.params.coins} coins each{rules}"
 
 
-def _seat_answer(game: Game) -> Iterator[Answer]:
+def _seat_answer(game: RuinCase) -> Iterator[Answer]:
     question, winning = "Where should I sit in dreidel?", game.winning
     if winning is None:
         return
@@ -63,7 +63,7 @@ def _seat_answer(game: Game) -> Iterator[Answer]:
     yield Answer(question, short, detail)
 
 
-def _length_answer(game: Game, games: Sequence[Game]) -> Iterator[Answer]:
+def _length_answer(game: RuinCase, games: Sequence[RuinCase]) -> Iterator[Answer]:
     if game.spins is None:
         return
     detail = (

@@ -9,14 +9,15 @@ from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.fields import write
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.model.game import Key
-from oddsaudit.report.findings import Findings, Known
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.known import Known
 from oddsaudit.report.seating import Seating
 
 _SPINS = Key("spins")
 
 
 @dataclass(frozen=True)
-class Game:
+class RuinCase:
     label: str
     params: Parameters
     winning: Seating | None
@@ -32,7 +33,7 @@ class Game:
 
     @property
     def rules(self) -> str:
-        """Those that differ from the usual ones."""
+        """The rules that differ from the usual ones."""
         fields = type(self.params).model_fields
         return " ".join(
             f"{name}={write(value)}"
@@ -41,25 +42,25 @@ class Game:
         )
 
 
-def gather(findings: Findings) -> list[Game]:
+def gather(findings: Findings) -> list[RuinCase]:
     return [_game(findings, evidence) for evidence in findings.evidence_of("dreidel_ruin")]
 
 
-def largest_group(games: Sequence[Game], by: Callable[[Game], Hashable]) -> list[Game]:
+def largest_group(games: Sequence[RuinCase], by: Callable[[RuinCase], Hashable]) -> list[RuinCase]:
     groups = defaultdict(list)
     for game in games:
         groups[by(game)].append(game)
     return max(groups.values(), key=len, default=[])
 
 
-def _game(findings: Findings, evidence: Evidence) -> Game:
+def _game(findings: Findings, evidence: Evidence) -> RuinCase:
     case = evidence.subject.case
     wins, spins, exits = (findings.known(case, name) for name in ("wins", "spins", "first_exit"))
     law = evidence.solution[_SPINS].law if _SPINS in evidence.solution else None
     median, long = (
         law.quantile(share) if law else _simulated_quantile(evidence, share) for share in (0.5, 0.9)
     )
-    return Game(
+    return RuinCase(
         case.label,
         cast(Parameters, case.params),
         Seating(case.label, wins) if wins else None,

@@ -8,21 +8,21 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import significant
-from oddsaudit.games.dreidel_ruin.section.cases import Game
+from oddsaudit.games.dreidel_ruin.section.cases import RuinCase
 from oddsaudit.report import style
-from oddsaudit.report.findings import Known
+from oddsaudit.report.known import Known
 from oddsaudit.report.seating import draw_seatings
 
 _MOST_COLUMNS, _MOST_ROWS = 7, 10
 
 
-def draw_length(axes: Axes, games: Sequence[Game]) -> None:
+def draw_length(axes: Axes, games: Sequence[RuinCase]) -> None:
     _heat_map(axes, games, lambda game: game.spins)
     axes.set_title("Dreidel: mean spins to the end")
 
 
 @style.drawing
-def draw_maps(games: Sequence[Game]) -> Figure:
+def draw_maps(games: Sequence[RuinCase]) -> Figure:
     figure = style.new_figure(2.5)
     has_exits = any(game.first_exit for game in games)
     row = figure.subplots(1, 1 + has_exits, squeeze=False)[0]
@@ -35,7 +35,7 @@ def draw_maps(games: Sequence[Game]) -> Figure:
 
 
 @style.drawing
-def draw_seats(games: Sequence[Game]) -> Figure:
+def draw_seats(games: Sequence[RuinCase]) -> Figure:
     figure = style.new_figure(2.3)
     axes = figure.subplots()
     draw_seatings(axes, [game.winning for game in games[:_MOST_COLUMNS] if game.winning])
@@ -44,7 +44,9 @@ def draw_seats(games: Sequence[Game]) -> Figure:
     return figure
 
 
-def _heat_map(axes: Axes, games: Sequence[Game], of: Callable[[Game], Known | None]) -> None:
+def _heat_map(
+    axes: Axes, games: Sequence[RuinCase], of: Callable[[RuinCase], Known | None]
+) -> None:
     known = {game.stakes: value for game in games if (value := of(game))}
     players = _thinned(sorted({n for n, _ in known}), _MOST_ROWS)
     coins = _thinned(sorted({c for _, c in known}), _MOST_COLUMNS)

@@ -15,7 +15,7 @@ FIVE_CARDS = ("A♥", "A♦", "2♥", "2♦", MAID)
 
 
 @dataclass(frozen=True)
-class Cell:
+class WorkedNumber:
     printed: str
     exact: Fraction
 
@@ -30,7 +30,7 @@ class Term:
 
     cards: int
     pairs_left: int
-    cells: dict[str, Cell]
+    cells: dict[str, WorkedNumber]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def worked_terms() -> Iterator[Term]:
             "dealer_wins": 1 - wins[start],
             "maid_holder_wins": holder_wins(start, wins),
         }
-        yield Term(cards, pairs_left, {name: Cell(row[name], x) for name, x in exact.items()})
+        yield Term(
+            cards, pairs_left, {name: WorkedNumber(row[name], x) for name, x in exact.items()}
+        )
 
 
 def deals_of_five_cards() -> list[Deal]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from itertools import zip_longest
 from typing import cast
@@ -11,11 +10,13 @@ from oddsaudit.base.wording import fixed, percent, span
 from oddsaudit.games.old_maid.article.statements import SOURCE, exact_chances
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.games.old_maid.section.chances import Deck, draw_chances, draw_headline
+from oddsaudit.games.old_maid.section.chances import Decks, draw_chances, draw_headline
 from oddsaudit.model.game import Key
 from oddsaudit.model.naming import metric_title
+from oddsaudit.model.rows import StatementRow
 from oddsaudit.report.document import Answer, Chapter, Panel
-from oddsaudit.report.findings import Cell, Findings, Row
+from oddsaudit.report.findings import ArticleNumber, Findings
+from oddsaudit.report.known import Known
 
 METRICS = "dealer_wins", "maid_holder_wins"
 
@@ -25,12 +26,12 @@ class Line:
     """One deck of the summary table."""
 
     pairs: int
-    dealer: Cell
-    holder: Cell
+    dealer: ArticleNumber
+    holder: ArticleNumber
 
 
 def article_chapter(findings: Findings) -> Chapter:
-    cells = findings.cells(SOURCE)
+    cells = findings.numbers_of(SOURCE)
     summary = [cell for cell in cells if cell.audit["note"] == "summary table"]
     by_deck = {(_pairs(cell.case.params), cell.audit["metric"]): cell for cell in summary}
     lines = [
@@ -38,7 +39,8 @@ def article_chapter(findings: Findings) -> Chapter:
         for pairs in sorted({pairs for pairs, _ in by_deck})
     ]
     decks = _decks(findings, [line.pairs for line in lines])
-    statements = findings.statements("old_maid")
+    statements = {row["name"]: row for row in findings.statements(game="old_maid")}
+    is_simulated = any(chance.is_simulated for deck in decks.values() for chance in deck)
     context = {
         "lines": lines,
         "blocks": list(zip_longest(*([x for x in lines if x.pairs % 2 == odd] for odd in (0, 1)))),
@@ -47,16 +49,14 @@ def article_chapter(findings: Findings) -> Chapter:
         "deals": deals_of_five_cards(),
         "terms": list(worked_terms()),
         "statements": statements,
-        "chances": draw_chances(decks),
-        "is_simulated": any(test for deck in decks for test in deck.tests),
+        "chances": draw_chances(decks, is_simulated),
+        "is_simulated": is_simulated,
         "coverage": 1 - findings.settings.level,
         "as_percent": partial(percent, decimals=3),
         "as_number": partial(fixed, decimals=4),
     }
-    printed = [deck for deck in decks if (deck.pairs, METRICS[0]) in by_deck]
-    caption = (
-        f"Exact chances in two-player Old Maid with {span(2 * d.pairs + 1 for d in printed)} cards."
-    )
+    printed = {cards: deck for cards, deck in decks.items() if (cards // 2, METRICS[0]) in by_deck}
+    caption = f"Exact chances in two-player Old Maid with {span(printed)} cards."
     return Chapter(
         "Two-player Old Maid",
         "games/old_maid/section/article.html.j2",
@@ -66,32 +66,34 @@ def article_chapter(findings: Findings) -> Chapter:
     )
 
 
-def _decks(findings: Findings, printed: list[int]) -> list[Deck]:
+def _decks(findings: Findings, printed: list[int]) -> Decks:
     """The article's decks, and all that were simulated under its rules."""
-    simulated = {}
-    for evidence in findings.evidence_of("old_maid"):
-        case = evidence.subject.case
-        if cast(Parameters, case.params).is_articles_game:
-            tests = tuple(findings.test_of(case, Key(metric)) for metric in METRICS)
-            simulated[_pairs(case.params)] = tests
-    return [
-        Deck(pairs, exact_chances(pairs), simulated.get(pairs, (None, None)))
-        for pairs in sorted({*printed, *simulated})
-    ]
+    swept = {
+        _pairs(case.params): [findings.test_of(case, Key(metric)) for metric in METRICS]
+        for case in (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
+        if cast(Parameters, case.params).is_articles_game
+    }
+    return {
+        2 * pairs + 1: [
+            Known.tested(test) if test else Known(float(exact))
+            for exact, test in zip_longest(exact_chances(pairs), swept.get(pairs, ()))
+        ]
+        for pairs in sorted({*printed, *swept})
+    }
 
 
-def _answer(decks: list[Deck], statements: dict[str, Row]) -> Answer:
-    small, large = decks[2], decks[-1]
+def _answer(decks: Decks, statements: dict[str, StatementRow]) -> Answer:
+    few, many = sorted(decks)[2], max(decks)
+    dealer, holder = ([percent(decks[n][which].value) for n in (few, many)] for which in (0, 1))
     detail = (
-        f"The dealer wins {percent(small.exact.dealer)} of games with {2 * small.pairs + 1} cards "
-        f"and {percent(large.exact.dealer)} with {2 * large.pairs + 1}. Whoever is dealt the maid "
-        f"wins {percent(small.exact.holder)} and {percent(large.exact.holder)}."
+        f"The dealer wins {dealer[0]} of games with {few} cards and {dealer[1]} with {many}. "
+        f"Whoever is dealt the maid wins {holder[0]} and {holder[1]}."
     )
     always = statements["dealer_favoured"]
     if always["verdict"] != "holds":
         return Answer("Who is favoured in Old Maid?", "It depends on the deck.", detail)
     detail += f" The dealer is ahead with every deck checked, {always['checked']}."
-    is_slight = large.exact.dealer < Fraction(51, 100)
+    is_slight = decks[many][0].value < 0.51
     short = "The dealer, but barely with a full deck." if is_slight else "The dealer."
     return Answer("Who is favoured in Old Maid?", short, detail)
 
@@ -100,5 +102,5 @@ def _pairs(params: object) -> int:
     return cast(Parameters, params).cards // 2
 
 
-def _title(cell: Cell) -> str:
+def _title(cell: ArticleNumber) -> str:
     return metric_title("old_maid", cell.audit["metric"])

@@ -9,15 +9,16 @@ from typing import cast
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import chdtrc
 
 from oddsaudit.base.wording import percent
+from oddsaudit.claims.joint import joint_fit
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.published import LITERATURE
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter, Panel
-from oddsaudit.report.findings import Findings, Known, Row
+from oddsaudit.report.findings import Findings
+from oddsaudit.report.known import Known
 from oddsaudit.report.seating import Seating, draw_seatings
 
 _MOST_DECKS, _MOST_ROWS = 3, 40
@@ -25,29 +26,15 @@ _QUESTION = "Where should I sit in Old Maid?"
 
 
 @dataclass(frozen=True)
-class Game:
+class CircleCase:
     params: Parameters
     losing: Seating
     turns: Sequence[Known]
 
 
-@dataclass(frozen=True)
-class Replication:
-    """The published four-player table: by who draws first, the audit's row for each seat."""
-
-    rows: Mapping[int, list[Row]]
-    largest_gap: float
-    chi_square: float
-    freedom: int
-
-    @property
-    def p(self) -> float:
-        return float(chdtrc(self.freedom, self.chi_square))
-
-
 def house_chapter(findings: Findings) -> Chapter | None:
     games = [
-        Game(
+        CircleCase(
             cast(Parameters, case.params), Seating(case.label, loses), findings.known(case, "turns")
         )
         for case in (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
@@ -56,12 +43,16 @@ def house_chapter(findings: Findings) -> Chapter | None:
     if all(game.params.is_articles_game for game in games):
         return None
     decks = _by_deck(games)
+    babanuki = defaultdict(list)  # by who draws first, the audit's row for each seat
+    for number in findings.numbers_of("iwai", name_of(LITERATURE)):
+        babanuki[cast(Parameters, number.case.params).first].append(number.audit)
     context = {
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "figure_of_seats": _draw_decks(decks) if decks else None,
         "coverage": 1 - findings.settings.level,
-        "replication": _replication(findings),
+        "babanuki": babanuki,
+        "replication": joint_fit(babanuki.values()),
     }
     panel = None
     if decks and not findings.settings.config.articles:
@@ -79,7 +70,7 @@ def _deck_name(params: Parameters) -> str:
     return f"{params.cards} cards, {names.get(params.deck, 'pairs and a maid')}"
 
 
-def _by_deck(games: Sequence[Game]) -> dict[str, list[Seating]]:
+def _by_deck(games: Sequence[CircleCase]) -> dict[str, list[Seating]]:
     """The decks that were played with the most table sizes, seat 1 drawing first."""
     decks = defaultdict(list)
     for game in sorted(games, key=lambda game: game.params.players):
@@ -88,7 +79,7 @@ def _by_deck(games: Sequence[Game]) -> dict[str, list[Seating]]:
     return dict(sorted(decks.items(), key=lambda item: -len(item[1]))[:_MOST_DECKS])
 
 
-def _answer(games: Sequence[Game]) -> Answer:
+def _answer(games: Sequence[CircleCase]) -> Answer:
     """For the game most like a family's: a real deck, about four players, seat 1 first."""
     game = min(
         games,
@@ -116,18 +107,6 @@ def _answer(games: Sequence[Game]) -> Answer:
         detail += " The best seat changes with the table and the deck."
     short = f"In seat {best}, with {params.players} players and {params.cards} cards."
     return Answer(_QUESTION, short, detail)
-
-
-def _replication(findings: Findings) -> Replication | None:
-    rows = defaultdict(list)
-    for cell in findings.cells("iwai", name_of(LITERATURE)):
-        rows[cast(Parameters, cell.case.params).first].append(cell.audit)
-    cells = [row for seats in rows.values() for row in seats]
-    if not cells or any(row["exact"] is None for row in cells):
-        return None
-    gaps = [float(row["printed"].rstrip("%")) / 100 - row["exact"] for row in cells]
-    terms = (row["trials"] * gap**2 / row["exact"] for row, gap in zip(cells, gaps, strict=True))
-    return Replication(rows, max(map(abs, gaps)), sum(terms), len(cells) - len(rows))
 
 
 def _draw_headline(axes: Axes, deck: str, seatings: Sequence[Seating]) -> None:

@@ -21,5 +21,6 @@ def tables_in(page):
 
 
 def table_of(page, caption):
-    [table] = [rows for text, rows in tables_in(page).items() if text.startswith(caption)]
+    """`caption` is how the caption starts, or with a closing $ all of it."""
+    [table] = [rows for text, rows in tables_in(page).items() if f"{text}$".startswith(caption)]
     return table

@@ -102,13 +102,14 @@ def _print_for_a_person(table: "pd.DataFrame") -> None:
 def _print_reasons(table: "pd.DataFrame") -> None:
     from oddsaudit.claims.verdicts import Code, Verdict
     from oddsaudit.model.naming import name_number
-    from oddsaudit.model.tables import records
+    from oddsaudit.model.rows import AuditRow
+    from oddsaudit.model.tables import rows_of
 
     if (table["verdict"] == Verdict.WITHIN_NOISE).any():
         print()
         print_paragraph(_WITHIN_NOISE)
     is_grave = table["verdict"].isin([Verdict.REFUTED, Verdict.UNDECIDABLE])
-    for row in records(table[is_grave | (table["code"] == Code.NO_SUCH_COUNT)]):
+    for row in rows_of(table[is_grave | (table["code"] == Code.NO_SUCH_COUNT)], AuditRow):
         verdict = row["verdict"].replace("_", " ")
         print()
         print_paragraph(f"{row['place']}: {row['printed']} is {verdict} ({name_number(row)})")

@@ -71,7 +71,9 @@ def _furthest_of_each_metric(pooled: Sequence[PooledRow]) -> list[dict[str, obje
     for row in pooled:
         if row["z"] is not None and row["runs"] > 1:
             by_metric[row["game"], row["metric"]].append(row)
-    furthest = [(max(rows, key=lambda r: abs(r["z"] or 0)), len(rows)) for rows in by_metric.values()]
+    furthest = [
+        (max(rows, key=lambda r: abs(r["z"] or 0)), len(rows)) for rows in by_metric.values()
+    ]
     return [
         {**row, "name": name_row(row), "among": among, "decimals": decimals_for(row["se"])}
         for row, among in furthest

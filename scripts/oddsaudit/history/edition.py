@@ -36,7 +36,9 @@ def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Editio
     earlier, results = history.runs(before=run.run), results_of(findings)
     run = _concluded(run, findings, _changes(history, earlier, run, results))
     pooled = pooled_table(findings.tests, results, history.results(earlier))
-    chapter = history_chapter([*earlier, run], tables.rows_of(pooled, PooledRow), history.series().alpha)
+    chapter = history_chapter(
+        [*earlier, run], tables.rows_of(pooled, PooledRow), history.series().alpha
+    )
     files = report_files(findings, [chapter], {"pooled": pooled}, outcome_entries(run))
     return Edition(run, results, files)
 

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, decimals_for, level, listed
 from oddsaudit.history.listing import changes_in_brief
+from oddsaudit.history.pooling import PooledRow
 from oddsaudit.history.records import Run, RunStatus
 from oddsaudit.model.naming import name_row
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
-from oddsaudit.history.pooling import PooledRow
 
 _MOST_RECENT, _MOST_ALARMS, _MOST_CHANGES = 12, 12, 20
 _QUESTION = "Has the series of reruns raised an alarm?"

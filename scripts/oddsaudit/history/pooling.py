@@ -10,8 +10,8 @@ import pandas as pd
 from oddsaudit.agreement.family import SHAPE_TESTS
 from oddsaudit.history.records import Results
 from oddsaudit.history.results import identity_of
-from oddsaudit.model.tables import make_table
 from oddsaudit.model.rows import KeyRow, TestRow
+from oddsaudit.model.tables import make_table
 
 
 class PooledRow(KeyRow):

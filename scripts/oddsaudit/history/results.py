@@ -11,8 +11,8 @@ from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
 from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
 from oddsaudit.model.registry import parse_case, part_name
-from oddsaudit.report.findings import Findings
 from oddsaudit.model.rows import AuditRow, KeyRow
+from oddsaudit.report.findings import Findings
 from oddsaudit.theory.values import Number, Value
 
 

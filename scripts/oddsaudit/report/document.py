@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.runtime import Macro
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
@@ -74,4 +75,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(wording.FILTERS, math=typeset)
     environment.globals.update(version=__version__, citations=SOURCES)
+    macros = vars(environment.get_template("report/templates/macros.html.j2").module)
+    environment.globals.update({k: v for k, v in macros.items() if isinstance(v, Macro)})
+    environment.globals["cells"] = environment.get_template("report/templates/cells.html.j2").module
     return environment

@@ -50,10 +50,8 @@ def house_chapter(findings: Findings) -> Chapter | None:
     for evidence in findings.evidence_of("dreidel"):
         case = evidence.subject.case
         if winnings := findings.known(case, "winnings"):
-            keys = case.keys_of(case.metrics["winnings"])
-            games.append(
-                PotCase(case, winnings, [Fraction(evidence.solution[k].mean) for k in keys])
-            )
+            exact = [evidence.solution[key].mean for key in case.keys_of(case.metrics["winnings"])]
+            games.append(PotCase(case, winnings, list(map(Fraction, exact))))
     if all(game.params.is_articles_game for game in games):
         return None
     series = _by_penalty(games)
@@ -114,8 +112,6 @@ def _draw_penalties(series: Mapping[str, Sequence[PotCase]]) -> Figure:
             draw_known(axes, penalties, winnings, seat, f"Seat {seat + 1}")
         axes.set(title=textwrap.fill(label, 90 // len(series)), xlabel="Penalty for shin (coins)")
     row[0].set_ylabel("Mean winnings (coins)")
-    handles, labels = max(
-        (axes.get_legend_handles_labels() for axes in row), key=lambda x: len(x[1])
-    )
+    handles, labels = max(row, key=lambda axes: len(axes.lines)).get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))
     return figure

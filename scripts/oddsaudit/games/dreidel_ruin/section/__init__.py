@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from oddsaudit.base.wording import fixed, percent, significant
-from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, gather, largest_group
+from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, largest_group, ruin_case
 from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings
@@ -14,7 +14,7 @@ _MOST_ROWS = 45
 
 
 def chapters(findings: Findings) -> Iterator[Chapter]:
-    games = gather(findings)
+    games = [ruin_case(findings, evidence) for evidence in findings.evidence_of("dreidel_ruin")]
     if not games:
         return
     # The family's game: about four players with about ten coins.

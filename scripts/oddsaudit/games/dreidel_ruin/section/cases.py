@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
+
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.fields import write
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
@@ -34,16 +36,8 @@ class RuinCase:
     @property
     def rules(self) -> str:
         """The rules that differ from the usual ones."""
-        fields = type(self.params).model_fields
-        return " ".join(
-            f"{name}={write(value)}"
-            for name, value in self.params
-            if not fields[name].is_required() and value != fields[name].default
-        )
-
-
-def gather(findings: Findings) -> list[RuinCase]:
-    return [_game(findings, evidence) for evidence in findings.evidence_of("dreidel_ruin")]
+        unusual = self.params.departures().keys() - {"players", "coins"}
+        return " ".join(f"{name}={write(value)}" for name, value in self.params if name in unusual)
 
 
 def largest_group(games: Sequence[RuinCase], by: Callable[[RuinCase], Hashable]) -> list[RuinCase]:
@@ -53,7 +47,7 @@ def largest_group(games: Sequence[RuinCase], by: Callable[[RuinCase], Hashable])
     return max(groups.values(), key=len, default=[])
 
 
-def _game(findings: Findings, evidence: Evidence) -> RuinCase:
+def ruin_case(findings: Findings, evidence: Evidence) -> RuinCase:
     case = evidence.subject.case
     wins, spins, exits = (findings.known(case, name) for name in ("wins", "spins", "first_exit"))
     law = evidence.solution[_SPINS].law if _SPINS in evidence.solution else None
@@ -72,10 +66,6 @@ def _game(findings: Findings, evidence: Evidence) -> RuinCase:
     )
 
 
-def _simulated_quantile(evidence: Evidence, share: float) -> int | None:
-    below = 0
-    for spins, games in sorted(evidence.tally.histograms[_SPINS].items()):
-        below += games
-        if below >= share * evidence.tally.games:
-            return spins
-    return None
+def _simulated_quantile(evidence: Evidence, share: float) -> int:
+    spins, games = zip(*evidence.tally.histograms[_SPINS].items(), strict=True)
+    return int(np.quantile(spins, share, weights=games, method="inverted_cdf"))

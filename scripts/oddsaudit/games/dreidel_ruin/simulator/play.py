@@ -53,14 +53,10 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     return Tally(games, hits=by_seat("wins", wins), histograms=lengths)
 
 
-def rules_of(params: Parameters) -> Rules:
-    must_keep = int(params.out == "at_zero")
-    return Rules(params.coins - 1 - must_keep, int(params.half == "up"), 1 - must_keep)
-
-
 @lru_cache(maxsize=1)  # blocks of one case come in a row
 def prepare(params: Parameters) -> tuple[Rules, Spinner, Duels]:
-    rules = rules_of(params)
+    must_keep = int(params.out == "at_zero")
+    rules = Rules(params.coins - 1 - must_keep, int(params.half == "up"), 1 - must_keep)
     duels = np.zeros((params.players * params.coins + 1, RUNS, 4), np.int16)
     score_duels(rules, duels)
     return rules, make_spinner(params.top), duels

@@ -7,7 +7,6 @@ SciPy's BiCGSTAB is not used because BLAS's sums depend on the number of threads
 
 import math
 import sys
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,16 +20,11 @@ _LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
 _LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB restarts
 
 
-@dataclass(frozen=True)
-class Totals:
-    by_state: Floats
-    residual: float
-
-
-def expected_totals(chain: Chain, reward: Floats, budget: Budget) -> Totals:
+def expected_totals(chain: Chain, reward: Floats, budget: Budget) -> tuple[Floats, float]:
+    """The totals by state, and their residual."""
     totals = np.zeros(len(reward))
     residuals = [_solve_layer(chain, layer, reward, totals, budget) for layer in chain.layers]
-    return Totals(totals, max(residuals))
+    return totals, max(residuals)
 
 
 def _solve_layer(chain: Chain, layer: range, reward: Floats, x: Floats, budget: Budget) -> float:

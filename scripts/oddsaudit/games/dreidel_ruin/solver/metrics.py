@@ -29,17 +29,17 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 def _wins(explored: ChainWithStayers, players: int, budget: Budget) -> Solution:
     chain, next_spin_wins = follow_one_player(explored)
-    totals = expected_totals(chain, next_spin_wins, budget)
+    totals, residual = expected_totals(chain, next_spin_wins, budget)
     # Rounding must not pass a tiny chance off as impossible, nor a large one as certain.
     chances = {
-        seat: min(max(float(totals.by_state[state]), math.ulp(0)), math.nextafter(1, 0))
+        seat: min(max(float(totals[state]), math.ulp(0)), math.nextafter(1, 0))
         for seat, state in enumerate(range(chain.start, chain.start + players), start=1)
-        if totals.by_state[state] > 0 or chain.can_reach(state, next_spin_wins > 0)
+        if totals[state] > 0 or chain.can_reach(state, next_spin_wins > 0)
     }
     if len(chances) == 1:
         chances = dict.fromkeys(chances, 1.0)
     return {
-        Key("wins", seat): Value(chances.get(seat, 0.0), residual=totals.residual)
+        Key("wins", seat): Value(chances.get(seat, 0.0), residual=residual)
         for seat in range(1, players + 1)
     }
 
@@ -47,19 +47,19 @@ def _wins(explored: ChainWithStayers, players: int, budget: Budget) -> Solution:
 def _length(chain: Chain, wanted: Wanted, budget: Budget) -> Value:
     one_spin = np.ones(chain.bounds[-1])
     one_spin[ENDED] = 0
-    means = expected_totals(chain, one_spin, budget)
-    mean = float(means.by_state[chain.start])
+    means, residual = expected_totals(chain, one_spin, budget)
+    mean = float(means[chain.start])
     if math.isclose(mean, spins := round(mean)) and chain.has_fixed_length():
         return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0)
     law = length_law(chain, mean) if wanted.laws else None
     if not wanted.spread:
-        return Value(mean, law=law, residual=means.residual)
-    moments = _central_moments(chain, means.by_state, budget)
+        return Value(mean, law=law, residual=residual)
+    moments = _central_moments(chain, means, budget)
     variance, kurtosis = max(next(moments), math.ulp(0)), None
     if law is None:
         _third, fourth = next(moments), next(moments)
         kurtosis = fourth / variance / variance
-    return Value(mean, variance, kurtosis, law, means.residual)
+    return Value(mean, variance, kurtosis, law, residual)
 
 
 def _central_moments(chain: Chain, means: Floats, budget: Budget) -> Iterator[float]:
@@ -79,5 +79,5 @@ def _central_moments(chain: Chain, means: Floats, budget: Budget) -> Iterator[fl
                 term = (term + math.comb(order, lower) * moments[lower][following]) * surprise
             reward += chain.chances[face] * term
         reward[ENDED] = 0
-        moments[order] = expected_totals(chain, reward, budget).by_state
+        moments[order] = expected_totals(chain, reward, budget)[0]
         yield float(moments[order][chain.start])

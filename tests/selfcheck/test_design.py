@@ -1,8 +1,7 @@
-from dataclasses import replace
 from itertools import chain
 
 from oddsaudit.agreement.bugs import all_bugs
-from oddsaudit.agreement.checks import level_of_each
+from oddsaudit.agreement.checks import alpha_of_each
 from oddsaudit.base.fingerprint import PACKAGE, source_files
 from oddsaudit.base.location import DEFAULT_CONFIG
 from oddsaudit.config.settings import load_settings
@@ -14,10 +13,11 @@ BUGS = all_bugs()
 
 def test_the_family_under_examination_is_that_of_the_default_config():
     settings = load_settings([DEFAULT_CONFIG], {})
-    assert [replace(subject, trials=7) for subject in settings.subjects] == design.default_family(7)
-    assert {(s.case.game, s.trials) for s in settings.subjects} == design.DEFAULT_TRIALS.items()
-    assert settings.level == design.ALPHA
-    assert level_of_each(settings.subjects, settings.level) == design.default_level()
+    assert set(settings.subjects) == {
+        s for part in design.examined().values() for s in part.REPORTED
+    }
+    assert settings.level == design.DEFAULT_ALPHA
+    assert alpha_of_each(settings.subjects, settings.level) == design.default_alpha_of_each()
 
 
 def test_bugs_are_planted_in_cases_of_the_default_family():

@@ -87,7 +87,7 @@ def test_calibration_notices_a_wrong_standard_error_in_the_production_test(monke
         return compare_mean(estimate, trials, exact, sd / 4, *others)
 
     monkeypatch.setattr(family, "compare_mean", too_sure)
-    monkeypatch.setattr(calibration, "default_family", lambda: design.default_family()[-4:])
+    monkeypatch.setattr(calibration, "default_family", lambda: design.default_family()[:4])
     results = Results("quick", [], calibration.play_families(range(10), seed=1))
     assert failed(results) == [
         ("uniformity", "z"),

@@ -32,6 +32,6 @@ class Subject:
         ]
 
 
-def level_of_each(subjects: Iterable[Subject], alpha: float) -> float:
+def alpha_of_each(subjects: Iterable[Subject], alpha: float) -> float:
     """Bonferroni's share of `alpha`, which makes all the intervals hold at once."""
     return alpha / max(1, sum(len(subject.checks()) for subject in subjects))

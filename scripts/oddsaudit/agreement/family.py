@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsaudit.agreement.checks import Check, Subject, level_of_each
+from oddsaudit.agreement.checks import Check, Subject, alpha_of_each
 from oddsaudit.model.game import Kind
 from oddsaudit.model.rows import TestRow
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
@@ -39,7 +39,7 @@ def judge_family(
     family: Sequence[Evidence], alpha: float, least_expected: int = LEAST_EXPECTED
 ) -> pd.DataFrame:
     """The table of tests. A shape with no exact law has no row, but keeps its share of `alpha`."""
-    each = level_of_each((evidence.subject for evidence in family), alpha)
+    each = alpha_of_each((evidence.subject for evidence in family), alpha)
     checks = [(evidence, check) for evidence in family for check in evidence.subject.checks()]
     comparisons = [compare(evidence, check, each, least_expected) for evidence, check in checks]
     adjusted = holm([comparison.p if comparison else 1.0 for comparison in comparisons])

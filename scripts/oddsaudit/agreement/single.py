@@ -1,41 +1,29 @@
 """Simulates and tests one case in this process."""
 
-from collections.abc import Callable, Iterable
-
 import pandas as pd
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
+from oddsaudit.base.progress import Progress, silently
 from oddsaudit.model.game import Case
 from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, play_blocks
 from oddsaudit.simulation.tally import Tally
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve_within_reach
-
-ALPHA = 0.01
-
-# Is given the blocks' tallies and the number of games in all, and hands the tallies on.
-Watch = Callable[[Iterable[Tally], int], Iterable[Tally]]
 
 
 def simulate_case(
-    case: Case, trials: object, seed: object, watch: Watch = lambda tallies, _: tallies
+    case: Case, trials: object, seed: object, progress: Progress = silently
 ) -> pd.DataFrame:
-    experiment = Experiment(case, *_check(trials, seed))
+    problems = Problems()
+    with problems.caught("trials "):
+        games = parse_whole(trials, 1, MAX_TRIALS)
+    with problems.caught("seed "):
+        whole_seed = parse_whole(seed, 0, MAX_SEED)
+    problems.raise_any()
+    experiment = Experiment(case, games, whole_seed)
     solution, _ = solve_within_reach(case)
-    tallies = watch(play_blocks(experiment, experiment.blocks), experiment.trials)
-    evidence = Evidence(Subject(case, experiment.trials), solution, sum(tallies, Tally(0)))
-    return judge_family([evidence], ALPHA)
-
-
-def _check(trials: object, seed: object) -> tuple[int, int]:
-    numbers, problems = [], []
-    for name, given, low, high in ("trials", trials, 1, MAX_TRIALS), ("seed", seed, 0, MAX_SEED):
-        try:
-            numbers.append(parse_whole(given, low, high))
-        except ValueError as error:
-            problems.append(f"{name} {error}")
-    if problems:
-        raise InputError(*problems)
-    return numbers[0], numbers[1]
+    tally = sum(play_blocks(experiment, progress(experiment.blocks, "Playing")), Tally(0))
+    return judge_family([Evidence(Subject(case, games), solution, tally)], DEFAULT_ALPHA)

@@ -17,6 +17,7 @@ from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
 from oddsaudit.model.rows import AuditRow
 from oddsaudit.model.tables import key_cells, make_table
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 COLUMNS = tuple(AuditRow.__annotations__)
 _FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
@@ -34,7 +35,7 @@ class Judged(NamedTuple):
 
 
 def audit_claims(
-    claims: Sequence[Claim], alpha: float = 0.01, progress: Progress = silently
+    claims: Sequence[Claim], alpha: float = DEFAULT_ALPHA, progress: Progress = silently
 ) -> Judged:
     facts = Facts(SOLVING_WORK)
     answers = _answer_all(claims, facts, progress)

@@ -3,14 +3,16 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from oddsaudit.base.terminal import harmless
+from oddsaudit.base.terminal import harmless, say
 
 Item = TypeVar("Item")
 
 _WIDEST = 100
+_SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def print_paragraph(text: str, indent: int = 0) -> None:
@@ -20,10 +22,19 @@ def print_paragraph(text: str, indent: int = 0) -> None:
 
 
 def show_progress(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
-    """A bar on standard error that vanishes when done; nothing if that is no terminal."""
+    """A bar on standard error that vanishes when done; a line now and then if that is a log."""
     if not sys.stderr.isatty():
-        return items
+        return _log_lines(items, doing)
     from rich.console import Console
     from rich.progress import track
 
     return track(items, doing, console=Console(stderr=True), transient=True)
+
+
+def _log_lines(items: Sequence[Item], doing: str) -> Iterator[Item]:
+    last_said = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - last_said > _SECONDS_BETWEEN_LOG_LINES:
+            say(f"{doing.lower()}: {done / len(items):.0%} done")
+            last_said = time.monotonic()
+        yield item

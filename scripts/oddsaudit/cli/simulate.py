@@ -1,9 +1,7 @@
 """oddsaudit simulate"""
 
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,12 +13,9 @@ from oddsaudit.cli.console import (
     ParametersArgument,
     print_table,
 )
-
-if TYPE_CHECKING:
-    from oddsaudit.simulation.tally import Tally
+from oddsaudit.cli.prose import show_progress
 
 _SHOWN = ("metric", "seat", "test", "estimate", "exact", "low", "high", "p", "verdict")
-_SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def simulate(
@@ -43,7 +38,7 @@ def simulate(
     from oddsaudit.model.registry import make_case, split_assignments
 
     case = make_case(game, split_assignments(params or ()))
-    table = simulate_case(case, trials, seed, _bar if sys.stderr.isatty() else _log_lines)
+    table = simulate_case(case, trials, seed, show_progress)
     print_table(table, form, _SHOWN)
     sys.stdout.flush()
     verdicts = table["verdict"].value_counts()
@@ -52,24 +47,3 @@ def simulate(
         say(f"about {table['trials_needed'].max():.1e} games would settle the inconclusive tests")
     if "disagrees" in verdicts:
         raise typer.Exit(Status.FINDING)
-
-
-def _bar(tallies: Iterable["Tally"], games: int) -> Iterator["Tally"]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Playing", total=games)
-        for tally in tallies:
-            progress.advance(task, tally.games)
-            yield tally
-
-
-def _log_lines(tallies: Iterable["Tally"], games: int) -> Iterator["Tally"]:
-    played, last_said = 0, time.monotonic()
-    for tally in tallies:
-        played += tally.games
-        if time.monotonic() - last_said > _SECONDS_BETWEEN_LOG_LINES:
-            say(f"played {played / games:.0%} of {games:,} games")
-            last_said = time.monotonic()
-        yield tally

@@ -15,7 +15,7 @@ from oddsaudit.base.fields import amount, explain, whole, write
 from oddsaudit.config.loading import read_config
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
 from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
-from oddsaudit.stats.precision import LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
+from oddsaudit.stats.precision import DEFAULT_ALPHA, LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
 
 _SHIPPED = "published:"
 
@@ -35,7 +35,7 @@ class Config(BaseModel):
 
     title: Annotated[Text, Field(max_length=200)] = "Games of chance, audited"
     seed: Annotated[int, whole(0, MAX_SEED)] = DEFAULT_SEED
-    alpha: Annotated[Fraction, amount(1e-9, 0.5)] = Fraction(1, 100)
+    alpha: Annotated[Fraction, amount(1e-9, 0.5)] = Fraction(str(DEFAULT_ALPHA))
     output: Text = "reports"
     trials: Annotated[int | None, whole(1, MAX_TRIALS)] = None
     run: Annotated[int, whole(0, 10**6)] = 0

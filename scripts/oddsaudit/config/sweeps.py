@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from oddsaudit.agreement.checks import Subject, level_of_each
+from oddsaudit.agreement.checks import Subject, alpha_of_each
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole, write
 from oddsaudit.model.game import Case, Key, Kind
@@ -53,7 +53,7 @@ def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]
 
 def meet_margins(subjects: Sequence[Subject], alpha: float) -> list[Subject]:
     """Gives the cases that have a margin and no trials enough games for it."""
-    each = level_of_each(subjects, alpha)
+    each = alpha_of_each(subjects, alpha)
     return [s if s.trials else replace(s, trials=_games_for_margin(s, each)) for s in subjects]
 
 

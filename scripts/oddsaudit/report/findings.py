@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from oddsaudit.agreement.checks import level_of_each
+from oddsaudit.agreement.checks import alpha_of_each
 from oddsaudit.agreement.family import SHAPE_TESTS, Evidence
 from oddsaudit.config.settings import Settings, name_of
 from oddsaudit.model.game import Case, Key
@@ -37,7 +37,7 @@ class Findings:
 
     @cached_property
     def level_of_each(self) -> float:
-        return level_of_each(self.settings.subjects, self.settings.level)
+        return alpha_of_each(self.settings.subjects, self.settings.level)
 
     @cached_property
     def tests(self) -> list[TestRow]:

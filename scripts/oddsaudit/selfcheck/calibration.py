@@ -11,9 +11,10 @@ from scipy.stats import binom
 
 from oddsaudit.agreement.family import Evidence, compare, judge_family
 from oddsaudit.model.tables import records
-from oddsaudit.selfcheck.design import ALPHA, COVERAGE, default_family
+from oddsaudit.selfcheck.design import COVERAGE, default_family
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.stats.comparison import Agreement
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve
 
 Row = dict[str, Any]
@@ -48,7 +49,7 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
 
 
 def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> Row:
-    tests = records(judge_family(family, ALPHA))
+    tests = records(judge_family(family, DEFAULT_ALPHA))
     return {
         "alarm": any(test["verdict"] == Agreement.DISAGREES for test in tests),
         "covered": all(test["low"] <= test["exact"] <= test["high"] for test in tests),

@@ -1,21 +1,19 @@
 """What the self-check plays, fixed before any game. The planner uses this, so it stays light.
 
-None of it follows a build's own sweeps: it always examines the tests of the default report.
+None of it follows a build's own sweeps: each game's `examined` module names its cases.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import ModuleType
 from typing import NamedTuple
 
-from oddsaudit.agreement.checks import Subject, level_of_each
-from oddsaudit.model.registry import make_case
+from oddsaudit.agreement.checks import Subject, alpha_of_each
+from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 
-ALPHA = 0.01
 COVERAGE = 0.95
 CLEAN_TRIALS = 10**5  # enough for the normal law, so that every mean gets its z test
-DEFAULT_TRIALS = {"old_maid": 10**7, "dreidel": 10**8}
-_OLD_MAID_METRICS = ("dealer_wins", "maid_holder_wins", "maid_picks", "turns", "pairs_left")
-_PLANTED_IN = {"old_maid": [{"cards": 5}, {"cards": 51}], "dreidel": [{"players": 4}]}
+_FEWEST_TRIALS = 10**4
 
 
 class Rung(NamedTuple):
@@ -25,9 +23,17 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class Size:
-    ladders: Mapping[str, tuple[Rung, ...]]  # by game
+    name: str
     families: int
     shares: int  # jobs for each game's bugs, and for the families; no result depends on it
+
+    @property
+    def ladders(self) -> dict[str, list[Rung]]:
+        """By game. Each rung has ten times the games of the one below."""
+        return {
+            game: [Rung(_FEWEST_TRIALS * 10**i, n) for i, n in enumerate(part.REPEATS[self.name])]
+            for game, part in examined().items()
+        }
 
     @property
     def bug_jobs(self) -> dict[str, tuple[str, slice]]:
@@ -47,47 +53,24 @@ class Size:
         return [*self.bug_jobs, *self.family_jobs]
 
 
-SIZES = {
-    "quick": Size(
-        ladders={
-            "old_maid": (Rung(10**4, 5), Rung(10**5, 3)),
-            "dreidel": (Rung(10**4, 5), Rung(10**5, 5), Rung(10**6, 5)),
-        },
-        families=5,
-        shares=1,
-    ),
-    "full": Size(
-        ladders={
-            "old_maid": (Rung(10**4, 50), Rung(10**5, 20), Rung(10**6, 10)),
-            "dreidel": (
-                *(Rung(10**4, 100), Rung(10**5, 100), Rung(10**6, 50)),
-                *(Rung(10**7, 20), Rung(10**8, 5)),
-            ),
-        },
-        families=300,
-        shares=3,
-    ),
-}
+SIZES = {"quick": Size("quick", families=5, shares=1), "full": Size("full", families=300, shares=3)}
+
+
+def examined() -> dict[str, ModuleType]:
+    return {
+        game: load_part(game, "examined") for game in game_names() if has_part(game, "examined")
+    }
 
 
 def default_family(trials: int = CLEAN_TRIALS) -> list[Subject]:
-    """The cases and metrics of config/config.yaml; a test holds the two equal."""
-    return [
-        *(_subject("old_maid", {"cards": cards}, trials) for cards in range(1, 52, 2)),
-        *(_subject("dreidel", {"players": players}, trials) for players in range(2, 6)),
-    ]
+    return [replace(each, trials=trials) for part in examined().values() for each in part.REPORTED]
 
 
-def default_level() -> float:
+def default_alpha_of_each() -> float:
     """The p-value at which one test alone makes the default build fail."""
-    return level_of_each(default_family(), ALPHA)
+    return alpha_of_each(default_family(), DEFAULT_ALPHA)
 
 
 def planted_family(game: str, trials: int) -> list[Subject]:
     """A part of the default family: an alarm here would be an alarm there too."""
-    return [_subject(game, params, trials) for params in _PLANTED_IN[game]]
-
-
-def _subject(game: str, params: Mapping[str, object], trials: int) -> Subject:
-    metrics = _OLD_MAID_METRICS if game == "old_maid" else None
-    return Subject(make_case(game, params), trials, metrics)
+    return [replace(each, trials=trials) for each in examined()[game].PLANTED_IN]

@@ -8,7 +8,7 @@ from typing import Any
 from oddsaudit.agreement.bugs import Bug, bugs_of
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.model.tables import records
-from oddsaudit.selfcheck.design import COVERAGE, Rung, default_level, planted_family
+from oddsaudit.selfcheck.design import COVERAGE, Rung, default_alpha_of_each, planted_family
 from oddsaudit.simulation.blocks import Purpose, play
 from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.proportions import clopper_pearson
@@ -38,7 +38,7 @@ def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> Row:
     subjects = planted_family(bug.game, trials)
     solutions = {subject: bug.solve(subject.case) for subject in subjects}
     # Holm then starts from the same threshold as in the default build's larger family.
-    alpha = default_level() * sum(len(subject.checks()) for subject in subjects)
+    alpha = default_alpha_of_each() * sum(len(subject.checks()) for subject in subjects)
 
     def rejections(run: int) -> list[Row]:
         family = []

@@ -1,4 +1,4 @@
-"""Judges what the self-check's jobs found. Its own checks share one false-alarm rate, ALPHA."""
+"""Judges what the self-check's jobs found. Its own checks share one false-alarm rate."""
 
 import math
 from collections import defaultdict
@@ -12,7 +12,8 @@ import pandas as pd
 
 from oddsaudit.model.naming import game_title
 from oddsaudit.model.tables import KEY_COLUMNS, make_table
-from oddsaudit.selfcheck.design import ALPHA, COVERAGE
+from oddsaudit.selfcheck.design import COVERAGE
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.stats.proportions import at_least, clopper_pearson
 
 Row = dict[str, Any]
@@ -64,12 +65,13 @@ class Results:
     def checks(self) -> list[Row]:
         rows = [*self._of_tests(), *self._of_controls(), *self._of_families()]
         return [
-            row | {"verdict": "fails" if row["p"] <= ALPHA / len(rows) else "holds"} for row in rows
+            row | {"verdict": "fails" if row["p"] <= DEFAULT_ALPHA / len(rows) else "holds"}
+            for row in rows
         ]
 
     @property
-    def level_of_each(self) -> float:
-        return ALPHA / len(self.checks)
+    def alpha_of_each(self) -> float:
+        return DEFAULT_ALPHA / len(self.checks)
 
     @cached_property
     def failures(self) -> list[str]:
@@ -113,8 +115,8 @@ class Results:
     def _of_families(self) -> Iterator[Row]:
         alarms = sum(family["alarm"] for family in self.families)
         misses = sum(not family["covered"] for family in self.families)
-        yield _rate("family_alarms", alarms, len(self.families), ALPHA)
-        yield _rate("family_coverage", misses, len(self.families), ALPHA)
+        yield _rate("family_alarms", alarms, len(self.families), DEFAULT_ALPHA)
+        yield _rate("family_coverage", misses, len(self.families), DEFAULT_ALPHA)
 
 
 def name_check(row: Row) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -77,7 +77,7 @@ class Experiment:
 
 
 def play_blocks(
-    experiment: Experiment, blocks: range, simulator: Simulator | None = None
+    experiment: Experiment, blocks: Iterable[int], simulator: Simulator | None = None
 ) -> Iterator[Tally]:
     """One tally for each block, from the game's own simulator unless another is given."""
     case = experiment.case

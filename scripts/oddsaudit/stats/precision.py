@@ -3,6 +3,8 @@
 import math
 from statistics import NormalDist
 
+DEFAULT_ALPHA = 0.01
+
 # A simulation agrees only if its whole interval lies this close to the exact value.
 PROPORTION_MARGIN = 0.005
 MEAN_MARGIN_IN_SD = 0.01  # the same strictness: a fair coin's standard deviation is 0.5

@@ -18,6 +18,7 @@ from oddsaudit.stats.multinomial import (
     trials_to_detect,
 )
 from oddsaudit.stats.multiplicity import holm
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.tops.winnings import Winnings, exact_winnings, measured_winnings
 
 DEFAULT_BIAS = 0.05
@@ -73,7 +74,7 @@ class Study:
 
 def study_tops(
     tops: Sequence[CountedTop],
-    alpha: float = 0.01,
+    alpha: float = DEFAULT_ALPHA,
     players: int = 4,
     bias: float = DEFAULT_BIAS,
     progress: Progress = silently,

@@ -5,11 +5,9 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
+from oddsaudit.base.progress import Item
 from oddsaudit.base.terminal import harmless, say
-
-Item = TypeVar("Item")
 
 _WIDEST = 100
 _SECONDS_BETWEEN_LOG_LINES = 10

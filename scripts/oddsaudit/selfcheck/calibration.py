@@ -4,7 +4,7 @@ production tests say. Nothing is wrong here, so every alarm is a false one.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy.stats import binom
@@ -17,12 +17,23 @@ from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve
 
-Row = dict[str, Any]
-
 KINDS = ("binomial", "z", "chi_square")
 
 
-def play_families(runs: range, seed: int) -> list[Row]:
+class Sample(TypedDict):
+    game: str
+    test: str
+    p: float
+    covered: bool
+
+
+class CleanFamily(TypedDict):
+    alarm: bool
+    covered: bool
+    samples: list[Sample]
+
+
+def play_families(runs: range, seed: int) -> list[CleanFamily]:
     solutions = {subject: solve(subject.case) for subject in default_family()}
     families = []
     for run in runs:
@@ -48,7 +59,7 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
     return float(2 * min(tail, 1 - tail))
 
 
-def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> Row:
+def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> CleanFamily:
     tests = records(judge_family(family, DEFAULT_ALPHA))
     return {
         "alarm": any(test["verdict"] == Agreement.DISAGREES for test in tests),
@@ -58,8 +69,8 @@ def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> 
 
 
 def _samples(
-    family: Sequence[Evidence], tests: Sequence[Row], run: int, rng: np.random.Generator
-) -> Iterator[Row]:
+    family: Sequence[Evidence], tests: Sequence[dict[str, Any]], run: int, rng: np.random.Generator
+) -> Iterator[Sample]:
     """One test of each kind from each case, since tests of the same games are not independent.
 
     The metrics take turns from run to run, whatever their results.

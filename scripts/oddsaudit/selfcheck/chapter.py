@@ -8,7 +8,8 @@ from oddsaudit.model.naming import game_title, metric_title
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.selfcheck import design
-from oddsaudit.selfcheck.results import TEST_NAMES, Results, Row, name_check
+from oddsaudit.selfcheck.detection import RungRow
+from oddsaudit.selfcheck.results import TEST_NAMES, Results, name_check
 from oddsaudit.stats.distributions import dkw_width
 
 _QUESTION = "Would these tests notice a mistake?"
@@ -19,7 +20,7 @@ def selfcheck_chapter(results: Results) -> Chapter:
     context = {
         "results": results,
         "design": design,
-        "rungs": [row | _names(row) for row in results.rungs],
+        "rungs": [{**row, **_names(row)} for row in results.rungs],
         "checks": [row | {"name": name_check(row)} for row in results.checks],
         "cases": len(family),
         "tests": sum(len(subject.checks()) for subject in family),
@@ -44,7 +45,7 @@ def _answer(results: Results) -> Answer:
     return Answer(_QUESTION, "Most kinds." if results.survivors else "Yes.", detail, "good")
 
 
-def _names(row: Row) -> Row:
+def _names(row: RungRow) -> dict[str, str | None]:
     keenest = None
     if row["test"]:
         seat = f", seat {row['seat']}" if row["seat"] else ""

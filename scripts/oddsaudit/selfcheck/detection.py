@@ -2,57 +2,82 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
-from typing import Any
+from itertools import chain, count, islice
 
 from oddsaudit.agreement.bugs import Bug, bugs_of
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.model.tables import records
+from oddsaudit.model.rows import MetricRow, TestRow
+from oddsaudit.model.tables import rows_of
 from oddsaudit.selfcheck.design import COVERAGE, Rung, default_alpha_of_each, planted_family
 from oddsaudit.simulation.blocks import Purpose, play
 from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.proportions import clopper_pearson
 
-Row = dict[str, Any]
-
-_TEST_COLUMNS = ("params", "metric", "seat", "test")
 _RUNS_FOR_EACH_BUG = 10_000
 
 
-def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[Row]:
+class RungRow(MetricRow):
+    """One bug at one number of games. `params` to `test` name the keenest test, or are empty."""
+
+    seat: int | None
+    test: str
+    number: int
+    bug: str
+    description: str
+    control: bool
+    excuse: str | None
+    trials: int
+    alpha: float
+    repeats: int
+    alarms: int
+    rate: float
+    low: float
+    high: float
+    tests_rejecting: int
+
+
+def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[RungRow]:
     """A row for each of these bugs of the game, at each rung that it reached."""
     return [row for bug in bugs_of(game)[share] for row in climb(bug, ladder, seed)]
 
 
-def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[Row]:
+def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[RungRow]:
     """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
     runs = count(_RUNS_FOR_EACH_BUG * bug.number)
     for rung in ladder:
         row = _try_rung(bug, rung.trials, seed, list(islice(runs, rung.repeats)))
-        yield row | {"number": bug.number}
+        yield row
         if row["alarms"] == rung.repeats:
             return
 
 
-def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> Row:
+def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> RungRow:
     subjects = planted_family(bug.game, trials)
     solutions = {subject: bug.solve(subject.case) for subject in subjects}
     # Holm then starts from the same threshold as in the default build's larger family.
     alpha = default_alpha_of_each() * sum(len(subject.checks()) for subject in subjects)
 
-    def rejections(run: int) -> list[Row]:
+    def rejections(run: int) -> list[TestRow]:
         family = []
         for subject, solution in solutions.items():
             experiment = bug.experiment(subject.case, trials, seed, run, Purpose.PLANTED_BUGS)
             family.append(Evidence(subject, solution, play(experiment, bug.simulator)))
-        tests = records(judge_family(family, alpha))
-        return [test for test in tests if test["verdict"] == Agreement.DISAGREES]
+        return rows_of(judge_family(family, alpha), TestRow, verdict=Agreement.DISAGREES)
 
     repeats = [rejections(run) for run in runs]
     alarms = sum(map(bool, repeats))
     low, high = clopper_pearson(alarms, len(runs), 1 - COVERAGE)
-    return _keenest_test([test for rejected in repeats for test in rejected]) | {
+    # The keenest test rejected most often; among equals, it had the smallest p.
+    clearest_first = sorted(chain(*repeats), key=lambda test: test["p"] or 0)
+    times = Counter((t["params"], t["metric"], t["seat"], t["test"]) for t in clearest_first)
+    params, metric, seat, test = times.most_common(1)[0][0] if times else ("", "", None, "")
+    return {
         "game": bug.game,
+        "params": params,
+        "metric": metric,
+        "seat": seat,
+        "test": test,
+        "number": bug.number,
         "bug": bug.name,
         "description": bug.description,
         "control": bug.is_control,
@@ -64,12 +89,5 @@ def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> Row:
         "rate": alarms / len(runs),
         "low": low,
         "high": high,
+        "tests_rejecting": len(times),
     }
-
-
-def _keenest_test(rejected: Sequence[Row]) -> Row:
-    """The test that rejected most often; among equals, the one that had the smallest p."""
-    clearest_first = sorted(rejected, key=lambda test: test["p"])
-    times = Counter(tuple(test[name] for name in _TEST_COLUMNS) for test in clearest_first)
-    keenest = times.most_common(1)[0][0] if times else (None,) * len(_TEST_COLUMNS)
-    return dict(zip(_TEST_COLUMNS, keenest, strict=True)) | {"tests_rejecting": len(times)}

@@ -12,7 +12,9 @@ import pandas as pd
 
 from oddsaudit.model.naming import game_title
 from oddsaudit.model.tables import KEY_COLUMNS, make_table
+from oddsaudit.selfcheck.calibration import CleanFamily, Sample
 from oddsaudit.selfcheck.design import COVERAGE
+from oddsaudit.selfcheck.detection import RungRow
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.stats.proportions import at_least, clopper_pearson
 
@@ -40,20 +42,20 @@ _CHECK_NAMES = {
 @dataclass(frozen=True)
 class Results:
     size: str
-    rungs: Sequence[Row]  # from `plant_bugs`
-    families: Sequence[Row]  # from `play_families`
+    rungs: Sequence[RungRow]
+    families: Sequence[CleanFamily]
 
     @cached_property
-    def bugs(self) -> list[Row]:
+    def bugs(self) -> list[RungRow]:
         """Each bug at the last rung that it reached."""
         return list({row["bug"]: row for row in self.rungs if not row["control"]}.values())
 
     @cached_property
-    def survivors(self) -> list[Row]:
+    def survivors(self) -> list[RungRow]:
         return [row for row in self.bugs if row["alarms"] < row["repeats"]]
 
     @cached_property
-    def samples(self) -> dict[tuple[str, str], list[Row]]:
+    def samples(self) -> dict[tuple[str, str], list[Sample]]:
         """By game and kind of test. Those in one list are independent."""
         grouped = defaultdict(list)
         for family in self.families:
@@ -64,10 +66,8 @@ class Results:
     @cached_property
     def checks(self) -> list[Row]:
         rows = [*self._of_tests(), *self._of_controls(), *self._of_families()]
-        return [
-            row | {"verdict": "fails" if row["p"] <= DEFAULT_ALPHA / len(rows) else "holds"}
-            for row in rows
-        ]
+        each = DEFAULT_ALPHA / len(rows)
+        return [row | {"verdict": "fails" if row["p"] <= each else "holds"} for row in rows]
 
     @property
     def alpha_of_each(self) -> float:
@@ -101,15 +101,13 @@ class Results:
             yield {"game": game, "test": test} | _uniformity([each["p"] for each in samples])
         for (game, test), samples in self.samples.items():
             misses = sum(not each["covered"] for each in samples)
-            yield {"game": game, "test": test} | _rate(
-                "coverage", misses, len(samples), 1 - COVERAGE
-            )
+            coverage = _rate("coverage", misses, len(samples), 1 - COVERAGE)
+            yield {"game": game, "test": test} | coverage
 
     def _of_controls(self) -> Iterator[Row]:
-        controls = [row for row in self.rungs if row["control"]]
-        for game in dict.fromkeys(row["game"] for row in controls):
-            rungs = [row for row in controls if row["game"] == game]
-            alarms, repeats = (sum(row[name] for row in rungs) for name in ("alarms", "repeats"))
+        for game in dict.fromkeys(row["game"] for row in self.rungs if row["control"]):
+            rungs = [row for row in self.rungs if row["control"] and row["game"] == game]
+            alarms, repeats = sum(r["alarms"] for r in rungs), sum(r["repeats"] for r in rungs)
             yield {"game": game} | _rate("control", alarms, repeats, rungs[0]["alpha"])
 
     def _of_families(self) -> Iterator[Row]:

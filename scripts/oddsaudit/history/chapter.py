@@ -92,9 +92,8 @@ def _draw_deviations(runs: Sequence[Run]) -> Figure:
     axes.stairs(list(limits.values()), steps, baseline=None, color=style.GREY, label="Threshold")
     marked = defaultdict(list)
     for run in runs:
-        marked[_MARKS.get(run.status, _QUIET if run.status.is_finished else _UNFINISHED)].append(
-            run
-        )
+        plain = _QUIET if run.status.is_finished else _UNFINISHED
+        marked[_MARKS.get(run.status, plain)].append(run)
     for (label, marker, colour), some in marked.items():
         at, heights = [run.run for run in some], [min(run.deviation or 0, edge) for run in some]
         size = 2 if len(some) > 100 else 4

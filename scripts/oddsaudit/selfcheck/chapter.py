@@ -64,7 +64,7 @@ def _draw_uniformity(results: Results) -> Figure:
         p_values, n = np.sort([each["p"] for each in samples]), len(samples)
         # The ECDF just before and just after each of its jumps.
         at, below = p_values.repeat(2), np.arange(1, 2 * n + 1) // 2 / n
-        width = dkw_width(n, results.alpha_of_each)
+        width = dkw_width(n, design.DEFAULT_ALPHA / len(results.checks))
         axes.axhspan(-width, width, color=style.BAND, linewidth=0)
         axes.axhline(0, color=style.GREY, linewidth=0.5)
         axes.plot([0, *at, 1], [0, *(below - at), 0], color=style.BLUE, linewidth=0.7)

@@ -57,9 +57,8 @@ SIZES = {"quick": Size("quick", families=5, shares=1), "full": Size("full", fami
 
 
 def examined() -> dict[str, ModuleType]:
-    return {
-        game: load_part(game, "examined") for game in game_names() if has_part(game, "examined")
-    }
+    games = (game for game in game_names() if has_part(game, "examined"))
+    return {game: load_part(game, "examined") for game in games}
 
 
 def default_family(trials: int = CLEAN_TRIALS) -> list[Subject]:

@@ -69,10 +69,6 @@ class Results:
         each = DEFAULT_ALPHA / len(rows)
         return [row | {"verdict": "fails" if row["p"] <= each else "holds"} for row in rows]
 
-    @property
-    def alpha_of_each(self) -> float:
-        return DEFAULT_ALPHA / len(self.checks)
-
     @cached_property
     def failures(self) -> list[str]:
         missed = (row for row in self.survivors if not row["excuse"])
@@ -98,11 +94,10 @@ class Results:
 
     def _of_tests(self) -> Iterator[Row]:
         for (game, test), samples in self.samples.items():
-            yield {"game": game, "test": test} | _uniformity([each["p"] for each in samples])
-        for (game, test), samples in self.samples.items():
+            about = {"game": game, "test": test}
             misses = sum(not each["covered"] for each in samples)
-            coverage = _rate("coverage", misses, len(samples), 1 - COVERAGE)
-            yield {"game": game, "test": test} | coverage
+            yield about | _uniformity([each["p"] for each in samples])
+            yield about | _rate("coverage", misses, len(samples), 1 - COVERAGE)
 
     def _of_controls(self) -> Iterator[Row]:
         for game in dict.fromkeys(row["game"] for row in self.rungs if row["control"]):

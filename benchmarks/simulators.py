@@ -8,7 +8,7 @@ from unittest import mock
 
 import numpy as np
 
-from benchmarks import straightforward
+from benchmarks import plain_duel, straightforward
 from benchmarks.measuring import Row, cpu_seconds
 from oddsaudit.base.compiled import kernel
 from oddsaudit.games.dreidel.simulator import fair_top
@@ -47,7 +47,9 @@ def measure() -> Iterator[Row]:
 
 
 def plain_player(case: Case) -> Player:
-    return partial(load_part(case.game, "plain").simulate, case.params, rng=random.Random(1))
+    is_duel = case.game == "old_maid" and case.params.uses_only({"pairs"})
+    plain = plain_duel if is_duel else load_part(case.game, "plain")
+    return partial(plain.simulate, case.params, rng=random.Random(1))
 
 
 def nanoseconds_a_game(*players: Player) -> list[float]:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from oddsaudit.base.compiled import kernel
+from oddsaudit.games.old_maid import plain
 from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
-from oddsaudit.games.old_maid.plain import circle as plain
 from oddsaudit.games.old_maid.simulator import circle as compiled
 from oddsaudit.model.game import Case, Key
 from oddsaudit.simulation.words import bits_from

@@ -24,7 +24,7 @@ from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.bits import popcount
-from oddsaudit.simulation.tally import Tally, from_counts
+from oddsaudit.simulation.tally import Tally, by_seat, from_counts
 from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 
 Bytes = NDArray[u8]
@@ -44,15 +44,10 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     _play(params.cards // 2, games, bits_from(rng), counts)
 
     endings = counts[_ENDING, :4].reshape(2, 2)
-    first_won, dealer_won = endings.sum(axis=1).tolist()
-    hits = {
-        Key("dealer_wins"): dealer_won,
-        Key("maid_holder_wins"): int(endings.trace()),
-        Key("loses", 1): dealer_won,
-        Key("loses", 2): first_won,
-        Key("first_out", 1): first_won,
-        Key("first_out", 2): dealer_won,
-    }
+    wins = endings.sum(axis=1)
+    hits = by_seat("first_out", wins) | by_seat("loses", wins[::-1])
+    hits[Key("dealer_wins")] = int(wins[_DEALER])
+    hits[Key("maid_holder_wins")] = int(endings.trace())
     rows = {"maid_picks": _PICKS, "turns": _TURNS, "pairs_left": _PAIRS_LEFT}
     histograms = {Key(metric): from_counts(counts[row]) for metric, row in rows.items()}
     return Tally(games, hits, histograms=histograms)

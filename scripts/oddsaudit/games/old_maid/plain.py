@@ -1,4 +1,4 @@
-"""Old Maid for any circle of players and any deck, as one would first write it in Python."""
+"""Old Maid as one would first write it: the readable check, and the baseline."""
 
 import random
 from collections import Counter

@@ -1,12 +1,11 @@
-"""Two-player Old Maid as one would first write it: the readable check, and the baseline."""
+"""The article's Old Maid in plain Python: a harder baseline than the player for any table."""
 
 import random
 
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.games.old_maid.plain.circle import MAID, Outcome, deal, new_deck, take, tally
+from oddsaudit.games.old_maid.plain import MAID, Outcome, deal, new_deck, take, tally
 from oddsaudit.simulation.tally import Tally
 
-SUPPORTS = {"pairs"}
 FIRST, DEALER = 0, 1
 
 

@@ -55,10 +55,8 @@ class Facts:
         self._answers: dict[Question, Fact | str] = {}
 
     def prepare(self, case: Case, questions: list[Question]) -> None:
-        """Solve `case` for all these questions together, or else for each one that is in reach."""
+        """Solve `case` once for all these questions, if that is in reach."""
         self._solution(case, _wanted(questions))
-        for question in questions:
-            self.answer(question)
 
     def answer(self, question: Question) -> Fact | str:
         """The fact, or why it is out of reach."""
@@ -71,7 +69,7 @@ class Facts:
     def _solution(self, case: Case, wanted: Wanted) -> Solution | str:
         # A refusal answers only the same request: a mean may be in reach where its law is not.
         for asked, found in self._solved[case].items():
-            if asked == wanted or (not isinstance(found, str) and _covers(asked, wanted)):
+            if asked == wanted or (not isinstance(found, str) and asked.covers(wanted)):
                 return found
         try:
             if (work := estimate_work(case, wanted)) > self.budget:
@@ -90,11 +88,6 @@ def _wanted(questions: list[Question]) -> Wanted:
         spread=any(question.spread and not question.is_chance for question in questions),
         laws=any(question.level is not None for question in questions),
     )
-
-
-def _covers(asked: Wanted, wanted: Wanted) -> bool:
-    has_metrics = all(map(asked.any_of, wanted.metrics or ()))
-    return has_metrics and asked.spread >= wanted.spread and asked.laws >= wanted.laws
 
 
 def _fact(question: Question, value: Value) -> Fact | str:

@@ -51,7 +51,7 @@ def audit_claims(
     if unsolved:
         from oddsaudit.claims.simulated import simulate_claims  # slow to import
 
-        for index, (low, high, words) in simulate_claims(unsolved, alpha, progress).items():
+        for index, low, high, words in simulate_claims(unsolved, alpha, progress):
             rows[index].update(low=low, high=high, reason=f"{rows[index]['reason']}; {words}")
     return Judged(make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float)), judged)
 

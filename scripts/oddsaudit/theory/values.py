@@ -28,6 +28,10 @@ class Wanted:
     def any_of(self, *names: str) -> bool:
         return self.metrics is None or not self.metrics.isdisjoint(names)
 
+    def covers(self, other: "Wanted") -> bool:
+        has_metrics = all(map(self.any_of, other.metrics or ()))
+        return has_metrics and self.spread >= other.spread and self.laws >= other.laws
+
 
 EVERYTHING = Wanted()
 

@@ -1,4 +1,5 @@
 # Holds three things against each other: published numbers, exact values and simulation.
+# Each rule runs as `python -m oddsaudit.workflow.jobs JOB SETTINGS OUTPUT --NAME INPUT...`.
 
 import sys
 from pathlib import Path
@@ -6,15 +7,16 @@ from pathlib import Path
 # A checkout needs no install, and its own code comes before any installed copy.
 sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
-from oddsaudit.workflow.start import job, start
+from oddsaudit.base.location import SELFCHECK_RULES
+from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, declarable, start
 
 plan = start(workflow)
+arguments = arguments_from(plan, workflow)
 
 
 localrules:
     all,
     audit,
-    selfcheck,
     tabulate,
     publish,
     gate,
@@ -23,28 +25,13 @@ localrules:
 rule all:
     """The report."""
     input:
-        plan.receipt_file(plan.report_name, "passed"),
+        plan.receipt(plan.render.output, "passed"),
 
 
 rule audit:
     """The audit's tables alone, with no simulation."""
     input:
-        plan.receipt_file(plan.audit_name, "published"),
-
-
-rule selfcheck:
-    """The report, with a chapter on planted bugs and on the calibration of the tests."""
-    input:
-        plan.receipt_file(plan.selfcheck_name, "passed"),
-        bundle=plan.bundle_file(plan.selfcheck_name),
-    log:
-        "results/logs/selfcheck/gate.log",
-    conda:
-        "environment.yml"
-    message:
-        "Checking that the self-check passed"
-    shell:
-        job("selfcheck gate {input.bundle}")
+        plan.receipt(plan.tabulate.output, "published"),
 
 
 rule solve:
@@ -52,17 +39,15 @@ rule solve:
         "results/exact/{case}.json",
     log:
         "results/logs/solve/{case}.log",
-    conda:
-        "environment.yml"
     resources:
         mem_mb=3000,
         runtime=15,
     params:
-        case=lambda wildcards: plan.cases[wildcards.case].identity,
+        arguments=arguments,
     message:
-        "Solving {params.case}"
+        "Solving {wildcards.case}"
     shell:
-        job("solve {output} {params.case:q}")
+        JOB
 
 
 rule compile:
@@ -71,173 +56,139 @@ rule compile:
     log:
         "results/logs/compile/{game}/{code}.log",
     priority: 2
-    conda:
-        "environment.yml"
     resources:
         mem_mb=1000,
         runtime=15,
+    params:
+        arguments=arguments,
     message:
         "Compiling the simulator of {wildcards.game}"
     shell:
-        job("compile {wildcards.game}")
+        JOB
 
 
 rule simulate:
     input:
-        ancient(lambda wildcards: plan.compiled_file(wildcards.shard)),
+        ancient(lambda wildcards: plan.compilations[wildcards.game].output),
     output:
-        "results/shards/{shard}.json",
+        "results/shards/{game}/{shard}.json",
     log:
-        "results/logs/simulate/{shard}.log",
-    conda:
-        "environment.yml"
+        "results/logs/simulate/{game}/{shard}.log",
     resources:
         mem_mb=500,
-        runtime=lambda wildcards: plan.shards[wildcards.shard].minutes,
+        runtime=lambda w: plan.tasks[f"results/shards/{w.game}/{w.shard}.json"].minutes,
     params:
-        shard=lambda wildcards: plan.shards[wildcards.shard].arguments,
+        arguments=arguments,
     message:
-        "Simulating {params.shard[0]}"
+        "Simulating {wildcards.game} {wildcards.shard}"
     shell:
-        job("simulate {output} {params.shard:q}")
+        JOB
 
 
 rule test:
     input:
-        plan.solution_files,
-        plan.all_shard_files,
+        exact=plan.test.inputs["exact"],
+        shards=plan.test.inputs["shards"],
     output:
-        plan.tests_file,
+        plan.test.output,
     log:
         "results/logs/test.log",
-    conda:
-        "environment.yml"
     resources:
         mem_mb=2000,
         runtime=30,
+    params:
+        arguments=arguments,
     message:
         "Testing simulation against theory"
     shell:
-        job("test {output}")
+        JOB
 
 
 rule judge_claims:
+    input:
+        claims=ancient(declarable(plan.settings.files("claims"))),
     output:
-        plan.audit_file,
+        plan.audit.output,
     log:
         "results/logs/audit.log",
     priority: 1
-    conda:
-        "environment.yml"
     resources:
         mem_mb=3000,
         runtime=60,
+    params:
+        arguments=arguments,
     message:
         "Auditing the published numbers"
     shell:
-        job("audit {output}")
+        JOB
 
 
 rule tabulate:
     input:
-        plan.audit_file,
+        audit=rules.judge_claims.output,
     output:
-        plan.bundle_file(plan.audit_name),
+        plan.tabulate.output,
     log:
         "results/logs/tabulate.log",
-    conda:
-        "environment.yml"
+    params:
+        arguments=arguments,
     message:
         "Writing the audit's tables"
     shell:
-        job("tabulate {output} {input}", aloud=True)
+        JOB_ALOUD
 
 
 rule render:
     input:
-        plan.solution_files,
-        plan.tests_file,
-        plan.audit_file,
+        exact=rules.test.input.exact,
+        tests=rules.test.output,
+        audit=rules.judge_claims.output,
+        tops=ancient(declarable(plan.settings.files("tops"))),
     output:
-        plan.bundle_file(plan.report_name),
+        plan.render.output,
     log:
         "results/logs/render.log",
-    conda:
-        "environment.yml"
     resources:
         mem_mb=2000,
         runtime=30,
+    params:
+        arguments=arguments,
     message:
         "Drawing the report"
     shell:
-        job("render {output}")
-
-
-rule play_selfcheck:
-    output:
-        "results/selfcheck/{code}/{job}.json",
-    log:
-        "results/logs/selfcheck/{code}/{job}.log",
-    priority: 1
-    conda:
-        "environment.yml"
-    resources:
-        mem_mb=1000,
-        runtime=30,
-    message:
-        "Checking the checks: {wildcards.job}"
-    shell:
-        job("selfcheck play {output}")
-
-
-rule render_selfcheck:
-    input:
-        rules.render.input,
-        plan.selfcheck_files.values(),
-    output:
-        plan.bundle_file(plan.selfcheck_name),
-    log:
-        "results/logs/selfcheck/render.log",
-    conda:
-        "environment.yml"
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    message:
-        "Drawing the report with its self-check"
-    shell:
-        job("selfcheck render {output}")
+        JOB
 
 
 rule publish:
     """The output folder is no rule's output, or a failed job would delete the last good report."""
     input:
-        plan.bundle_file("{name}"),
+        bundle="results/bundles/{name}.zip",
     output:
-        touch(plan.receipt_file("{name}", "published")),
+        touch(plan.receipt("{name}", "published")),
     log:
         "results/logs/publish/{name}.log",
-    conda:
-        "environment.yml"
     params:
-        folder=lambda wildcards: str(plan.output),
+        arguments=arguments,
     message:
-        "Publishing in {params.folder}"
+        "Publishing"
     shell:
-        job("publish {input} {params.folder:q}", aloud=True)
+        JOB_ALOUD
 
 
 rule gate:
     input:
-        plan.receipt_file("{name}", "published"),
-        bundle=plan.bundle_file("{name}"),
+        rules.publish.output,
+        bundle=rules.publish.input.bundle,
     output:
-        touch(plan.receipt_file("{name}", "passed")),
+        touch(plan.receipt("{name}", "passed")),
     log:
         "results/logs/gate/{name}.log",
-    conda:
-        "environment.yml"
+    params:
+        arguments=arguments,
     message:
         "Checking that no test disagrees"
     shell:
-        job("gate {input.bundle}")
+        JOB
+
+
+include: SELFCHECK_RULES

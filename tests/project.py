@@ -14,6 +14,8 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
+from oddsaudit.workflow.running import run_job
+
 ROOT = Path(__file__).parents[1]
 
 # The cheapest build that still simulates, tests and draws.
@@ -92,12 +94,20 @@ class Project:
 def copy_project(folder, config=TINY):
     for name in "config", "profiles", "scripts":
         shutil.copytree(ROOT / name, folder / name)
-    for name in "Snakefile", "environment.yml":
-        shutil.copy(ROOT / name, folder)
+    shutil.copy(ROOT / "Snakefile", folder)
     project = Project(folder)
     if config is not None:
         project.configure(config)
     return project
+
+
+def run_jobs(plan):
+    """All that a report needs, in this process and folder, which is far quicker than Snakemake."""
+    for task in plan.tasks.values():
+        if task.job in ("solve", "simulate", "test", "audit") and not Path(task.output).exists():
+            task.write_settings()
+            run_job(*task.arguments)
+    return plan
 
 
 def pdf_pages(path):

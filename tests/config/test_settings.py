@@ -38,7 +38,7 @@ def test_the_config_that_a_report_prints_gives_the_same_settings(path, load):
     settings = load_settings([DEFAULT_CONFIG, path], {})
     again = load(write_config(settings.to_portable_json()))
     assert settings.subjects
-    assert (again.subjects, again.claims_files) == (settings.subjects, settings.claims_files)
+    assert (again.subjects, again.files("claims")) == (settings.subjects, settings.files("claims"))
 
 
 def test_every_key_is_documented():

@@ -1,18 +1,16 @@
 """Reruns in a fraction of a second: the real jobs run in this process, and nothing is drawn."""
 
 import json
-import os
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
-from unittest import mock
 
 from oddsaudit.history import arguments, replay, rerun
 from oddsaudit.history.store import History
-from oddsaudit.workflow.jobs import audit, render, simulate, solve, test
+from oddsaudit.workflow.jobs import render
 from oddsaudit.workflow.plan import Plan
 from tests.cli.typing_in import oddsaudit
-from tests.project import Project
+from tests.project import Project, run_jobs
 
 CONFIG = """
 articles: false
@@ -57,15 +55,8 @@ class QuickSeries:
 
 
 def _build(launch, settings, folder):
-    plan = Plan(settings)
-    with chdir(folder), mock.patch.dict(os.environ, plan.environment()):
-        for case in plan.cases.values():
-            solve.run(plan.solution_file(case), case.identity)
-        for file, shard in zip(plan.all_shard_files, plan.shards.values(), strict=True):
-            simulate.run(file, *map(str, shard.arguments))
-        test.run(plan.tests_file)
-        audit.run(plan.audit_file)
-    return plan
+    with chdir(folder):
+        return run_jobs(Plan(settings))
 
 
 def _first_answer(findings, extras):

@@ -36,7 +36,7 @@ def fail_to_draw(html):
 
 
 def test_the_levels_of_any_number_of_runs_add_up_to_less_than_alpha():
-    levels = [make_settings({"alpha": "0.05", "run": run}).level for run in range(1, 1001)]
+    levels = [make_settings({"alpha": "0.05", "run": run}).family_alpha for run in range(1, 1001)]
     assert sum(map(Fraction, levels)) == pytest.approx(0.05 * 1000 / 1001, rel=1e-12)
 
 
@@ -95,7 +95,7 @@ def test_a_dry_run_plans_the_next_run_and_uses_no_number(series, capfd):
     series.rerun("--start")
     before = contents(".")
     series.rerun("--dry-run")
-    assert "Simulating dreidel players=2" in capfd.readouterr().out
+    assert "Simulating dreidel players-2" in capfd.readouterr().out
     assert contents(".") == before
 
 

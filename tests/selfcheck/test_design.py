@@ -16,8 +16,8 @@ def test_the_family_under_examination_is_that_of_the_default_config():
     assert set(settings.subjects) == {
         s for part in design.examined().values() for s in part.REPORTED
     }
-    assert settings.level == design.DEFAULT_ALPHA
-    assert alpha_of_each(settings.subjects, settings.level) == design.default_alpha_of_each()
+    assert settings.family_alpha == design.DEFAULT_ALPHA
+    assert alpha_of_each(settings.subjects, settings.family_alpha) == design.default_alpha_of_each()
 
 
 def test_bugs_are_planted_in_cases_of_the_default_family():
@@ -41,7 +41,7 @@ def test_no_production_code_imports_a_planted_bug():
     jobs = [path.stem for path in (PACKAGE / "workflow" / "jobs").glob("*.py")]
     modules = [
         "oddsaudit.cli.main",
-        *(f"oddsaudit.workflow.jobs.{job}" for job in jobs if job != "selfcheck"),
+        *(f"oddsaudit.workflow.jobs.{job}" for job in jobs if "selfcheck" not in job),
         *(part_name(game, part) for game in game_names() for part in ("simulator", "solver")),
     ]
     planted = set(PACKAGE.glob("games/*/mistakes/*.py"))

@@ -15,7 +15,7 @@ _HOLD = """
 import os, pathlib, sys, time
 order, held = pathlib.Path({folder!r}, "hold"), pathlib.Path({folder!r}, f"held-{{os.getpid()}}")
 try:
-    if all(word in sys.argv for word in order.read_text().splitlines()):
+    if all(word in " ".join(sys.argv) for word in order.read_text().splitlines()):
         order.rename(held)
 except FileNotFoundError:
     pass

@@ -11,7 +11,7 @@ from tests.project import DREIDEL_BUG, Project, copy_project
 pytestmark = pytest.mark.xdist_group("build")
 
 CONFIG = """
-claims: [my table.csv]
+claims: ["my {table}.csv"]
 sweeps:
   - {game: old_maid, params: {cards: [5, 51]}, trials: 1e6}
   - {game: dreidel, params: {players: 3}, trials: 1e7}
@@ -22,7 +22,7 @@ DRAWING = {"render": 1, "publish": 1, "gate": 1}
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = copy_project(tmp_path_factory.mktemp("built"), CONFIG)
-    (project.folder / "my table.csv").write_text(
+    (project.folder / "my {table}.csv").write_text(
         'source,cards,dealer wins\n"=1+1 <b>me</b>",101,50.1%\n"=1+1 <b>me</b>",11,58.5%\n'
     )
     result = project.snakemake(cores=8)
@@ -77,7 +77,7 @@ def test_the_audit_confirms_the_summary_table_and_refutes_one_number(built):
 
 
 def test_a_users_claims_are_audited_outside_the_sweeps_and_stay_text(built):
-    mine = [row for row in built.table("audit") if row["file"] == "my table.csv"]
+    mine = [row for row in built.table("audit") if row["file"] == "my {table}.csv"]
     assert [row["verdict"] for row in mine] == ["confirmed", "refuted"]
     assert mine[0]["source"] == "'=1+1 <b>me</b>"
     assert "=1+1 <b>me</b>" in " ".join(built.pages())
@@ -99,7 +99,10 @@ def test_an_edit_reruns_what_depends_on_it_and_nothing_else(project):
     project.edit("report/chapters/methods.html.j2", "Exact values", "The exact values")
     assert project.planned_jobs() == DRAWING
     project.edit(*DREIDEL_BUG)
-    assert project.planned_jobs() == {"compile": 1, "simulate": 1, "test": 1} | DRAWING
+    assert (
+        project.planned_jobs()
+        == {"compile": 1, "simulate": 1, "test": 1, "judge_claims": 1} | DRAWING
+    )
 
 
 def test_a_new_seed_or_case_reruns_only_what_it_changes(project):

@@ -28,7 +28,7 @@ def stage(tmp_path):
 
 def test_a_killed_build_resumes_from_its_sound_shards_and_merges_no_other(stage):
     project, results = stage.project, stage.project.folder / "results"
-    first, orphan = stage.start_and_hold(["simulate", "dreidel players=5"], *BUILD)
+    first, orphan = stage.start_and_hold(["settings/simulate", "players-5"], *BUILD)
     wait_until(lambda: first.log.read_text().count("(Rule: simulate)") == 3)
 
     assert "another build is running" in finish(stage.start(*BUILD), status=3)
@@ -36,7 +36,7 @@ def test_a_killed_build_resumes_from_its_sound_shards_and_merges_no_other(stage)
     first.kill()
     finish(first, status=-signal.SIGKILL)
     assert list(project.folder.glob(".snakemake/locks/*.lock"))
-    sound, truncated, altered = sorted(results.glob("shards/*/*/*.json"))
+    sound, truncated, altered = sorted(results.glob("shards/*/*.json"))
     written = sound.stat().st_mtime_ns
     truncated.write_bytes(truncated.read_bytes()[:-40])
     shard = json.loads(altered.read_text())

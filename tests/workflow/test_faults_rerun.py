@@ -65,7 +65,7 @@ def test_a_series_starts_with_no_environment_and_no_terminal(project):
 def test_a_killed_run_neither_blocks_nor_replaces_the_next_where_a_planted_bug_shows(
     stage, project
 ):
-    second, job = stage.start_and_hold(["simulate"], *RERUN)
+    second, job = stage.start_and_hold(["settings/simulate"], *RERUN)
     assert "another rerun is at work" in finish(stage.start(*RERUN), status=3)
     assert statuses(project) == ["agrees", "running"]
     second.kill()
@@ -89,7 +89,7 @@ def test_a_killed_run_neither_blocks_nor_replaces_the_next_where_a_planted_bug_s
 
 @pytest.mark.usefixtures("report_is_kept")
 def test_a_killed_snakemake_is_a_failure_that_the_summary_tells_of(stage, project):
-    command, job = stage.start_and_hold(["test"], *RERUN)
+    command, job = stage.start_and_hold(["--shards"], *RERUN)
     (snakemake,) = psutil.Process(command.pid).children()
     snakemake.kill()
     assert "Snakemake was killed by signal 9" in finish(command, status=3)
@@ -101,7 +101,7 @@ def test_a_killed_snakemake_is_a_failure_that_the_summary_tells_of(stage, projec
 
 @pytest.mark.usefixtures("report_is_kept")
 def test_a_killed_job_fails_the_run(stage, project):
-    command, job = stage.start_and_hold(["solve"], *RERUN)
+    command, job = stage.start_and_hold(["settings/solve"], *RERUN)
     job.kill()
     assert "Snakemake failed" in finish(command, status=3)
     assert statuses(project)[-1] == "failed"
@@ -109,7 +109,7 @@ def test_a_killed_job_fails_the_run(stage, project):
 
 @pytest.mark.usefixtures("report_is_kept")
 def test_a_run_that_is_told_to_stop_records_that(stage, project):
-    command, job = stage.start_and_hold(["audit"], *RERUN)
+    command, job = stage.start_and_hold(["results/audits/"], *RERUN)
     os.killpg(command.pid, signal.SIGTERM)  # as systemd stops a service
     assert "stopped by a signal" in finish(command, status=3)
     assert project.summary()["status"] == statuses(project)[-1] == "interrupted"

@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +20,9 @@ class DamagedFileError(RunError):
         self.path = path
 
 
-def write_draft(path: Path, content: bytes | str) -> Path:
-    """Put `content` on disk beside `path`, under a hidden name that can be renamed to it."""
+@contextmanager
+def drafted(path: Path, content: bytes | str) -> Iterator[None]:
+    """Puts `content` on disk under a hidden name, which becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
     try:
@@ -27,18 +30,22 @@ def write_draft(path: Path, content: bytes | str) -> Path:
             stream.write(content.encode() if isinstance(content, str) else content)
             stream.flush()
             os.fsync(stream.fileno())
-    except BaseException:
-        draft.unlink(missing_ok=True)
-        raise
-    return draft
-
-
-def write_atomically(path: Path, content: bytes | str) -> None:
-    draft = write_draft(path, content)
-    try:
+        yield
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    with drafted(path, content):
+        pass
+
+
+def remove_drafts(*folders: Path) -> None:
+    """Those that a kill left between writing a file and giving it its name."""
+    for folder in folders:
+        for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.draft"):
+            draft.unlink(missing_ok=True)
 
 
 def digest(content: object) -> str:

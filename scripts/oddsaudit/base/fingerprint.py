@@ -2,16 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 
 # The package imports itself by absolute name only; a test holds this scan against the real graph.
-_IMPORT = re.compile(
-    r"^\s*(?:import (oddsaudit[\w.]*)|from (oddsaudit[\w.]*) import (\([^)]*\)|.*))", re.MULTILINE
-)
+_IMPORT = re.compile(r"^\s*(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
+_LOADED_PART = re.compile(r'load_part\([^"]*"(\w+)"\s*\)')
+_DATA_SUFFIXES = (".csv", ".j2", ".css")
 
 
 def code_hash(*modules: str) -> str:
@@ -25,20 +25,28 @@ def files_hash(paths: Iterable[Path]) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 
 
-def source_files(*modules: str) -> set[Path]:
-    found: set[Path] = set()
-    waiting = list(modules)
+def source_files(*modules: str, games: Sequence[str] = ()) -> set[Path]:
+    """The package's share of `imported`, with the tables and templates in the same folders."""
+    code = {path for module in imported(*modules, games=games) if (path := _source_of(module))}
+    return code.union(*map(_data_in, {path.parent for path in code}))
+
+
+def imported(*modules: str, games: Sequence[str] = ()) -> set[str]:
+    """All that these modules can import, with the parts of `games` that the registry loads."""
+    found: set[str] = set()
+    waiting = set(modules)
     while waiting:
-        path = _source_of(waiting.pop())
-        if path and path not in found:
-            found.add(path)
-            waiting.extend(_imports(path))
+        found.add(module := waiting.pop())
+        if path := _source_of(module):
+            names, parts = _scan(path)
+            loaded = (f"oddsaudit.games.{game}.{part}" for game in games for part in parts)
+            waiting |= {*names, *loaded} - found
     return found
 
 
 @cache
 def _source_of(module: str) -> Path | None:
-    if module == "oddsaudit":  # it only hands on the public names, and would bring in everything
+    if not module.startswith("oddsaudit."):  # the root only hands on names, and imports everything
         return None
     stem = PACKAGE.parent.joinpath(*module.split("."))
     candidates = stem.with_suffix(".py"), stem / "__init__.py"
@@ -46,9 +54,15 @@ def _source_of(module: str) -> Path | None:
 
 
 @cache
-def _imports(path: Path) -> tuple[str, ...]:
-    modules = []
-    for plain, package, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
-        modules.append(plain or package)
-        modules.extend(f"{package}.{name}" for name in re.findall(r"\w+", names))
-    return tuple(modules)
+def _scan(path: Path) -> tuple[list[str], list[str]]:
+    """The modules that a file imports, and the parts of games that it loads."""
+    text, modules = path.read_text(encoding="utf-8"), []
+    for plain, package, names in _IMPORT.findall(text):
+        modules += [plain or package, *(f"{package}.{n}" for n in re.findall(r"\w+", names))]
+    return modules, _LOADED_PART.findall(text)
+
+
+@cache
+def _data_in(folder: Path) -> list[Path]:
+    files = [*folder.glob("[!.]*"), *folder.glob("templates/[!.]*")]
+    return [path for path in files if path.suffix in _DATA_SUFFIXES]

@@ -8,4 +8,5 @@ _IS_CHECKOUT = PACKAGE.parent.name == "scripts" and (_CHECKOUT / "Snakefile").is
 ROOT = _CHECKOUT if _IS_CHECKOUT else PACKAGE / "bundled"
 
 SNAKEFILE = ROOT / "Snakefile"
+SELFCHECK_RULES = PACKAGE / "workflow" / "selfcheck.smk"
 DEFAULT_CONFIG = ROOT / "config" / "config.yaml"

@@ -19,10 +19,11 @@ def report(context: typer.Context) -> None:
       oddsaudit report --config trials=1e5 seed=7 output=my_report
       oddsaudit report selfcheck
 
-    Exit status: 1 if simulation disagrees with theory; 2 for a bad config; 3 if the build failed.
+    Exit status: 1 if simulation disagrees with theory, or the self-check fails; 2 for a bad config;
+    3 if the build failed.
     """
-    from oddsaudit.workflow.launch import prepare, shows_disagreement
+    from oddsaudit.workflow.launch import prepare, shows_failure
 
     launch = prepare(context.args)
     if subprocess.run(launch.command, check=False).returncode:
-        raise typer.Exit(Status.FINDING if shows_disagreement(launch) else Status.COULD_NOT_RUN)
+        raise typer.Exit(Status.FINDING if shows_failure(launch) else Status.COULD_NOT_RUN)

@@ -46,43 +46,30 @@ def rerun(
     if start and number is not None:
         raise InputError("give --start or --replay, not both")
     with _failures_as_errors():
-        if number is None:
-            is_alarm = _run_next(folder.absolute(), context.args, start)
-        else:
-            is_alarm = _replay(folder.absolute(), context.args, number)
+        is_alarm = _run(folder.absolute(), context.args, start, number)
     raise typer.Exit(Status.FINDING if is_alarm else Status.FINE)
 
 
-def _run_next(folder: Path, arguments: list[str], start: bool) -> bool:
+def _run(folder: Path, arguments: list[str], start: bool, number: int | None) -> bool:
     from oddsaudit.history.arguments import read_arguments
+    from oddsaudit.history.conditions import settings_of
+    from oddsaudit.history.replay import past_run, replay
     from oddsaudit.history.rerun import next_settings, rerun
     from oddsaudit.history.store import History
     from oddsaudit.history.workspace import dry_run
 
-    history, (launch, is_dry_run) = History(folder), read_arguments(arguments)
-    if is_dry_run:
-        dry_run(launch, next_settings(history, launch, start))
+    history, launch = History(folder), read_arguments(arguments)
+    past = None if number is None else past_run(history, number)
+    if launch.is_dry_run:
+        dry_run(
+            launch, settings_of(history, past) if past else next_settings(history, launch, start)
+        )
         return False
-    run = rerun(history, launch, start)
-    _tell(run)
+    if past:
+        _tell_replay(replayed := replay(history, launch, past))
+        return replayed.again.status.is_alarm or bool(replayed.differing_tables)
+    _tell(run := rerun(history, launch, start))
     return run.status.is_alarm
-
-
-def _replay(folder: Path, arguments: list[str], number: int) -> bool:
-    from oddsaudit.history.arguments import read_arguments
-    from oddsaudit.history.conditions import settings_of
-    from oddsaudit.history.replay import past_run, replay
-    from oddsaudit.history.store import History
-    from oddsaudit.history.workspace import dry_run
-
-    history, (launch, is_dry_run) = History(folder), read_arguments(arguments)
-    original = past_run(history, number)
-    if is_dry_run:
-        dry_run(launch, settings_of(history, original))
-        return False
-    replayed = replay(history, launch, original)
-    _tell_replay(replayed)
-    return replayed.again.status.is_alarm or bool(replayed.differing_tables)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import amount, explain, whole, write
 from oddsaudit.config.loading import read_config
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
@@ -52,62 +52,61 @@ class Settings:
     subjects: tuple[Subject, ...]
 
     @property
-    def level(self) -> float:
-        """Of this build's family of tests. The levels of a series of runs add up to alpha."""
-        return _level(self.config)
+    def family_alpha(self) -> float:
+        """Of this build's family of tests. Over a series of runs these add up to `alpha`."""
+        return _family_alpha(self.config)
 
     @property
     def least_expected(self) -> int:
         return LEAST_EXPECTED_IN_A_SERIES if self.config.run else LEAST_EXPECTED
 
     @property
-    def claims_files(self) -> list[Path]:
-        articles = [published.ARTICLES] if self.config.articles else []
-        return list(dict.fromkeys([*articles, *map(locate, self.config.claims)]))
+    def output(self) -> Path:
+        return Path(self.config.output).expanduser()
 
-    @property
-    def tops_files(self) -> list[Path]:
-        return list(dict.fromkeys(map(locate, self.config.tops)))
+    def files(self, key: str) -> list[Path]:
+        """Those under one of the keys that name files, each once."""
+        articles = [published.ARTICLES] if key == "claims" and self.config.articles else []
+        return list(dict.fromkeys([*articles, *map(locate, getattr(self.config, key))]))
 
     def experiment(self, subject: Subject) -> Experiment:
         return Experiment(subject.case, subject.trials, self.config.seed, self.config.run)
 
-    def to_json(self) -> dict[str, Any]:
-        """A config that gives these same settings."""
+    def to_json(self, rename: Callable[[str], str] = str) -> dict[str, Any]:
+        """A config that gives these same settings, with the names of its files changed."""
         stated = {name: value for name, value in self.config if value is not None}
-        lists = {"claims": list(self.config.claims), "tops": list(self.config.tops)}
-        return stated | lists | {"alpha": write(self.config.alpha)}
+        return rename_files(stated, rename) | {"alpha": write(self.config.alpha)}
 
     def to_portable_json(self) -> dict[str, Any]:
         """The same for a reader elsewhere: without this machine's folders."""
-        config = self.to_json()
+        config = self.to_json(lambda name: name_of(locate(name)))
         del config["output"]
-        return config | {
-            key: [name_of(locate(n)) for n in config[key]] for key in ("claims", "tops")
-        }
+        return config
+
+
+def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
+    """The one place that knows where in a config its files are named."""
+    return {**config} | {key: list(map(rename, config[key])) for key in ("claims", "tops")}
 
 
 def load_settings(files: Sequence[Path], overrides: Mapping[str, object]) -> Settings:
     """Later files replace the keys of earlier ones, and `overrides` those of all."""
-    problems: list[str] = []
+    problems = Problems()
     given: dict[str, object] = {}
     for path in files:
         given |= read_config(path, problems)
     given |= overrides
-    try:
+    with problems.caught():
         settings = make_settings(given)
-    except InputError as error:
-        problems += error.problems
-    problems += _problems_in_files(given)
-    if problems:
-        raise InputError(*problems)
+    _check_files(given, problems)
+    problems.raise_any()
     return settings
 
 
 def make_settings(given: Mapping[str, object]) -> Settings:
     """Checks the keys, but not the files that they name."""
     given = {key: value for key, value in given.items() if value is not None or key != "trials"}
-    problems = []
+    problems = Problems()
     try:
         config = Config.model_validate(given)
     except ValidationError as error:
@@ -115,13 +114,10 @@ def make_settings(given: Mapping[str, object]) -> Settings:
         # Go on with stand-ins, to report the sweeps' problems in the same breath.
         sweeps = given.get("sweeps") if isinstance(given.get("sweeps"), list) else []
         config = Config.model_validate({"sweeps": sweeps, "trials": 1})
-    try:
+    with problems.caught():
         subjects = expand_sweeps(config.sweeps, config.trials)
-    except InputError as error:
-        problems += error.problems
-    if problems:
-        raise InputError(*problems)
-    return Settings(config, tuple(meet_margins(subjects, _level(config))))
+    problems.raise_any()
+    return Settings(config, tuple(meet_margins(subjects, _family_alpha(config))))
 
 
 def locate(name: str) -> Path:
@@ -136,24 +132,20 @@ def name_of(path: Path) -> str:
     return _SHIPPED * (path.parent == published.FOLDER) + path.name
 
 
-def _level(config: Config) -> float:
+def _family_alpha(config: Config) -> float:
     return float(config.alpha / (config.run * (config.run + 1) or 1))
 
 
-def _problems_in_files(given: Mapping[str, object]) -> list[str]:
+def _check_files(given: Mapping[str, object], problems: Problems) -> None:
     from oddsaudit.reading.claims.reader import read_claims
     from oddsaudit.reading.spins.reader import read_tops
 
     readers: dict[str, Callable[[Path], object]] = {"claims": read_claims, "tops": read_tops}
-    problems: list[str] = []
     for key, read in readers.items():
         names = _one_or_many(given.get(key))
         for name in names if isinstance(names, list) else ():
-            try:
+            with problems.caught():
                 read(locate(str(name)))
-            except InputError as error:
-                problems += error.problems
     tables = Path(str(given.get("output", "reports"))).expanduser() / "tables"
     in_the_way = (path for path in (tables, *tables.parents) if path.is_file())
     problems += [f"output must be a folder, but {path} is a file" for path in in_the_way]
-    return problems

@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oddsaudit.agreement.checks import Subject, alpha_of_each
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole, write
 from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.model.registry import make_case, parameters_of
@@ -36,18 +36,15 @@ class Sweep(BaseModel):
 def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]:
     """`trials` overrides each sweep's own. Raises InputError with the problems of all sweeps."""
     subjects: dict[Case, Subject] = {}
-    problems = []
+    problems = Problems()
     for number, sweep in enumerate(sweeps, start=1):
-        try:
+        with problems.caught(f"sweep {number}: "):
             for subject in _expand(sweep, trials):
                 if subjects.setdefault(subject.case, subject) != subject:
                     raise InputError(f"{subject.case} is in an earlier sweep with other settings")
-        except InputError as error:
-            problems += [f"sweep {number}: {problem}" for problem in error.problems]
         if len(subjects) > MAX_CASES:
             raise InputError(*problems, f"the sweeps may hold at most {MAX_CASES:,} cases in all")
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
     return list(subjects.values())
 
 
@@ -61,7 +58,7 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
     if not isinstance(given, dict):
         raise InputError("a sweep holds the keys game, params and trials")
     given = {key: value for key, value in given.items() if value is not None}
-    problems, cases = [], []
+    problems, cases = Problems(), []
     try:
         sweep = Sweep.model_validate(given)
     except ValidationError as error:
@@ -72,8 +69,7 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
         problems.append("trials (or margin) is missing")
     if isinstance(game := given.get("game"), str) and isinstance(given.get("params", {}), dict):
         cases = _cases(game, given.get("params", {}), problems)
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
 
     _check_metrics(sweep, cases)
     games = trials or sweep.trials or _TO_BE_WORKED_OUT
@@ -81,14 +77,12 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
     return [Subject(case, games, sweep.metrics, margin) for case in cases]
 
 
-def _cases(game: str, params: dict[str, object], problems: list[str]) -> list[Case]:
+def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Case]:
     """Every combination of the parameters' values."""
     axes = {}
     for name, given in params.items():
-        try:
+        with problems.caught(f"{name} "):
             axes[name] = _values(given)
-        except ValueError as error:
-            problems.append(f"{name} {error}")
     if len(axes) < len(params):
         return []
     if math.prod(map(len, axes.values())) > MAX_CASES:
@@ -96,10 +90,8 @@ def _cases(game: str, params: dict[str, object], problems: list[str]) -> list[Ca
         return []
     cases = []
     for values in product(*axes.values()):
-        try:
+        with problems.caught():
             cases.append(make_case(game, dict(zip(axes, values, strict=True))))
-        except InputError as error:
-            problems += error.problems
     return cases
 
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from contextlib import redirect_stderr
-from typing import NamedTuple
+from dataclasses import replace
 
 from snakemake.cli import parse_args
 from snakemake.exceptions import CliException
@@ -22,12 +22,7 @@ _NO_FULL_BUILD = (
 )
 
 
-class Request(NamedTuple):
-    launch: Launch
-    is_dry_run: bool
-
-
-def read_arguments(arguments: Sequence[str]) -> Request:
+def read_arguments(arguments: Sequence[str]) -> Launch:
     complaints = io.StringIO()
     try:
         with redirect_stderr(complaints):
@@ -45,4 +40,4 @@ def read_arguments(arguments: Sequence[str]) -> Request:
     problems += [f"a rerun takes no target, but was given {target}" for target in given.targets]
     if problems:
         raise InputError(*problems)
-    return Request(launch, given.dryrun)
+    return replace(launch, is_dry_run=given.dryrun)

@@ -6,12 +6,10 @@ from typing import Any
 
 from oddsaudit import published
 from oddsaudit.base.fingerprint import PACKAGE, files_hash
-from oddsaudit.config.settings import Settings, locate, make_settings, name_of
+from oddsaudit.config.settings import Settings, locate, make_settings, name_of, rename_files
 from oddsaudit.history.records import Run
 from oddsaudit.history.store import INPUTS, History
 from oddsaudit.workflow.versions import all_versions
-
-_FILE_KEYS = ("claims", "tops")
 
 
 def current_versions() -> dict[str, str]:
@@ -22,21 +20,19 @@ def current_versions() -> dict[str, str]:
 
 def kept_config(history: History, settings: Settings, folder: Path) -> dict[str, Any]:
     """The config, naming the history's copies of the user's files. They are found from `folder`."""
-    config = settings.to_json()
-    del config["output"]
+
+    def keep(name: str) -> str:
+        path = locate(name)
+        return name_of(path) if path.parent == published.FOLDER else history.keep_input(path)
+
     with chdir(folder):
-        for key in _FILE_KEYS:
-            config[key] = [
-                name_of(path) if path.parent == published.FOLDER else history.keep_input(path)
-                for path in map(locate, config[key])
-            ]
+        config = settings.to_json(keep)
+    del config["output"]
     return config
 
 
 def settings_of(history: History, run: Run) -> Settings:
     """A run and its replays all start from the record, and so from the same data."""
-    files = {
-        key: [str(history.folder / n) if n.startswith(INPUTS) else n for n in run.config[key]]
-        for key in _FILE_KEYS
-    }
-    return make_settings(run.config | files)
+    return make_settings(
+        rename_files(run.config, lambda n: str(history.folder / n) if n.startswith(INPUTS) else n)
+    )

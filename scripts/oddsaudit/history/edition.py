@@ -32,7 +32,7 @@ class Edition:
 def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Edition:
     """From the results that Snakemake left in `folder`. Writes nothing."""
     with chdir(folder):
-        findings = gather(plan)
+        findings = gather(**plan.render.given)
     earlier, results = history.runs(before=run.run), results_of(findings)
     run = _concluded(run, findings, _changes(history, earlier, run, results))
     pooled = pooled_table(findings.tests, results, history.results(earlier))

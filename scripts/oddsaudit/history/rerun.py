@@ -9,13 +9,14 @@ from pathlib import Path
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import write
+from oddsaudit.base.files import remove_drafts
 from oddsaudit.base.terminal import say
 from oddsaudit.config.settings import Settings, make_settings
 from oddsaudit.history.conditions import current_versions, kept_config, settings_of
 from oddsaudit.history.records import Run, RunStatus, now
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import note_failure
-from oddsaudit.history.workspace import build, output_of, private_folder, remove_drafts
+from oddsaudit.history.workspace import build, output_of, private_folder
 from oddsaudit.workflow.bundles import publish
 from oddsaudit.workflow.launch import Launch
 
@@ -78,7 +79,7 @@ def _opening_record(settings: Settings) -> Run:
     return Run(
         run=settings.config.run,
         status=RunStatus.RUNNING,
-        alpha=settings.level,
+        alpha=settings.family_alpha,
         started=now(),
         seed=settings.config.seed,
         versions=current_versions(),

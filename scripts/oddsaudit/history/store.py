@@ -12,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from oddsaudit.base.errors import InputError, RunError
-from oddsaudit.base.files import write_atomically, write_draft
+from oddsaudit.base.files import drafted, write_atomically
 from oddsaudit.base.terminal import say
 from oddsaudit.history.records import FORMAT, Record, Results, Run, RunStatus, Series
 from oddsaudit.workflow.locks import is_held, try_lock
@@ -77,12 +77,8 @@ class History:
         """Takes the disk space first, and commits the record only if the block succeeds."""
         content = results.model_dump_json(exclude_defaults=True).encode()
         write_atomically(self._results_file(run.run), gzip.compress(content, mtime=0))
-        draft = write_draft(self._run_file(run.run), _readable(run))
-        try:
+        with drafted(self._run_file(run.run), _readable(run)):
             yield
-            draft.replace(self._run_file(run.run))
-        finally:
-            draft.unlink(missing_ok=True)
 
     def abandon(self, run: Run) -> None:
         """Records why a run did not finish, if it got as far as having a number."""

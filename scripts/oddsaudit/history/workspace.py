@@ -19,7 +19,6 @@ from oddsaudit.workflow.locks import is_held
 from oddsaudit.workflow.plan import Plan
 
 _FOLDER = re.compile(r"run-[0-9a-f]{12}")
-_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.draft")
 _SECONDS_TO_STOP = 30
 
 
@@ -48,15 +47,7 @@ def private_folder(launch: Launch) -> Iterator[Path]:
 
 
 def output_of(launch: Launch) -> Path:
-    return launch.folder / Plan(launch.settings).output
-
-
-def remove_drafts(*folders: Path) -> None:
-    """Those that a kill left between writing a file and giving it its name."""
-    for folder in folders:
-        for path in folder.glob(".*.draft"):
-            if _DRAFT.fullmatch(path.name):
-                path.unlink(missing_ok=True)
+    return launch.folder / launch.settings.output
 
 
 def build(launch: Launch, settings: Settings, folder: Path) -> Plan:
@@ -65,7 +56,7 @@ def build(launch: Launch, settings: Settings, folder: Path) -> Plan:
     config_file.write_text(_complete(settings.to_json()), encoding="utf-8")
     # These come last, and so replace the user's, whose content is in the file.
     private = "--directory", str(folder), "--configfile", str(config_file), "--config"
-    if status := _run([*launch.command, *private, "--", plan.tests_file, plan.audit_file]):
+    if status := _run([*launch.command, *private, "--", plan.test.output, plan.audit.output]):
         ending = f"was killed by signal {-status}" if status < 0 else "failed"
         raise RunError(f"Snakemake {ending}; its logs are in {folder} until the next rerun")
     return plan
@@ -74,11 +65,9 @@ def build(launch: Launch, settings: Settings, folder: Path) -> Plan:
 def dry_run(launch: Launch, settings: Settings) -> None:
     """`launch` has the flag. The user's files are named in full, as the folder is another."""
     with chdir(launch.folder):
-        files = {
-            key: [str(locate(n)) for n in settings.to_json()[key]] for key in ("claims", "tops")
-        }
+        config = settings.to_json(lambda name: str(locate(name)))
     with private_folder(launch) as folder:
-        build(launch, make_settings(settings.to_json() | files), folder)
+        build(launch, make_settings(config), folder)
 
 
 def _complete(config: Mapping[str, object]) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).resolve().parent
 ARTICLES = FOLDER / "articles.csv"
 LITERATURE = FOLDER / "literature.csv"
 WORKED_SUMS = FOLDER / "worked_sums.csv"

@@ -37,7 +37,7 @@ class Findings:
 
     @cached_property
     def level_of_each(self) -> float:
-        return alpha_of_each(self.settings.subjects, self.settings.level)
+        return alpha_of_each(self.settings.subjects, self.settings.family_alpha)
 
     @cached_property
     def tests(self) -> list[TestRow]:

@@ -20,7 +20,7 @@ def summarise(findings: Findings) -> dict[str, Any]:
         "status": overall_verdict(tests),
         "seed": settings.config.seed,
         "run": settings.config.run,
-        "alpha": settings.level,
+        "alpha": settings.family_alpha,
         "games": sum(subject.trials for subject in settings.subjects),
         "tests": tests,
         "claims": _count(findings.audit(), Verdict),

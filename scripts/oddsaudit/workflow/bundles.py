@@ -5,10 +5,11 @@ import json
 import re
 import zipfile
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from oddsaudit.base.files import DamagedFileError, write_atomically, write_draft
+from oddsaudit.base.files import DamagedFileError, drafted, write_atomically
 
 SUMMARY = "summary.json"
 
@@ -29,17 +30,20 @@ def read_bundle(path: Path) -> dict[str, bytes]:
         raise DamagedFileError(path) from None
 
 
-def disagreements(bundle: Path) -> list[dict[str, Any]]:
-    """The tests that fail in a bundled report."""
-    return list(json.loads(read_bundle(bundle)[SUMMARY])["disagreements"])
+def failures(bundle: Path) -> dict[str, list[str]]:
+    """What fails in a bundled report, under a heading for each kind."""
+    summary = json.loads(read_bundle(bundle).get(SUMMARY, "{}"))
+    tests = list(map(_name_test, summary.get("disagreements", ())))
+    kinds = {
+        f"simulation disagrees with theory in {len(tests)} of the tests": tests,
+        "the self-check failed": summary.get("selfcheck", {}).get("failures"),
+    }
+    return {heading: details for heading, details in kinds.items() if details}
 
 
-def is_intact(bundle: Path) -> bool:
-    try:
-        read_bundle(bundle)
-    except (OSError, DamagedFileError):
-        return False
-    return True
+def _name_test(test: Mapping[str, Any]) -> str:
+    seat = f" seat {test['seat']}" if test["seat"] else ""
+    return f"{test['game']} {test['params']} {test['metric']}{seat}: {test['test']} test"
 
 
 def is_published(bundle: Path, output: Path) -> bool:
@@ -52,16 +56,10 @@ def is_published(bundle: Path, output: Path) -> bool:
 def publish(files: Mapping[str, bytes], output: Path) -> None:
     """Everything is on disk before anything is replaced, so a full disk changes nothing."""
     outdated = _earlier_tables(output) - files.keys() if SUMMARY in files else set()
-    drafts: dict[str, Path] = {}
-    try:
-        # The summary goes last: whoever sees a new one finds the new report beside it.
-        for name in sorted(files, key=lambda name: name == SUMMARY):
-            drafts[name] = write_draft(output / name, files[name])
-        for name, draft in drafts.items():
-            draft.replace(output / name)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    with ExitStack() as drafts:
+        # The summary is renamed last: whoever sees a new one finds the new report beside it.
+        for name in sorted(files, key=lambda name: name != SUMMARY):
+            drafts.enter_context(drafted(output / name, files[name]))
     for name in outdated:
         (output / name).unlink(missing_ok=True)
 

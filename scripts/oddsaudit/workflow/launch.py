@@ -12,7 +12,7 @@ from snakemake.cli import get_argument_parser, parse_config
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.location import DEFAULT_CONFIG, ROOT, SNAKEFILE
 from oddsaudit.config.settings import Settings, load_settings
-from oddsaudit.workflow.bundles import disagreements, is_published
+from oddsaudit.workflow.bundles import failures, is_published
 from oddsaudit.workflow.plan import Plan
 
 
@@ -21,6 +21,7 @@ class Launch:
     command: list[str]
     folder: Path  # Snakemake's working folder
     settings: Settings
+    is_dry_run: bool = False
 
 
 def prepare(arguments: Sequence[str]) -> Launch:
@@ -42,12 +43,11 @@ def prepare(arguments: Sequence[str]) -> Launch:
     return Launch([*snakemake, *arguments], folder, settings)
 
 
-def shows_disagreement(launch: Launch) -> bool:
-    """Whether a failed build got as far as publishing its report, and that has a failed test."""
+def shows_failure(launch: Launch) -> bool:
+    """Whether a failed build got as far as publishing its report, and that shows a failure."""
     with chdir(launch.folder):
-        plan = Plan(launch.settings)
-        bundles = (Path(plan.bundle_file(name)) for name in plan.report_names)
-        return any(is_published(b, plan.output) and disagreements(b) for b in bundles)
+        bundles = (Path(task.output) for task in Plan(launch.settings).bundles)
+        return any(is_published(b, launch.settings.output) and failures(b) for b in bundles)
 
 
 def _shipped_if_absent(argument: str) -> str:

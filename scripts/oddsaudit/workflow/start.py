@@ -2,17 +2,23 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import DamagedFileError, read_sealed
+from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.base.location import DEFAULT_CONFIG
 from oddsaudit.base.terminal import errors_as_messages, say
 from oddsaudit.config.settings import load_settings
-from oddsaudit.workflow.bundles import is_intact, is_published
+from oddsaudit.workflow.bundles import is_published, read_bundle
 from oddsaudit.workflow.locks import take_working_folder
 from oddsaudit.workflow.plan import Plan
+
+# -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
+_COMMAND = '"$ODDSAUDIT_PYTHON" -P -m oddsaudit.workflow.jobs {params.arguments:q}'
+JOB, JOB_ALOUD = _COMMAND + " 2> {log}", _COMMAND + " 2>&1 | tee {log} >&2"
 
 
 def start(workflow: Any) -> Plan:
@@ -21,18 +27,39 @@ def start(workflow: Any) -> Plan:
     given = workflow.config_settings
     with errors_as_messages():
         plan = Plan(load_settings([DEFAULT_CONFIG, *map(Path, given.configfiles)], given.config))
-    os.environ.update(plan.environment(), ODDSAUDIT_PYTHON=sys.executable)
+    os.environ.update(_environment())
     if workflow.is_main_process and _is_alone(workflow.output_settings.dryrun):
         _discard_damaged_results(plan)
         _forget_undone_publications(plan)
     return plan
 
 
-def job(arguments: str, aloud: bool = False) -> str:
-    """The shell command of a rule. Its messages go to its log, and with `aloud` to the user too."""
-    # -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
-    command = f'"$ODDSAUDIT_PYTHON" -P -m oddsaudit.workflow.jobs {arguments}'
-    return command + (" 2>&1 | tee {log} >&2" if aloud else " 2> {log}")
+def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list[str]]:
+    """The `params` of every rule: its task's command line. The settings file is written for it."""
+
+    def arguments(wildcards: Any, output: list[str]) -> list[str]:
+        task = plan.tasks[output[0]]
+        if not workflow.output_settings.dryrun:
+            task.write_settings()
+        return task.arguments
+
+    return arguments
+
+
+def declarable(files: Iterable[Path]) -> list[str]:
+    """Snakemake would take braces in a name for a wildcard. Such a file is still hashed."""
+    return [str(file) for file in files if "{" not in str(file)]
+
+
+def _environment() -> dict[str, str]:
+    caches = Path("results/cache").absolute()
+    search_path = [str(PACKAGE.parent)] * (PACKAGE.parent.name == "scripts")
+    return {
+        "ODDSAUDIT_PYTHON": sys.executable,
+        "PYTHONPATH": os.pathsep.join(filter(None, [*search_path, os.getenv("PYTHONPATH")])),
+        "ODDSAUDIT_CACHE": os.getenv("ODDSAUDIT_CACHE") or str(caches),
+        "MPLCONFIGDIR": os.getenv("MPLCONFIGDIR") or str(caches / "matplotlib"),
+    }
 
 
 def _is_alone(is_dry_run: bool) -> bool:
@@ -46,10 +73,12 @@ def _is_alone(is_dry_run: bool) -> bool:
 
 def _discard_damaged_results(plan: Plan) -> None:
     """So that this build makes them again. Shards are read only if they are still to be merged."""
-    shards = [] if Path(plan.tests_file).exists() else plan.all_shard_files
-    for path in map(Path, [plan.tests_file, plan.audit_file, *plan.solution_files, *shards]):
+    tests, inputs = plan.test.output, plan.test.inputs
+    shards = [] if Path(tests).exists() else inputs["shards"]
+    bundles = [task.output for task in plan.bundles]
+    for path in map(Path, [tests, plan.audit.output, *inputs["exact"], *shards, *bundles]):
         try:
-            read_sealed(path)
+            (read_bundle if path.suffix == ".zip" else read_sealed)(path)
         except FileNotFoundError:
             continue
         except DamagedFileError as error:
@@ -59,10 +88,7 @@ def _discard_damaged_results(plan: Plan) -> None:
 
 def _forget_undone_publications(plan: Plan) -> None:
     """The output folder is not Snakemake's, so a receipt may outlive what it vouches for."""
-    for name in *plan.report_names, plan.audit_name:
-        bundle = Path(plan.bundle_file(name))
-        if not is_intact(bundle):
-            bundle.unlink(missing_ok=True)
-        if not is_published(bundle, plan.output):
+    for task in plan.bundles:
+        if not is_published(Path(task.output), plan.settings.output):
             for step in "published", "passed":
-                Path(plan.receipt_file(name, step)).unlink(missing_ok=True)
+                Path(plan.receipt(task.output, step)).unlink(missing_ok=True)

@@ -42,7 +42,7 @@ def agreement_chapter(findings: Findings) -> Chapter:
         "cases": len(findings.evidence),
         "tests": len(tested),
         "counts": counts,
-        "alpha": findings.settings.level,
+        "alpha": findings.settings.family_alpha,
         "groups": _groups(findings.tests, findings.level_of_each),
         "power": POWER,
         "detectable_chance": _detectable_chance(tested, findings.level_of_each),
@@ -61,7 +61,7 @@ def _answer(findings: Findings, counts: Counter[str], failed: list[TestRow]) -> 
     subjects = findings.settings.subjects
     tests = counted(counts.total() - counts[Agreement.NO_EXACT_VALUE], "test")
     games = counted(sum(subject.trials for subject in subjects), "game")
-    basis = f"{tests} on {games}, at a joint level of {level(findings.settings.level)}"
+    basis = f"{tests} on {games}, at a joint level of {level(findings.settings.family_alpha)}"
     untested = counts[Agreement.NO_EXACT_VALUE]
     aside = f" There is no exact value for {counted(untested, 'estimate')}." if untested else ""
     match overall_verdict(counts):

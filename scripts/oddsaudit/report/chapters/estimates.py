@@ -35,7 +35,7 @@ def estimates_chapter(findings: Findings) -> Chapter:
     games = dict.fromkeys(evidence.subject.case.game for evidence in findings.evidence)
     context = {
         "tables": [table for game in games for table in _tables(findings, game)],
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
         "out_of_reach": list(findings.out_of_reach.items()),
     }
     return Chapter("Values by case", "report/chapters/estimates.html.j2", context)

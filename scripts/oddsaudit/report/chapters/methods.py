@@ -15,7 +15,7 @@ def methods_chapter(findings: Findings) -> Chapter:
     residuals = findings.tables["exact"]["residual"].dropna()
     context = {
         "alpha": float(settings.config.alpha),
-        "level": settings.level,
+        "level": settings.family_alpha,
         "run": settings.config.run,
         "least_expected": settings.least_expected,
         "precision": precision,

@@ -1,1 +1,1 @@
-"""One module for each rule of the Snakefile. Its `run` takes the rule’s arguments, as text."""
+"""One module for each rule. Its `run` takes the output, then the settings and inputs by name."""

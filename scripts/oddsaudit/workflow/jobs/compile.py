@@ -1,10 +1,11 @@
 """Compiles a game's kernels into the cache once, instead of in every simulation job."""
 
+from pathlib import Path
+
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment, play
-from oddsaudit.workflow.plan import Plan
 
 
-def run(game: str) -> None:
-    for subject in Plan.from_environment().settings.subjects:
-        if subject.case.game == game:
-            play(Experiment(subject.case, trials=1))
+def run(output: Path, cases: list[str]) -> None:
+    for case in cases:
+        play(Experiment(parse_identity(case), trials=1))

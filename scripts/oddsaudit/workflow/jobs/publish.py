@@ -6,7 +6,7 @@ from oddsaudit.base.terminal import say
 from oddsaudit.workflow.bundles import publish, read_bundle
 
 
-def run(bundle: str, output: str) -> None:
-    files = read_bundle(Path(bundle))
-    publish(files, Path(output))
-    say(f"published {', '.join(files)} in {output}")
+def run(output: Path, bundle: list[Path], folder: str) -> None:
+    files = read_bundle(*bundle)
+    publish(files, Path(folder))
+    say(f"published {', '.join(files)} in {folder}")

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
+from oddsaudit.config.settings import make_settings
 from oddsaudit.model import tables
 from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.contents import render_report
@@ -20,24 +22,10 @@ from oddsaudit.theory.storage import read_solution
 from oddsaudit.theory.table import exact_table
 from oddsaudit.tops.fairness import study_tops
 from oddsaudit.workflow.bundles import SUMMARY, write_bundle
-from oddsaudit.workflow.plan import Plan
-from oddsaudit.workflow.versions import all_versions
 
 
-def run(output: str) -> None:
-    plan = Plan.from_environment()
-    plan.confirm(plan.bundle_file(plan.report_name), output)
-    write_report(plan, output, extras=[], more_tables={}, more_summary={})
-
-
-def write_report(
-    plan: Plan,
-    output: str,
-    extras: Sequence[Chapter],
-    more_tables: Mapping[str, pd.DataFrame],
-    more_summary: Mapping[str, object],
-) -> None:
-    write_bundle(Path(output), report_files(gather(plan), extras, more_tables, more_summary))
+def run(output: Path, **given: Any) -> None:
+    write_bundle(output, report_files(gather(**given), extras=[], more_tables={}, more_summary={}))
 
 
 def report_files(
@@ -54,18 +42,18 @@ def report_files(
     return {"report.pdf": to_pdf(html)} | {name: text.encode() for name, text in texts.items()}
 
 
-def gather(plan: Plan) -> Findings:
-    settings = plan.settings
-    tested, audited = (read_sealed(Path(name)) for name in (plan.tests_file, plan.audit_file))
+def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path]) -> Findings:
+    settings = make_settings(config)
+    tested, audited = read_sealed(*inputs["tests"]), read_sealed(*inputs["audit"])
     evidence, out_of_reach = [], {}
-    for subject in settings.subjects:
-        solution, reason = read_solution(Path(plan.solution_file(subject.case)))
+    for subject, solved in zip(settings.subjects, inputs["exact"], strict=True):
+        solution, reason = read_solution(solved)
         tally = Tally.from_json(tested["tallies"][subject.case.identity])
         evidence.append(Evidence(subject, solution, tally))
         if reason:
             out_of_reach[subject.case] = reason
     exact = exact_table((each.subject.case, each.solution) for each in evidence)
-    tops = [top for path in settings.tops_files for top in read_tops(path)]
+    tops = [top for path in inputs["tops"] for top in read_tops(path)]
     return Findings(
         settings=settings,
         evidence=evidence,
@@ -73,5 +61,5 @@ def gather(plan: Plan) -> Findings:
         tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]),
         remarks=audited["remarks"],
         tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
-        versions=all_versions(),
+        versions=versions,
     )

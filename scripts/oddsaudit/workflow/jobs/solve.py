@@ -7,5 +7,5 @@ from oddsaudit.theory.solving import solve_within_reach
 from oddsaudit.theory.storage import write_solution
 
 
-def run(output: str, case: str) -> None:
-    write_solution(Path(output), *solve_within_reach(parse_identity(case)))
+def run(output: Path, case: str) -> None:
+    write_solution(output, *solve_within_reach(parse_identity(case)))

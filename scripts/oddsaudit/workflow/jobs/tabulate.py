@@ -8,9 +8,9 @@ from oddsaudit.model import tables
 from oddsaudit.workflow.bundles import write_bundle
 
 
-def run(output: str, audit: str) -> None:
-    results = tables.restore(read_sealed(Path(audit))["tables"])
-    write_bundle(Path(output), tables.csv_files(results))
+def run(output: Path, audit: list[Path]) -> None:
+    results = tables.restore(read_sealed(*audit)["tables"])
+    write_bundle(output, tables.csv_files(results))
     for name in "audit", "statements":
         counts = results[name]["verdict"].value_counts()
         say(f"{name}: {', '.join(f'{n} {verdict}' for verdict, n in counts.items()) or 'empty'}")

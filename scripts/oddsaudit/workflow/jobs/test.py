@@ -1,31 +1,40 @@
 """Merges each case's shards, and tests the whole family against the exact values."""
 
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, convergence_table, judge_family
 from oddsaudit.base.files import write_sealed
 from oddsaudit.model import tables
+from oddsaudit.model.registry import parse_identity
+from oddsaudit.simulation.blocks import Experiment
 from oddsaudit.simulation.shards import merge, read_shard
 from oddsaudit.theory.storage import read_solution
-from oddsaudit.workflow.plan import Plan
 
 
-def run(output: str) -> None:
-    plan = Plan.from_environment()
-    plan.confirm(plan.tests_file, output)
-    settings = plan.settings
-    family, progress = [], []
-    for subject in settings.subjects:
-        experiment = settings.experiment(subject)
-        shards = (read_shard(Path(name), experiment) for name in plan.shard_files(subject))
-        totals = merge(experiment, (segment for shard in shards for segment in shard))
-        solution, _ = read_solution(Path(plan.solution_file(subject.case)))
-        family.append(Evidence(subject, solution, totals[-1]))
+def run(
+    output: Path,
+    exact: list[Path],
+    shards: list[Path],
+    subjects: list[list[Any]],
+    streams: tuple[int, int],
+    alpha: float,
+    least_expected: int,
+) -> None:
+    family, progress, unread = [], [], iter(shards)
+    for (case, trials, metrics, margin, count), solved in zip(subjects, exact, strict=True):
+        subject = Subject(parse_identity(case), trials, metrics and tuple(metrics), margin)
+        experiment = Experiment(subject.case, trials, *streams)
+        own = (read_shard(path, experiment) for path in islice(unread, count))
+        totals = merge(experiment, (segment for shard in own for segment in shard))
+        family.append(Evidence(subject, read_solution(solved)[0], totals[-1]))
         progress.append((subject, totals))
 
     results = {
-        "tests": judge_family(family, settings.level, settings.least_expected),
+        "tests": judge_family(family, alpha, least_expected),
         "convergence": convergence_table(progress),
     }
     tallies = {evidence.subject.case.identity: evidence.tally.to_json() for evidence in family}
-    write_sealed(Path(output), {"tables": tables.store(results), "tallies": tallies})
+    write_sealed(output, {"tables": tables.store(results), "tallies": tallies})

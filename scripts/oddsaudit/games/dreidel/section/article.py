@@ -42,7 +42,7 @@ def article_chapter(findings: Findings) -> Chapter:
         ],
         "winnings": draw_winnings(winnings),
         "is_simulated": any(seats[0].is_simulated for seats in winnings.values()),
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
         "as_number": partial(fixed, decimals=5),
     }
     caption = f"Exact mean winnings in dreidel by seat, for {span(triangle)} players."

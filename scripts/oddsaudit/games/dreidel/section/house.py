@@ -60,7 +60,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
         "games": sorted(games, key=lambda game: game.gap)[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "penalties": _draw_penalties(series) if series else None,
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
         "statements": [row for row in statements if row["source"] not in ("nahin", "oddsaudit")],
     }
     template = "games/dreidel/section/house.html.j2"

@@ -31,7 +31,7 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
         "rules_of_maps": grid[0].rules if grid else None,
         "seats": draw_seats(tables) if tables else None,
         "seats_game": tables[0] if tables else None,
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
     }
     caption = "Mean spins of dreidel played to the last coin. Starred: simulated only."
     has_panel = len(grid) > 1 and not findings.settings.config.articles

@@ -51,7 +51,7 @@ def article_chapter(findings: Findings) -> Chapter:
         "statements": statements,
         "chances": draw_chances(decks, is_simulated),
         "is_simulated": is_simulated,
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
         "as_percent": partial(percent, decimals=3),
         "as_number": partial(fixed, decimals=4),
     }

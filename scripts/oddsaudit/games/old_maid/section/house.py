@@ -50,7 +50,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "figure_of_seats": _draw_decks(decks) if decks else None,
-        "coverage": 1 - findings.settings.level,
+        "coverage": 1 - findings.settings.family_alpha,
         "babanuki": babanuki,
         "replication": joint_fit(babanuki.values()),
     }

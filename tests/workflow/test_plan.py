@@ -1,0 +1,116 @@
+"""What each kind of edit reruns: the jobs whose planned output gets another name."""
+
+from pathlib import Path
+
+import pytest
+
+from oddsaudit.base.errors import RunError
+from oddsaudit.base.fingerprint import PACKAGE
+from oddsaudit.config.settings import make_settings
+from oddsaudit.workflow import tasks
+from oddsaudit.workflow.plan import Plan
+from oddsaudit.workflow.running import run_job
+
+CONFIG = {
+    "claims": ["mine.csv"],
+    "tops": ["spins.csv"],
+    "sweeps": [
+        {"game": "old_maid", "params": {"cards": 5}, "trials": 1000},
+        {"game": "dreidel", "params": {"players": 2}, "trials": 1000},
+    ],
+}
+REPORT = {"render", "render_selfcheck"}
+AUDIT = {"audit", "tabulate"} | REPORT
+TESTS = {"test"} | REPORT
+SIMULATIONS = {"simulate dreidel", "simulate old_maid"}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.csv").write_text("cards,dealer wins\n5,60%\n")
+    Path("spins.csv").write_text("nun,gimel,hay,shin\n5,6,7,8\n")
+    yield
+    tasks._code_of.cache_clear()
+
+
+def planned(**changes):
+    tasks._code_of.cache_clear()
+    return Plan(make_settings(CONFIG | changes)).tasks
+
+
+def rerun(before, after):
+    """Such as "solve dreidel" and "test". Publishing always follows the drawing."""
+    new = (task for output, task in after.items() if output not in before)
+    names = {" ".join([task.job, *Path(task.output).parts[2:-1]]) for task in new}
+    return names - {"publish", "gate"}
+
+
+def rerun_by_editing(monkeypatch, path):
+    assert path.is_file()
+    before, read = planned(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda file: read(file) + b"#" * (file == path))
+    return rerun(before, planned())
+
+
+@pytest.mark.parametrize(
+    ("file", "jobs"),
+    [
+        ("reading/spins/reader.py", REPORT),
+        ("report/chapters/methods.html.j2", REPORT),
+        ("report/templates/style.css", REPORT),
+        ("games/dreidel/section/article.py", REPORT),
+        ("games/dreidel/section/article.html.j2", REPORT),
+        ("reading/claims/reader.py", AUDIT),
+        ("published/articles.csv", AUDIT),
+        ("games/dreidel/slips.py", AUDIT),
+        ("agreement/family.py", TESTS | {"play_selfcheck"}),
+        ("games/dreidel/solver.py", {"solve dreidel", "play_selfcheck"} | TESTS | AUDIT),
+        (
+            "games/dreidel/simulator/fair_top.py",
+            {"compile dreidel", "simulate dreidel", "play_selfcheck"} | TESTS | AUDIT,
+        ),
+        ("games/dreidel/mistakes/player.py", {"play_selfcheck", "render_selfcheck"}),
+        ("selfcheck/chapter.py", {"render_selfcheck"}),
+        ("history/store.py", set()),
+        ("cli/main.py", set()),
+    ],
+)
+def test_an_edit_to_the_code_reruns_the_jobs_that_can_load_it(monkeypatch, file, jobs):
+    assert rerun_by_editing(monkeypatch, PACKAGE / file) == jobs
+
+
+@pytest.mark.parametrize(("file", "jobs"), [("mine.csv", AUDIT), ("spins.csv", REPORT)])
+def test_an_edit_to_a_users_file_reruns_the_jobs_that_read_it(monkeypatch, file, jobs):
+    assert rerun_by_editing(monkeypatch, Path(file).absolute()) == jobs
+
+
+@pytest.mark.parametrize(
+    ("change", "jobs"),
+    [
+        ({"title": "Mine"}, REPORT),
+        ({"output": "elsewhere"}, set()),
+        ({"alpha": "0.05"}, TESTS | AUDIT),
+        ({"trials": 2000}, SIMULATIONS | TESTS),
+        ({"seed": 2}, SIMULATIONS | TESTS | {"play_selfcheck"}),
+    ],
+)
+def test_a_setting_reruns_the_jobs_that_are_given_it(change, jobs):
+    assert rerun(planned(), planned(**change)) == jobs
+
+
+def test_a_new_library_reruns_the_jobs_that_import_it(monkeypatch):
+    before, version_of = planned(), tasks.version_of
+    monkeypatch.setattr(
+        tasks, "version_of", lambda name: version_of(name) + "+" * (name == "pandas")
+    )
+    assert rerun(before, planned()) == TESTS | AUDIT | {"play_selfcheck"}
+
+
+def test_a_job_keeps_no_result_if_its_input_changed_after_planning():
+    task = Plan(make_settings(CONFIG | {"articles": False})).audit
+    task.write_settings()
+    Path("mine.csv").write_text("cards,dealer wins\n5,61%\n")
+    with pytest.raises(RunError, match="changed during the build"):
+        run_job(*task.arguments)
+    assert not Path(task.output).exists()

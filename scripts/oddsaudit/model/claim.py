@@ -1,9 +1,27 @@
 """One published number, with what it claims to be and where it stands."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
 
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.printed import Printed
+
+
+class Origin(StrEnum):
+    """How the author says that a number was found."""
+
+    UNSTATED = "unstated"
+    EXACT = "exact"
+    SIMULATED = "simulated"
+
+
+class StatedError(NamedTuple):
+    """The author's own uncertainty, as one standard error on the scale of the number's value."""
+
+    se: Fraction  # the largest that its printed digits allow
+    taken_as: str = ""  # how it was read, where that was a choice: "± taken as one standard error"
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,11 +29,25 @@ class Claim:
     source: str  # the file's `source` column, or else its name
     case: Case
     key: Key
-    level: int | None  # for one bar of a distribution
+    level: int | None  # for one bar of a distribution, or a tail
     printed: Printed
     trials: int | None = None  # games that the author simulated, if the number is an estimate
     note: str = ""
     place: str = ""  # "line 3, column 2", or "cell B3"
+    summary: str = ""  # the name of a `Summary`
+    error: StatedError | None = None
+    origin: Origin = Origin.UNSTATED
+    assumed: tuple[str, ...] = ()  # such as "two players, since none is given"
+
+
+class Unchecked(NamedTuple):
+    """A number in the input that is no claim, parameter, uncertainty or label."""
+
+    source: str
+    place: str
+    printed: str
+    reason: str  # why it was not checked, with the remedy
+    context: str = ""  # its sentence, or its column's header
 
 
 @dataclass(frozen=True)
@@ -24,3 +56,4 @@ class Reading:
 
     claims: tuple[Claim, ...]
     remarks: tuple[str, ...] = ()  # what was ignored or assumed, to be shown to the user
+    unchecked: tuple[Unchecked, ...] = ()

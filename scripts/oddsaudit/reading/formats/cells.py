@@ -16,20 +16,26 @@ _DASHES = "-‐‑‒–—―−.…·"
 
 class Cell(NamedTuple):
     text: str  # trimmed; in a workbook, what the cell shows
-    line: int  # from 1: the physical line of a text file, or the row of a sheet
+    line: int  # from 1: the physical line of a text file, or a table's row; 0 outside a table
     column: int  # from 1
     sheet: str | None = None  # None in a text file
     fault: str = ""  # why a workbook's cell holds no usable value: a date, an error, ...
     stored: str = ""  # a workbook's number before its format rounds it
+    area: str = ""  # in a document: "page 3, table 2", or for a sentence "paragraph 4"
+    spanned: bool = False  # a merged cell repeats its text over its range; true for the repeats
 
     @property
     def place(self) -> str:
+        if self.area:
+            return f"{self.row_place}, column {self.column}" if self.line else self.area
         if self.sheet is None:
             return f"line {self.line}, column {self.column}"
         return f"sheet {self.sheet}, cell {_letters(self.column)}{self.line}"
 
     @property
     def row_place(self) -> str:
+        if self.area:
+            return f"{self.area}, row {self.line}" if self.line else self.area
         return f"line {self.line}" if self.sheet is None else f"sheet {self.sheet}, row {self.line}"
 
 
@@ -38,12 +44,18 @@ Row = tuple[Cell, ...]
 
 @dataclass(frozen=True)
 class Grid:
-    """A text file, or one sheet. Empty rows are left out, and rows may differ in length."""
+    """A text file, a sheet, or a table of a document. Empty rows are left out; lengths may differ.
+
+    A document's running text is one more grid, with `prose` and no rows.
+    """
 
     name: str  # the file's, without its folder
     rows: tuple[Row, ...]
     remarks: tuple[str, ...] = ()  # what was assumed in reading it
     separator: str = ""  # of a text file: a comma, semicolon, tab, bar or space
+    captions: tuple[Cell, ...] = ()  # what speaks for the whole table: caption, notes, sheet name
+    headings: tuple[Cell, ...] = ()  # of the document and the sections around it, outermost first
+    prose: tuple[Cell, ...] = ()  # one sentence in each
 
     def problem(self, cell: Cell, cause: str) -> str:
         return f"{self.name}, {cell.place}: {cause}"

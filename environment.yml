@@ -16,6 +16,7 @@ dependencies:
   - typer>=0.16
   - rich>=13.9
   - pyyaml>=6
+  - pylatexenc>=2.10
   - openpyxl>=3.1
   - defusedxml>=0.7
   - filelock>=3.16

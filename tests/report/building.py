@@ -17,6 +17,6 @@ def findings_of(**config):
 
 def text_of(findings):
     page = re.sub(
-        r"(?s)<style>.*?</style>|</?(i|b|bdi|code|span)\b[^>]*>", "", render_report(findings)
+        r"(?s)<style>.*?</style>|</?(i|b|bdi|code|span)\b[^>]*>", "", render_report(findings).html
     )
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())

@@ -68,7 +68,7 @@ def findings(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page(findings):
-    return render_report(findings)
+    return render_report(findings).html
 
 
 @pytest.mark.parametrize("caption", ROWS)
@@ -76,6 +76,15 @@ def test_a_table_has_its_cells_in_place(page, caption):
     table = table_of(page, caption)
     for wanted in ROWS[caption]:
         assert any(all(map(str.startswith, row, wanted.split("|"))) for row in table), table
+
+
+def test_every_figure_is_also_a_pair_of_files(findings, page):
+    drawings = render_report(findings).drawings
+    assert len({drawing.name for drawing in drawings}) == page.count("<figure>")
+    assert all(str(drawing) in page for drawing in drawings)
+    files = drawings[0].files()
+    assert b"<svg" in files["figures/headline.svg"]
+    assert files["figures/headline.png"].startswith(b"\x89PNG")
 
 
 def test_no_table_goes_unread(page):
@@ -92,7 +101,7 @@ def test_a_test_that_disagrees_is_listed_with_its_numbers(findings):
     tests = findings.tables["tests"].copy()
     row = tests.index[(tests["metric"] == "takes_pot") & (tests["seat"] == 2)][0]
     tests.loc[row, ["estimate", "p", "p_holm", "verdict"]] = 0.5, 1e-9, 5e-8, "disagrees"
-    page = render_report(replace(findings, tables={**findings.tables, "tests": tests}))
+    page = render_report(replace(findings, tables={**findings.tables, "tests": tests})).html
     [_, listed] = table_of(page, "The tests that disagree")
     assert listed[0].endswith("takes the pot, seat 2")
     assert listed[1:5] == ["binomial", "0.50000", "0.32432", "5.0×10⁻⁸"]

@@ -80,7 +80,7 @@ def _furthest_of_each_metric(pooled: Sequence[PooledRow]) -> list[dict[str, obje
     ]
 
 
-@style.drawing
+@style.drawing("reruns")
 def _draw_deviations(runs: Sequence[Run]) -> Figure:
     figure = style.new_figure(2.4)
     axes = figure.subplots()

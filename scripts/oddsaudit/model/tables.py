@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import pandas as pd
 
+from oddsaudit.base.terminal import harmless
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.rows import KeyRow
 
@@ -58,7 +59,7 @@ def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    """CSV in which no text is a formula to a spreadsheet: such text gets a leading apostrophe."""
+    """Text that a spreadsheet would run gets an apostrophe; control characters are spelled out."""
     text_columns = table.select_dtypes(exclude=["number", "bool"]).columns
     safe = table.assign(**{name: table[name].map(_defuse) for name in text_columns})
     return safe.to_csv(index=False, lineterminator="\n")
@@ -71,4 +72,7 @@ def to_json(table: pd.DataFrame) -> str:
 
 
 def _defuse(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell if cell.isprintable() else re.sub(r"[^\t\n]+", lambda run: harmless(run[0]), cell)
+    return f"'{text}" if _FORMULA.match(cell) else text

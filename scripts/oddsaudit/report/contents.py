@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
@@ -21,7 +22,12 @@ from oddsaudit.report.findings import Findings
 _MOST_PANELS = 2
 
 
-def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> str:
+class Report(NamedTuple):
+    html: str
+    drawings: list[style.Drawing]
+
+
+def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     """`extras` are chapters about the checks themselves; they follow the simulation's."""
     games = list(_game_chapters(findings))
     others = [*_input_chapters(findings), agreement_chapter(findings), *extras]
@@ -40,14 +46,17 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> str:
         *([estimates_chapter(findings)] if findings.evidence else []),
     ]
     panels = [chapter.panel for chapter in chapters if chapter.panel][:_MOST_PANELS]
-    return render_html(
+    headline = _headline(panels) if panels else None
+    html = render_html(
         "report/templates/report.html.j2",
         title=findings.settings.config.title,
         findings=answers,
         chapters=chapters,
         panels=list(zip(ascii_lowercase, panels, strict=False)),
-        headline=_headline(panels) if panels else None,
+        headline=headline,
     )
+    drawings = [drawing for chapter in chapters for drawing in chapter.drawings]
+    return Report(html, [headline, *drawings] if headline else drawings)
 
 
 def _game_chapters(findings: Findings) -> Iterator[Chapter]:
@@ -70,7 +79,7 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
         yield tops_chapter(findings.tops)
 
 
-@style.drawing
+@style.drawing("headline")
 def _headline(panels: Sequence[Panel]) -> Figure:
     figure = style.new_figure(2.7)
     row = figure.subplots(1, len(panels), squeeze=False)[0]

@@ -16,6 +16,7 @@ from oddsaudit.base.version import __version__
 from oddsaudit.published import SOURCES
 from oddsaudit.report.fonts import font_faces
 from oddsaudit.report.formulas import typeset
+from oddsaudit.report.style import Drawing
 
 Tone = Literal["good", "bad", "neutral"]
 
@@ -48,6 +49,12 @@ class Chapter:
     answers: Sequence[Answer] = ()
     sources: Sequence[str] = ()  # keys of `published.SOURCES`
     panel: Panel | None = None
+
+    @property
+    def drawings(self) -> list[Drawing]:
+        """Those in the context, also inside its lists."""
+        lists = (value if isinstance(value, list) else [value] for value in self.context.values())
+        return [each for some in lists for each in some if isinstance(each, Drawing)]
 
     @property
     def body(self) -> Markup:

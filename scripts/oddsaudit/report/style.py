@@ -3,6 +3,8 @@
 import io
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -22,6 +24,7 @@ COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, "#56B4E9", INK, GREY)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
 WIDTH_INCHES = 6.7  # of the text on the page
+_PNG_DPI = 200
 
 _SETTINGS: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
@@ -69,14 +72,41 @@ def series(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
-def drawing(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
-    """Runs a function that makes a figure in the shared style, and returns it as a data URI."""
+@dataclass(frozen=True)
+class Drawing:
+    """A finished figure. As text, in a template, it is the address of its SVG."""
 
-    @wraps(draw)
-    def as_uri(*args: Arguments.args, **kwargs: Arguments.kwargs) -> str:
-        svg = io.BytesIO()
-        with matplotlib.style.context(["default", _SETTINGS]):
-            draw(*args, **kwargs).savefig(svg, format="svg", metadata={"Date": None})
-        return data_uri("image/svg+xml", svg.getvalue())
+    name: str  # of its files in figures/; users link to these, so it never changes
+    figure: Figure
+    svg: bytes
 
-    return as_uri
+    def __str__(self) -> str:
+        return data_uri("image/svg+xml", self.svg)
+
+    def files(self) -> dict[str, bytes]:
+        png = io.BytesIO()
+        with _shared_style():
+            self.figure.savefig(png, format="png", dpi=_PNG_DPI, metadata={"Software": None})
+        return {f"figures/{self.name}.svg": self.svg, f"figures/{self.name}.png": png.getvalue()}
+
+
+def drawing(name: str) -> Callable[[Callable[Arguments, Figure]], Callable[Arguments, Drawing]]:
+    """Decorates a function that makes a figure, so that it runs in the shared style."""
+
+    def decorate(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Drawing]:
+        @wraps(draw)
+        def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Drawing:
+            svg = io.BytesIO()
+            with _shared_style():
+                figure = draw(*args, **kwargs)
+                figure.savefig(svg, format="svg", metadata={"Date": None})
+                figure.set_layout_engine("none")  # the PNG keeps this layout
+            return Drawing(name, figure, svg.getvalue())
+
+        return finished
+
+    return decorate
+
+
+def _shared_style() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", _SETTINGS])

@@ -54,7 +54,7 @@ def _names(row: RungRow) -> dict[str, str | None]:
     return {"title": game_title(row["game"]), "keenest": keenest}
 
 
-@style.drawing
+@style.drawing("selfcheck_uniformity")
 def _draw_uniformity(results: Results) -> Figure:
     games, tests = (list(dict.fromkeys(names)) for names in zip(*results.samples, strict=True))
     figure = style.new_figure(3.3)

@@ -55,7 +55,7 @@ def is_published(bundle: Path, output: Path) -> bool:
 
 def publish(files: Mapping[str, bytes], output: Path) -> None:
     """Everything is on disk before anything is replaced, so a full disk changes nothing."""
-    outdated = _earlier_tables(output) - files.keys() if SUMMARY in files else set()
+    outdated = _earlier_files(output) - files.keys() if SUMMARY in files else set()
     with ExitStack() as drafts:
         # The summary is renamed last: whoever sees a new one finds the new report beside it.
         for name in sorted(files, key=lambda name: name != SUMMARY):
@@ -64,10 +64,11 @@ def publish(files: Mapping[str, bytes], output: Path) -> None:
         (output / name).unlink(missing_ok=True)
 
 
-def _earlier_tables(output: Path) -> set[str]:
-    """Only tables that an earlier build listed as its own: other files may be the user's."""
+def _earlier_files(output: Path) -> set[str]:
+    """Only what an earlier build listed as its own: other files may be the user's."""
     try:
-        names = json.loads((output / SUMMARY).read_bytes())["tables"]
-        return {name for name in names if re.fullmatch(r"tables/\w+\.csv", name)}
+        summary = json.loads((output / SUMMARY).read_bytes())
+        names = [*summary["tables"], *summary.get("figures", [])]
+        return {n for n in names if re.fullmatch(r"tables/\w+\.csv|figures/\w+\.(svg|png)", n)}
     except (OSError, ValueError, KeyError, TypeError):
         return set()

@@ -51,7 +51,7 @@ def deviations(findings: Findings) -> dict[str, list[float]]:
     return scores
 
 
-@style.drawing
+@style.drawing("deviations")
 def draw_deviations(findings: Findings) -> Figure:
     by_game = deviations(findings)
     figure = style.new_figure(2.3)
@@ -92,7 +92,7 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
     return {name: some[:: math.ceil(len(some) / _MOST_PATHS)] for name, some in found.items()}
 
 
-@style.drawing
+@style.drawing("convergence")
 def draw_convergence(findings: Findings) -> Figure:
     by_game = paths(findings)
     figure = style.new_figure(2.6)

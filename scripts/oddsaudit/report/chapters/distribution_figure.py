@@ -45,7 +45,7 @@ def choose_distributions(findings: Findings) -> list[Choice]:
     return [choice for *_, choice in sorted(best, key=lambda entry: (entry[2], entry[1]))]
 
 
-@style.drawing
+@style.drawing("distributions")
 def draw_distributions(findings: Findings, choices: Sequence[Choice]) -> Figure:
     figure = style.new_figure(3.5)
     grid = figure.subplots(2, len(choices), sharex="col", squeeze=False, height_ratios=[3, 2])

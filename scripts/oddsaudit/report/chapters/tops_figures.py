@@ -15,7 +15,7 @@ _PANELS_ACROSS = 3
 _LONGEST_TITLE = 24
 
 
-@drawing
+@drawing("tops_shares")
 def shares_figure(findings: Sequence[Finding]) -> Figure:
     figure, panels = _panels(findings, "Share of spins")
     for axes, finding in zip(panels, findings, strict=True):
@@ -33,7 +33,7 @@ def shares_figure(findings: Sequence[Finding]) -> Figure:
     return figure
 
 
-@drawing
+@drawing("tops_winnings")
 def winnings_figure(findings: Sequence[Finding], fair_winnings: Sequence[float]) -> Figure:
     figure, panels = _panels(findings, "Mean winnings (antes)")
     seats = range(1, len(fair_winnings) + 1)

@@ -35,11 +35,13 @@ def report_files(
     more_summary: Mapping[str, object],
 ) -> dict[str, bytes]:
     """All that is published, by its path in the output folder."""
-    html = render_report(findings, extras)
+    html, drawings = render_report(findings, extras)
+    figures = {name: data for drawing in drawings for name, data in drawing.files().items()}
     csv_files = tables.csv_files({**findings.tables, **more_tables})
-    entries = {**summarise(findings), **more_summary, "tables": list(csv_files)}
+    listed = {"tables": list(csv_files), "figures": list(figures)}
+    entries = {**summarise(findings), **more_summary, **listed}
     texts = {"report.html": html, SUMMARY: json.dumps(entries, indent=2) + "\n", **csv_files}
-    return {"report.pdf": to_pdf(html)} | {name: text.encode() for name, text in texts.items()}
+    return {"report.pdf": to_pdf(html), **figures} | {n: text.encode() for n, text in texts.items()}
 
 
 def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path]) -> Findings:

@@ -101,7 +101,7 @@ def _by_penalty(games: Sequence[PotCase]) -> dict[str, list[PotCase]]:
     return dict([item for item in series.items() if len(item[1]) > 1][:_MOST_PANELS])
 
 
-@style.drawing
+@style.drawing("dreidel_penalties")
 def _draw_penalties(series: Mapping[str, Sequence[PotCase]]) -> Figure:
     figure = style.new_figure(2.8)
     row = figure.subplots(1, len(series), squeeze=False)[0]

@@ -19,7 +19,7 @@ def draw_headline(axes: Axes, winnings: Winnings) -> None:
     axes.set_title("Dreidel")
 
 
-@style.drawing
+@style.drawing("dreidel_winnings")
 def draw_winnings(winnings: Winnings) -> Figure:
     figure = style.new_figure(2.7)
     if not any(seats[0].is_simulated for seats in winnings.values()):

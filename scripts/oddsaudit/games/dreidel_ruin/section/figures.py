@@ -21,7 +21,7 @@ def draw_length(axes: Axes, games: Sequence[RuinCase]) -> None:
     axes.set_title("Dreidel: mean spins to the end")
 
 
-@style.drawing
+@style.drawing("dreidel_ruin_length")
 def draw_maps(games: Sequence[RuinCase]) -> Figure:
     figure = style.new_figure(2.5)
     has_exits = any(game.first_exit for game in games)
@@ -34,7 +34,7 @@ def draw_maps(games: Sequence[RuinCase]) -> Figure:
     return figure
 
 
-@style.drawing
+@style.drawing("dreidel_ruin_seats")
 def draw_seats(games: Sequence[RuinCase]) -> Figure:
     figure = style.new_figure(2.3)
     axes = figure.subplots()

@@ -31,7 +31,7 @@ def draw_headline(axes: Axes, decks: Decks) -> None:
     axes.legend(loc="upper right")
 
 
-@style.drawing
+@style.drawing("old_maid_chances")
 def draw_chances(decks: Decks, is_simulated: bool) -> Figure:
     figure = style.new_figure(4.0 if is_simulated else 2.6)
     heights = [3, 2] if is_simulated else [1]

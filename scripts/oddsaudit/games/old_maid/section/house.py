@@ -116,7 +116,7 @@ def _draw_headline(axes: Axes, deck: str, seatings: Sequence[Seating]) -> None:
     axes.legend(loc="upper center", ncols=3, columnspacing=0.6, handletextpad=0, fontsize=6.5)
 
 
-@style.drawing
+@style.drawing("old_maid_seats")
 def _draw_decks(decks: Mapping[str, Sequence[Seating]]) -> Figure:
     figure = style.new_figure(2.9)
     row = figure.subplots(1, len(decks), sharey=True, squeeze=False)[0]

@@ -38,6 +38,7 @@ class Claim:
     error: StatedError | None = None
     origin: Origin = Origin.UNSTATED
     assumed: tuple[str, ...] = ()  # such as "two players, since none is given"
+    doubt: str = ""  # words of the input that may change the case, with the remedy; bars refuting
 
 
 class Unchecked(NamedTuple):

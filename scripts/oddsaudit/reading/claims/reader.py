@@ -1,6 +1,6 @@
 """From a file to the claims that it makes. docs/claims-files.md defines what is understood."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from oddsaudit.base.errors import InputError
@@ -18,11 +18,19 @@ from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import Notation
 
 
-def read_claims(source: Path | str, game: str | None = None, trials: int | None = None) -> Reading:
+def read_claims(
+    source: Path | str,
+    game: str | None = None,
+    trials: int | None = None,
+    params: Mapping[str, str] = {},
+    columns: Mapping[str, str] = {},
+) -> Reading:
     """`game` and `trials` are for claims whose file gives none. "-" is standard input.
 
     Raises InputError with every bad cell.
     """
+    if params or columns:
+        raise InputError("KEY=VALUE and --column are not read yet")
     try:
         game = None if game is None else game_named(game)
     except ValueError as error:

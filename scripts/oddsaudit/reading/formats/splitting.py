@@ -30,11 +30,11 @@ def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
     if declared := _SEP_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = _find_separator(text)
+        separator = find_separator(text)
     if separator.strip(" "):
         limits.CELLS.check(text.count(separator), name)
     rows, cells = [], 0
-    for line, texts in _records(text, separator, name):
+    for line, texts in records(text, separator, name):
         cells += len(texts)
         limits.CELLS.check(cells, name)
         if row := _row(line, texts, name):
@@ -42,7 +42,7 @@ def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
     return tuple(rows), separator
 
 
-def _records(text: str, separator: str, name: str) -> Iterable[Record]:
+def records(text: str, separator: str, name: str) -> Iterable[Record]:
     if separator not in ("|", " ", ""):
         return _quoted_records(text, separator, name)
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _RULE.fullmatch(line)]
@@ -68,7 +68,7 @@ def _row(line: int, texts: list[str], name: str) -> Row:
     return tuple(map(Cell, map(trim, texts), lines, count(1)))
 
 
-def _find_separator(text: str) -> str:
+def find_separator(text: str) -> str:
     """The one that best sets numbers apart; "" for a file of one column."""
     filled = (line[:_SAMPLE_WIDTH] for line in io.StringIO(text) if line.strip())
     lines = [line.rstrip("\n") for line in islice(filled, _SAMPLE_LINES)]

@@ -1,9 +1,10 @@
 """Tests a whole family of simulations against exact values, and gives each test its verdict."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from oddsaudit.theory.values import Solution
 
 COLUMNS = tuple(TestRow.__annotations__)
 SHAPE_TESTS = ("chi_square", "cdf_bound")
+NOT_REJECTED = "not_rejected"  # the better verdict of a test that has no margin to agree within
 
 
 @dataclass(frozen=True)
@@ -33,39 +35,73 @@ class Evidence:
     subject: Subject
     solution: Solution
     tally: Tally
+    batches: Sequence[Tally] = ()  # the same games, in the order played
+
+    @classmethod
+    def of(cls, subject: Subject, solution: Solution, batches: Sequence[Tally]) -> Self:
+        return cls(subject, solution, sum(batches, Tally(0)), batches)
 
 
 def judge_family(
     family: Sequence[Evidence], alpha: float, least_expected: int = LEAST_EXPECTED
 ) -> pd.DataFrame:
-    """The table of tests. A shape with no exact law has no row, but keeps its share of `alpha`."""
+    """One look at the tests. A shape with no exact law has no row, but keeps its share of alpha."""
     each = alpha_of_each((evidence.subject for evidence in family), alpha)
-    checks = [(evidence, check) for evidence in family for check in evidence.subject.checks()]
-    comparisons = [compare(evidence, check, each, least_expected) for evidence, check in checks]
-    adjusted = holm([comparison.p if comparison else 1.0 for comparison in comparisons])
-
-    rows = []
-    for (evidence, check), comparison, p_holm in zip(checks, comparisons, adjusted, strict=True):
+    tests = []
+    for evidence in family:
         case, tally = evidence.subject.case, evidence.tally
-        row = key_cells(case, check.key) | {"trials": tally.games}
+        for check in evidence.subject.checks():
+            cells = key_cells(case, check.key) | {"trials": tally.games}
+            comparison = compare(evidence, check, each, least_expected)
+            if not (comparison or check.of_shape):
+                value, se, low, high = estimate(tally, case, check.key, None, each)
+                cells |= {"estimate": value, "se": se, "low": low, "high": high}
+                cells |= {"test": "none", "verdict": Agreement.NO_EXACT_VALUE.value}
+            tests.append((cells, comparison))
+    return judge_comparisons(tests, alpha)
+
+
+def judge_comparisons(
+    tests: Sequence[tuple[Mapping[str, Any], Comparison | None]], alpha: float
+) -> pd.DataFrame:
+    """One family under Holm's correction. Each test comes with its row's key cells and `trials`.
+
+    Cells with no comparison count towards the family, and make a row if they have a verdict.
+    """
+    adjusted = holm([comparison.p if comparison else 1.0 for _, comparison in tests])
+    rows = []
+    for (cells, comparison), p_holm in zip(tests, adjusted, strict=True):
         if comparison:
-            rows.append(row | _judged(comparison, p_holm, alpha, tally.games))
-        elif not check.of_shape:
-            value, se, low, high = estimate(tally, case, check.key, None, each)
-            alone = {"estimate": value, "se": se, "low": low, "high": high}
-            rows.append(row | alone | {"test": "none", "verdict": Agreement.NO_EXACT_VALUE.value})
+            verdict = verdict_cells(comparison, p_holm <= alpha, cells["trials"])
+            rows.append({**cells, **vars(comparison), "p_holm": p_holm, **verdict})
+        elif "verdict" in cells:
+            rows.append(dict(cells))
     return make_table(rows, COLUMNS)
 
 
-def convergence_table(progress: Iterable[tuple[Subject, Sequence[Tally]]]) -> pd.DataFrame:
-    """Each estimate as it stood after more and more games."""
-    rows = (
-        key_cells(subject.case, key) | {"trials": tally.games, "estimate": tally.mean(key)}
-        for subject, totals in progress
-        for _, key, of_shape in subject.checks()
-        if not of_shape
-        for tally in totals
-    )
+def verdict_cells(comparison: Comparison, rejected: bool, games: int) -> dict[str, object]:
+    verdict = comparison.verdict(rejected)
+    if verdict is not Agreement.INCONCLUSIVE:
+        return {"verdict": verdict.value}
+    if comparison.margin is None:
+        return {"verdict": NOT_REJECTED}
+    needed = comparison.games_needed if comparison.games_needed > games else 2 * games
+    return {"verdict": verdict.value, "trials_needed": min(needed, 10**18)}
+
+
+def convergence_table(family: Iterable[Evidence]) -> pd.DataFrame:
+    """Each estimate as it stood whenever the games had doubled, and at the end."""
+    rows = []
+    for evidence in family:
+        case, games = evidence.subject.case, evidence.tally.games
+        totals = accumulate(evidence.batches)
+        milestones = [t for t in totals if t.games.bit_count() == 1 or t.games == games]
+        rows += [
+            key_cells(case, key) | {"trials": tally.games, "estimate": tally.mean(key)}
+            for _, key, of_shape in evidence.subject.checks()
+            if not of_shape
+            for tally in milestones
+        ]
     return make_table(rows, (*KEY_COLUMNS, "trials", "estimate"))
 
 
@@ -91,13 +127,3 @@ def compare(
     kurtosis = value.kurtosis or (value.law.kurtosis() if value.law else None)
     margin = margin if check.metric.kind is Kind.MEAN else None
     return compare_mean(tally.mean(key), tally.games, exact, sd, kurtosis, alpha, margin)
-
-
-def _judged(comparison: Comparison, p_holm: float, alpha: float, games: int) -> dict[str, Any]:
-    verdict = comparison.verdict(rejected=p_holm <= alpha)
-    needed = comparison.games_needed if comparison.games_needed > games else 2 * games
-    return asdict(comparison) | {
-        "p_holm": p_holm,
-        "verdict": verdict.value,
-        "trials_needed": min(needed, 10**18) if verdict is Agreement.INCONCLUSIVE else None,
-    }

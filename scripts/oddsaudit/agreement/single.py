@@ -3,12 +3,15 @@
 import pandas as pd
 
 from oddsaudit.agreement.checks import Subject
-from oddsaudit.agreement.family import Evidence, judge_family
+from oddsaudit.agreement.family import COLUMNS, NOT_REJECTED, Evidence
+from oddsaudit.agreement.looks import first_look
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.model.game import Case
-from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, play_blocks
+from oddsaudit.model.tables import make_table
+from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, Purpose
+from oddsaudit.simulation.shards import play_batches
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve_within_reach
@@ -17,13 +20,21 @@ from oddsaudit.theory.solving import solve_within_reach
 def simulate_case(
     case: Case, trials: object, seed: object, progress: Progress = silently
 ) -> pd.DataFrame:
+    """The table of tests. Those of independence are in it only if a look rejected them."""
     problems = Problems()
     with problems.caught("trials "):
         games = parse_whole(trials, 1, MAX_TRIALS)
     with problems.caught("seed "):
         whole_seed = parse_whole(seed, 0, MAX_SEED)
     problems.raise_any()
-    experiment = Experiment(case, games, whole_seed)
-    solution, _ = solve_within_reach(case)
-    tally = sum(play_blocks(experiment, progress(experiment.blocks, "Playing")), Tally(0))
-    return judge_family([Evidence(Subject(case, games), solution, tally)], DEFAULT_ALPHA)
+
+    def play(subject: Subject, purpose: Purpose = Purpose.SECOND_LOOK) -> list[Tally]:
+        experiment = Experiment(case, subject.trials, whole_seed, purpose=purpose)
+        return play_batches(experiment, progress=progress)
+
+    subject, (solution, _) = Subject(case, games), solve_within_reach(case)
+    evidence = Evidence.of(subject, solution, play(subject, Purpose.SWEEP))
+    rows = first_look([evidence], DEFAULT_ALPHA).concluded_by(play)
+    return make_table(
+        (r for r in rows if r["verdict"] != NOT_REJECTED or r["second_trials"]), COLUMNS
+    )

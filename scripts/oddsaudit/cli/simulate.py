@@ -14,8 +14,9 @@ from oddsaudit.cli.console import (
     print_table,
 )
 from oddsaudit.cli.prose import show_progress
+from oddsaudit.model.rows import TestRow
 
-_SHOWN = ("metric", "seat", "test", "estimate", "exact", "low", "high", "p", "verdict")
+_SHOWN = ("metric", "seat", "test", "estimate", "exact", "low", "high", "p", "second_p", "verdict")
 
 
 def simulate(
@@ -32,10 +33,14 @@ def simulate(
       oddsaudit simulate old_maid cards=51 --trials 1e7
       oddsaudit simulate dreidel players=4 --trials 1e8 --seed 7 --format json
 
+    A test that is rejected gets a second look, on fresh games, and disagrees only if that
+    rejects it too.
+
     Exit status: 1 if a test disagrees, else 0; 2 for bad input.
     """
     from oddsaudit.agreement.single import simulate_case
     from oddsaudit.model.registry import make_case, split_assignments
+    from oddsaudit.model.tables import rows_of
 
     case = make_case(game, split_assignments(params or ()))
     table = simulate_case(case, trials, seed, show_progress)
@@ -43,7 +48,18 @@ def simulate(
     sys.stdout.flush()
     verdicts = table["verdict"].value_counts()
     say(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
+    for row in rows_of(table[table["second_trials"].notna()], TestRow):
+        say(_second_look(row))
     if "inconclusive" in verdicts:
         say(f"about {table['trials_needed'].max():.1e} games would settle the inconclusive tests")
     if "disagrees" in verdicts:
         raise typer.Exit(Status.FINDING)
+
+
+def _second_look(row: TestRow) -> str:
+    seat = f", seat {row['seat']}" if row["seat"] else ""
+    found = "rejects it too" if row["verdict"] == "disagrees" else "clears it"
+    return (
+        f"{row['metric']}{seat} ({row['test']}) was rejected at first; "
+        f"a second look at {row['second_trials']:,} fresh games {found}"
+    )

@@ -32,6 +32,14 @@ class TestRow(KeyRow):
     margin: float | None
     verdict: str
     trials_needed: int | None
+    score: float | None
+    detectable: float | None
+    second_trials: int | None
+    second_estimate: float | None
+    second_low: float | None
+    second_high: float | None
+    second_p: float | None
+    second_p_holm: float | None
 
 
 class AuditRow(KeyRow):

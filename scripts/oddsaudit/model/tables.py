@@ -14,7 +14,7 @@ from oddsaudit.model.rows import KeyRow
 Row = TypeVar("Row")
 
 KEY_COLUMNS = tuple(KeyRow.__annotations__)
-_WHOLE_COLUMNS = ("seat", "level", "trials", "trials_needed", "run")
+_WHOLE_COLUMNS = ("seat", "level", "trials", "trials_needed", "second_trials", "run")
 
 # A spreadsheet runs a cell that starts like this, unless the cell is only a signed number.
 _FORMULA = re.compile(r"(?![+-][\d.,/]+(e[+-]?\d+)?\s?%?\Z)(\s*[=+\-@]|[\t\r])", re.IGNORECASE)

@@ -30,6 +30,7 @@ class Purpose(IntEnum):
     AUDIT = 1
     PLANTED_BUGS = 2
     CALIBRATION = 3
+    SECOND_LOOK = 4
 
 
 @dataclass(frozen=True)

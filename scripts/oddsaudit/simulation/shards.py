@@ -1,4 +1,7 @@
-"""A shard is one job's run of blocks. Merging checks that the shards fit together exactly."""
+"""A shard is one job's run of blocks, and a batch is a run of blocks that is tallied apart.
+
+Batches depend on the experiment alone. Merging checks that the shards fit together exactly.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -7,7 +10,8 @@ from typing import NamedTuple
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import DamagedFileError, read_sealed, write_sealed
-from oddsaudit.simulation.blocks import Experiment, play_blocks
+from oddsaudit.base.progress import Progress, silently
+from oddsaudit.simulation.blocks import Experiment, Simulator, play_blocks
 from oddsaudit.simulation.tally import Tally
 
 
@@ -21,31 +25,46 @@ def split(blocks: range, parts: int) -> list[range]:
     return [blocks[a:b] for a, b in pairwise(len(blocks) * i // parts for i in range(parts + 1))]
 
 
-def play_shard(experiment: Experiment, blocks: range) -> Iterator[Segment]:
-    """The blocks' tallies, added up between milestones, so that memory does not grow with games."""
+def play_shard(
+    experiment: Experiment,
+    blocks: range,
+    simulator: Simulator | None = None,
+    progress: Progress = silently,
+) -> Iterator[Segment]:
+    """The blocks' tallies, added up within each batch, so that memory does not grow with games."""
     start, tally = blocks.start, Tally(0)
-    for block, more in zip(blocks, play_blocks(experiment, blocks), strict=True):
+    played = play_blocks(experiment, progress(blocks, "Playing"), simulator)
+    for block, more in zip(blocks, played, strict=True):
         tally += more
-        if block == blocks[-1] or _is_milestone(experiment, block + 1):
+        if block == blocks[-1] or _starts_batch(experiment, block + 1):
             yield Segment(range(start, block + 1), tally)
             start, tally = block + 1, Tally(0)
 
 
 def merge(experiment: Experiment, segments: Iterable[Segment]) -> list[Tally]:
-    """The running total at each milestone; the last is that of all games. Takes them in order."""
-    totals, total, next_block = [], Tally(0), 0
+    """A tally for each batch, however the shards cut across them. Takes the segments in order."""
+    batches, batch, next_block = [], Tally(0), 0
     for blocks, tally in segments:
         if blocks.start != next_block:
             fault = "repeated" if blocks.start < next_block else "missing"
             raise RunError(f"{experiment.case}: block {min(blocks.start, next_block)} is {fault}")
-        total, next_block = total + tally, blocks.stop
-        if total.games != experiment.games_before(next_block):
+        batch, next_block = batch + tally, blocks.stop
+        first, end = map(experiment.games_before, (blocks.start, blocks.stop))
+        if tally.games != end - first:
             raise RunError(f"{experiment.case}: block {blocks.start} has the wrong number of games")
-        if _is_milestone(experiment, next_block):
-            totals.append(total)
-    if total.games != experiment.trials:
+        if _starts_batch(experiment, next_block):
+            batches.append(batch)
+            batch = Tally(0)
+    if experiment.games_before(next_block) != experiment.trials:
         raise RunError(f"{experiment.case}: block {next_block} is missing")
-    return totals
+    return batches
+
+
+def play_batches(
+    experiment: Experiment, simulator: Simulator | None = None, progress: Progress = silently
+) -> list[Tally]:
+    """All of an experiment, in this process."""
+    return merge(experiment, play_shard(experiment, experiment.blocks, simulator, progress))
 
 
 def write_shard(path: Path, experiment: Experiment, segments: Iterable[Segment]) -> None:
@@ -64,6 +83,7 @@ def _streams(experiment: Experiment) -> list[object]:
     return [experiment.case.identity, experiment.seed, experiment.run, int(experiment.purpose)]
 
 
-def _is_milestone(experiment: Experiment, block: int) -> bool:
-    games = experiment.games_before(block)
-    return games.bit_count() == 1 or games == experiment.trials
+def _starts_batch(experiment: Experiment, block: int) -> bool:
+    """Batches double in size at first, which shows convergence. Then there are up to 32 alike."""
+    games, full_size = experiment.games_before(block), 1 << (experiment.trials // 32).bit_length()
+    return games.bit_count() == 1 or games % full_size == 0 or games == experiment.trials

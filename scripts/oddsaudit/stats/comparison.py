@@ -20,12 +20,17 @@ class Comparison:
     low: float
     high: float
     p: float
-    margin: float
+    margin: float | None  # None for a test that can only reject
     games_needed: int  # for the interval to fit in the margin
     can_agree: bool = True  # False with too few games to trust the interval
+    score: float | None = None  # standard normal if both sides are right, so runs can be pooled
+    detectable: float | None = None  # an error that is noticed with the chance POWER
+    is_decisive: bool = False  # such as an impossible outcome: no second look could clear it
 
     def verdict(self, rejected: bool) -> Agreement:
         if rejected:
             return Agreement.DISAGREES
+        if self.margin is None or not self.can_agree:
+            return Agreement.INCONCLUSIVE
         within = self.exact - self.margin <= self.low and self.high <= self.exact + self.margin
-        return Agreement.AGREES if within and self.can_agree else Agreement.INCONCLUSIVE
+        return Agreement.AGREES if within else Agreement.INCONCLUSIVE

@@ -1,21 +1,29 @@
-"""The chi-square test of a count's distribution, and a bound on the distance between CDFs."""
+"""Tests a count's distribution: by chi-square, and by a bound on the distance between CDFs."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtri
 
 from oddsaudit.stats.comparison import Comparison
 from oddsaudit.stats.precision import CDF_MARGIN, LEAST_EXPECTED, POWER
 
 Floats = NDArray[np.float64]
 
+# Counts can fit perfectly, and p can underflow; either would have an infinite score.
+_SCORED = 1e-300, 1 - 1e-3
+
 
 def dkw_width(trials: int, alpha: float) -> float:
     """The Dvoretzky–Kiefer–Wolfowitz bound: an empirical CDF is this near the true one."""
     return math.sqrt(math.log(2 / alpha) / (2 * trials))
+
+
+def dkw_p(trials: int, gap: float) -> float:
+    """By the same bound, the most that the chance of such a gap can be."""
+    return min(1.0, 2 * math.exp(-2 * trials * gap**2))
 
 
 def detectable_gap(trials: int, alpha: float) -> float:
@@ -47,28 +55,37 @@ def compare_distribution(
 ) -> Comparison:
     """`chances` are those of 0, 1, ..., and last that of all larger outcomes.
 
-    The estimate is the largest gap between the two CDFs, so its exact value is 0.
+    Chi-square is keen on a few wrong bins, and the DKW bound on a shift that is spread over
+    thousands, so each gets half of `alpha`. The estimate is the largest gap between the two CDFs.
     """
     observed = count_by_bin(histogram, len(chances))
     trials = sum(histogram.values())
     gap = float(np.abs(np.cumsum(observed / trials - chances)).max())
-    starts = pool(trials * chances, least)
-    if min(histogram) < 0 or observed[chances == 0].any():
-        p = 0.0
-    elif len(starts) == 1:
-        p = min(1.0, 2 * math.exp(-2 * trials * gap**2))  # DKW again: chi-square needs two bins
-    else:
-        seen, expected = (np.add.reduceat(x, starts) for x in (observed, trials * chances))
-        p = float(chdtrc(len(starts) - 1, ((seen - expected) ** 2 / expected).sum()))
-    width = dkw_width(trials, alpha)
+    pearson = chi_square_p(observed, trials * chances, least)
+    p_values = [dkw_p(trials, gap)] + ([] if pearson is None else [pearson])
+    is_impossible = min(histogram) < 0 or bool(observed[chances == 0].any())
+    each = alpha / len(p_values)
+    width, detectable = dkw_width(trials, each), detectable_gap(trials, each)
     return Comparison(
-        test="chi_square" if len(starts) > 1 else "cdf_bound",
+        test="cdf_bound" if pearson is None else "chi_square",
         estimate=gap,
         exact=0.0,
         se=None,
         low=max(0.0, gap - width),
         high=min(1.0, gap + width),
-        p=p,
+        p=0.0 if is_impossible else min(1.0, len(p_values) * min(p_values)),
         margin=CDF_MARGIN,
-        games_needed=math.ceil((2 * dkw_width(1, alpha) / CDF_MARGIN) ** 2),
+        games_needed=math.ceil((2 * dkw_width(1, alpha / 2) / CDF_MARGIN) ** 2),
+        score=None if pearson is None else -float(ndtri(np.clip(pearson, *_SCORED))),
+        detectable=detectable if detectable < 1 else None,
+        is_decisive=is_impossible,
     )
+
+
+def chi_square_p(observed: Floats, expected: Floats, least: int) -> float | None:
+    """Pearson's test on bins that expect `least` games or more; None without two such bins."""
+    starts = pool(expected, least)
+    if len(starts) == 1:
+        return None
+    observed, expected = np.add.reduceat(observed, starts), np.add.reduceat(expected, starts)
+    return float(chdtrc(len(starts) - 1, ((observed - expected) ** 2 / expected).sum()))

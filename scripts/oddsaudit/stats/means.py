@@ -7,6 +7,7 @@ from oddsaudit.stats.precision import (
     MEAN_MARGIN_IN_SD,
     PROPORTION_MARGIN,
     critical_z,
+    detectable_error,
     games_for_margin,
     games_for_rare_event,
 )
@@ -18,7 +19,7 @@ _ROUNDING = 1e-9
 
 
 def games_for_normal_law(kurtosis: float | None, alpha: float) -> int:
-    """Enough games that the true level of a z test is within about 6% of `alpha`.
+    """Enough games that the true false-alarm rate of a z test is within about 6% of `alpha`.
 
     By Cramér's expansion the two tails beyond z are too heavy by cosh(skew·z³/(6√n)), which is
     1.06 at 0.35. The kurtosis bounds skew², and also catches rare events that are symmetric.
@@ -36,7 +37,7 @@ def compare_mean(
     alpha: float,
     margin: float | None = None,
 ) -> Comparison:
-    """`alpha` is the level of this one interval."""
+    """`alpha` is that of this one test and its interval."""
     if sd == 0:
         return _compare_constant(estimate, trials, exact, alpha)
     margin = margin or MEAN_MARGIN_IN_SD * sd
@@ -58,12 +59,15 @@ def compare_mean(
         margin=margin,
         games_needed=max(games_for_margin(sd, margin, alpha), for_normal_law),
         can_agree=is_normal,
+        score=(estimate - exact) / se if is_normal else None,
+        detectable=detectable_error(se, alpha) if is_normal else None,
     )
 
 
 def _compare_constant(estimate: float, trials: int, exact: float, alpha: float) -> Comparison:
     """A quantity that is the same in every game: any difference beyond float rounding fails."""
     margin = _ROUNDING * abs(exact)
+    fits = abs(estimate - exact) <= margin
     needed = games_for_rare_event(PROPORTION_MARGIN, alpha)
     return Comparison(
         test="constant",
@@ -72,8 +76,9 @@ def _compare_constant(estimate: float, trials: int, exact: float, alpha: float) 
         se=0.0,
         low=estimate,
         high=estimate,
-        p=float(abs(estimate - exact) <= margin),
+        p=float(fits),
         margin=margin,
         games_needed=needed,
         can_agree=trials >= needed,
+        is_decisive=not fits,
     )

@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 DEFAULT_ALPHA = 0.01
+SECOND_ALPHA = 1e-4  # of the tests that a second look repeats, together
 
 # A simulation agrees only if its whole interval lies this close to the exact value.
 PROPORTION_MARGIN = 0.005

@@ -6,7 +6,13 @@ from scipy.optimize import brentq
 from scipy.special import betainc, betaincc
 
 from oddsaudit.stats.comparison import Comparison
-from oddsaudit.stats.precision import PROPORTION_MARGIN, games_for_margin, games_for_rare_event
+from oddsaudit.stats.means import games_for_normal_law
+from oddsaudit.stats.precision import (
+    PROPORTION_MARGIN,
+    detectable_error,
+    games_for_margin,
+    games_for_rare_event,
+)
 
 
 def at_least(hits: int, trials: int, chance: float) -> float:
@@ -50,21 +56,35 @@ def clopper_pearson(hits: int, trials: int, alpha: float) -> tuple[float, float]
     return float(low), float(high)
 
 
+def detectable_chance(trials: int, alpha: float) -> float | None:
+    """An error that the test notices with the chance POWER, whatever the exact chance is.
+
+    A fair coin varies most. One game more allows for the steps of the binomial law.
+    """
+    error = detectable_error(0.5 / math.sqrt(trials), alpha) + 1 / trials
+    return error if error < 0.5 else None
+
+
 def compare_proportion(
     hits: int, trials: int, exact: float, alpha: float, margin: float | None = None
 ) -> Comparison:
-    """`alpha` is the level of this one interval."""
+    """`alpha` is that of this one test and its interval."""
     margin = margin or PROPORTION_MARGIN
-    sd = math.sqrt(exact * (1 - exact))
+    variance = exact * (1 - exact)
+    sd, se = math.sqrt(variance), math.sqrt(variance) / math.sqrt(trials)
+    is_normal = variance > 0 and trials >= games_for_normal_law(1 / variance - 3, alpha)
     low, high = clopper_pearson(hits, trials, alpha)
     return Comparison(
         test="binomial",
         estimate=hits / trials,
         exact=exact,
-        se=sd / math.sqrt(trials),
+        se=se,
         low=low,
         high=high,
         p=binomial_p(hits, trials, exact),
         margin=margin,
         games_needed=max(games_for_margin(sd, margin, alpha), games_for_rare_event(margin, alpha)),
+        score=(hits / trials - exact) / se if is_normal else None,
+        detectable=detectable_chance(trials, alpha),
+        is_decisive=variance == 0 and hits != exact * trials,
     )

@@ -1,0 +1,19 @@
+"""A boundary for a sum of standard normal scores, which may be watched after every term for ever.
+
+It is the normal mixture of Howard, Ramdas, McAuliffe and Sekhon (2021). With S the sum of k scores,
+
+    M = √(r / (k + r)) · exp(S² / (2(k + r)))
+
+is a martingale that starts at 1, so it ever reaches 1/alpha with a chance of at most alpha.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_R = 10  # makes the boundary tightest after some hundreds of scores
+
+
+def boundary(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
+    """The size of sum at which M reaches 1/alpha, after each of these numbers of scores."""
+    spread = np.asarray(scores, dtype=float) + _R
+    return np.sqrt(spread * (np.log(spread / _R) - 2 * np.log(alpha)))

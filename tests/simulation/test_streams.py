@@ -69,7 +69,7 @@ def segments(parts):
 @pytest.mark.parametrize("parts", [2, 3, 100])
 def test_sharding_changes_no_digit(parts):
     assert merge(DREIDEL, segments(parts)) == merge(DREIDEL, segments(1))
-    assert merge(DREIDEL, segments(parts))[-1] == play(DREIDEL)
+    assert sum(merge(DREIDEL, segments(parts)), Tally(0)) == play(DREIDEL)
 
 
 def test_money_adds_up_without_rounding():

@@ -35,6 +35,5 @@ def simulate_case(
     subject, (solution, _) = Subject(case, games), solve_within_reach(case)
     evidence = Evidence.of(subject, solution, play(subject, Purpose.SWEEP))
     rows = first_look([evidence], DEFAULT_ALPHA).concluded_by(play)
-    return make_table(
-        (r for r in rows if r["verdict"] != NOT_REJECTED or r["second_trials"]), COLUMNS
-    )
+    shown = (row for row in rows if row["verdict"] != NOT_REJECTED or row["second_trials"])
+    return make_table(shown, COLUMNS)

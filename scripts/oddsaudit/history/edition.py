@@ -62,7 +62,7 @@ def _concluded(run: Run, findings: Findings, changes: Sequence[Change]) -> Run:
         "finished": now(),
         "games": sum(subject.trials for subject in findings.settings.subjects),
         "deviation": normal_score(min(p_values), 1) if p_values else None,
-        "threshold": critical_z(findings.level_of_each) if p_values else None,
+        "threshold": critical_z(findings.alpha_of_each) if p_values else None,
         "changes": tuple(changes),
         "tables": {
             name: hashlib.sha256(text.encode()).hexdigest()

@@ -16,6 +16,7 @@ from oddsaudit.model.rows import AuditRow, StatementRow, TestRow
 from oddsaudit.model.tables import rows_of
 from oddsaudit.published import ARTICLES
 from oddsaudit.report.known import Known
+from oddsaudit.stats.batches import BATCH_TESTS
 from oddsaudit.tops.fairness import Study
 
 
@@ -36,7 +37,7 @@ class Findings:
     versions: Mapping[str, str]
 
     @cached_property
-    def level_of_each(self) -> float:
+    def alpha_of_each(self) -> float:
         return alpha_of_each(self.settings.subjects, self.settings.family_alpha)
 
     @cached_property
@@ -77,4 +78,5 @@ class Findings:
                 row["test"] in SHAPE_TESTS,
             ): row
             for row in self.tests
+            if row["test"] not in BATCH_TESTS
         }

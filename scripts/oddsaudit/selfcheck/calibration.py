@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
 
 import numpy as np
+from scipy.special import ndtr
 from scipy.stats import binom
 
 from oddsaudit.agreement.family import Evidence, compare, judge_family
@@ -86,6 +87,8 @@ def _samples(
         if test["test"] == "binomial":
             hits = evidence.tally.hits[check.key]
             p = randomised(p, hits, test["trials"], test["exact"], rng.random())
+        if test["test"] == "chi_square":
+            p = ndtr(-test["score"])  # Pearson's own, without the bound that shares its alpha
         # The family's own intervals miss too rarely for their misses to be counted.
         alone = compare(evidence, check, 1 - COVERAGE)
         covered = alone is not None and alone.low <= alone.exact <= alone.high

@@ -11,6 +11,7 @@ from oddsaudit.selfcheck import design
 from oddsaudit.selfcheck.detection import RungRow
 from oddsaudit.selfcheck.results import TEST_NAMES, Results, name_check
 from oddsaudit.stats.distributions import dkw_width
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 _QUESTION = "Would these tests notice a mistake?"
 
@@ -64,7 +65,7 @@ def _draw_uniformity(results: Results) -> Figure:
         p_values, n = np.sort([each["p"] for each in samples]), len(samples)
         # The ECDF just before and just after each of its jumps.
         at, below = p_values.repeat(2), np.arange(1, 2 * n + 1) // 2 / n
-        width = dkw_width(n, design.DEFAULT_ALPHA / len(results.checks))
+        width = dkw_width(n, DEFAULT_ALPHA / len(results.checks))
         axes.axhspan(-width, width, color=style.BAND, linewidth=0)
         axes.axhline(0, color=style.GREY, linewidth=0.5)
         axes.plot([0, *at, 1], [0, *(below - at), 0], color=style.BLUE, linewidth=0.7)

@@ -58,7 +58,7 @@ def draw_deviations(findings: Findings) -> Figure:
     widths = [math.sqrt(len(scores)) + 4 for scores in by_game.values()]
     row = figure.subplots(1, len(by_game), sharey=True, squeeze=False, width_ratios=widths)[0]
     for axes, (game, scores) in zip(row, by_game.items(), strict=True):
-        draw_scores(axes, range(1, len(scores) + 1), scores, critical_z(findings.level_of_each))
+        draw_scores(axes, range(1, len(scores) + 1), scores, critical_z(findings.alpha_of_each))
         axes.set(title=game_title(game), xlabel="Test, in the order of the sweep")
         style.whole_ticks(axes)
     row[0].set_ylabel("Simulated − exact\n(standard errors)")
@@ -99,7 +99,7 @@ def draw_convergence(findings: Findings) -> Figure:
     row = figure.subplots(1, len(by_game), squeeze=False)[0]
     for axes, ((game, metric), lines) in zip(row, by_game.items(), strict=True):
         games = np.array([min(x[0] for x, _ in lines), max(x[-1] for x, _ in lines)], dtype=float)
-        band = critical_z(findings.level_of_each) / np.sqrt(games)
+        band = critical_z(findings.alpha_of_each) / np.sqrt(games)
         floor = _FLOOR * band[-1]
         axes.fill_between(games, floor, band, color=style.BAND, label="Simultaneous band")
         inner = critical_z(POINTWISE) / np.sqrt(games)

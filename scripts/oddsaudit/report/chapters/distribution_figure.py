@@ -50,7 +50,7 @@ def draw_distributions(findings: Findings, choices: Sequence[Choice]) -> Figure:
     figure = style.new_figure(3.5)
     grid = figure.subplots(2, len(choices), sharex="col", squeeze=False, height_ratios=[3, 2])
     for (above, below), choice in zip(grid.T, choices, strict=True):
-        _draw_one(above, below, choice, findings.level_of_each, 96 // len(choices))
+        _draw_one(above, below, choice, findings.alpha_of_each, 96 // len(choices))
     grid[0, 0].set_ylabel("Share of games (%)")
     grid[1, 0].set_ylabel("Observed − expected\n(standard errors)")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)

@@ -23,18 +23,17 @@ def run(
     alpha: float,
     least_expected: int,
 ) -> None:
-    family, progress, unread = [], [], iter(shards)
+    family, unread = [], iter(shards)
     for (case, trials, metrics, margin, count), solved in zip(subjects, exact, strict=True):
         subject = Subject(parse_identity(case), trials, metrics and tuple(metrics), margin)
         experiment = Experiment(subject.case, trials, *streams)
         own = (read_shard(path, experiment) for path in islice(unread, count))
-        totals = merge(experiment, (segment for shard in own for segment in shard))
-        family.append(Evidence(subject, read_solution(solved)[0], totals[-1]))
-        progress.append((subject, totals))
+        batches = merge(experiment, (segment for shard in own for segment in shard))
+        family.append(Evidence.of(subject, read_solution(solved)[0], batches))
 
     results = {
         "tests": judge_family(family, alpha, least_expected),
-        "convergence": convergence_table(progress),
+        "convergence": convergence_table(family),
     }
     tallies = {evidence.subject.case.identity: evidence.tally.to_json() for evidence in family}
     write_sealed(output, {"tables": tables.store(results), "tallies": tallies})

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from oddsaudit.stats.batches import compare_batches
+
+LAW = np.diff(stats.geom.cdf([*range(12), np.inf], 0.25))
+
+
+def counts(sizes, seed, law=LAW):
+    return np.random.default_rng(seed).multinomial(sizes, law).astype(float)
+
+
+def test_with_classes_that_need_no_pooling_the_spread_is_pearsons_test_of_homogeneity():
+    table = counts([3000, 1000, 2000, 5000], 1, [0.2, 0.3, 0.5]) * 2
+    pearson, (spread, _) = stats.chi2_contingency(table), compare_batches(table)
+    assert (spread.test, spread.exact, spread.se, spread.margin) == ("batch_spread", 1, None, None)
+    assert spread.estimate == pytest.approx(pearson.statistic / pearson.dof)
+    assert spread.p == pytest.approx(2 * pearson.pvalue)
+    assert np.isnan([spread.low, spread.high]).all()
+
+
+def test_the_closest_pair_is_corrected_for_all_pairs():
+    table = np.array([[500, 500], [900, 1100], [2300, 1700], [4400, 3600], [7192, 8808]], float)
+    share = table[:, 0].sum() / table.sum()
+    sd = np.sqrt(share * (1 - share) * (1 / 2000 + 1 / 16000))
+    _, repeats = compare_batches(table)
+    assert (repeats.test, repeats.is_decisive) == ("batch_repeats", False)
+    assert repeats.estimate == pytest.approx((0.0005 / sd) ** 2)
+    assert repeats.p == pytest.approx(10 * stats.chi2.cdf((0.001 / sd) ** 2, 1))
+
+
+def test_independent_games_keep_the_promise_of_both_p_values():
+    sizes = [256, 256, 512, 1024, 2048, 4096, 8192, 3616]
+    spread, repeats = np.transpose(
+        [[test.p for test in compare_batches(counts(sizes, seed))] for seed in range(300)]
+    )
+    assert stats.kstest(spread, "uniform", alternative="greater").pvalue > 0.01
+    assert 0.04 < np.mean(spread < 0.1) < 0.14
+    assert np.mean(repeats < 0.1) < 0.1
+    assert max(*spread, *repeats) == 1
+
+
+def test_equal_counts_in_two_classes_are_no_sign_of_anything():
+    spread, repeats = compare_batches(np.full((2, 2), 5000.0))
+    chance_of_a_tie = stats.binom.pmf(10_000, 20_000, 0.5)
+    assert chance_of_a_tie < repeats.p == spread.p / 2 < 2.1 * chance_of_a_tie
+
+
+def test_games_that_count_twice_double_the_spread():
+    spread, repeats = compare_batches(2 * counts([10**5] * 40, 1))
+    assert spread.estimate == pytest.approx(2, rel=0.15)
+    assert (spread.p < 1e-15, spread.is_decisive, repeats.p > 0.01) == (True, False, True)
+
+
+def test_a_simulator_that_always_starts_from_one_seed_fails_both_tests():
+    spread, repeats = compare_batches(np.tile(counts([10**5], 1), (8, 1)))
+    assert (spread.estimate, repeats.estimate) == pytest.approx((0, 0))
+    assert (spread.p < 1e-15, spread.is_decisive, repeats.is_decisive) == (True, False, True)
+
+
+def test_a_batch_that_replays_most_of_another_is_too_alike():
+    *others, shared, rest = counts([10**5] * 10 + [98_000, 2000], 1)
+    spread, repeats = compare_batches(np.array([*others, shared + rest, shared]))
+    assert (spread.p > 0.01, repeats.p < 1e-6) == (True, True)
+
+
+def test_batches_too_small_for_two_classes_are_passed_over():
+    small, large = counts([150, 150], 1), counts([10**4] * 2, 2)
+    assert compare_batches(small) == compare_batches(large[:1]) == []
+    assert len(compare_batches(np.vstack([small, large]))) == 2

@@ -93,4 +93,4 @@ def test_a_rule_that_was_stated_is_not_varied():
 def test_rules_that_there_was_no_budget_for_are_owned_up_to(monkeypatch):
     monkeypatch.setattr(hints, "HINT_WORK", 0)
     row = audited("dreidel_ruin players=3 coins=3 half=up", "spins", "1")
-    assert row["hint"] == "other rules were too costly to try: out=at_zero"
+    assert row["hint"].startswith("other rules were too costly to try: ante_every=round, ")

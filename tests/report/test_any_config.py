@@ -64,6 +64,7 @@ def test_the_house_rules_get_their_answers_from_the_sweeps():
         ("old_maid", {"players": 3, "deck": "queen"}, 1000),
         ("dreidel", {"players": 4, "penalty": [1, 2], "stop_after": 4}, 1000),
         ("dreidel_ruin", {"players": [2, 3], "coins": 4, "out": "at_zero"}, 1000),
+        ("dreidel_ruin", {"stacks": "3+5+4", "ante_every": ["never", "spin"]}, 1000),
         articles=False,
         tops=["published:spins.csv"],
     )

@@ -34,10 +34,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def step(function: Function) -> Function:
+def step(function: Function, **options: bool) -> Function:
     """Compile a helper that only kernels call, to be inlined into them."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def lean_step(function: Function) -> Function:
+    """A step that makes no array, and so can skip counting references to the arrays it is given.
+
+    Numba cannot always remove those counts, and they can cost more than the step's own work.
+    """
+    return step(function, _nrt=False)
 
 
 @cache

@@ -72,7 +72,7 @@ def _other_rules(claim: Claim, is_sharp: bool, facts: Facts, alpha: float) -> It
     fitting, untried = [], []
     for choice in itertools.product(*unstated.values()):
         rules = dict(zip(unstated, choice, strict=True))
-        label = " ".join(f"{name}={way}" for name, way in rules.items())
+        label = " ".join(f"{name}={way}" for name, way in rules.items() if way != unstated[name][0])
         for variant in other_case(label, Question.about(claim), rules):
             fact = facts.answer(variant.question)
             if isinstance(fact, str):

@@ -55,7 +55,7 @@ class GameParameters(BaseModel):
     def departures(self) -> dict[str, object]:
         """The parameters that differ from their defaults, or have none."""
         fields = type(self).model_fields
-        return {name: value for name, value in sorted(self) if value != fields[name].default}
+        return {k: value for k, value in sorted(self) if value not in (fields[k].default, None)}
 
     def uses_only(self, supported: Collection[str]) -> bool:
         """Whether code that supports these parameters, and no others, plays this game."""

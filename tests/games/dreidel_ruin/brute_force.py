@@ -18,22 +18,34 @@ class Table(NamedTuple):
 
 
 def opening(params):
-    return Table((params.coins - 1,) * params.players, params.players, 0)
+    stacks = params.stacks or [params.coins] * params.players
+    return Table(tuple(coins - params.ante for coins in stacks), params.players * params.ante, 0)
+
+
+def charged(table, seats, due, params):
+    hands, pot = list(table.hands), table.pot
+    for seat in seats:
+        paid = min(hands[seat], due)
+        hands[seat], pot = hands[seat] - paid, pot + paid
+        if paid < due or (params.out == "at_zero" and hands[seat] == 0):
+            hands[seat] = None
+    return Table(tuple(hands), pot, table.turn)
 
 
 def after(table, face, params):
+    """When the game is over, the turn is the winner's, or None."""
     hands, pot, turn = list(table.hands), table.pot, table.turn
     odd_coin = pot % 2 if params.half == "up" else 0
     taken = {"gimel": pot, "hay": pot // 2 + odd_coin}.get(face, 0)
-    hands[turn], pot = hands[turn] + taken, pot - taken
-    for seat in table.seats_in:
-        if taken == table.pot or (face == "shin" and seat == turn):
-            paid = min(hands[seat], 1)
-            hands[seat], pot = hands[seat] - paid, pot + paid
-            if (hands[seat] if params.out == "at_zero" else paid) == 0:
-                hands[seat] = None
-    seats_in = Table(hands, pot, turn).seats_in
-    return Table(tuple(hands), pot, next((s for s in seats_in if s > turn), seats_in[0]))
+    hands[turn] += taken
+    table = Table(tuple(hands), pot - taken, turn)
+    if face == "shin":
+        table = charged(table, [turn], params.penalty, params)
+    scheduled = {"never": False, "spin": True, "round": max(table.seats_in) <= turn}
+    if len(table.seats_in) > 1 and (scheduled[params.ante_every] or table.pot <= params.refill_at):
+        table = charged(table, table.seats_in, params.ante, params)
+    in_order = [seat for seat in table.seats_in if seat > turn] + table.seats_in + [None]
+    return table._replace(turn=in_order[0])
 
 
 def moves(params, until=1):

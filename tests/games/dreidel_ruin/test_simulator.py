@@ -13,6 +13,7 @@ from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.simulator import play, spinning
 from oddsaudit.games.dreidel_ruin.solver import solve
 from oddsaudit.model.game import Key
+from oddsaudit.model.registry import parse_case
 from oddsaudit.model.top import Top
 from oddsaudit.simulation.words import bits_from
 from oddsaudit.theory.values import Wanted
@@ -25,8 +26,8 @@ def stream():
 
 
 @numba.njit
-def play_one(seats, purses, rules, spinner, duels, bits):
-    return play.play(seats, purses, rules, spinner, duels, bits)
+def play_one(seats, purses, setup, bits):
+    return play.play(seats, purses, setup, bits)
 
 
 @numba.njit
@@ -50,19 +51,36 @@ def replay(params, spinner, bits):
     return table, spins, first_exit
 
 
+def check_against_a_replay(params, games):
+    setup = play.prepare(params)
+    bits, same_bits = bits_from(stream()), bits_from(stream())
+    seats, purses = np.zeros((2, params.players), np.int64)
+    for _ in range(games):
+        winners, spins, first_exit, pot = play_one(seats, purses, setup, bits)
+        hand = purses[0] + (params.out == "at_zero") if winners else 0
+        assert hand + pot == sum(params.starting_coins)
+        table, *lengths = replay(params, setup.spinner, same_bits)
+        assert [spins, first_exit] == lengths
+        assert (seats[0] if winners else None, pot) == (table.turn, table.pot)
+
+
 @seeded
 @given(small_games())
 def test_each_game_conserves_its_coins_and_follows_the_rules_spin_for_spin(params):
-    rules, spinner, duels = play.prepare(params)
-    bits, same_bits = bits_from(stream()), bits_from(stream())
-    seats, purses = np.zeros((2, params.players), np.int64)
-    for _ in range(20):
-        spins, first_exit, pot = play_one(seats, purses, rules, spinner, duels, bits)
-        hand = purses[0] + (params.out == "at_zero")
-        assert hand + pot == params.players * params.coins
-        table, *lengths = replay(params, spinner, same_bits)
-        assert [spins, first_exit] == lengths
-        assert (seats[0], pot) == (table.turn, table.pot)
+    check_against_a_replay(params, 20)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "players=20 coins=2",  # too many purses to pack
+        "players=9 coins=7 ante_every=round",  # 63 coins and 63 bits: the packing is full
+        "players=4 coins=8 penalty=500",  # dips wider than a purse
+        "players=6 coins=400 ante=60 penalty=90 refill_at=70",  # pots without a row
+    ],
+)
+def test_so_do_games_at_the_edges_of_the_tables_of_runs(label):
+    check_against_a_replay(parse_case("dreidel_ruin", label).params, 10)
 
 
 @pytest.mark.parametrize(
@@ -88,8 +106,9 @@ def test_both_players_agree_with_the_solver(params):
         simulator.simulate(params, 50_000, stream()),
         plain.simulate(params, 500, random.Random(1)),
     )
+    assert all({*tally.hits, *tally.histograms} == {*solution} for tally in tallies)
     for tally, (key, value) in product(tallies, solution.items()):
-        variance = value.mean * (1 - value.mean) if key.seat else value.variance
+        variance = value.mean * (1 - value.mean) if key in tally.hits else value.variance
         # Five standard errors, and two games' grace for a chance too small for the normal law.
         allowed = 5 * math.sqrt(variance / tally.games) + 2 / tally.games * bool(variance)
         assert abs(tally.mean(key) - value.mean) <= allowed

@@ -11,7 +11,7 @@ from oddsaudit.theory.values import EVERYTHING, NEGLIGIBLE_TAIL, OutOfReachError
 from tests.games.dreidel_ruin import brute_force
 from tests.games.dreidel_ruin.random_rules import seeded, small_games
 
-SPINS, FIRST_EXIT = Key("spins"), Key("first_exit")
+SPINS, FIRST_EXIT, NO_WINNER = Key("spins"), Key("first_exit"), Key("no_winner")
 MEANS = Wanted(spread=False, laws=False)
 LOADED = "nun=3 gimel=1 hay=5 shin=2"
 TINY = [
@@ -25,6 +25,13 @@ TINY = [
     for half in ("up", "down")
     for top in ("", LOADED)
 ]
+TINY += [
+    "stacks=2+4 ante=2 penalty=3",
+    "stacks=3+1 ante=0 half=down",
+    "stacks=1+2+1 ante_every=round",
+    "stacks=3+2+3 ante_every=spin out=at_zero",
+    f"stacks=2+3 refill_at=3 penalty=0 {LOADED}",
+]
 LOPSIDED = [
     "players=4 coins=2 out=at_zero shin=0",
     "players=3 coins=1 nun=0 shin=0",
@@ -33,6 +40,10 @@ LOPSIDED = [
     "players=2 coins=3 hay=20000 half=down",
     "players=3 coins=1 shin=1000",
 ]
+
+
+def no_winner(solution):
+    return solution[NO_WINNER].mean if NO_WINNER in solution else 0
 
 
 def rules(label):
@@ -51,8 +62,8 @@ def test_means_and_chances_match_a_brute_force_in_fractions(label):
     first_exit = brute_force.outcome(params, until=params.players - 1)["spins"]
     assert solution[FIRST_EXIT].mean == pytest.approx(first_exit, rel=1e-11)
     true_wins = [sum(p for end, p in ends.items() if end.turn == s) for s in range(params.players)]
-    assert sum(true_wins) == 1
     assert wins(solution) == pytest.approx(true_wins, abs=1e-11)
+    assert no_winner(solution) == pytest.approx(1 - sum(true_wins), abs=1e-11)
 
 
 @pytest.mark.parametrize("label", TINY)
@@ -61,7 +72,8 @@ def test_laws_match_a_brute_force_and_so_do_their_impossible_lengths(label):
     solution = solve(params, EVERYTHING)
     for key, until in ((SPINS, 1), (FIRST_EXIT, params.players - 1)):
         truth = brute_force.length_chances(params, 12, until)
-        assert solution[key].law.chances[:12] == pytest.approx(truth, rel=1e-12, abs=0)
+        listed = [*solution[key].law.chances, *[0] * 12][:12]
+        assert listed == pytest.approx(truth, rel=1e-12, abs=0)
 
 
 @seeded
@@ -69,7 +81,7 @@ def test_laws_match_a_brute_force_and_so_do_their_impossible_lengths(label):
 def test_chances_add_up_to_one_and_laws_agree_with_the_moments(params):
     solution = solve(params, EVERYTHING)
     without_laws = solve(params, Wanted(laws=False))
-    assert math.fsum(wins(solution)) == pytest.approx(1, abs=1e-11)
+    assert math.fsum(wins(solution)) + no_winner(solution) == pytest.approx(1, abs=1e-11)
     for key in (SPINS, FIRST_EXIT):
         value, law = solution[key], solution[key].law
         assert law.tail <= NEGLIGIBLE_TAIL
@@ -97,6 +109,16 @@ def test_a_seat_that_cannot_win_has_a_chance_of_exactly_zero():
     assert wins(solve(rules("players=3 coins=1 nun=0 shin=0 hay=2"), MEANS)) == [1, 0, 0]
 
 
+def test_a_sure_ending_without_a_winner_has_a_chance_of_exactly_one():
+    solution = solve(rules("players=3 coins=2 gimel=0 hay=0 penalty=0 ante_every=spin"), MEANS)
+    assert (wins(solution), no_winner(solution)) == ([0, 0, 0], 1)
+
+
+def test_the_only_seat_that_can_win_is_not_sure_to_if_all_can_leave():
+    solution = solve(rules("players=2 coins=1 hay=0 shin=0 ante_every=spin"), MEANS)
+    assert [*wins(solution), no_winner(solution)] == pytest.approx([0.5, 0, 0.5])
+
+
 def test_a_chance_below_rounding_is_neither_impossible_nor_certain():
     solution = solve(rules("players=3 coins=4 shin=1e12 nun=1e-20 gimel=0 hay=0"), EVERYTHING)
     assert all(0 < chance < 1 for chance in wins(solution))
@@ -120,6 +142,8 @@ def test_a_familys_game_is_within_reach(label):
     ("label", "reason"),
     [
         ("players=8 coins=10", "states, and"),
+        ("players=5 coins=8 ante_every=round", "states, and"),
+        ("stacks=500+400+1", "states, and"),
         ("players=20 coins=50", "states, and"),
         ("players=4 coins=15 nun=1000", "steps to solve"),
     ],

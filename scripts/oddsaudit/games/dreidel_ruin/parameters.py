@@ -1,16 +1,41 @@
 """The parameters and metrics of dreidel to the last coin, and the games that are refused."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import PlainValidator, model_validator
 
-from oddsaudit.base.fields import whole
+from oddsaudit.base.fields import parse_whole, quote, whole
+from oddsaudit.games.dreidel_ruin.ending import why_endless
 from oddsaudit.model.game import GameParameters, Kind, Metric
 from oddsaudit.model.top import Top, Weight
 
 MOST_SPINS = 10**6  # in a typical game; a simulator needs some milliseconds for that many
+MOST_PLAYERS, MOST_COINS = 20, 500
+
+
+class Stacks(tuple[int, ...]):
+    """Each seat's coins, written 3+5+8."""
+
+    @classmethod
+    def parse(cls, given: object) -> Self:
+        parts = given if isinstance(given, list | tuple) else str(given).split("+")
+        with suppress(ValueError):
+            if 2 <= len(parts) <= MOST_PLAYERS:
+                return cls(parse_whole(part, 1, MOST_COINS) for part in parts)
+        raise ValueError(
+            f"must give 2 to {MOST_PLAYERS} seats from 1 to {MOST_COINS} coins each, "
+            f"as in 3+5+8, not {quote(given)}"
+        )
+
+    def __str__(self) -> str:
+        return "+".join(map(str, self))
+
+
+def _parse_coins(given: object) -> int | None:
+    return None if given is None else parse_whole(given, 1, MOST_COINS)
 
 
 class Parameters(GameParameters):
@@ -25,6 +50,12 @@ class Parameters(GameParameters):
             implied=True,
         ),
         Metric(
+            "no_winner",
+            Kind.PROPORTION,
+            "Nobody wins",
+            aliases=("all out", "everyone out", "tie"),
+        ),
+        Metric(
             "spins",
             Kind.DISTRIBUTION,
             "Spins",
@@ -37,25 +68,60 @@ class Parameters(GameParameters):
             aliases=("first exit", "first elimination", "spins to first exit"),
         ),
     )
-    VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
+    VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {  # what public programs play
         "half": ("up", "down"),
         "out": ("cannot_pay", "at_zero"),
+        "ante": (1, 0, 2),
+        "penalty": (1, 3, 2),
+        "refill_at": (0, 1),
+        "ante_every": ("never", "round", "spin"),
     }
 
-    players: Annotated[int, whole(2, 20)]
-    coins: Annotated[int, whole(1, 500)]
+    players: Annotated[int, whole(2, MOST_PLAYERS)]
+    coins: Annotated[int | None, PlainValidator(_parse_coins)]  # None with unequal stacks
+    stacks: Annotated[Stacks | None, PlainValidator(Stacks.parse)] = None
+    ante: Annotated[int, whole(0, MOST_COINS)] = 1
     half: Literal["up", "down"] = "up"
     out: Literal["cannot_pay", "at_zero"] = "cannot_pay"
+    penalty: Annotated[int, whole(0, MOST_COINS)] = 1
+    refill_at: Annotated[int, whole(0, MOST_COINS)] = 0
+    ante_every: Literal["never", "round", "spin"] = "never"
     nun: Weight = Fraction(1)
     gimel: Weight = Fraction(1)
     hay: Weight = Fraction(1)
     shin: Weight = Fraction(1)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_stacks(cls, given: dict[str, object]) -> dict[str, object]:
+        """Equal stacks become `players` and `coins`, so that one game is one case."""
+        if "stacks" not in given:
+            return given
+        others = dict(given)
+        try:
+            stacks = Stacks.parse(others.pop("stacks"))
+        except ValueError as error:
+            raise ValueError(f"stacks {error}") from None
+        coins = stacks[0] if len(set(stacks)) == 1 else None
+        implied = {"players": len(stacks), "coins": coins}
+        for name, value in implied.items():
+            if str(others.get(name, value)) != str(value):
+                raise ValueError(f"stacks={stacks} contradicts {name}; leave one of them out")
+        return others | implied | ({} if coins else {"stacks": stacks})
+
     @model_validator(mode="after")
-    def _check_that_it_ends(self) -> Self:
-        if self.out == "at_zero" and self.coins < 2:
-            raise ValueError("out=at_zero needs 2 coins or more, or the first ante ends the game")
-        if reason := self._why_endless():
+    def _check_together(self) -> Self:
+        if self.stacks:  # the label names the stacks alone
+            self.model_fields_set.difference_update(("players", "coins"))
+        elif self.coins is None:
+            raise ValueError("coins is missing")
+        if min(self.starting_coins) < self.least_to_ante:
+            rule = f"ante={self.ante}" + " with out=at_zero" * (self.out == "at_zero")
+            raise ValueError(
+                f"{rule} needs {self.least_to_ante} coins or more for every player, "
+                "or the opening ante puts someone out"
+            )
+        if reason := why_endless(self):
             raise ValueError(reason)
         if (spins := self.typical_spins()) > MOST_SPINS:
             raise ValueError(
@@ -68,36 +134,51 @@ class Parameters(GameParameters):
     def top(self) -> Top:
         return Top.weighted(self.nun, self.gimel, self.hay, self.shin)
 
-    def _why_endless(self) -> str | None:
-        """None if the game ends with probability 1."""
-        top = self.top
-        if top.shin:  # a run of shins ends any game
-            return None
-        if not (top.gimel or (top.hay and self.half == "up")):
-            return "this game never ends: the top shows no shin, and nothing empties the pot"
-        if top.nun:  # one player can take pot after pot while the others pass
-            return None
-        # Two players now win the same coin back and forth, unless the first gimel ruins one.
-        # That is certain only if nobody can spare an ante and hay leaves no two who can.
-        nothing_to_spare = self.coins == (2 if self.out == "at_zero" else 1)
-        hay_saves_nobody = not top.hay or self.players <= (3 if self.half == "up" else 2)
-        if top.gimel and nothing_to_spare and hay_saves_nobody:
-            return None
-        return "this game may never end: without nun or shin, players win back what they ante"
+    @property
+    def starting_coins(self) -> tuple[int, ...]:
+        """By seat, before the opening ante."""
+        return self.stacks or (self.coins or 0,) * self.players
+
+    @property
+    def least_to_ante(self) -> int:
+        """The fewest coins with which a player can ante and stay in."""
+        return self.ante + (self.out == "at_zero")
+
+    @property
+    def may_have_no_winner(self) -> bool:
+        """Whether an ante can fall due while the pot holds so much that nobody can stay in."""
+        fullest_pot = sum(self.starting_coins) - self.players * (self.least_to_ante - 1)
+        return self.ante > 0 and (self.ante_every != "never" or fullest_pot <= self.refill_at)
+
+    def metrics(self) -> tuple[Metric, ...]:
+        return tuple(m for m in self.METRICS if m.name != "no_winner" or self.may_have_no_winner)
+
+    def seat_total(self, metric: Metric) -> Fraction | None:
+        return None if self.may_have_no_winner else super().seat_total(metric)
 
     def typical_spins(self) -> float:
         """The mean length to within a small factor. It serves limits and costs, never a result.
 
         Most spins fall to the last two players, whose shares of the coins make a fair random walk.
         """
+        coins = sum(self.starting_coins)
+        if variance := self._variance_per_spin(coins):
+            return float(coins * coins / (4 * variance))
+        return float(1 / self.top.gimel) if self.top.gimel else coins
+
+    def _variance_per_spin(self, coins: int) -> Fraction:
+        """Of the last two players' shares, roughly."""
         nun, gimel, hay, shin = self.top
-        if not (nun or shin):
-            return float(1 / gimel)
-        coins = self.players * self.coins
-        from_antes = nun * (gimel + (hay / 4 if self.half == "up" else 0))
-        from_big_pots = shin * shin / (4 * gimel + 4 * hay + 4 * shin / coins)
-        variance_per_spin = from_antes + shin + from_big_pots
-        return float(coins * coins / (4 * variance_per_spin))
+        passes = nun if self.penalty else nun + shin
+        ante, penalty = self.ante, min(self.penalty, coins // self.players)
+        refills = gimel + (hay / 4 if self.half == "up" or self.refill_at else 0)
+        variance = passes * refills * ante**2 + shin * penalty**2
+        if (ante, self.refill_at, self.ante_every) != (1, 0, "never"):
+            variance += gimel * hay * ante**2
+        antes_a_spin = {"never": 0, "round": 1, "spin": 2}[self.ante_every]
+        if inflow := shin * penalty + (nun + shin) * antes_a_spin * ante:  # it builds big pots
+            variance += inflow * inflow / (4 * gimel + 4 * hay + 4 * inflow / coins)
+        return variance
 
     def nanoseconds(self) -> float:
         a_game = 30 + 15 * self.players + 1.8 * self.typical_spins()

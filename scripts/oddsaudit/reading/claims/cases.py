@@ -146,7 +146,7 @@ class Cases:
             return cell.stored
         if cell.fault:
             raise ValueError(cell.fault)
-        if cell.text.isascii() and cell.text.isdigit():
+        if re.fullmatch(r"[0-9]+( ?\+ ?[0-9]+)*", cell.text):  # a count, or stacks
             return cell.text
         if not re.match(r"\W*\d", cell.text):
             word = "_".join(words_in(cell.text.casefold()))

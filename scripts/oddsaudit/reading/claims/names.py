@@ -68,6 +68,7 @@ def words_in(text: str) -> list[str]:
     """The same for "Dealer's wins", "dealer_wins" and "DealerWins". A comparison is a word."""
     plain = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
     plain = re.sub(r"['’]s\b", "", plain.casefold()).replace("per cent", "%")
+    plain = re.sub(r"\bno[ _]winner\b", "nobody wins", plain)  # elsewhere "no" means number
     return re.findall(r"[^\W\d_]+|\d+|[%<>≤≥≠=]", plain)
 
 

@@ -51,7 +51,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
         case = evidence.subject.case
         if winnings := findings.known(case, "winnings"):
             exact = [evidence.solution[key].mean for key in case.keys_of(case.metrics["winnings"])]
-            games.append(PotCase(case, winnings, list(map(Fraction, exact))))
+            games.append(PotCase(case, winnings, [Fraction(mean) for mean in exact]))
     if all(game.params.is_articles_game for game in games):
         return None
     series = _by_penalty(games)

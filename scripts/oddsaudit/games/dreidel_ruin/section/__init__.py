@@ -18,10 +18,11 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
     if not games:
         return
     # The family's game: about four players with about ten coins.
-    usual = min(games, key=lambda g: (abs(g.params.players - 4), abs(g.params.coins - 10)))
-    grid = largest_group([game for game in games if game.spins], lambda game: game.rules)
+    usual = min(games, key=lambda g: (abs(g.stakes[0] - 4), abs(g.stakes[1] - 10)))
+    even = [game for game in games if game.params.coins]
+    grid = largest_group([game for game in even if game.spins], lambda game: game.rules)
     tables = largest_group(
-        [game for game in games if game.winning and game.params.coins == usual.params.coins],
+        [game for game in even if game.winning and game.params.coins == usual.params.coins],
         lambda game: game.rules,
     )
     context = {
@@ -46,6 +47,8 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
 
 def _setting(game: RuinCase) -> str:
     rules = f" ({game.rules})" if game.rules else ""
+    if game.params.stacks:
+        return f"With stacks of {game.params.stacks} coins{rules}"
     return f"With {game.params.players} players and {game.params.coins} coins each{rules}"
 
 
@@ -78,7 +81,9 @@ def _length_answer(game: RuinCase, games: Sequence[RuinCase]) -> Iterator[Answer
     same_stakes = [
         other.spins.value
         for other in games
-        if other.spins and other.stakes == game.stakes and other.params.top == game.params.top
+        if other.spins
+        and other.params.starting_coins == game.params.starting_coins
+        and other.params.top == game.params.top
     ]
     if len(same_stakes) > 1:
         detail += (

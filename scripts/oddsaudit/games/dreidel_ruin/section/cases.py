@@ -31,12 +31,13 @@ class RuinCase:
 
     @property
     def stakes(self) -> tuple[int, int]:
-        return self.params.players, self.params.coins
+        """The players, and the coins of each; 0 if those differ."""
+        return self.params.players, self.params.coins or 0
 
     @property
     def rules(self) -> str:
         """The rules that differ from the usual ones."""
-        unusual = self.params.departures().keys() - {"players", "coins"}
+        unusual = self.params.departures().keys() - {"players", "coins", "stacks"}
         return " ".join(f"{name}={write(value)}" for name, value in self.params if name in unusual)
 
 

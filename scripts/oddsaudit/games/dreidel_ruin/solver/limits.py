@@ -30,8 +30,17 @@ class Budget:
 
 def layer_sizes(params: Parameters) -> dict[int, int]:
     """The number of states for each number of players still in."""
-    coins = params.players * params.coins
-    return {k: math.comb(coins - 1 + k, k) for k in range(2, params.players + 1)}
+    most_held = sum(params.starting_coins) - (params.ante > 0)  # antes keep a coin in the pot
+    return {
+        players: math.comb(most_held + players, players)
+        * (players if antes_by_round(params) else 1)
+        for players in range(2, params.players + 1)
+    }
+
+
+def antes_by_round(params: Parameters) -> bool:
+    """Whether a state has to say where the round ends."""
+    return params.ante_every == "round" and params.ante > 0
 
 
 def iteration_work(states: int) -> int:
@@ -51,9 +60,10 @@ def check_reach(params: Parameters, wanted: Wanted) -> float:
     lengths = [*sizes.values()] * wanted.any_of("spins")
     lengths += [sizes[params.players]] * wanted.any_of("first_exit")
     moments = 4 if wanted.spread else 1
+    no_winner = [*sizes.values()] * (params.may_have_no_winner and wanted.any_of("no_winner"))
     spins = params.typical_spins()
     iterations = 10 + math.sqrt(spins) + spins / 400  # a fit to fair and loaded tops
-    work = iterations * sum(map(iteration_work, followed + moments * lengths))
+    work = iterations * sum(map(iteration_work, followed + no_winner + moments * lengths))
     if work > MOST_WORK:
         raise OutOfReachError(
             f"the game's {states:,} states would take {work:.2e} steps to solve, "

@@ -1,7 +1,8 @@
 """Each metric's value, from the game's chain."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,12 @@ from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats
 from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
 from oddsaudit.games.dreidel_ruin.solver.laws import length_law
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
-from oddsaudit.games.dreidel_ruin.solver.states import ChainWithStayers, explore, follow_one_player
+from oddsaudit.games.dreidel_ruin.solver.states import (
+    ChainWithStayers,
+    chance_of_ending,
+    explore,
+    follow_one_player,
+)
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Solution, Value, Wanted
 
@@ -19,6 +25,8 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
     check_reach(params, wanted)
     explored, budget = explore(params), Budget()
     solution = _wins(explored, params.players, budget) if wanted.any_of("wins") else {}
+    if params.may_have_no_winner and wanted.any_of("no_winner"):
+        solution[Key("no_winner")] = _no_winner(explored, budget)
     if wanted.any_of("spins"):
         solution[Key("spins")] = _length(explored.chain, wanted, budget)
     if wanted.any_of("first_exit"):
@@ -29,19 +37,40 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 def _wins(explored: ChainWithStayers, players: int, budget: Budget) -> Solution:
     chain, next_spin_wins = follow_one_player(explored)
-    totals, residual = expected_totals(chain, next_spin_wins, budget)
-    # Rounding must not pass a tiny chance off as impossible, nor a large one as certain.
-    chances = {
-        seat: min(max(float(totals[state]), math.ulp(0)), math.nextafter(1, 0))
-        for seat, state in enumerate(range(chain.start, chain.start + players), start=1)
-        if totals[state] > 0 or chain.can_reach(state, next_spin_wins > 0)
-    }
-    if len(chances) == 1:
-        chances = dict.fromkeys(chances, 1.0)
-    return {
-        Key("wins", seat): Value(chances.get(seat, 0.0), residual=residual)
-        for seat in range(1, players + 1)
-    }
+    chances = _chances(chain, next_spin_wins, range(chain.start, chain.start + players), budget)
+    can_win = [seat for seat, value in enumerate(chances) if value.mean]
+    if len(can_win) == 1 and not _can_happen(explored.chain, chance_of_ending(explored, winners=0)):
+        chances[can_win[0]] = replace(chances[can_win[0]], mean=1.0)
+    return {Key("wins", seat): value for seat, value in enumerate(chances, start=1)}
+
+
+def _no_winner(explored: ChainWithStayers, budget: Budget) -> Value:
+    chain = explored.chain
+    (value,) = _chances(chain, chance_of_ending(explored, winners=0), [chain.start], budget)
+    return (
+        value
+        if _can_happen(chain, chance_of_ending(explored, winners=1))
+        else replace(value, mean=1.0)
+    )
+
+
+def _chances(chain: Chain, next_spin: Floats, starts: Iterable[int], budget: Budget) -> list[Value]:
+    """From each start, the chance of an ending that has the chances `next_spin` in one spin.
+
+    Rounding never makes a tiny chance 0, nor a large one 1.
+    """
+    totals, residual = expected_totals(chain, next_spin, budget)
+    values = []
+    for state in starts:
+        chance = float(totals[state])
+        is_possible = chance > 0 or chain.can_reach(state, next_spin > 0)
+        inside = min(max(chance, math.ulp(0)), math.nextafter(1, 0))
+        values.append(Value(inside if is_possible else 0.0, residual=residual))
+    return values
+
+
+def _can_happen(chain: Chain, next_spin: Floats) -> bool:
+    return chain.can_reach(chain.start, next_spin > 0)
 
 
 def _length(chain: Chain, wanted: Wanted, budget: Budget) -> Value:

@@ -9,7 +9,9 @@ from oddsaudit.base.fields import parse_whole, whole
 from oddsaudit.model.game import GameParameters, Kind, Metric
 
 MAX_PAIRS = 5000
-_STANDARD_DECKS = {"queen": 51, "joker": 53}
+MAX_RANKS = 100
+_FULL_RANKS = 13
+_EXTRA_CARDS = {"queen": -1, "joker": 1}  # beyond four of each rank
 # With a queen removed, which of the other three ends up unmatched is not known at the deal.
 _NEED_A_MAID = ("maid_holder_wins", "maid_picks")
 
@@ -39,24 +41,28 @@ class Parameters(GameParameters):
         Metric("first_out", Kind.PROPORTION, "Out first", per_seat=True, aliases=("out first",)),
     )
     OTHER_NAMES: ClassVar[tuple[str, ...]] = ("cards",)
-    VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {"first": tuple(range(1, 9))}
+    VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
+        "draw_from": ("previous", "next"),
+        "first": tuple(range(1, 9)),
+    }
 
     players: Annotated[int, whole(2, 8)] = 2
     pairs: Annotated[int | None, whole(0, MAX_PAIRS)] = None
     deck: Literal["pairs", "queen", "joker"] = "pairs"
+    ranks: Annotated[int, whole(1, MAX_RANKS)] = _FULL_RANKS
     first: Annotated[int, whole(1, 8)] = 1
+    draw_from: Literal["previous", "next"] = "previous"
+    holder: Annotated[int | None, whole(1, 2)] = None
 
     @model_validator(mode="before")
     @classmethod
-    def _read_cards_as_pairs(cls, given: dict[str, object]) -> dict[str, object]:
+    def _read_cards(cls, given: dict[str, object]) -> dict[str, object]:
         if "cards" not in given:
             return given
         others = dict(given)
         cards = _whole("cards", others.pop("cards"), 1, 2 * MAX_PAIRS + 1)
-        if (deck := str(others.get("deck"))) in _STANDARD_DECKS:
-            if cards != _STANDARD_DECKS[deck]:
-                raise ValueError(f"the {deck} deck has {_STANDARD_DECKS[deck]} cards, not {cards}")
-            return others
+        if (deck := str(others.get("deck"))) in _EXTRA_CARDS:
+            return others | _ranks_of(deck, cards, others.get("ranks"))
         if cards % 2 == 0:
             raise ValueError(
                 f"a deck has an odd number of cards (the pairs and the maid), not {cards}"
@@ -71,14 +77,18 @@ class Parameters(GameParameters):
         if self.deck == "pairs" and self.pairs is None:
             raise ValueError("pairs (or cards) is missing")
         if self.deck != "pairs" and self.pairs is not None:
-            raise ValueError(f"the {self.deck} deck has a fixed size, so leave pairs out")
+            raise ValueError(f"the {self.deck} deck is sized by ranks, so leave pairs out")
+        if self.deck == "pairs" and self.ranks != _FULL_RANKS:
+            raise ValueError("ranks goes with deck=queen or deck=joker; deck=pairs takes pairs")
+        if self.holder and (self.players, self.deck) != (2, "pairs"):
+            raise ValueError("holder needs two players and deck=pairs")
         if self.first > self.players:
             raise ValueError(f"first must be a seat from 1 to {self.players}, not {self.first}")
         return self
 
     @property
     def cards(self) -> int:
-        return _STANDARD_DECKS[self.deck] if self.pairs is None else 2 * self.pairs + 1
+        return _real_cards(self.deck, self.ranks) if self.pairs is None else 2 * self.pairs + 1
 
     @property
     def is_articles_game(self) -> bool:
@@ -88,9 +98,28 @@ class Parameters(GameParameters):
         return tuple(m for m in self.METRICS if self.deck != "queen" or m.name not in _NEED_A_MAID)
 
     def nanoseconds(self) -> float:
-        if self.is_articles_game and self.cards < 64:
+        if self.uses_only({"pairs", "draw_from"}) and self.cards < 64:
             return 8 + 1.2 * self.cards
+        if self.deck != "pairs" and self.cards < 64:
+            return 20 + 0.75 * self.cards * self.players
         return 60 + 7 * self.cards * self.players * (1 + self.cards / 8000)
+
+
+def _real_cards(deck: str, ranks: int) -> int:
+    return 4 * ranks + _EXTRA_CARDS[deck]
+
+
+def _ranks_of(deck: str, cards: int, stated: object) -> dict[str, object]:
+    """The parameter that a real deck of so many cards adds to those given, if any."""
+    ranks = _FULL_RANKS if stated is None else _whole("ranks", stated, 1, MAX_RANKS)
+    if cards == _real_cards(deck, ranks):
+        return {}
+    fitting, spare = divmod(cards - _EXTRA_CARDS[deck], 4)
+    if stated is None and not spare and 1 <= fitting <= MAX_RANKS:
+        return {"ranks": fitting}
+    raise ValueError(
+        f"the {deck} deck has {_real_cards(deck, ranks)} cards, not {cards}, with ranks={ranks}"
+    )
 
 
 def _whole(name: str, given: object, low: int, high: int) -> int:

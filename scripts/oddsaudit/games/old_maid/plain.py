@@ -25,8 +25,10 @@ class Outcome(NamedTuple):
 
 
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
-    deck = new_deck(params)
-    played = [play(deal(deck, params.players, rng), params.first - 1, rng) for _ in range(games)]
+    deck, played = new_deck(params), []
+    for _ in range(games):
+        hands = hands_without_deal(params) if params.holder else deal(deck, params.players, rng)
+        played.append(play(hands, params, rng))
     return tally(params, played)
 
 
@@ -49,9 +51,9 @@ def tally(params: Parameters, played: list[Outcome]) -> Tally:
 
 def new_deck(params: Parameters) -> list[int]:
     if params.deck == "queen":
-        return [MAID] * 3 + list(range(1, 13)) * 4
+        return [MAID] * 3 + list(range(1, params.ranks)) * 4
     if params.deck == "joker":
-        return [MAID, *list(range(1, 14)) * 4]
+        return [MAID, *list(range(1, params.ranks + 1)) * 4]
     return [MAID, *list(range(1, params.cards // 2 + 1)) * 2]
 
 
@@ -63,14 +65,21 @@ def deal(deck: list[int], players: int, rng: random.Random) -> list[Hand]:
     return hands
 
 
-def play(hands: list[Hand], first: int, rng: random.Random) -> Outcome:
+def hands_without_deal(params: Parameters) -> list[Hand]:
+    one_of_each = list(range(1, params.cards // 2 + 1))
+    return [one_of_each + [MAID] * (seat == params.holder) for seat in (1, 2)]
+
+
+def play(hands: list[Hand], params: Parameters, rng: random.Random) -> Outcome:
+    to_source = 1 if params.draw_from == "next" else -1
     maid_holder = next(seat for seat, hand in enumerate(hands) if MAID in hand)
     pairs_left = sum(map(len, hands)) // 2
     out = [seat for seat, hand in enumerate(hands) if not hand]
     maid_picks = turns = 0
-    drawer = nearest_with_cards(hands, first - 1, 1)
+    first = params.first - 1
+    drawer = first if hands[first] else nearest_with_cards(hands, first, 1)
     while len(out) < len(hands) - 1:
-        source = nearest_with_cards(hands, drawer, -1)
+        source = nearest_with_cards(hands, drawer, to_source)
         card = rng.choice(hands[source])
         hands[source].remove(card)
         take(hands[drawer], card)

@@ -10,6 +10,7 @@ finding, adding and removing a card each take constant time, whatever the deck:
 A card enters or leaves a hand by one swap across the hand's edge, so a match needs no branch.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +18,16 @@ from numpy.typing import NDArray
 
 from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.model.game import Key
-from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
+from oddsaudit.games.old_maid.simulator.outcomes import Outcomes, tally_games
+from oddsaudit.simulation.tally import Tally
 from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 # Unsigned, so that indexing by a rank or a place needs no check for a negative value.
 Cards = NDArray[np.uint32]
 
-SUPPORTS = {"players", "pairs", "deck", "first"}
+SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from", "holder"}
 MAID = 0
-_BATCH = 1 << 14  # games whose outcomes are held at once
+_NOBODY = -1
 
 
 class Hands(NamedTuple):
@@ -35,23 +36,26 @@ class Hands(NamedTuple):
     sizes: Cards
 
 
+class Rules(NamedTuple):
+    first: int
+    to_source: int  # 1 to draw from the nearest later seat, −1 from the nearest earlier one
+    holder: int  # the seat that is given the maid; nobody, if the cards are dealt
+
+
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     params.require(SUPPORTS)
     deck = new_deck(params)
     hands = empty_hands(params.players, deck)
-    tally, bits = Tally(0), bits_from(rng)
-    for played in range(0, games, _BATCH):
-        outcomes = np.empty((6, min(_BATCH, games - played)), np.int64)
-        _play_games(deck, hands, params.first - 1, bits, outcomes)
-        tally += _tally(params, outcomes)
-    return tally
+    holder = params.holder - 1 if params.holder else _NOBODY
+    rules = Rules(params.first - 1, 1 if params.draw_from == "next" else -1, holder)
+    return tally_games(params, games, partial(_play_games, deck, hands, rules, bits_from(rng)))
 
 
 def new_deck(params: Parameters) -> Cards:
     copies = {
         "pairs": [1] + [2] * (params.cards // 2),
-        "joker": [1] + [4] * 13,
-        "queen": [3] + [4] * 12,
+        "joker": [1] + [4] * params.ranks,
+        "queen": [3] + [4] * (params.ranks - 1),
     }[params.deck]
     return np.repeat(np.arange(len(copies), dtype=np.uint32), copies)
 
@@ -61,44 +65,34 @@ def empty_hands(players: int, deck: Cards) -> Hands:
     return Hands(in_order, in_order.copy(), np.zeros(players, np.uint32))
 
 
-def _tally(params: Parameters, outcomes: NDArray[np.int64]) -> Tally:
-    loser, first_out, holder, picks, turns, pairs_left = outcomes
-    hits = by_seat("loses", np.bincount(loser, minlength=params.players))
-    hits |= by_seat("first_out", np.bincount(first_out, minlength=params.players))
-    hits[Key("dealer_wins")] = int(np.count_nonzero(loser != params.players - 1))
-    counts = {"turns": turns, "pairs_left": pairs_left}
-    if params.deck != "queen":
-        hits[Key("maid_holder_wins")] = int(np.count_nonzero(loser != holder))
-        counts["maid_picks"] = picks
-    histograms = {Key(name): from_outcomes(count) for name, count in counts.items()}
-    return Tally(len(loser), hits, histograms=histograms)
-
-
 @kernel
-def _play_games(
-    deck: Cards, hands: Hands, first: int, bits: Bits, outcomes: NDArray[np.int64]
-) -> None:
+def _play_games(deck: Cards, hands: Hands, rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
     for game in range(outcomes.shape[1]):
-        for row, outcome in enumerate(_play(deck, hands, first, bits)):
+        for row, outcome in enumerate(_play(deck, hands, rules, bits)):
             outcomes[row, game] = outcome
 
 
 @step
-def _play(deck: Cards, hands: Hands, first: int, bits: Bits) -> tuple[int, int, int, int, int, int]:
-    deal(deck, hands, bits)
+def _play(
+    deck: Cards, hands: Hands, rules: Rules, bits: Bits
+) -> tuple[int, int, int, int, int, int]:
+    if rules.holder == _NOBODY:
+        deal(deck, hands, bits)
+    else:
+        _share_out(hands, rules.holder)
     cards, holder, first_out = _survey(hands)
     pairs_left = cards // 2
     turns = picks = 0
-    drawer = _with_cards(hands, first - 1, 1)
+    drawer = _with_cards(hands, rules.first - 1, 1)
     while cards > 1:
-        source = _with_cards(hands, drawer, -1)
+        source = _with_cards(hands, drawer, rules.to_source)
         card, matched = draw(hands, drawer, source, bits)
         cards -= 2 * matched
         turns += 1
         picks += card == MAID
-        if first_out < 0 and hands.sizes[source] == 0:
+        if first_out == _NOBODY and hands.sizes[source] == 0:
             first_out = source
-        if first_out < 0 and hands.sizes[drawer] == 0:
+        if first_out == _NOBODY and hands.sizes[drawer] == 0:
             first_out = drawer
         drawer = _with_cards(hands, drawer, 1)
     return drawer, first_out, holder, picks, turns, pairs_left
@@ -117,6 +111,14 @@ def deal(deck: Cards, hands: Hands, bits: Bits) -> None:
         deck[chosen], deck[top] = deck[top], card
         _take_or_shed(hands, seat, card)
         seat = seat + 1 if seat + 1 < players else 0
+
+
+@step
+def _share_out(hands: Hands, holder: int) -> None:
+    """Give both players a card of every rank, but the maid to the holder alone."""
+    for seat in range(2):
+        hands.sizes[seat] = hands.ranks.shape[1]
+    _take_or_shed(hands, 1 - holder, MAID)
 
 
 @step
@@ -142,8 +144,8 @@ def _take_or_shed(hands: Hands, seat: int, rank: int) -> bool:
 
 @step
 def _survey(hands: Hands) -> tuple[int, int, int]:
-    """The cards in play, the maid's seat, and the lowest seat without cards (or −1)."""
-    cards, holder, empty = 0, -1, -1
+    """The cards in play, the maid's seat, and the lowest seat without cards, if any."""
+    cards, holder, empty = 0, _NOBODY, _NOBODY
     for seat in range(len(hands.sizes) - 1, -1, -1):
         cards += hands.sizes[seat]
         if hands.places[seat, MAID] < hands.sizes[seat]:

@@ -38,6 +38,7 @@ from oddsaudit.theory.values import (
     Wanted,
 )
 
+SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from"}
 _MOST_MILLIONS_OF_POSITIONS = 1.5  # with every law, about half a minute and 600 MB
 
 
@@ -67,6 +68,7 @@ class _Process:
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
+    params.require(SUPPORTS)
     circle = Circle.of(params)
     check_reach(circle)
     dealt, ways = count_deals(circle)
@@ -76,7 +78,8 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
         return solution
 
     shares = np.maximum((ways / ways.sum()).astype(np.float64), flow.LEAST_CHANCE)
-    process = _Process(circle, dealt, shares, explore(circle, dealt, params.first - 1))
+    play = explore(circle, dealt, params.first - 1, 1 if params.draw_from == "next" else -1)
+    process = _Process(circle, dealt, shares, play)
     losers = process.losers(process.visits)
     solution |= _by_seat("loses", losers, process.residual)
     solution[Key("dealer_wins")] = _share(losers[:-1].sum(), losers[-1], process.residual)

@@ -68,15 +68,18 @@ class _Register:
             yield self._queue.pop(0)
 
 
-def explore(circle: Circle, dealt: Counts, first: int) -> Play:
-    """`first` is the seat, from 0, that draws first if it has cards."""
+def explore(circle: Circle, dealt: Counts, first: int, to_source: int) -> Play:
+    """`first` is the seat, from 0, that draws first if it has cards.
+
+    Players draw from the nearest later seat if `to_source` is 1, and the nearest earlier one if −1.
+    """
     register = _Register(circle)
     in_play = circle.seats(circle.hand_sizes(dealt) > 0)
     starts = register.enter(_Positions(dealt, _nearest(circle, 1)[in_play, first - 1]))
     cards, drawers, draws, visited = [], [], [], 0
     for positions in register:
         sizes = circle.hand_sizes(positions.counts)
-        found = _draw(circle, positions, sizes, register)
+        found = _draw(circle, positions, sizes, to_source, register)
         draws.append(found._replace(origins=(found.origins + visited).astype(np.int32)))
         cards.append(sizes.sum(axis=1))
         drawers.append(positions.drawers)
@@ -85,10 +88,12 @@ def explore(circle: Circle, dealt: Counts, first: int) -> Play:
     return _in_order_of_play(starts, np.concatenate(cards), np.concatenate(drawers), all_draws)
 
 
-def _draw(circle: Circle, positions: _Positions, sizes: Integers, register: _Register) -> _Draws:
+def _draw(
+    circle: Circle, positions: _Positions, sizes: Integers, to_source: int, register: _Register
+) -> _Draws:
     """One draw for each set of holders among the source's cards."""
     in_play = circle.seats(sizes > 0)
-    sources = _nearest(circle, -1)[in_play, positions.drawers]
+    sources = _nearest(circle, to_source)[in_play, positions.drawers]
     on_offer = positions.counts * circle.holds.T[sources]
     on_offer[sources == positions.drawers] = 0  # alone with the last card
     origins, columns = np.nonzero(on_offer)

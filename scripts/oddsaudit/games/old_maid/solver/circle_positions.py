@@ -34,7 +34,11 @@ class Circle:
 
     @classmethod
     def of(cls, params: Parameters) -> Self:
-        decks = {"pairs": (params.cards // 2, 2, 1), "joker": (13, 4, 1), "queen": (12, 4, 3)}
+        decks = {
+            "pairs": (params.cards // 2, 2, 1),
+            "joker": (params.ranks, 4, 1),
+            "queen": (params.ranks - 1, 4, 3),
+        }
         return cls(params.players, *decks[params.deck])
 
     @cached_property

@@ -20,7 +20,7 @@ from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Number, Solution, Value, Wanted
 
-SUPPORTS = {"pairs", "first"}
+SUPPORTS = {"pairs", "first", "holder", "draw_from"}  # either way, one draws from the other
 _MOST_PAIRS_WITH_FRACTION_LAWS = 25
 _MOST_PICKS_LISTED = 64  # the chance of more falls by half with each pick
 
@@ -36,9 +36,10 @@ Deals = dict[Position, int]
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     pairs = params.cards // 2
     dealer_draws_first = params.first == 2
+    dealt = {Position(pairs, params.holder == 1): 1} if params.holder else count_deals(pairs)
     deals = {
         Position(pairs_left, seat_1_has_maid != dealer_draws_first): ways
-        for (pairs_left, seat_1_has_maid), ways in count_deals(pairs).items()
+        for (pairs_left, seat_1_has_maid), ways in dealt.items()
     }
     solution = _win_chances(deals, pairs, dealer_draws_first)
     if wanted.any_of("maid_picks", "turns", "pairs_left"):
@@ -128,7 +129,9 @@ def _laws(deals: Deals, pairs: int) -> dict[str, Law]:
     all_deals = sum(deals.values())
     shares = {start: Fraction(ways, all_deals) for start, ways in deals.items()}
     picks, turns = [0 * one] * (listed + 1), [0 * one] * (pairs + _MOST_PICKS_LISTED + 1)
+    pairs_left = [Fraction(0)] * (pairs + 1)
     for start, share in shares.items():
+        pairs_left[start.pairs_left] += share
         weight = share * one
         for count, chance in enumerate(picks_from[start]):
             picks[count] += weight * chance
@@ -137,7 +140,7 @@ def _laws(deals: Deals, pairs: int) -> dict[str, Law]:
     return {
         "maid_picks": _with_tail(picks),
         "turns": _with_tail(turns),
-        "pairs_left": Law(list(shares.values())).trimmed(),
+        "pairs_left": Law(pairs_left).trimmed(),
     }
 
 

@@ -50,7 +50,7 @@ LANES = 960
 _NOBODY = 0xFF
 _MAID = 1
 _FRACTION = (1 << 56) - 1
-_OFFER, _SOURCE, _CARD = range(3)  # rows of `turn`: the hand drawn from, its seat, the card drawn
+_OFFER, _SOURCE, _SKIP, _CARD = range(4)  # rows of `turn`: the hand drawn from, its seat, the card drawn
 
 
 class Rules(NamedTuple):
@@ -74,7 +74,7 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
 @kernel
 def _play(rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
     playing, dealt = empty_lanes(rules.players), empty_lanes(rules.players)
-    words, turn = np.empty(LANES // 2, u64), np.empty((3, LANES), u16)
+    words, turn = np.empty(LANES // 2, u64), np.empty((4, LANES), u16)
     free_lanes = np.arange(LANES).astype(u16)
     games = outcomes.shape[1]
     free, ready, started, finished = LANES, 0, 0, 0
@@ -198,14 +198,23 @@ def _find_source(hands: Masks, drawer: int, to_source: int, turn: Masks) -> None
 @step
 def _choose_card(hands: Masks, drawer: int, randoms: Masks, turn: Masks) -> None:
     for lane in range(LANES):
+        size = u16(popcount(turn[_OFFER, lane]))
+        turn[_SKIP, lane] = cards_to_skip(size, randoms[lane], randoms[LANES + lane])
+    for lane in range(LANES):
         offer = _choose(hands[drawer, lane] != 0, turn[_OFFER, lane], u16(0))
-        low, high = u8(offer), u8(offer >> 8)
-        in_low = u8(popcount(low))
-        size = u16(u8(in_low + u8(popcount(high))))
-        skip = u8(cards_to_skip(size, randoms[lane], randoms[LANES + lane]))
-        cards, rest = (low, skip) if skip < in_low else (high, u8(skip - in_low))
-        card = u16(nth_card(cards, rest))
-        turn[_CARD, lane] = _choose(skip < in_low, card, u16(card << 8))
+        rest, skip, card = _halve(offer, turn[_SKIP, lane], u16(1), 8)
+        rest, skip, card = _halve(rest, skip, card, 4)
+        rest, skip, card = _halve(rest, skip, card, 2)
+        rest, skip, card = _halve(rest, skip, card, 1)
+        turn[_CARD, lane] = card & offer
+
+
+@step
+def _halve(cards: u16, skip: u16, card: u16, width: int) -> tuple[u16, u16, u16]:
+    lower = u16(popcount(u16(cards & (1 << width) - 1)))
+    if i16(lower) <= i16(skip):
+        return u16(cards >> width), u16(skip - lower), u16(card << width)
+    return cards, skip, card
 
 
 @step

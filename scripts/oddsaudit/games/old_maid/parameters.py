@@ -101,7 +101,7 @@ class Parameters(GameParameters):
         if self.uses_only({"pairs", "draw_from"}) and self.cards < 64:
             return 8 + 1.2 * self.cards
         if self.deck != "pairs" and self.cards < 64:
-            return 20 + 0.75 * self.cards * self.players
+            return 20 + self.cards * (1 + self.players / 4)
         return 60 + 7 * self.cards * self.players * (1 + self.cards / 8000)
 
 

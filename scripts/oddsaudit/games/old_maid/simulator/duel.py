@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 
 from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.games.old_maid.simulator.picking import cards_to_skip, nth_card
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.bits import popcount
 from oddsaudit.simulation.tally import Tally, by_seat, from_counts
@@ -115,7 +114,7 @@ def _discard_pairs(pairs: int, deal: u64, hands: Bytes, notes: Bytes, lane: u16)
 
 @step
 def _choose_cards(hands: Bytes, seat: int, notes: Bytes, randoms: NDArray[u16]) -> None:
-    """In each lane, how many of this seat's cards to pass over."""
+    """In each lane, how many of this seat's cards to pass over: ⌊cards × 32 random bits / 2³²⌋."""
     for lane in range(_LANES):
         cards = 0
         for byte in range(4):
@@ -123,8 +122,15 @@ def _choose_cards(hands: Bytes, seat: int, notes: Bytes, randoms: NDArray[u16]) 
         notes[_SKIP, lane] = cards
     # A loop of its own, in 16-bit halves, since the widest type sets a vector's length.
     for lane in range(_LANES):
-        size = u16(notes[_SKIP, lane])
-        notes[_SKIP, lane] = cards_to_skip(size, randoms[lane], randoms[_LANES + lane])
+        size, high, low = u16(notes[_SKIP, lane]), randoms[lane], randoms[_LANES + lane]
+        middle = u16(high * size)
+        carry = u16(middle + _upper_half(low, size)) < middle
+        notes[_SKIP, lane] = _upper_half(high, size) + u16(carry)
+
+
+@step
+def _upper_half(a: u16, b: u16) -> u16:
+    return u16(u32(a) * u32(b) >> 16)
 
 
 @step
@@ -137,13 +143,30 @@ def _draw_cards(hands: Bytes, drawer: int, notes: Bytes) -> None:
             held = hands[other, byte, lane]
             at, cards, skip = (u8(byte), held, u8(to_pass)) if to_pass >= 0 else (at, cards, skip)
             to_pass = i8(to_pass - popcount(held))
-        card = u8(nth_card(cards, skip) & (0 if _is_out(hands, drawer, lane) else 0xFF))
+        card = u8(_nth_card(cards, skip) & (0 if _is_out(hands, drawer, lane) else 0xFF))
         for byte in range(4):
             moved = u8(card if at == byte else 0)
             hands[other, byte, lane] ^= moved
             hands[drawer, byte, lane] ^= moved
         notes[_TURNS, lane] += u8(card != 0)
         notes[_PICKS, lane] += u8((card == 1) & (at == 0))
+
+
+@step
+def _nth_card(cards: u8, skip: u8) -> u8:
+    """The bit of the card after `skip` others, by binary search; 0 if there are no cards."""
+    rest, skip, card = _halve(cards, skip, u8(1), 4)
+    rest, skip, card = _halve(rest, skip, card, 2)
+    rest, skip, card = _halve(rest, skip, card, 1)
+    return u8(card & cards)
+
+
+@step
+def _halve(cards: u8, skip: u8, card: u8, width: int) -> tuple[u8, u8, u8]:
+    lower = u8(popcount(u8(cards & (1 << width) - 1)))
+    if i8(lower) <= i8(skip):
+        return u8(cards >> width), u8(skip - lower), u8(card << width)
+    return cards, skip, card
 
 
 @step

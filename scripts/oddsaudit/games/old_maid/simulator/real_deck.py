@@ -10,8 +10,9 @@ All lanes go round the table together. A seat's turn is a few loops over the lan
 which the compiler vectorises; where that seat is out or the game is over, the card drawn is 0 and
 changes nothing. After each round, the finished games give their lanes to new deals.
 
-In a deal, each way to share out a rank has a chance within 2⁻⁵⁶ of its due; in a draw, each card
-has one within 2⁻³².
+One random word makes all of a lane's choices for a round, or for dealing a rank: they are the
+leading digits of a 58-bit fraction, each in the base of its number of options. Every sequence of
+choices then has a chance within 2⁻⁵⁸ of its due.
 """
 
 from functools import partial
@@ -37,7 +38,6 @@ from oddsaudit.games.old_maid.simulator.outcomes import (
     Outcomes,
     tally_games,
 )
-from oddsaudit.games.old_maid.simulator.picking import cards_to_skip, nth_card
 from oddsaudit.simulation.bits import popcount
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.simulation.words import Bits, Words, bits_from, fill
@@ -49,8 +49,9 @@ MOST_CARDS = 63
 LANES = 960
 _NOBODY = 0xFF
 _MAID = 1
-_FRACTION = (1 << 56) - 1
-_OFFER, _SOURCE, _SKIP, _CARD = range(4)  # rows of `turn`: the hand drawn from, its seat, the card drawn
+_PRECISION = 58  # bits; times a number below 64, they still fit a word
+# Rows of `turn`: the hand drawn from, its seat, how many of its cards to skip, and the card drawn.
+_OFFER, _SOURCE, _SKIP, _CARD = range(4)
 
 
 class Rules(NamedTuple):
@@ -74,7 +75,7 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
 @kernel
 def _play(rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
     playing, dealt = empty_lanes(rules.players), empty_lanes(rules.players)
-    words, turn = np.empty(LANES // 2, u64), np.empty((4, LANES), u16)
+    words, turn = np.empty(LANES, u64), np.empty((4, LANES), u16)
     free_lanes = np.arange(LANES).astype(u16)
     games = outcomes.shape[1]
     free, ready, started, finished = LANES, 0, 0, 0
@@ -89,9 +90,9 @@ def _play(rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
             _start(dealt, u64(ready), playing, free_lanes[i])
         started += new
 
+        fill(words, bits)
         for seat in range(rules.first, rules.first + rules.players):
-            fill(words, bits)
-            take_turn(playing, seat % rules.players, rules.to_source, words.view(u16), turn)
+            take_turn(playing, seat % rules.players, rules.to_source, words, turn)
 
         free = _find_finished(playing, turn, free_lanes)
         for i in range(free):
@@ -121,9 +122,7 @@ def deal(cards: int, lanes: Lanes, bits: Bits) -> None:
     for rank in range(cards // 4, -1, -1):
         fill(words, bits)
         _choose_places(4 * rank + cards % 4, words, places)
-        copies = 4 if rank else cards % 4
-        for copy in range(copies):
-            _give(u16(1 << rank), places[copy], ends, hands)
+        _give_rank(u16(1 << rank), places, ends, hands)
     # So far `hands[seat]` has taken the cards of all earlier seats too.
     for seat in range(players - 1, 0, -1):
         for lane in range(LANES):
@@ -133,21 +132,29 @@ def deal(cards: int, lanes: Lanes, bits: Bits) -> None:
 
 @step
 def _choose_places(free: int, words: Words, places: Masks) -> None:
-    """Numbers below free, free − 1, ...: the leading digits of 56 random bits, in those bases."""
+    """For four cards in turn. Those past the end of the deck get a place in nobody's hand."""
     for lane in range(LANES):
-        digits = words[lane]
+        word = words[lane]
         for copy in range(4):
-            digits = (digits & u64(_FRACTION)) * u64(u8(free - copy))
-            places[copy, lane] = digits >> u64(56)
+            word, place = _next_digit(word, u8(max(free - copy, 1)))
+            places[copy, lane] = place if copy < free else _NOBODY
 
 
 @step
-def _give(card: u16, places: Masks, ends: Masks, hands: Masks) -> None:
+def _next_digit(word: u64, base: u8) -> tuple[u64, u16]:
+    scaled = (word & u64((1 << _PRECISION) - 1)) * u64(base)
+    return scaled, u16(scaled >> u64(_PRECISION))
+
+
+@step
+def _give_rank(card: u16, places: Masks, ends: Masks, hands: Masks) -> None:
     for seat in range(len(hands)):
         for lane in range(LANES):
-            is_here_or_earlier = i16(places[lane]) < i16(ends[seat, lane])
-            ends[seat, lane] -= u16(is_here_or_earlier)
-            hands[seat, lane] ^= u16(card if is_here_or_earlier else 0)
+            end = before = ends[seat, lane]
+            for copy in range(4):
+                end = u16(end - u16(i16(places[copy, lane]) < i16(end)))
+            ends[seat, lane] = end
+            hands[seat, lane] |= _choose(u16(before ^ end) & 1 != 0, card, u16(0))
 
 
 @step
@@ -175,9 +182,9 @@ def _start(dealt: Lanes, deal: u64, playing: Lanes, lane: u16) -> None:
 
 
 @step
-def take_turn(lanes: Lanes, drawer: int, to_source: int, randoms: Masks, turn: Masks) -> None:
+def take_turn(lanes: Lanes, drawer: int, to_source: int, words: Words, turn: Masks) -> None:
     _find_source(lanes.hands, drawer, to_source, turn)
-    _choose_card(lanes.hands, drawer, randoms, turn)
+    _choose_card(lanes.hands, drawer, words, turn)
     _move_card(lanes.hands, drawer, turn)
     _note_draw(lanes, drawer, turn)
 
@@ -196,10 +203,11 @@ def _find_source(hands: Masks, drawer: int, to_source: int, turn: Masks) -> None
 
 
 @step
-def _choose_card(hands: Masks, drawer: int, randoms: Masks, turn: Masks) -> None:
+def _choose_card(hands: Masks, drawer: int, words: Words, turn: Masks) -> None:
     for lane in range(LANES):
-        size = u16(popcount(turn[_OFFER, lane]))
-        turn[_SKIP, lane] = cards_to_skip(size, randoms[lane], randoms[LANES + lane])
+        turn[_SKIP, lane] = max(u16(popcount(turn[_OFFER, lane])), u16(1))
+    for lane in range(LANES):
+        words[lane], turn[_SKIP, lane] = _next_digit(words[lane], u8(turn[_SKIP, lane]))
     for lane in range(LANES):
         offer = _choose(hands[drawer, lane] != 0, turn[_OFFER, lane], u16(0))
         rest, skip, card = _halve(offer, turn[_SKIP, lane], u16(1), 8)

@@ -9,7 +9,7 @@ from oddsaudit.base.fields import parse_whole, whole
 from oddsaudit.model.game import GameParameters, Kind, Metric
 
 MAX_PAIRS = 5000
-MAX_RANKS = 100
+MAX_RANKS = 60
 _FULL_RANKS = 13
 _EXTRA_CARDS = {"queen": -1, "joker": 1}  # beyond four of each rank
 # With a queen removed, which of the other three ends up unmatched is not known at the deal.

@@ -24,7 +24,7 @@ import numpy as np
 
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.solver import circle_flow as flow
-from oddsaudit.games.old_maid.solver.circle_deal import Ways, count_deals
+from oddsaudit.games.old_maid.solver.circle_deal import Ways, can_count_deals, count_deals
 from oddsaudit.games.old_maid.solver.circle_flow import Chances, Marks
 from oddsaudit.games.old_maid.solver.circle_play import NOBODY, Play, explore
 from oddsaudit.games.old_maid.solver.circle_positions import Circle, Counts, Flags
@@ -103,6 +103,8 @@ def check_reach(circle: Circle) -> float:
             f"the game has {size} positions, "
             f"and the solver's limit is {_MOST_MILLIONS_OF_POSITIONS} million"
         )
+    if not can_count_deals(circle):
+        raise OutOfReachError("the deck has too many ranks for the solver to count its deals")
     return millions * 1e6
 
 

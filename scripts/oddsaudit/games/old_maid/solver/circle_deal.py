@@ -4,16 +4,21 @@ Ranks are dealt one at a time, each split in every possible way among the seats 
 room. A seat holds the rank if it got an odd number of its cards. First come the ranks that stay in
 play, in the order of their holders so that each mix is built once. The odd rank then has to go to
 the seats with an odd amount of room, and ranks that are discarded whole fill the rest.
+
+Unfinished deals are a sparse matrix, with a row for each mix of holders and a column for each
+amount of room that the seats can have left. Dealing one more rank is then a matrix product. To keep
+its entries within 64 bits, what all of a row's entries have in common is kept apart as a factor.
 """
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from math import comb
+from math import comb, gcd
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from oddsaudit.games.old_maid.solver.circle_positions import Circle, Counts, Integers
 
@@ -21,13 +26,22 @@ Split = tuple[int, ...]  # a number of cards for each seat
 Ways = NDArray[np.object_]  # Python's integers: four players can be dealt 53 cards in 10²⁹ ways
 
 
-class _Deals(NamedTuple):
-    """Unfinished deals, in rows."""
+class _Sharing(NamedTuple):
+    """The splits that give a rank one set of holders. Each arises in factor × weight ways."""
 
-    counts: Counts
-    room: NDArray[np.int16]  # the cards that each seat has yet to get
-    latest: Integers  # the column of the rank dealt last
-    ways: Ways
+    splits: Integers
+    weights: Integers
+    factor: int
+
+
+class _Deals(NamedTuple):
+    """A mix leaves a room in factors[mix] × weights[mix, room] ways."""
+
+    counts: Counts  # for each mix
+    latest: Integers  # for each mix, the holders' column of the rank dealt last; ascending
+    factors: Ways
+    rooms: Integers  # in each row, the cards that each seat has yet to get
+    weights: sparse.csr_array
 
 
 @lru_cache(maxsize=1)  # a sweep over who draws first has one deal
@@ -37,55 +51,80 @@ def count_deals(circle: Circle) -> tuple[Counts, Ways]:
     room = [len(range(seat, cards, circle.players)) for seat in range(circle.players)]
     deals = _Deals(
         counts=np.zeros((1, len(circle.holders)), np.int16),
-        room=np.array([room], np.int16),
         latest=np.array([0]),
-        ways=np.array([1], object),
+        factors=np.array([1], object),
+        rooms=np.array([room], np.int16),
+        weights=sparse.csr_array(np.array([[1]])),
     )
+    sharings = [_sharing(circle, column) for column in range(1, circle.first_odd)]
     finished = [_finish(circle, deals)]
     for undealt in range(circle.ranks, 0, -1):
-        deals = _keep_another_rank(circle, deals, undealt)
+        deals = _keep_another_rank(deals, sharings, undealt)
         finished.append(_finish(circle, deals))
     counts, ways = map(np.concatenate, zip(*finished, strict=True))
     return counts, ways
 
 
-def _keep_another_rank(circle: Circle, deals: _Deals, undealt: int) -> _Deals:
-    by_column = (_join(_deal_rank(circle, deals, column)) for column in range(1, circle.first_odd))
-    longer = _join(_merge_alike(circle, part) for part in by_column)
-    # Any undealt rank can be the new one, and the order of those with the same holders is moot.
-    alike = longer.counts[np.arange(len(longer.counts)), longer.latest]
-    return longer._replace(ways=longer.ways * undealt // alike.astype(object))
+def can_count_deals(circle: Circle) -> bool:
+    """Whether every weight fits 64 bits. Those of ranks with two holders grow fastest."""
+    return bool(int(_sharing(circle, 1).weights.sum()) ** circle.ranks < 2**63)
 
 
-def _deal_rank(circle: Circle, deals: _Deals, column: int) -> Iterator[_Deals]:
-    """Add one rank to the deals, in each way that gives it this column's holders."""
-    in_order = np.flatnonzero(deals.latest <= column)
-    for split in _splits(circle.copies, tuple(circle.holds[column].tolist())):
-        room = deals.room[in_order] - np.array(split, np.int16)
-        fits = (room >= 0).all(axis=1)
-        rows = in_order[fits]
-        counts = deals.counts[rows]
+def _sharing(circle: Circle, column: int) -> _Sharing:
+    splits = list(_splits(circle.copies, tuple(circle.holds[column].tolist())))
+    ways = [_multinomial(split) for split in splits]
+    return _Sharing(np.array(splits, np.int16), np.array(ways) // gcd(*ways), gcd(*ways))
+
+
+def _keep_another_rank(deals: _Deals, sharings: list[_Sharing], undealt: int) -> _Deals:
+    rooms, steps = _room_steps(deals.rooms, sharings)
+    parts, all_weights = [], []
+    for column, (sharing, step) in enumerate(zip(sharings, steps, strict=True), start=1):
+        weights = deals.weights[: np.count_nonzero(deals.latest <= column)] @ step
+        mixes = np.flatnonzero(np.diff(weights.indptr))
+        counts = deals.counts[mixes]
         counts[:, column] += 1
-        ways = deals.ways[rows] * _multinomial(split)
-        yield _Deals(counts, room[fits], np.full(len(rows), column), ways)
+        # Any undealt rank can be the new one, and the order of those with the same holders is moot.
+        factors = deals.factors[mixes] * (sharing.factor * undealt) // counts[:, column].tolist()
+        parts.append((counts, np.full(len(mixes), column), factors))
+        all_weights.append(weights[mixes])
+    counts, latest, factors = map(np.concatenate, zip(*parts, strict=True))
+    return _Deals(counts, latest, factors, rooms, sparse.vstack(all_weights, format="csr"))
 
 
-def _merge_alike(circle: Circle, deals: _Deals) -> _Deals:
-    keys = _keys(np.column_stack([circle.number(deals.counts), deals.room]))
-    rows, ways = _add_up(keys, deals.ways)
-    return _Deals(deals.counts[rows], deals.room[rows], deals.latest[rows], ways)
+def _room_steps(
+    rooms: Integers, sharings: list[_Sharing]
+) -> tuple[Integers, list[sparse.csr_array]]:
+    """The rooms that one more rank can leave, and for each sharing its weights from old to new."""
+    left = rooms[:, None] - np.concatenate([sharing.splits for sharing in sharings])
+    old, split = np.nonzero((left >= 0).all(axis=2))
+    left = left[old, split]
+    _, examples, new = np.unique(_keys(left), return_index=True, return_inverse=True)
+    weights = np.concatenate([sharing.weights for sharing in sharings])[split]
+    owners = np.repeat(range(len(sharings)), [len(sharing.splits) for sharing in sharings])[split]
+    steps = [
+        sparse.csr_array((weights[its], (old[its], new[its])), shape=(len(rooms), len(examples)))
+        for its in (owners == owner for owner in range(len(sharings)))
+    ]
+    return left[examples], steps
 
 
 def _finish(circle: Circle, deals: _Deals) -> tuple[Counts, Ways]:
-    _, examples, which = np.unique(_keys(deals.room), return_index=True, return_inverse=True)
-    endings = [_ways_to_finish(circle, tuple(room)) for room in deals.room[examples].tolist()]
-    rows, ways = _add_up(circle.number(deals.counts), deals.ways * np.array(endings, object)[which])
-    rows, ways = rows[ways > 0], ways[ways > 0]
-    counts = deals.counts[rows]
-    counts[np.arange(len(rows)), circle.column_of[circle.seats(deals.room[rows] % 2 == 1)]] = 1
-    return counts, ways
+    """Deal the odd rank and those discarded whole. All rooms of a mix have the same odd seats."""
+    # The order of the seats does not matter, so sorting lets most rooms come from the cache.
+    rooms = map(tuple, np.sort(deals.rooms).tolist())
+    endings = np.array([_ways_to_finish(circle, room) for room in rooms], object)
+    firsts, its_rooms = deals.weights.indptr[:-1], deals.weights.indices
+    odd_seats = circle.seats(deals.rooms[its_rooms[firsts]] % 2 == 1)
+    ways = deals.factors * np.add.reduceat(deals.weights.data * endings[its_rooms], firsts)
+    mixes = np.flatnonzero(ways)
+    mixes = mixes[np.argsort(circle.number(deals.counts[mixes]))]
+    counts = deals.counts[mixes]
+    counts[np.arange(len(mixes)), circle.column_of[odd_seats[mixes]]] = 1
+    return counts, ways[mixes]
 
 
+@lru_cache(maxsize=1 << 14)
 def _ways_to_finish(circle: Circle, room: Split) -> int:
     odd_room = tuple(cards % 2 for cards in room)
     return _ways_to_fill(room, _splits(circle.odd_copies, odd_room), circle.copies)
@@ -95,7 +134,7 @@ def _ways_to_fill(room: Split, splits: Iterable[Split], copies: int) -> int:
     """The ways to fill this room with one rank, split as listed, and ranks discarded whole."""
     return sum(
         _multinomial(split)
-        * _ways_to_discard(tuple(a - b for a, b in zip(room, split, strict=True)), copies)
+        * _ways_to_discard(tuple(sorted(a - b for a, b in zip(room, split, strict=True))), copies)
         for split in splits
     )
 
@@ -126,17 +165,6 @@ def _multinomial(split: Split) -> int:
     return ways
 
 
-def _join(parts: Iterable[_Deals]) -> _Deals:
-    return _Deals(*map(np.concatenate, zip(*parts, strict=True)))
-
-
 def _keys(rows: Integers) -> Integers:
     """One number for each row, equal where the rows are."""
     return np.asarray(np.ravel_multi_index(tuple(rows.T), rows.max(axis=0, initial=0) + 1))
-
-
-def _add_up(keys: Integers, ways: Ways) -> tuple[Integers, Ways]:
-    """For each different key: a row that has it, and the sum of the ways of all that do."""
-    order = np.argsort(keys, kind="stable")
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return order[starts], np.add.reduceat(ways[order], starts)

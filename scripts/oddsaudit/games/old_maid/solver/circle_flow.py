@@ -25,8 +25,9 @@ _SETTLED = 1e-21  # chance that may stay behind at a position
 
 
 class Chain(NamedTuple):
-    stages: NDArray[np.int64]  # stage k is the positions from stages[k] up to stages[k + 1]
-    first_draws: NDArray[np.int64]  # likewise the draws of each position; none ends the game
+    # Unsigned, so that indexing needs no check for a negative value.
+    stages: NDArray[np.uint32]  # stage k is the positions from stages[k] up to stages[k + 1]
+    first_draws: NDArray[np.uint32]  # likewise the draws of each position; none ends the game
     targets: NDArray[np.uint32]  # for each draw
     chances: Chances  # for each draw
 
@@ -58,13 +59,21 @@ def times_drawn(chain: Chain, visited: Chances) -> Chances:
 
 def arrivals(chain: Chain, visited: Chances, marked: Marks) -> Chances:
     """How often each position is entered by a marked draw."""
-    entered = np.bincount(chain.targets, times_drawn(chain, visited) * marked, len(visited))
-    return entered.astype(np.float64)  # NumPy gives integers when there is no draw at all
+    entered = np.zeros_like(visited)
+    _arrive(chain, marked, visited, entered)
+    return entered
 
 
 def residual(chain: Chain, start: Chances, visited: Chances) -> float:
     """The sum of |start + v·P − v|, which bounds the error in the chance of any ending."""
     return float(np.abs(start + arrivals(chain, visited, chain.every_draw()) - visited).sum())
+
+
+@kernel
+def _arrive(chain: Chain, marked: Marks, visited: Chances, entered: Chances) -> None:
+    for position in range(len(visited)):
+        for draw in range(chain.first_draws[position], chain.first_draws[position + np.uint32(1)]):
+            entered[chain.targets[draw]] += visited[position] * chain.chances[draw] * marked[draw]
 
 
 @kernel
@@ -86,7 +95,9 @@ def _sweep(
             moved = True
             waiting[position] = 0
             visited[position] += chance
-            for draw in range(chain.first_draws[position], chain.first_draws[position + 1]):
+            for draw in range(
+                chain.first_draws[position], chain.first_draws[position + np.uint32(1)]
+            ):
                 onward = max(chance * chain.chances[draw], LEAST_CHANCE)
                 if marked[draw]:
                     halted[chain.targets[draw]] += onward

@@ -133,8 +133,10 @@ def _in_order_of_play(starts: Integers, cards: Integers, drawers: Integers, draw
     origins = renumbered[draws.origins]
     by_origin = np.argsort(origins, kind="stable")
     chain = Chain(
-        stages=np.flatnonzero(np.diff(cards[order], prepend=0, append=0)),
-        first_draws=np.append(0, np.bincount(origins, minlength=len(order)).cumsum()),
+        stages=np.flatnonzero(np.diff(cards[order], prepend=0, append=0)).astype(np.uint32),
+        first_draws=np.append(0, np.bincount(origins, minlength=len(order)).cumsum()).astype(
+            np.uint32
+        ),
         targets=renumbered[draws.targets[by_origin]],
         chances=draws.chances[by_origin],
     )

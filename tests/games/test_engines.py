@@ -13,7 +13,7 @@ from scipy.stats import chi2_contingency, norm
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.games.dreidel.simulator import any_top, fair_top
-from oddsaudit.games.old_maid.simulator import circle, duel
+from oddsaudit.games.old_maid.simulator import circle, duel, real_deck
 from oddsaudit.model.registry import load_part, parse_identity
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.simulation.estimates import sample_sd
@@ -28,6 +28,9 @@ CASES = [
     "old_maid players=3 deck=queen",
     "old_maid deck=joker",
     "old_maid players=5 pairs=4 first=3",
+    "old_maid pairs=9 holder=2 first=2",
+    "old_maid players=3 deck=queen ranks=16 draw_from=next",
+    "old_maid deck=joker ranks=16",
     *(f"dreidel players={players}" for players in (2, 3, 8, 9, 100)),
     "dreidel players=3 ante=0.1 penalty=2.5",
     f"dreidel players=4 {WOODEN}",
@@ -39,9 +42,9 @@ CASES = [
 ]
 
 
-def verdicts(case, tally):
+def verdicts(case, tally, alpha=ALPHA):
     evidence = Evidence(Subject(case, tally.games), solve(case), tally)
-    return judge_family([evidence], ALPHA)
+    return judge_family([evidence], alpha)
 
 
 @pytest.mark.parametrize("name", [*CASES, "old_maid pairs=500"])
@@ -64,6 +67,8 @@ def test_the_plain_player_matches_the_solver(name):
     ("name", "fast", "general"),
     [
         *((f"old_maid pairs={pairs}", duel, circle) for pairs in (3, 12, 31)),
+        ("old_maid players=6 deck=joker draw_from=next first=5", real_deck, circle),
+        ("old_maid players=8 deck=queen", real_deck, circle),
         *((f"dreidel players={n} penalty=2", fair_top, any_top) for n in (2, 5, 11)),
     ],
 )
@@ -92,7 +97,7 @@ def test_the_lockstep_kernel_finishes_every_game_that_it_deals(games):
 
 
 def test_a_processor_without_vector_or_popcount_instructions_gets_the_same_tallies():
-    names = ["old_maid pairs=25", "dreidel players=4"]
+    names = ["old_maid pairs=25", "old_maid players=6 deck=queen", "dreidel players=4"]
     program = (
         "import json, sys\n"
         "from oddsaudit.model.registry import parse_identity\n"

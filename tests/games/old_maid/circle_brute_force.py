@@ -14,6 +14,7 @@ class Table(NamedTuple):
     hands: tuple[frozenset[int], ...]
     drawer: int
     dealt_the_maid: int
+    draw_from: str
 
 
 class Draw(NamedTuple):
@@ -52,12 +53,12 @@ def draws(table):
     drawer, *others = seats_with_cards(table.hands, table.drawer)
     if not others:
         return []
-    source, found = others[-1], []
+    source, found = others[0 if table.draw_from == "next" else -1], []
     for card in table.hands[source]:
         hands = list(table.hands)
         hands[source] -= {card}
         hands[drawer] ^= {card}
-        after = Table(tuple(hands), seats_with_cards(hands, drawer + 1)[0], table.dealt_the_maid)
+        after = table._replace(hands=tuple(hands), drawer=seats_with_cards(hands, drawer + 1)[0])
         found.append(Draw(Fraction(1, len(table.hands[source])), card, source, after))
     return found
 
@@ -102,12 +103,14 @@ def first_chances(start, counts, levels):
     return chances
 
 
-def brute_force(deck, players, first):
+def brute_force(deck, players, first, draw_from="previous", holder=None):
     """Means by (metric, seat), and the first chances of each law by metric."""
     means, pairs_left, start = Counter(), Counter(), {}
-    for hands, chance in hands_after_discards(deck, players).items():
-        holder = next(seat for seat, hand in enumerate(hands) if ODD in hand)
-        table = Table(hands, seats_with_cards(hands, first - 1)[0], holder)
+    undealt = tuple(frozenset(deck) - ({ODD} if seat != holder else set()) for seat in (1, 2))
+    deals = {undealt: Fraction(1)} if holder else hands_after_discards(deck, players)
+    for hands, chance in deals.items():
+        has_maid = next(seat for seat, hand in enumerate(hands) if ODD in hand)
+        table = Table(hands, seats_with_cards(hands, first - 1)[0], has_maid, draw_from)
         start[table] = chance
         pairs_left[cards_in_play(table) // 2] += chance
         means["pairs_left", None] += chance * (cards_in_play(table) // 2)

@@ -10,23 +10,20 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.old_maid import plain
+from oddsaudit.games.old_maid import plain, simulator
 from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
 from oddsaudit.games.old_maid.simulator import circle as compiled
 from oddsaudit.model.game import Case, Key
 from oddsaudit.simulation.words import bits_from
 from tests.games.old_maid.circle_brute_force import hands_after_discards
+from tests.games.old_maid.random_rules import random_games
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
 seeds = st.integers(0, 2**32)
 
 
-@st.composite
-def any_game(draw):
-    players = draw(st.integers(2, 8))
-    sizes = st.fixed_dictionaries({"pairs": st.integers(0, 80)})
-    deck = draw(sizes | st.sampled_from([{"deck": "queen"}, {"deck": "joker"}]))
-    return Parameters(players=players, first=draw(st.integers(1, players)), **deck)
+def any_game():
+    return random_games(lambda players: 160)
 
 
 @kernel
@@ -88,7 +85,7 @@ def test_the_compiled_shuffle_favours_no_deal():
 def test_a_plain_game_ends_with_the_maid_alone_in_the_losers_hand(params, seed):
     rng = random.Random(seed)
     hands = plain.deal(plain.new_deck(params), params.players, rng)
-    game = plain.play(hands, params.first - 1, rng)
+    game = plain.play(hands, params, rng)
     assert hands == [[plain.MAID] if seat == game.loser else [] for seat in range(params.players)]
     assert game.first_out != game.loser
     assert game.turns >= game.pairs_left
@@ -101,6 +98,7 @@ def test_every_game_is_tallied_once_under_every_metric(params, seed):
     keys = {key for metric in params.metrics() for key in case.keys_of(metric)}
     for tally in (
         compiled.simulate(params, 20, np.random.default_rng(seed)),
+        simulator.simulate(params, 20, np.random.default_rng(seed)),
         plain.simulate(params, 20, random.Random(seed)),
     ):
         assert {*tally.hits, *tally.histograms} == keys
@@ -111,7 +109,7 @@ def test_every_game_is_tallied_once_under_every_metric(params, seed):
 
 
 def test_a_block_depends_on_its_random_stream_alone():
-    params, games = Parameters(players=3, pairs=4), 40_001
+    params, games = Parameters(players=3, pairs=4), 140_001
     first, again, other = (
         compiled.simulate(params, games, np.random.default_rng(seed)) for seed in (1, 1, 2)
     )

@@ -3,10 +3,9 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings
 
-from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.games.old_maid.parameters import MAX_RANKS, Parameters
 from oddsaudit.games.old_maid.solver import circle, duel
 from oddsaudit.games.old_maid.solver.circle_deal import count_deals
 from oddsaudit.games.old_maid.solver.circle_play import explore
@@ -14,19 +13,15 @@ from oddsaudit.games.old_maid.solver.circle_positions import Circle
 from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.theory.values import EVERYTHING, NEGLIGIBLE_TAIL, OutOfReachError, Wanted
 from tests.games.old_maid.circle_brute_force import brute_force
+from tests.games.old_maid.random_rules import solvable_games
 
 LARGEST_PAIRS = {3: 208, 4: 33, 5: 16, 6: 11, 7: 9, 8: 7}  # as in docs/old-maid-circle.md
+SIDES = {"previous": -1, "next": 1}
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
 
 
-@st.composite
-def small_games(draw):
-    players = draw(st.integers(2, 8))
-    decks = [{"pairs": pairs} for pairs in range(32 // players + 1)]
-    if players <= 3:
-        decks += [{"deck": "queen"}, {"deck": "joker"}] * 4
-    deck = draw(st.sampled_from(decks))
-    return Parameters(players=players, first=draw(st.integers(1, players)), **deck)
+def small_games():
+    return solvable_games().filter(lambda params: params.uses_only(circle.SUPPORTS))
 
 
 def all_keys(params):
@@ -41,7 +36,7 @@ def assert_same_chances(found, expected):
 
 
 def assert_matches_brute_force(params, deck):
-    means, laws = brute_force(deck, params.players, params.first)
+    means, laws = brute_force(deck, params.players, params.first, params.draw_from)
     solution = circle.solve(params, EVERYTHING)
     assert solution.keys() == all_keys(params).keys()
     for key, metric in all_keys(params).items():
@@ -57,23 +52,24 @@ def assert_matches_brute_force(params, deck):
 
 @pytest.mark.parametrize(("players", "pairs"), [*product(range(2, 6), range(3)), (2, 3), (3, 3)])
 def test_small_decks_match_brute_force_whoever_draws_first(players, pairs):
-    for first in range(1, players + 1):
-        params = Parameters(players=players, pairs=pairs, first=first)
+    for first, side in product(range(1, players + 1), SIDES):
+        params = Parameters(players=players, pairs=pairs, first=first, draw_from=side)
         assert_matches_brute_force(params, (0, *list(range(1, pairs + 1)) * 2))
 
 
 @pytest.mark.parametrize(
     ("deck", "ranks", "players"),
-    [("queen", 1, players) for players in (2, 3, 4, 5)]
+    [("queen", 2, players) for players in (2, 3, 4, 5)]
     + [("joker", 2, players) for players in (2, 3, 4, 5)]
-    + [("queen", 2, 3), ("joker", 3, 2)],
+    + [("queen", 1, 2), ("queen", 1, 4), ("joker", 1, 3), ("queen", 3, 3), ("joker", 3, 2)],
 )
-def test_decks_with_four_of_a_rank_match_brute_force(monkeypatch, deck, ranks, players):
-    odd_copies = 3 if deck == "queen" else 1
-    monkeypatch.setattr(Circle, "of", lambda _: Circle(players, ranks, 4, odd_copies))
-    cards = (0,) * odd_copies + tuple(range(1, ranks + 1)) * 4
+def test_decks_with_four_of_a_rank_match_brute_force(deck, ranks, players):
+    fours = tuple(range(1, ranks + (deck == "joker"))) * 4
+    cards = (0,) * (3 if deck == "queen" else 1) + fours
     for first in range(1, players + 1):
-        assert_matches_brute_force(Parameters(players=players, deck=deck, first=first), cards)
+        side = "next" if first % 2 else "previous"
+        params = Parameters(players=players, deck=deck, ranks=ranks, first=first, draw_from=side)
+        assert_matches_brute_force(params, cards)
 
 
 @pytest.mark.parametrize("pairs", [*range(8), 25, 100])
@@ -90,6 +86,8 @@ def test_the_articles_game_comes_out_as_from_its_own_solver(pairs):
 
 @seeded
 @given(small_games())
+@example(Parameters(players=2, deck="joker", ranks=MAX_RANKS))
+@example(Parameters(players=3, deck="joker", ranks=27))  # the most whose weights fit 64 bits
 def test_every_deal_is_counted_once(params):
     _, ways = count_deals(Circle.of(params))
     sizes = [len(range(seat, params.cards, params.players)) for seat in range(params.players)]
@@ -101,7 +99,7 @@ def test_every_deal_is_counted_once(params):
 def test_a_draw_keeps_the_cards_in_play_or_discards_one_pair(params):
     rules = Circle.of(params)
     dealt, _ = count_deals(rules)
-    play = explore(rules, dealt, params.first - 1)
+    play = explore(rules, dealt, params.first - 1, SIDES[params.draw_from])
     chain = play.chain
     pairs = np.repeat(np.arange(len(chain.stages) - 1)[::-1], np.diff(chain.stages))
     origins = np.repeat(np.arange(len(pairs)), np.diff(chain.first_draws))
@@ -157,6 +155,7 @@ def test_the_limit_is_where_the_manual_says(players, pairs):
         {"players": 5, "deck": "queen"},
         {"players": 8, "deck": "joker"},
         {"players": 8, "pairs": 5000},
+        {"players": 8, "deck": "joker", "ranks": 60, "draw_from": "next"},
     ],
 )
 def test_a_game_far_past_the_limit_is_refused(rules):
@@ -165,7 +164,8 @@ def test_a_game_far_past_the_limit_is_refused(rules):
 
 
 @pytest.mark.parametrize(("players", "pairs"), [(3, 60), (4, 18), (5, 11), (6, 8), (7, 7), (8, 6)])
-def test_the_estimate_of_a_games_size_is_never_much_too_low(players, pairs):
+@pytest.mark.parametrize("to_source", SIDES.values())
+def test_the_estimate_of_a_games_size_is_never_much_too_low(players, pairs, to_source):
     rules = Circle.of(Parameters(players=players, pairs=pairs))
-    positions = len(explore(rules, count_deals(rules)[0], first=1).drawers)
+    positions = len(explore(rules, count_deals(rules)[0], 1, to_source).drawers)
     assert 1 / 3 < positions / rules.estimated_positions() < 1.2

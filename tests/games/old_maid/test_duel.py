@@ -15,11 +15,12 @@ from tests.games.old_maid.circle_brute_force import brute_force
 COUNTS = "maid_picks", "turns", "pairs_left"
 
 
+@pytest.mark.parametrize("given", [{}, {"holder": 1}, {"holder": 2}, {"draw_from": "next"}])
 @pytest.mark.parametrize("first", [1, 2])
 @pytest.mark.parametrize("pairs", range(5))
-def test_small_decks_equal_the_enumeration_of_real_cards(pairs, first):
-    means, laws = brute_force((0, *range(1, pairs + 1), *range(1, pairs + 1)), 2, first)
-    solution = solve(Parameters(pairs=pairs, first=first), EVERYTHING)
+def test_small_decks_equal_the_enumeration_of_real_cards(pairs, first, given):
+    means, laws = brute_force((0, *range(1, pairs + 1), *range(1, pairs + 1)), 2, first, **given)
+    solution = solve(Parameters(pairs=pairs, first=first, **given), EVERYTHING)
     assert {key: value.mean for key, value in solution.items()} == {k: means[k] for k in solution}
     for metric in COUNTS:
         chances = [*solution[Key(metric)].law.chances, *[0] * 8]

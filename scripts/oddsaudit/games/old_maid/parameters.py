@@ -50,8 +50,8 @@ class Parameters(GameParameters):
     pairs: Annotated[int | None, whole(0, MAX_PAIRS)] = None
     deck: Literal["pairs", "queen", "joker"] = "pairs"
     ranks: Annotated[int, whole(1, MAX_RANKS)] = _FULL_RANKS
-    first: Annotated[int, whole(1, 8)] = 1
     draw_from: Literal["previous", "next"] = "previous"
+    first: Annotated[int, whole(1, 8)] = 1
     holder: Annotated[int | None, whole(1, 2)] = None
 
     @model_validator(mode="before")

@@ -80,7 +80,7 @@ def _keep_another_rank(deals: _Deals, sharings: list[_Sharing], undealt: int) ->
     rooms, steps = _room_steps(deals.rooms, sharings)
     parts, all_weights = [], []
     for column, (sharing, step) in enumerate(zip(sharings, steps, strict=True), start=1):
-        weights = deals.weights[: np.count_nonzero(deals.latest <= column)] @ step
+        weights = deals.weights[: int(np.count_nonzero(deals.latest <= column))] @ step
         mixes = np.flatnonzero(np.diff(weights.indptr))
         counts = deals.counts[mixes]
         counts[:, column] += 1

@@ -18,6 +18,9 @@ dependencies:
   - pyyaml>=6
   - pylatexenc>=2.10
   - openpyxl>=3.1
+  - lxml>=5.3
+  - python-docx>=1.1
+  - pdfplumber>=0.11.6
   - defusedxml>=0.7
   - filelock>=3.16
   - packaging<26 # Snakemake's own pin

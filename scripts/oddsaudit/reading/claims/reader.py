@@ -13,7 +13,7 @@ from oddsaudit.reading.claims.layout import HEADER_ADVICE, Section, find_tables
 from oddsaudit.reading.claims.names import read_name
 from oddsaudit.reading.claims.scales import make_claims
 from oddsaudit.reading.formats.cells import Grid, Row, cell_at
-from oddsaudit.reading.formats.grid import read_grids
+from oddsaudit.reading.formats.grid import read_tables
 from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import Notation
 
@@ -35,7 +35,7 @@ def read_claims(
         game = None if game is None else game_named(game)
     except ValueError as error:
         raise InputError(str(error)) from None
-    grids = read_grids(source)
+    grids = read_tables(source)
     claims: list[Claim] = []
     problems, remarks, headless = [], [], []
     for grid in grids:

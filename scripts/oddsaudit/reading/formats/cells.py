@@ -79,7 +79,9 @@ def is_blank(text: str) -> bool:
 
 def cell_at(row: Row, column: int) -> Cell:
     """The cell in that column, which is empty if the row ends before it."""
-    return row[column - 1] if column <= len(row) else Cell("", row[0].line, column, row[0].sheet)
+    if column <= len(row):
+        return row[column - 1]
+    return Cell("", row[0].line, column, row[0].sheet, area=row[0].area)
 
 
 def words_of_row(row: Row) -> str:

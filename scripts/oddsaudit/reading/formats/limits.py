@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats.cells import Cell
 
 
 class Limit(NamedTuple):
@@ -20,3 +21,13 @@ ROWS = Limit(500_000, "rows")
 COLUMNS = Limit(1_000, "columns")
 CELLS = Limit(8_000_000, "cells")
 CELL_LENGTH = Limit(10_000, "characters in a cell")
+PAGES = Limit(1_000, "pages")
+LATEX = Limit(5_000_000, "characters of LaTeX")
+
+TOO_DEEP = "its parts are nested too deeply to be read; copy the table into a file of its own"
+
+
+def check_cell(cell: Cell, name: str) -> None:
+    if cell.column > COLUMNS.most or len(cell.text) > CELL_LENGTH.most:
+        COLUMNS.check(cell.column, f"{name}, {cell.place}")
+        CELL_LENGTH.check(len(cell.text), f"{name}, {cell.place}")

@@ -11,6 +11,8 @@ _GENERAL_DIGITS = 12
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
+# Signs, brackets and a currency, which needs no quotes: ₪, kr., R$
+_AROUND = re.compile(r"^([^\d#?.,]|(?<=[^\W\d])\.)+|(?<=[0#?,])([^\d#?.,]|(?<=[^\W\d])\.)+$")
 _FRACTION = re.compile(r"[#0?]\s*/\s*(?:([1-9]\d{0,8})|([#0?]{1,9}))")
 _DECIMAL = re.compile(r"[#0?,]*(?:\.([#0?]{0,30}))?(e[-+][#0]+)?")
 
@@ -27,7 +29,7 @@ def shown(number: float, number_format: str) -> str:
     value = Decimal(stored(number)).scaleb(2 * code.count("%"))
     if fraction := _FRACTION.search(code):
         return _as_fraction(Fraction(value), *fraction.groups()) + sign
-    digits = code.strip("%$€£()+- ")
+    digits = _AROUND.sub("", code)
     decimal = _DECIMAL.fullmatch(digits)
     if not decimal or re.search(r",(\.|$)", digits):
         raise ValueError(f"the number format {number_format} is not understood; use a plain one")
@@ -62,6 +64,11 @@ def _as_fraction(value: Fraction, denominator: str | None, places: str | None) -
         near = Fraction(round(value * int(denominator)), int(denominator))
     else:
         near = value.limit_denominator(10 ** len(places or "") - 1)
+    return unrounded_fraction(near, value)
+
+
+def unrounded_fraction(near: Fraction, value: Fraction) -> str:
+    """A fraction claims to be exact, so raises ValueError if its format has rounded it."""
     text = f"{near.numerator}/{near.denominator}"
     if abs(near - value) > abs(value) / 10**_GENERAL_DIGITS:
         raise ValueError(

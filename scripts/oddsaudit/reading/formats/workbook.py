@@ -6,54 +6,57 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
+from openpyxl.worksheet.cell_range import CellRange
 
-from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid, Row, trim
+from oddsaudit.reading.formats.cells import Cell, Grid, trim
 from oddsaudit.reading.formats.number_formats import shown, stored
-from oddsaudit.reading.numbers import DATE_ADVICE
+from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
+from oddsaudit.reading.formats.spans import Layout, Span
 
 _LAST_ROW = limits.Limit(2**20, "rows in a sheet")
 _PREFIX = rb"(?:\w{1,9}:)?"  # some programs write <x:row>
+_MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
+_RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](1|true)")
+
+
+class _Survey(NamedTuple):
+    """What openpyxl does not tell when it reads row by row."""
+
+    has_formulas: bool
+    asks_to_recalculate: bool  # then a formula's saved 0 is a placeholder
+    merged: dict[str, list[bytes]]  # ranges such as A2:A3, by the sheet's path in the archive
 
 
 def read_workbook(content: bytes, name: str) -> list[Grid]:
     """One grid for each sheet that holds anything."""
-    try:
-        has_formulas = _inspect(content, name)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which hold no numbers
-            return list(_grids(content, name, has_formulas))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged file
-        raise InputError(f"{name}: this workbook is damaged; save it again") from error
+    survey = _survey(content, name)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which hold no numbers
+        return list(_grids(content, name, survey))
 
 
-def _inspect(content: bytes, name: str) -> bool:
-    """Refuses what is too large before it is parsed. Tells whether there is any formula."""
+def _survey(content: bytes, name: str) -> _Survey:
+    """Also refuses what is too large, before it is parsed."""
+    rows = cells = 0
+    has_formulas = asks_to_recalculate = False
+    merged = {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        if not any(re.fullmatch(r"xl/workbook\d*\.xml", part.filename) for part in parts):
-            raise InputError(
-                f"{name}: this is not an .xlsx workbook, but another kind such as .ods, "
-                "a document or an archive; save the table as .xlsx or CSV"
-            )
-        # zipfile unpacks no more than the size that a part declares.
-        limits.UNPACKED_BYTES.check(sum(part.file_size for part in parts), name)
-        rows = cells = formulas = 0
-        for part in parts:
-            if "worksheets/" in part.filename:
+        for part in archive.namelist():
+            if part.startswith("xl/workbook"):
+                asks_to_recalculate |= bool(_RECALCULATE.search(archive.read(part)))
+            elif "worksheets/" in part:
                 xml = archive.read(part)
                 rows += _count(rb"</%brow>" % _PREFIX, xml)
                 cells += _count(rb"</%bc>" % _PREFIX, xml)
-                formulas += bool(re.search(rb"<%bf[ >/]" % _PREFIX, xml))
                 limits.ROWS.check(rows, name)
                 limits.CELLS.check(cells, name)
-    return formulas > 0
+                has_formulas |= bool(re.search(rb"<%bf[ >/]" % _PREFIX, xml))
+                merged[part] = _MERGED.findall(xml)
+    return _Survey(has_formulas, asks_to_recalculate, merged)
 
 
 def _count(tag: bytes, xml: bytes) -> int:
@@ -61,48 +64,46 @@ def _count(tag: bytes, xml: bytes) -> int:
     return xml.count(first[0]) if first else 0
 
 
-def _grids(content: bytes, name: str, has_formulas: bool) -> Iterator[Grid]:
+def _grids(content: bytes, name: str, survey: _Survey) -> Iterator[Grid]:
     """openpyxl gives a formula or its saved result, never both, so formulas take a second pass."""
-    formulas = _sheets(content, results=False) if has_formulas else repeat(("", repeat(())))
-    cells = 0
-    for (sheet, results), (_, typed) in zip(_sheets(content, results=True), formulas, strict=False):
-        rows = []
-        for line, (row_results, row_typed) in enumerate(zip(results, typed, strict=False), 1):
-            cells += len(row_results)
-            limits.CELLS.check(cells, name)
+    formulas = _sheets(content, results=False) if survey.has_formulas else repeat(None)
+    layout = Layout(name)
+    visited = 0
+    for sheet, typed in zip(_sheets(content, results=True), formulas, strict=False):
+        cells: list[Cell] = []
+        rows = zip(sheet.iter_rows(), typed.iter_rows() if typed else repeat(()), strict=False)
+        for line, (row, row_typed) in enumerate(rows, 1):
+            visited += len(row)
+            limits.CELLS.check(visited, name)
             _LAST_ROW.check(line, name)
-            if row := _row(row_results, row_typed, line, sheet, name):
-                rows.append(row)
-        if rows:
-            yield Grid(name, tuple(rows))
+            cells += _cells(row, row_typed, line, sheet.title, survey.asks_to_recalculate)
+        spans = _spans(cells, survey.merged.get(sheet._worksheet_path, []))
+        if filled := layout.rows(spans):
+            yield Grid(name, filled, captions=name_as_caption(sheet.title))
 
 
-def _sheets(content: bytes, results: bool) -> Iterator[tuple[str, Iterator[Any]]]:
-    """Each sheet's title and rows."""
+def _sheets(content: bytes, results: bool) -> Iterator[Any]:
     stream = io.BytesIO(content)
     book: Any = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # the size that it declares can be too small, and drop rows
-        yield sheet.title, sheet.iter_rows()
+        yield sheet
 
 
-def _row(results: Any, typed: Any, line: int, sheet: str, name: str) -> Row:
-    cells: list[Cell] = []
+def _spans(cells: list[Cell], merged: list[bytes]) -> list[Span]:
+    ranges = (CellRange(text.decode()) for text in merged)
+    sizes = {(r.min_row, r.min_col): (r.size["rows"], r.size["columns"]) for r in ranges}
+    return [Span(cell, *sizes.get((cell.line, cell.column), ())) for cell in cells]
+
+
+def _cells(results: Any, typed: Any, line: int, sheet: str, zero_is_unset: bool) -> Iterator[Cell]:
     for column, result in enumerate(results, 1):
-        if result.value is not None:
+        is_formula = typed and typed[column - 1].data_type == "f" and result.data_type == "n"
+        if is_formula and (result.value is None or (zero_is_unset and result.value == 0)):
+            yield Cell("=", line, column, sheet, UNCALCULATED)
+        elif result.value is not None:
             text, fault, number = _content(result)
-        elif typed and typed[column - 1].data_type == "f" and result.data_type == "n":
-            text, number = "=", ""
-            fault = "a formula without a saved result; open the workbook and save it again"
-        else:
-            continue
-        if text:
-            cells += (Cell("", line, gap, sheet) for gap in range(len(cells) + 1, column))
-            cells.append(Cell(text, line, column, sheet, fault, number))
-            if column > limits.COLUMNS.most or len(text) > limits.CELL_LENGTH.most:
-                limits.COLUMNS.check(column, f"{name}, {cells[-1].place}")
-                limits.CELL_LENGTH.check(len(text), f"{name}, {cells[-1].place}")
-    return tuple(cells)
+            yield Cell(text, line, column, sheet, fault, number)
 
 
 def _content(cell: Any) -> tuple[str, str, str]:
@@ -110,10 +111,10 @@ def _content(cell: Any) -> tuple[str, str, str]:
     value = cell.value
     match cell.data_type:
         case "e":
-            return str(value), f"the cell shows the error {value}", ""
+            return str(value), error_fault(value), ""
         case "d":
             date = str(value).removesuffix(" 00:00:00")
-            return date, f"the cell holds the date or time {date}; {DATE_ADVICE}", ""
+            return date, date_fault(date), ""
         case "n":
             try:
                 return shown(value, cell.number_format), "", stored(value)

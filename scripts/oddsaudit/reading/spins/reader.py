@@ -6,8 +6,9 @@ from pathlib import Path
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, looks_numeric
-from oddsaudit.reading.formats.grid import read_grids
+from oddsaudit.reading.formats.grid import read_tables
 from oddsaudit.reading.formats.limits import Limit
+from oddsaudit.reading.formats.spans import unmerged
 from oddsaudit.reading.spins.across import is_header_of_faces, read_across
 from oddsaudit.reading.spins.counts import CountedTop, Spins
 from oddsaudit.reading.spins.down import FACE_HEADINGS, read_down
@@ -29,7 +30,7 @@ def read_tops(source: Path | str) -> tuple[CountedTop, ...]:
 
 def read_spins(source: Path | str) -> Spins:
     """Raises InputError with every bad cell. "-" is standard input."""
-    sheets = [_read_sheet(grid) for grid in read_grids(source)]
+    sheets = [_read_sheet(unmerged(grid)) for grid in read_tables(source)]
     file = sheets[0].grid.name
     problems = [problem for sheet in sheets for problem in sheet.problems]
     used = [sheet for sheet in sheets if sheet.counts]

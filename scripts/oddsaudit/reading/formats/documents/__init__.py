@@ -1,0 +1,1 @@
+"""Articles. Each format is read into blocks, and outline.py makes grids of those."""

@@ -1,0 +1,217 @@
+"""A LaTeX source, or a piece of one, as blocks. No other file is included."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from pylatexenc import latexwalker
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import quote
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.cells import Cell, Grid
+from oddsaudit.reading.formats.documents.blocks import Block, Heading, Listing, Paragraph, Table
+from oddsaudit.reading.formats.documents.captions import within_float
+from oddsaudit.reading.formats.documents.latex_text import (
+    SECTIONS,
+    TABULARS,
+    Node,
+    Typesetter,
+    arguments_of,
+    name_of,
+    source_of,
+)
+from oddsaudit.reading.formats.documents.marks import raised, tidy
+from oddsaudit.reading.formats.documents.outline import grids_of, unread_pictures
+from oddsaudit.reading.formats.spans import Span
+
+# Listings come first, so that they are kept whole. A comment takes its line's end with it.
+_UNPRINTED = re.compile(
+    r"\\begin\{(?P<kind>verbatim|lstlisting)\}(?:\[.*?\])?(?P<listing>(?s:.*?))\\end\{(?P=kind)\}"
+    r"|(?P<escaped>\\[\\%])"
+    r"|%.*(?:\n(?![ \t]*\n)[ \t]*)?"
+    r"|\\iffalse\b(?s:.*?)\\(?:fi|else)\b"
+    r"|\\begin\{comment\}(?s:.*?)\\end\{comment\}"
+    r"|\\cmidrule(?:\[.*?\])?(?:\(.*?\))?\{.*?\}"  # its round brackets are no LaTeX syntax
+)
+_FLOATS = ("table", "table*", "sidewaystable", "wraptable", "subtable", "figure", "figure*")
+_BOXES = ("resizebox", "scalebox", "adjustbox", "centerline", "parbox", "fbox", "rotatebox")
+_ROW_ENDS = ("\\", "tabularnewline", "cr")
+_MATH = ("equation", "equation*", "displaymath")
+_COLUMN = re.compile(
+    r"@\{([.,]|\\pm|\$?(?:\\[,;]|\{\})?\\pm(?:\\[,;]|\{\})?\$?)\}|\{.*?\}+|\[.*?\]|(\w)"
+)
+
+
+def read_latex(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
+    limits.LATEX.check(len(text), name)
+    reader = _Reader(re.sub(r"\r\n?", "\n", text))
+    try:
+        blocks = list(reader.read())
+    except latexwalker.LatexWalkerError:
+        raise InputError(f"{name}: this LaTeX cannot be parsed; audit its PDF instead") from None
+    included = re.findall(r"\\(?:input|include)\s*\{(.*?)\}", reader.body)
+    others = [f"{name}: {quote(file)} is not included; audit that file too" for file in included]
+    pictures = unread_pictures(reader.body.count(r"\includegraphics"), name)
+    if others and not blocks:
+        raise InputError(*others)
+    return grids_of(blocks, name, [*remarks, *others, *pictures])
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self._listings: list[str] = []
+        source = _UNPRINTED.sub(self._keep, source).partition(r"\end{document}")[0]
+        self._preamble, _, self.body = source.rpartition(r"\begin{document}")
+        self._typesetter = Typesetter(source)
+
+    def _keep(self, found: re.Match[str]) -> str:
+        if found["kind"]:
+            self._listings.append(found["listing"])
+            return r"\begin{verbatim}\end{verbatim}"
+        return found["escaped"] or ""
+
+    def read(self) -> Iterator[Block]:
+        preamble = self._typesetter.parse(self._preamble)
+        titles = [node for node in preamble if name_of(node) == "title"]
+        yield from self._blocks([*titles, *self._typesetter.parse(self.body)])
+
+    def _blocks(self, nodes: Sequence[Node]) -> Iterator[Block]:
+        running: list[Node] = []
+        for node in nodes:
+            inner = self._blocks_in(node)
+            if inner is None:
+                running.append(node)
+            else:
+                yield from self._paragraphs(running)
+                yield from inner
+                running = []
+        yield from self._paragraphs(running)
+
+    def _blocks_in(self, node: Node) -> Iterator[Block] | None:
+        """None for a node that is part of a paragraph."""
+        name, last = name_of(node), (arguments_of(node) or [[]])[-1]
+        if name in SECTIONS:
+            return iter([Heading(self._line(last), SECTIONS.index(name))])
+        if name in ("caption", "captionof"):
+            return iter([Paragraph(self._line(last), is_caption=True)])
+        if name == "verbatim":
+            return iter([Listing(self._listings.pop(0) if self._listings else "")])
+        if name == "item":
+            return iter([])
+        if not isinstance(node, latexwalker.LatexEnvironmentNode):
+            inner = last if name in _BOXES else getattr(node, "nodelist", [])
+            return self._blocks(inner) if r"\begin" in source_of(inner) else None
+        if name in TABULARS:
+            return self._table(node)
+        if name in _FLOATS:
+            return iter(within_float(list(self._blocks(node.nodelist))))
+        if name == "tablenotes":
+            return self._table_notes(node.nodelist)
+        is_formula = name.startswith(("align", "gather", *_MATH))
+        return (
+            None
+            if is_formula and "{array}" not in source_of([node])
+            else self._blocks(node.nodelist)
+        )
+
+    def _paragraphs(self, nodes: Sequence[Node]) -> Iterator[Paragraph]:
+        texts = [*re.split(r"\n\s*\n", self._typesetter.text(nodes))]
+        # Notes go first, so that none comes between a table and the sentence that leads to it.
+        yield from map(Paragraph, filter(None, map(tidy, [*self._take_notes(), *texts])))
+
+    def _table_notes(self, nodes: Sequence[Node]) -> Iterator[Block]:
+        yield from self._paragraphs(list(takewhile(lambda node: name_of(node) != "item", nodes)))
+        items = [node for node in nodes if name_of(node) == "item"]
+        for item, words in zip(items, _split(nodes, ("item",))[1:], strict=True):
+            yield Paragraph(
+                tidy(f"{raised(self._line(arguments_of(item)[0]))} {self._line(words)}")
+            )
+
+    def _table(self, node: Node) -> Iterator[Block]:
+        nodes = [part for inner in node.nodelist for part in self._typesetter.expansion(inner)]
+        captions = [self._line(arguments_of(n)[-1]) for n in nodes if name_of(n) == "caption"]
+        nodes = [part for part in _without_repeats(nodes) if name_of(part) != "caption"]
+        joints = _joints(source_of((arguments_of(node) or [[]])[-1]))
+        spans: list[Span] = []
+        line = 1
+        for row in _split(nodes, _ROW_ENDS):
+            cells = list(self._row(row, line, name_of(node) == "array"))
+            if len(cells) > 1 or cells[0].cell.text:
+                spans += _joined(cells, joints)
+                line += 1
+        yield Table(spans, captions + self._take_notes())
+
+    def _row(self, nodes: Sequence[Node], line: int, is_math: bool) -> Iterator[Span]:
+        column = 1
+        for cell in _split(nodes, ("&",)):
+            width, height = (_count(source_of(cell), m) for m in ("multicolumn", "multirow"))
+            top = max(1, line + height + 1) if height < 0 else line  # a negative one reaches up
+            text = tidy(self._typesetter.text(cell, is_math))
+            yield Span(Cell(text, top, column), abs(height), max(width, 1))
+            column += max(width, 1)
+
+    def _line(self, nodes: Sequence[Node]) -> str:
+        return tidy(self._typesetter.text(nodes))
+
+    def _take_notes(self) -> list[str]:
+        notes, self._typesetter.notes = self._typesetter.notes, []
+        return [tidy(note) for note in notes]
+
+
+def _split(nodes: Sequence[Node], at: tuple[str, ...]) -> list[list[Node]]:
+    parts: list[list[Node]] = [[]]
+    for node in nodes:
+        if name_of(node) in at:
+            parts.append([])
+        else:
+            parts[-1].append(node)
+    return parts
+
+
+def _without_repeats(nodes: Sequence[Node]) -> list[Node]:
+    """A longtable has a head for its later pages, and a foot for all but the last."""
+    kept: list[Node] = []
+    start = 0
+    for node in nodes:
+        name = name_of(node)
+        if name == "endfoot" or (name == "endhead" and start):
+            del kept[start:]
+        elif name in ("endfirsthead", "endhead", "endlastfoot"):
+            start = len(kept)
+        else:
+            kept.append(node)
+    return kept
+
+
+def _count(cell: str, macro: str) -> int:
+    found = re.search(rf"\\{macro}\s*(?:\[\w*\])?\s*\{{?\s*(-?\d{{1,4}})", cell)
+    return int(found[1]) if found else 1
+
+
+def _joints(columns: str) -> dict[int, str]:
+    """The columns r@{.}l print one number from two cells. Gives the sign after each such column."""
+    columns = re.sub(
+        r"\*\{(\d\d?)\}\{((?:[^{}]|\{[^{}]*\})*)\}", lambda found: found[2] * int(found[1]), columns
+    )
+    joints, count = {}, 0
+    for sign, letter in _COLUMN.findall(columns):
+        count += bool(letter)
+        if sign:
+            joints[count] = " ± " if "pm" in sign else sign
+    return joints
+
+
+def _joined(row: Sequence[Span], joints: dict[int, str]) -> list[Span]:
+    def moved(column: int) -> int:
+        return column - sum(joint < column for joint in joints)
+
+    spans: list[Span] = []
+    for cell, height, width in row:
+        first, last = moved(cell.column), moved(cell.column + width - 1)
+        if cell.column - 1 not in joints or not spans:
+            spans.append(Span(cell._replace(column=first), height, last - first + 1))
+        elif cell.text:
+            text = spans[-1].cell.text + joints[cell.column - 1] + cell.text
+            spans[-1] = spans[-1]._replace(cell=spans[-1].cell._replace(text=text))
+    return spans

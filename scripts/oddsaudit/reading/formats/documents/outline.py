@@ -1,0 +1,94 @@
+"""From a document's blocks to grids: each table under its headings, and then all the prose."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from oddsaudit.base.wording import counted
+from oddsaudit.reading.formats.cells import Cell, Grid, Row
+from oddsaudit.reading.formats.documents.blocks import Block, Heading, Listing, Paragraph, Table
+from oddsaudit.reading.formats.documents.captions import attach_captions, sentences
+from oddsaudit.reading.formats.spans import Layout, Span
+from oddsaudit.reading.formats.splitting import split_text
+
+_SECTION_NUMBER = re.compile(r"^(\d\d?\.)+(\d\d?)? (?=[A-Z])")
+
+
+def grids_of(blocks: Sequence[Block], name: str, remarks: Iterable[str] = ()) -> list[Grid]:
+    outline = _Outline(name)
+    for block in attach_captions(blocks):
+        outline.add(block)
+    grids = outline.grids()
+    return [replace(first, remarks=tuple(remarks)) for first in grids[:1]] + grids[1:]
+
+
+def unread_pictures(count: int, name: str) -> list[str]:
+    advice = "if a table is among them, type it into a CSV file"
+    return [f"{name}: {counted(count, 'picture')} not read; {advice}"] if count else []
+
+
+class _Outline:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._layout = Layout(name)
+        self._tables: list[Grid] = []
+        self._prose: list[Cell] = []
+        self._headings: list[tuple[int, Cell]] = []  # of the open sections, with their levels
+        self._headings_used: set[Cell] = set()
+        self._counts: Counter[tuple[str, int]] = Counter()
+
+    def add(self, block: Block) -> None:
+        match block:
+            case Heading(text, level, page) if text:
+                cell = Cell(_SECTION_NUMBER.sub("", text), 0, 1, area=self._next("heading", page))
+                outer = [entry for entry in self._headings if entry[0] < level]
+                self._headings = [*outer, (level, cell)]
+                self._prose.append(cell)
+            case Paragraph(text, page) if text:
+                area = self._next("paragraph", page)
+                self._prose += (Cell(sentence, 0, 1, area=area) for sentence in sentences(text))
+            case Table(spans, _, page) if any(span.cell.text for span in spans):
+                table = self._next("table")
+                self._add_table(block, table, self._layout.rows(_placed(spans, table, page)))
+            case Listing(text) if text.strip():
+                area = self._next("listing")
+                rows, separator = split_text(text, f"{self._name}, {area}")
+                rows = tuple(tuple(cell._replace(area=area) for cell in row) for row in rows)
+                self._add_table(block, area, rows, separator)
+            case Table() | Listing():
+                for caption in block.captions:
+                    self.add(Paragraph(caption, block.page))
+
+    def grids(self) -> list[Grid]:
+        """A heading that stands above no table counts as prose."""
+        prose = tuple(cell for cell in self._prose if cell not in self._headings_used)
+        return [*self._tables, *([Grid(self._name, (), prose=prose)] if prose else [])]
+
+    def _add_table(
+        self, block: Table | Listing, table: str, rows: tuple[Row, ...], separator: str = ""
+    ) -> None:
+        area = _on_page(f"caption of {table}", block.page)
+        captions = tuple(Cell(text, 0, 1, area=area) for text in block.captions if text)
+        if not rows:
+            self._prose += captions
+            return
+        headings = tuple(cell for _, cell in self._headings)
+        self._headings_used.update(headings)
+        self._tables.append(Grid(self._name, rows, (), separator, captions, headings))
+
+    def _next(self, kind: str, page: int = 0) -> str:
+        self._counts[kind, page] += 1
+        return _on_page(f"{kind} {self._counts[kind, page]}", page)
+
+
+def _placed(spans: Sequence[Span], table: str, page: int) -> list[Span]:
+    area = _on_page(table, page)
+    return [
+        Span(cell._replace(area=f"{cell.area}, {table}" if cell.area else area), height, width)
+        for cell, height, width in spans
+    ]
+
+
+def _on_page(what: str, page: int) -> str:
+    return f"page {page}, {what}" if page else what

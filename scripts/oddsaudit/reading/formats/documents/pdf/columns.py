@@ -1,0 +1,187 @@
+"""From a table's rows to its columns, and to the range of each merged cell."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.formats.documents.pdf.rows import Box, Row
+from oddsaudit.reading.formats.spans import Span
+
+_CENTRED = 0.6  # ems by which a header may miss the middle of the columns under it
+
+
+class Column(NamedTuple):
+    left: float
+    right: float
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def spans_of(rows: Sequence[Row]) -> list[Span]:
+    columns = _columns(rows)
+    placed = [list(_placed(row, columns)) for row in rows]
+    body = next((n for n, row in enumerate(rows) if len(row.boxes) == len(columns)), 1)
+    for n in reversed(range(min(body + 1, len(rows) - 1))):
+        if len(rows[n].boxes) < len(columns):
+            placed[n] = _widened(rows[n], placed[n], columns, rows[n + 1])
+    taken = [{column for across in ranges for column in across} for ranges in placed]
+    spans = []
+    for n, (row, ranges) in enumerate(zip(rows, placed, strict=True)):
+        for box, across in zip(row.boxes, ranges, strict=True):
+            down = _reach(box, across, n, rows, taken)
+            for line in down:
+                taken[line].update(across)
+            area = "" if row.page == rows[0].page else f"page {row.page}"
+            cell = Cell(box.text, down.start + 1, across.start + 1, area=area)
+            spans.append(Span(cell, len(down), len(across)))
+    return spans
+
+
+def _columns(rows: Sequence[Row]) -> list[Column]:
+    """The fullest rows give them by their order if they agree, and all others by their places."""
+    fullest = sorted(rows, key=lambda row: -len(row.boxes))
+    full = [row.boxes for row in fullest if len(row.boxes) == len(fullest[0].boxes)]
+    columns = [_around(boxes) for boxes in zip(*full, strict=True)]
+    if any(a.right > b.left for a, b in pairwise(columns)):
+        columns = [_around([box]) for box in full[-1]]
+    for row in fullest:
+        for box in row.boxes if len(row.boxes) > 1 else ():
+            under = _under(box, columns)
+            if len(under) == 1 and 2 * len(row.boxes) > len(columns):
+                columns[under[0]] = _around([box, columns[under[0]]])
+            elif not under and not _lies_between(box, row, columns):
+                columns = sorted([*columns, _around([box])])
+    return columns
+
+
+def _around(parts: Iterable[Box | Column]) -> Column:
+    lefts, rights = zip(*((part.left, part.right) for part in parts), strict=True)
+    return Column(min(lefts), max(rights))
+
+
+def _under(box: Box, columns: Sequence[Column]) -> list[int]:
+    return [n for n, (left, right) in enumerate(columns) if left < box.right and box.left < right]
+
+
+def _lies_between(box: Box, row: Row, columns: Sequence[Column]) -> bool:
+    """Whether a box that touches no column can belong to a neighbouring one that its row lacks."""
+    after = sum(column.right <= box.left for column in columns)
+    used = {n for other in row.boxes for n in _under(other, columns)}
+    return any(0 <= n < len(columns) and n not in used for n in (after - 1, after))
+
+
+def _placed(row: Row, columns: Sequence[Column]) -> Iterator[range]:
+    """Each box's columns. Two boxes never share one."""
+    free = 0
+    for n, box in enumerate(row.boxes):
+        allowed = range(free, max(free + 1, len(columns) - len(row.boxes) + n + 1))
+        under = [m for m in _walled(box, row, columns) or _under(box, columns) if m in allowed]
+        if not under:
+            near = (m for m in allowed if m < len(columns))
+            under = [min(near, key=lambda m: abs(columns[m].middle - box.middle), default=free)]
+        yield range(under[0], under[-1] + 1)
+        free = under[-1] + 1
+
+
+def _walled(box: Box, row: Row, columns: Sequence[Column]) -> list[int]:
+    """The columns between the vertical rules on either side, if the box is alone between them."""
+    y = box.first - 0.3 * box.em
+    left, right = row.rules.down(-1e6, box.left + 1, y), row.rules.down(box.right - 1, 1e6, y)
+    if not left or not right:
+        return []
+    start, end = left[-1].at, right[0].at
+    is_alone = sum(start < other.middle < end for other in row.boxes) == 1
+    inside = [n for n, column in enumerate(columns) if start < column.middle < end]
+    # A mere frame around the table, or rules between groups of columns, merge no numbers.
+    return (
+        inside
+        if is_alone and (len(inside) == 1 or not box.is_figure or _is_centred(box, start, end))
+        else []
+    )
+
+
+def _is_centred(box: Box, left: float, right: float) -> bool:
+    return abs((left + right) / 2 - box.middle) < _CENTRED * box.em
+
+
+def _widened(row: Row, ranges: list[range], columns: Sequence[Column], below: Row) -> list[range]:
+    """Spreads each header over the columns that it speaks for."""
+    if groups := _repeating_groups(ranges, below, len(columns)):
+        return [*ranges[: -len(groups)], *groups]
+    widened: list[range] = []
+    for n, (box, across) in enumerate(zip(row.boxes, ranges, strict=True)):
+        start = widened[-1].stop if widened else min(1, across.start)
+        room = range(start, ranges[n + 1].start if n + 1 < len(ranges) else len(columns))
+        if across.start == 0 or _walled(box, row, columns):
+            widened.append(across)
+        else:
+            underlined = _underlined(box, row, below, columns, room)
+            widened.append(underlined or _centred_over(box, columns, room) or across)
+    return widened
+
+
+def _repeating_groups(ranges: Sequence[range], below: Row, count: int) -> list[range]:
+    """Where the row below repeats its names, each round has one header, however it is aligned."""
+    names = [box.text for box in below.boxes]
+    for rounds in range(len(ranges), 1, -1):
+        for size in range(len(names) // rounds, 1, -1):
+            start = count - rounds * size
+            groups = [range(at, at + size) for at in range(start, count, size)]
+            fits = all(set(r) <= set(g) for r, g in zip(ranges[-rounds:], groups, strict=True))
+            is_clear = all(across.stop <= start for across in ranges[:-rounds])
+            if fits and is_clear and names[-rounds * size :] == names[-size:] * rounds:
+                return groups
+    return []
+
+
+def _underlined(box: Box, row: Row, below: Row, columns: Sequence[Column], room: range) -> range:
+    """The columns of a short rule under a header, such as booktabs' cmidrule."""
+    for rule in row.rules.across(box.last, below.first, box.middle):
+        inside = [n for n, column in enumerate(columns) if rule.start < column.middle < rule.end]
+        if inside and inside[0] in room and inside[-1] in room:
+            return range(inside[0], inside[-1] + 1)
+    return range(0)
+
+
+def _centred_over(box: Box, columns: Sequence[Column], room: range) -> range:
+    for width in range(len(room), 0, -1):
+        for start in range(room.start, room.stop - width + 1):
+            if _is_centred(box, columns[start].left, columns[start + width - 1].right):
+                return range(start, start + width)
+    return range(0)
+
+
+def _reach(box: Box, across: range, n: int, rows: Sequence[Row], taken: list[set[int]]) -> range:
+    """The rows of a cell: those that no rule parts from it, or those in whose middle it stands."""
+    top, bottom = n, n + 1
+    while top > 0 and _is_open(box, across, rows[top - 1 : top + 1], taken[top - 1]):
+        top -= 1
+    while bottom < len(rows) and _is_open(
+        box, across, rows[bottom - 1 : bottom + 1], taken[bottom]
+    ):
+        bottom += 1
+    if bottom - top > 1:
+        return range(top, bottom)
+    centre, last = (box.first + box.last) / 2, n
+    others = [other for other in rows[n].boxes if other is not box]
+    if not others or centre < max(min(other.last for other in others), rows[n].last) + 0.3 * box.em:
+        return range(n, n + 1)
+    while last + 1 < len(rows) and taken[last + 1].isdisjoint(across):
+        if (rows[n].first + rows[last + 1].last) / 2 > centre + 0.4 * box.em:
+            break
+        last += 1
+    return range(n, last + 1)
+
+
+def _is_open(box: Box, across: range, pair: Sequence[Row], taken: set[int]) -> bool:
+    """Whether a rule parts two rows at the other cells, but not at this one."""
+    above, below = pair
+    if above.page != below.page or not taken.isdisjoint(across):
+        return False
+    top, bottom = above.last, below.first
+    others = [other for other in below.boxes if not other.overlaps(box)]
+    is_ruled = any(above.rules.across(top, bottom, other.middle) for other in others)
+    return is_ruled and not above.rules.across(top, bottom, box.middle)

@@ -1,0 +1,150 @@
+"""A PDF with a text layer as blocks. A table may run on over several pages."""
+
+import io
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdfpage import PDFPage
+from pdfplumber.utils.exceptions import PdfminerException
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.wording import listed
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.archives import PASSWORD
+from oddsaudit.reading.formats.cells import Grid
+from oddsaudit.reading.formats.documents.blocks import Paragraph
+from oddsaudit.reading.formats.documents.outline import grids_of, unread_pictures
+from oddsaudit.reading.formats.documents.pdf.rows import Row, rows_of
+from oddsaudit.reading.formats.documents.pdf.runs import Glyph, Rules, Stroke, runs_of
+from oddsaudit.reading.formats.documents.pdf.tables import blocks_of
+
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it remarks on colours and fonts
+
+_BOLD = re.compile(r"bold|black|heavy|medi|bx", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"(page )?[-–— ]*\d{1,4}( ?(of|/) ?\d{1,4})?[-–— ]*", re.IGNORECASE)
+_THIN = 3  # points: a rectangle thinner than this is a rule
+_SCAN = "run text recognition (OCR) on it and compare the digits, or type the table into a CSV file"
+
+
+def read_pdf(content: bytes, name: str) -> list[Grid]:
+    pages: list[list[Row]] = []
+    scans, pictures = [], 0
+    with _opened(content, name) as pdf:
+        for count, _ in enumerate(PDFPage.create_pages(pdf.doc), 1):
+            limits.PAGES.check(count, name)
+        is_tex = any("TeX" in str(pdf.metadata.get(key)) for key in ("Creator", "Producer"))
+        for page in pdf.pages:
+            pages.append(list(_rows(page, is_tex)))
+            is_scan = any(
+                i["width"] * i["height"] > page.width * page.height / 2 for i in page.images
+            )
+            scans += [page.page_number] * is_scan
+            pictures += 0 if is_scan else len(page.images)
+            page.close()  # or every page's glyphs stay in memory
+    if not any(pages):
+        raise InputError(f"{name}: this PDF holds no text, so it may be a scan; {_SCAN}")
+    margins = _take_margins(pages)
+    blocks = [*blocks_of([row for rows in pages for row in rows]), *margins]
+    remarks = unread_pictures(pictures, name)
+    if scans:
+        remarks.append(
+            f"{name}, page {listed(scans)}: a scan, of which only recognised text was read; "
+            "compare its digits with the page"
+        )
+    return grids_of(blocks, name, remarks)
+
+
+def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
+    try:
+        return pdfplumber.open(io.BytesIO(content))
+    except PdfminerException as error:
+        if isinstance(error.args[0], PDFEncryptionError):
+            raise InputError(f"{name}: this PDF {PASSWORD}") from None
+        raise
+
+
+def _rows(page: Any, is_tex: bool) -> Iterator[Row]:
+    """Text that is turned on its side, as a wide table often is, is read as a page of its own."""
+    turned: defaultdict[int, list[Glyph]] = defaultdict(list)
+    for char in page.chars:
+        a, b, *_ = char["matrix"]
+        turns = (0 if a > 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
+        if char["text"] and (glyph := _glyph(char, turns)).em > 0:
+            turned[turns].append(glyph)
+    for turns, glyphs in sorted(turned.items()):
+        rules = _rules(page, turns)
+        yield from rows_of(runs_of(glyphs, rules, is_tex), rules, page.page_number)
+
+
+def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
+    """From the PDF's own point, whose y runs upwards, to one in which the text reads normally."""
+    return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
+
+
+def _extent(shape: dict[str, Any], turns: int) -> tuple[list[float], list[float]]:
+    corners = _upright(shape["x0"], shape["y0"], turns), _upright(shape["x1"], shape["y1"], turns)
+    xs, ys = zip(*corners, strict=True)
+    return sorted(xs), sorted(ys)
+
+
+def _glyph(char: dict[str, Any], turns: int) -> Glyph:
+    (left, right), (top, bottom) = _extent(char, turns)
+    _, baseline = _upright(*char["matrix"][4:], turns)  # type: ignore[call-arg]
+    if bottom < baseline and char["text"].isalnum():  # raised by the operator Ts, not the matrix
+        baseline = bottom - 0.2 * (bottom - top)
+    is_bold = _BOLD.search(str(char["fontname"])) is not None
+    return Glyph(char["text"], left, right, baseline, bottom - top, is_bold)
+
+
+def _rules(page: Any, turns: int) -> Rules:
+    """Lines, thin rectangles, and the sides of outlined ones. A cell's shading is no rule."""
+    across, down = [], []
+    for shape in (*page.lines, *page.rects, *page.curves):
+        (left, right), (top, bottom) = _extent(shape, turns)
+        is_outline = shape["object_type"] == "rect" and (shape["stroke"] or shape.get("evenodd"))
+        if bottom - top < _THIN and right - left > bottom - top:
+            across.append(Stroke((top + bottom) / 2, left, right))
+        elif right - left < _THIN:
+            down.append(Stroke((left + right) / 2, top, bottom))
+        elif is_outline:
+            across += [Stroke(top, left, right), Stroke(bottom, left, right)]
+            down += [Stroke(left, top, bottom), Stroke(right, top, bottom)]
+    return Rules(across, down)
+
+
+def _take_margins(pages: Sequence[list[Row]]) -> list[Paragraph]:
+    """Removes page numbers and running heads, so that they part no table from its next page."""
+    edges = [(rows, row) for rows in pages for row in _edges(rows)]
+    counts = Counter(_without_page_number(row) for _, row in edges)
+    heads: dict[str, Paragraph] = {}
+    for rows, row in edges:
+        text = _without_page_number(row)
+        if not text or (counts[text] > 1 and not text.startswith("Tab")):
+            rows.remove(row)
+            heads.setdefault(text, Paragraph(text, row.page, is_aside=True))
+    return list(heads.values())
+
+
+def _edges(rows: Sequence[Row]) -> Iterator[Row]:
+    """The highest and the lowest row of a page, if they stand apart from the rest."""
+    down = sorted(rows, key=lambda row: row.first)
+    if len(down) > 1:
+        lowest = max(box.last for row in down[:-1] for box in row.boxes)
+        for row, gap in (
+            (down[0], down[1].first - down[0].last),
+            (down[-1], down[-1].first - lowest),
+        ):
+            if gap > 2.2 * row.boxes[0].em and len(row.boxes) <= 3 and row.first == row.last:
+                yield row
+
+
+def _without_page_number(row: Row) -> str:
+    texts = [box.text for box in row.boxes]
+    others = [text for text in texts if not _PAGE_NUMBER.fullmatch(text)]
+    has_figures = sum(box.is_figure for box in row.boxes) > 1  # then it is a table's row
+    return row.text if has_figures else " ".join(others)

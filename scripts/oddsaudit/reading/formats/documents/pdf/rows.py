@@ -1,0 +1,204 @@
+"""From runs to boxes, each a cell or a paragraph with all its lines, and from boxes to rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+from oddsaudit.reading.formats.documents.blocks import CAPTION
+from oddsaudit.reading.formats.documents.marks import MARK
+from oddsaudit.reading.formats.documents.pdf.runs import Rules, Run
+
+_FIGURE = re.compile(r"[-−+<>~≈$€£]?[.,]?\d[^A-Za-z]*([eE][-+]?\d+)?")
+_STARTS_A_NOTE = re.compile(rf"{MARK}|(Notes?|Sources?):")
+_PROSE = 30  # characters in a line, from which on it is hardly a cell's
+_PAGE_COLUMN = 5  # lines, from which on text to the left is a column of the page and no cell
+
+
+@dataclass(frozen=True)
+class Box:
+    lines: tuple[Run, ...]
+
+    @cached_property
+    def text(self) -> str:
+        ends = [re.sub(r"(?<=[a-z]{2})[-‐]$", "\0", line.text) for line in self.lines]
+        return re.sub(r"\0 (?=[a-z])", "-", " ".join(ends)).replace("\0", "-")
+
+    @cached_property
+    def left(self) -> float:
+        return min(line.left for line in self.lines)
+
+    @cached_property
+    def right(self) -> float:
+        return max(line.right for line in self.lines)
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def first(self) -> float:
+        """The baseline of its first line."""
+        return self.lines[0].baseline
+
+    @property
+    def last(self) -> float:
+        return self.lines[-1].baseline
+
+    @property
+    def em(self) -> float:
+        return self.lines[0].em
+
+    @property
+    def is_figure(self) -> bool:
+        return _FIGURE.fullmatch(self.text) is not None
+
+    def overlaps(self, other: "Box") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+@dataclass
+class Row:
+    """A row of a table, or a paragraph."""
+
+    boxes: list[Box]
+    rules: Rules
+    page: int
+
+    @property
+    def first(self) -> float:
+        return min(box.first for box in self.boxes)
+
+    @property
+    def last(self) -> float:
+        """Where its highest box ends; a merged cell can reach further down."""
+        return min(box.last for box in self.boxes)
+
+    @property
+    def text(self) -> str:
+        return " ".join(box.text for box in self.boxes)
+
+
+def rows_of(runs: Sequence[Run], rules: Rules, page: int) -> Iterator[Row]:
+    """Down each column of the page in turn."""
+    leading = _leading(runs)
+    for column in _page_columns(_with_lines_whole(runs)):
+        rows = [Row(boxes, rules, page) for boxes in _rows(list(_boxes(column, rules, leading)))]
+        yield from _with_level_rows_joined(sorted(rows, key=lambda row: row.first))
+
+
+def _leading(runs: Sequence[Run]) -> float:
+    """The distance between the lines of a paragraph, in ems."""
+    prose = [(a, b) for a, b in pairwise(runs) if min(len(a.text), len(b.text)) > 2 * _PROSE]
+    steps = [(b.baseline - a.baseline) / a.em for a, b in prose if not a.text.endswith(".")]
+    return median([step for step in steps if 1 < step < 2.5] or [1.3])
+
+
+def _with_lines_whole(runs: Sequence[Run]) -> list[Run]:
+    """Joins what a wide space parted in a line of prose, a caption or a numbered heading."""
+    whole: list[Run] = []
+    for run in runs:
+        last = whole[-1] if whole else run
+        if last is not run and last.is_level_with(run) and 0 < run.left - last.right < 2 * run.em:
+            is_prose = min(last.text.count(" "), run.text.count(" ")) > 0 and (
+                len(last.text + run.text) > _PROSE and last.text[-1] in ".:?!"
+            )
+            if is_prose or CAPTION.fullmatch(last.text.rstrip(".:")):
+                last.text, last.right = f"{last.text} {run.text}", run.right
+                continue
+        whole.append(run)
+    return whole
+
+
+def _page_columns(runs: Sequence[Run]) -> Iterator[list[Run]]:
+    """A new one starts where the text goes back up, to the right of many lines with prose."""
+    column: list[Run] = []
+    for run in runs:
+        if column and run.baseline < column[-1].baseline - 2 * run.em:
+            beside = [other for other in column if other.baseline > run.baseline - run.em]
+            is_long = len({round(other.baseline) for other in beside}) >= _PAGE_COLUMN
+            has_prose = any(len(r.text) > _PROSE or CAPTION.match(r.text) for r in beside)
+            if is_long and has_prose and all(other.right < run.left for other in beside):
+                yield column
+                column = []
+        column.append(run)
+    yield column
+
+
+def _boxes(runs: Sequence[Run], rules: Rules, leading: float) -> Iterator[Box]:
+    before: Box | None = None
+    start = 0
+    while start < len(runs):
+        end = start + 1
+        while end < len(runs) and _wraps(runs[end - 1], runs[end], rules, leading):
+            end += 1
+        for lines in _parted(runs[start:end], before, runs[end] if end < len(runs) else None):
+            yield (before := Box(tuple(lines)))
+        start = end
+
+
+def _wraps(above: Run, below: Run, rules: Rules, leading: float) -> bool:
+    """Whether `below` can be the next line of the same cell or paragraph."""
+    step = (below.baseline - above.baseline) / above.em
+    if not 0.7 < step < max(1.2 * leading, 1.6) or abs(above.em - below.em) > 0.08 * above.em:
+        return False
+    if above.is_bold != below.is_bold or above.right < below.left or below.right < above.left:
+        is_short_last_line = below.right < above.left < below.left + 2 * above.em
+        if above.is_bold != below.is_bold or not is_short_last_line:
+            return False
+    if _FIGURE.fullmatch(above.text) and _FIGURE.fullmatch(below.text):
+        return above.text.endswith("±")
+    ends_short = above.text.endswith((".", ":")) and above.right < below.right - 2 * above.em
+    opens = CAPTION.match(below.text) and (above.text.endswith(".") or len(above.text) < _PROSE)
+    if ends_short or opens or _STARTS_A_NOTE.match(below.text):
+        return False
+    return not rules.across(above.baseline, below.baseline - 0.6 * below.em, below.middle)
+
+
+def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list[Sequence[Run]]:
+    """Parts lines that follow each other closely, where the boxes beside them show a new row."""
+    first, last = lines[0], lines[-1]
+    cuts = set()
+    has_left = before and before.right < first.left and before.last > first.baseline - 2 * first.em
+    if before and has_left:
+        # What reaches back under the cell to the left is no longer this one.
+        cuts |= {n for n, line in enumerate(lines) if line.left < before.right}
+        if cuts:
+            return [lines[: min(cuts)], *_parted(lines[min(cuts) :], None, after)]
+    if after and after.left > last.right and after.baseline < last.baseline + 0.5 * last.em:
+        ends_level = before and has_left and before.last > last.baseline - 0.2 * last.em
+        if after.is_level_with(last) and not ends_level:
+            cuts.add(len(lines) - 1)
+        cuts |= {n + 1 for n, line in enumerate(lines) if line.right > after.left}
+    cut = max(cuts, default=0)
+    return [part for part in (lines[:cut], lines[cut:]) if part]
+
+
+def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
+    """A row goes on to the right, and not downwards, but for a cell in the middle of its span."""
+    row: list[Box] = []
+    for box, after in zip(boxes, [*boxes[1:], None], strict=True):
+        if row:
+            lowest = max(other.last for other in row) + 0.7 * box.em
+            comes_back = after and after.left > box.right and after.first < lowest
+            is_above = box.last < min(other.first for other in row) - 0.7 * box.em
+            is_lost = is_above and (len(row) > 1 and row[-1].first <= row[0].first)
+            if box.left < row[-1].right or (box.first > lowest and not comes_back) or is_lost:
+                yield row
+                row = []
+        row.append(box)
+    yield from filter(None, [row])
+
+
+def _with_level_rows_joined(rows: Sequence[Row]) -> list[Row]:
+    """For a cell that was drawn out of turn."""
+    joined: list[Row] = []
+    for row in rows:
+        is_level = joined and abs(joined[-1].first - row.first) < 0.2 * row.boxes[0].em
+        if is_level and not any(a.overlaps(b) for a in joined[-1].boxes for b in row.boxes):
+            joined[-1].boxes = sorted(joined[-1].boxes + row.boxes, key=lambda box: box.left)
+        else:
+            joined.append(row)
+    return joined

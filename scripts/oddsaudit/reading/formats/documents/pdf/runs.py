@@ -1,0 +1,200 @@
+"""From a page's glyphs to runs of text, each on one line and within one cell."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from oddsaudit.reading.formats.documents.marks import fraction, lowered, raised, tidy
+
+# In ems. TeX draws no spaces, and leaves 1 em or more between columns. The others draw every
+# space, and can leave as little as 0.25 em between columns.
+_NO_GAP = 0.15
+_WIDEST_SPACE = 0.8
+_SCRIPT_SHIFT = 0.12
+_FEW_GAPS = 12  # so few between words on a page may be those between the cells of a header
+_OPERATORS = "±×=−<>≈+"  # typeset mathematics leaves room around them without drawing spaces
+
+
+class Glyph(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    em: float
+    is_bold: bool
+
+
+class Stroke(NamedTuple):
+    """A horizontal one stands `at` a height, and a vertical one `at` a distance from the left."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Rules:
+    """A page's strokes, with those joined that continue each other."""
+
+    def __init__(self, across: Sequence[Stroke], down: Sequence[Stroke]) -> None:
+        self._across, self._down = _joined(across), _joined(down)
+
+    def across(self, top: float, bottom: float, x: float) -> list[Stroke]:
+        return _crossing(self._across, top, bottom, x)
+
+    def down(self, left: float, right: float, y: float) -> list[Stroke]:
+        return _crossing(self._down, left, right, y)
+
+
+@dataclass
+class Run:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    em: float
+    is_bold: bool
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    def is_level_with(self, other: "Run") -> bool:
+        return abs(self.baseline - other.baseline) < 0.2 * max(self.em, other.em)
+
+
+def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
+    """In the order of drawing."""
+    draws_spaces = _draws_spaces(glyphs, is_tex)
+    pieces = _with_fractions(list(_pieces(glyphs, rules, draws_spaces)), rules)
+    runs: list[Run] = []
+    for piece in _with_scripts(pieces):
+        if runs and _continues(runs[-1], piece, rules, draws_spaces):
+            last = runs[-1]
+            last.text += " " * (piece.left - last.right > _NO_GAP * last.em) + piece.text
+            last.right, last.em = max(last.right, piece.right), max(last.em, piece.em)
+            last.is_bold &= piece.is_bold
+        else:
+            runs.append(piece)
+    return [replace(run, text=text) for run in runs if (text := tidy(_composed(run.text)))]
+
+
+def _draws_spaces(glyphs: Sequence[Glyph], is_tex: bool) -> bool:
+    spaces = sum(glyph.text.isspace() for glyph in glyphs)
+    gaps = sum(
+        a.text.isalpha() and b.text.islower() and 0.2 < (b.left - a.right) / b.em < 0.6
+        for a, b in pairwise(glyphs)
+    )
+    return spaces > gaps or (gaps < _FEW_GAPS and not is_tex)
+
+
+def _pieces(glyphs: Sequence[Glyph], rules: Rules, draws_spaces: bool) -> Iterator[Run]:
+    """Stretches of one size on one baseline. A space is part of the text, but not of the width."""
+    piece = None
+    for glyph in glyphs:
+        if glyph.text.isspace():
+            if piece:
+                piece.text += " "
+            continue
+        new = Run(*glyph)
+        is_alike = piece and abs(piece.em - new.em) < 0.05 * new.em
+        if piece and is_alike and _continues(piece, new, rules, draws_spaces):
+            piece.text += " " * (new.left - piece.right > _NO_GAP * new.em) + new.text
+            piece.right, piece.is_bold = max(piece.right, new.right), piece.is_bold and new.is_bold
+        else:
+            yield from filter(None, [piece])
+            piece = new
+    yield from filter(None, [piece])
+
+
+def _continues(run: Run, after: Run, rules: Rules, draws_spaces: bool) -> bool:
+    em = max(run.em, after.em)
+    gap = (after.left - run.right) / em
+    if abs(run.baseline - after.baseline) > _SCRIPT_SHIFT * em or not -0.7 < gap < _WIDEST_SPACE:
+        return False
+    if gap < _NO_GAP:
+        return True
+    if rules.down(run.right, after.left, run.baseline - 0.3 * em):
+        return False
+    is_sign = after.text[0] in "−<>≈+"  # it may start the next cell
+    is_operator = run.text[-1] in _OPERATORS or (after.text[0] in _OPERATORS and not is_sign)
+    return not draws_spaces or is_operator or run.text.endswith(" ") or after.text[0] == " "
+
+
+def _with_fractions(pieces: list[Run], rules: Rules) -> list[Run]:
+    """Digits over digits make a fraction if the stroke between them is no wider than they are."""
+    kept: list[Run] = []
+    for below in pieces:
+        above = kept[-1] if kept else below
+        left, right, em = min(above.left, below.left), max(above.right, below.right), below.em
+        is_stacked = abs(above.middle - below.middle) < 0.3 * em < below.baseline - above.baseline
+        if is_stacked and (above.text.strip() + below.text.strip()).isdecimal():
+            bars = rules.across(above.baseline, below.baseline - 0.5 * em, below.middle)
+            if bars and bars[0].end - bars[0].start < right - left + 0.35 * em:
+                beside = [run for run in kept[-2:-1] if abs(run.baseline - bars[0].at) < 0.6 * em]
+                baseline = beside[0].baseline if beside else bars[0].at + 0.3 * em
+                size = beside[0].em if beside else em
+                kept[-1] = Run(fraction(above.text, below.text), left, right, baseline, size, False)
+                continue
+        kept.append(below)
+    return kept
+
+
+def _with_scripts(pieces: list[Run]) -> Iterator[Run]:
+    """Moves each superscript or subscript to the line of the text that it touches.
+
+    That is found by place and not by order, since a browser may draw a script after all else.
+    """
+    by_height = sorted(range(len(pieces)), key=lambda n: pieces[n].baseline)
+    heights = [pieces[n].baseline for n in by_height]
+    beside: defaultdict[int, list[Run]] = defaultdict(list)
+    for n, piece in enumerate(pieces):
+        reach = (bisect_left(heights, piece.baseline + side * piece.em) for side in (-1, 1))
+        near = by_height[slice(*reach)] if len(piece.text) <= 12 else []
+        hosts = [m for m in near[:200] if _is_script_of(piece, pieces[m])]
+        if not hosts:
+            beside[n].append(piece)
+            continue
+        m = min(hosts, key=lambda m: pieces[m].left)
+        shift = raised if piece.baseline < pieces[m].baseline else lowered
+        beside[m].append(replace(piece, text=shift(piece.text), baseline=pieces[m].baseline))
+    for n in sorted(beside):
+        yield from sorted(beside[n], key=lambda run: run.left)
+
+
+def _is_script_of(piece: Run, host: Run) -> bool:
+    rise = (host.baseline - piece.baseline) / host.em
+    follows = -0.3 < (piece.left - host.right) / host.em < _NO_GAP
+    if piece.em > 0.9 * host.em:
+        return follows and piece.em < 1.05 * host.em and 0.2 < rise < 0.6
+    leads = -0.3 < (host.left - piece.right) / host.em < 0.45
+    return (follows or leads) and _SCRIPT_SHIFT < abs(rise) < 0.7
+
+
+def _composed(text: str) -> str:
+    """Without ligatures. A glyph that the font gives no character for must not pass for digits."""
+    text = re.sub(r"\(cid:\d+\)", "\ufffd", text)
+    return re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+
+
+def _joined(strokes: Sequence[Stroke]) -> list[Stroke]:
+    joined: list[Stroke] = []
+    for stroke in sorted(strokes, key=lambda stroke: (round(stroke.at), stroke.start)):
+        if (
+            joined
+            and round(joined[-1].at) == round(stroke.at)
+            and stroke.start <= joined[-1].end + 1
+        ):
+            joined[-1] = joined[-1]._replace(end=max(stroke.end, joined[-1].end))
+        else:
+            joined.append(stroke)
+    return sorted(joined)
+
+
+def _crossing(strokes: list[Stroke], low: float, high: float, through: float) -> list[Stroke]:
+    between = strokes[bisect_left(strokes, (low,)) : bisect_left(strokes, (high,))]
+    return [stroke for stroke in between if stroke.start <= through <= stroke.end]

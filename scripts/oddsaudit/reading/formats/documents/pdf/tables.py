@@ -1,0 +1,135 @@
+"""Tells which of a PDF's rows make a table, and which are headings and paragraphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from oddsaudit.reading.formats.documents.blocks import CAPTION, Block, Heading, Paragraph, Table
+from oddsaudit.reading.formats.documents.pdf.columns import spans_of
+from oddsaudit.reading.formats.documents.pdf.rows import Row
+
+_WIDEST_STEP = 3.6  # ems from one row of a table to the next
+_LONGEST_HEADING = 150
+_NUMBERING = re.compile(r"(\d\d?\.?)+|[A-Z]\.?(\d\.?)*|[IVX]+\.")
+_LIST_MARK = re.compile(r"[•◦▪‣\uf0b7\ufffd]|\[\d+\]|\d+[.)]")
+
+
+def blocks_of(rows: Sequence[Row]) -> Iterator[Block]:
+    sizes: Counter[float] = Counter()
+    for line in (line for row in rows for box in row.boxes for line in box.lines):
+        sizes[round(line.em, 1)] += len(line.text)
+    body = sizes.most_common(1)[0][0] if sizes else 0
+    start = 0
+    while start < len(rows):
+        table, end = _table_from(rows, start, body)
+        if len(table) > 1:
+            yield Table(spans_of(table), page=table[0].page)
+        else:
+            yield _as_text(rows[start], body)
+        start = end if len(table) > 1 else start + 1
+
+
+def _as_text(row: Row, body: float) -> Block:
+    box = row.boxes[-1]
+    if not _is_heading(row, body):
+        is_listed = len(row.boxes) == 2 and _LIST_MARK.fullmatch(row.boxes[0].text)
+        return Paragraph(box.text if is_listed else row.text, row.page)
+    return Heading(box.text, -round(2 * box.em), row.page)
+
+
+def _is_heading(row: Row, body: float) -> bool:
+    """Larger type than the text's, or bold type after a section's number."""
+    *before, box = row.boxes
+    if len(before) > 1 or len(box.text) > _LONGEST_HEADING or CAPTION.match(box.text):
+        return False
+    if before and (box.is_figure or not _NUMBERING.fullmatch(before[0].text)):
+        return False
+    return box.em > 1.12 * body or bool(
+        before and box.lines[0].is_bold and before[0].lines[0].is_bold
+    )
+
+
+def _has_cells(row: Row, body: float) -> bool:
+    if len(row.boxes) == 2 and _LIST_MARK.fullmatch(row.boxes[0].text):
+        return row.boxes[1].is_figure
+    return len(row.boxes) > 1 and not _is_heading(row, body)
+
+
+def _table_from(rows: Sequence[Row], start: int, body: float) -> tuple[list[Row], int]:
+    """The table that starts at this row, if any, and where the rows after it start."""
+    first = next((n for n in range(start, len(rows))[:3] if _has_cells(rows[n], body)), None)
+    if first is None or not all(
+        _is_spanner(rows[n], rows[n + 1 : first + 3]) for n in range(start, first)
+    ):
+        return [], start
+    table, end = list(rows[start : first + 1]), first + 1
+    while end < len(rows):
+        if rows[end].page != table[-1].page:
+            end_of_header = _after_repeated_header(table, rows, end)
+            if not _runs_on(table, rows[end_of_header : end_of_header + 1], end_of_header > end):
+                break
+            end = end_of_header
+        elif not _is_next_row(table, rows[end], rows[end + 1 : end + 2], body):
+            break
+        table.append(rows[end])
+        end += 1
+    return table, end
+
+
+def _is_spanner(row: Row, below: Sequence[Row]) -> bool:
+    """A lone header over some columns. A title starts at the left, or is centred on them all."""
+    box = row.boxes[0]
+    fullest = max(below, key=lambda other: len(other.boxes)).boxes
+    is_title = abs(box.middle - (fullest[0].left + fullest[-1].right) / 2) < 0.6 * box.em
+    is_inside = fullest[0].right < box.left and box.right < fullest[-1].right + 3 * box.em
+    is_text = len(row.boxes) > 1 or CAPTION.match(box.text) or box.text.endswith((".", ":"))
+    return is_inside and _follows(row, below[0]) and not is_title and not is_text
+
+
+def _follows(above: Row, below: Row) -> bool:
+    """Close below, on the same page."""
+    bottom = max(box.last for box in above.boxes)
+    step = _WIDEST_STEP * below.boxes[0].em
+    return above.page == below.page and above.first < below.first < bottom + step
+
+
+def _is_next_row(table: Sequence[Row], row: Row, after: Sequence[Row], body: float) -> bool:
+    if not _follows(table[-1], row):
+        return False
+    has_body = any(_has_figures(other) for other in table[1:3]) or len(table) > 3
+    if _has_cells(row, body):
+        # A header after a wider step than the rows' own starts another table.
+        steps = row.first - table[-1].last, table[-1].first - table[-2:][0].last
+        return not (has_body and not _has_figures(row) and steps[0] > 1.3 * steps[1])
+    if len(row.boxes) > 1 or CAPTION.match(row.text) or _is_heading(row, body):
+        return False
+    if not after or not _has_cells(after[0], body) or not _follows(row, after[0]):
+        return has_body and row.boxes[0].is_figure and _is_aligned(row, table)
+    # A subheading, unless it is the title of a table with a header of its own.
+    return len(row.boxes[0].lines) == 1 and (not has_body or _has_figures(after[0]))
+
+
+def _has_figures(row: Row) -> bool:
+    return any(box.is_figure for box in row.boxes[1:])
+
+
+def _is_aligned(row: Row, table: Sequence[Row]) -> bool:
+    above = [box for other in (*table[:3], *table[-3:]) for box in other.boxes]
+    return all(any(box.overlaps(other) for other in above) for box in row.boxes)
+
+
+def _after_repeated_header(table: Sequence[Row], rows: Sequence[Row], start: int) -> int:
+    end = start
+    for header, row in zip(table[:-1], rows[start : start + 4], strict=False):
+        if header.text != row.text:
+            break
+        end += 1
+    return end
+
+
+def _runs_on(table: Sequence[Row], next_rows: Sequence[Row], repeats_header: bool) -> bool:
+    """Whether a page opens with the rest of the table that ended the page before."""
+    return any(
+        len(row.boxes) > 1 and (repeats_header or (_has_figures(row) and _is_aligned(row, table)))
+        for row in next_rows
+    )

@@ -1,0 +1,49 @@
+"""A pandas DataFrame as a grid, with its index on the left and its levels as header rows."""
+
+from typing import Any
+
+import pandas as pd
+
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.cells import Grid, looks_numeric
+from oddsaudit.reading.formats.headed import Name, headed
+from oddsaudit.reading.formats.spans import Layout
+
+
+def read_frame(frame: pd.DataFrame, name: str) -> list[Grid]:
+    limits.ROWS.check(len(frame), name)
+    limits.COLUMNS.check(len(frame.columns), name)
+    limits.CELLS.check(frame.size, name)
+    if frame.empty:
+        return []
+    labels = [] if _only_counts_rows(frame.index) else _levels(frame.index)
+    names: list[Name] = [(_text(level.name),) for level in labels]
+    names += _column_names(frame.columns)
+    # By column and through .array, so that each keeps its type: a float32 has only its own digits.
+    columns = [*labels, *(column for _, column in frame.items())]
+    rows = zip(*(map(_text, column.array) for column in columns), strict=True)
+    filled = Layout(name).rows(headed(names, rows, "table"))
+    return [Grid(name, filled)] if filled else []
+
+
+def _only_counts_rows(index: "pd.Index[Any]") -> bool:
+    return index.name is None and index.equals(pd.RangeIndex(len(index)))
+
+
+def _levels(index: "pd.Index[Any]") -> "list[pd.Index[Any]]":
+    return [index.get_level_values(level) for level in range(index.nlevels)]
+
+
+def _column_names(columns: "pd.Index[Any]") -> list[Name]:
+    """A level of numbers has its name above it, as "players" stands above 2 and 3."""
+    rows = []
+    for level in _levels(columns):
+        texts = list(map(_text, level))
+        if level.name is not None and any(map(looks_numeric, texts)):
+            rows.append([_text(level.name) if looks_numeric(text) else "" for text in texts])
+        rows.append(texts)
+    return [tuple(filter(None, parts)) for parts in zip(*rows, strict=True)]
+
+
+def _text(value: Any) -> str:
+    return "" if pd.api.types.is_scalar(value) and pd.isna(value) else str(value)

@@ -1,0 +1,32 @@
+"""A table that comes as named columns, written out as a person would head it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from oddsaudit.reading.formats.cells import Cell, trim
+from oddsaudit.reading.formats.spans import Span
+
+Name = tuple[str, ...]  # a column's, with one part for each row of the header
+
+
+def headed(names: Sequence[Name], rows: Iterable[Iterable[str]], area: str) -> list[Span]:
+    depth = max(map(len, names), default=0)
+    spans = [span for level in range(depth) for span in _header(names, level, depth, area)]
+    for line, texts in enumerate(rows, depth + 1):
+        spans += (Span(Cell(trim(text), line, n, area=area)) for n, text in enumerate(texts, 1))
+    return spans
+
+
+def _header(names: Sequence[Name], level: int, depth: int, area: str) -> Iterator[Span]:
+    """A part spans the columns that share it. A name's last part reaches down to the body."""
+    column = 1
+    for start, group in groupby(names, key=lambda name: name[: level + 1]):
+        sharing = list(group)
+        if len(start) > level:
+            cell = Cell(trim(start[level]), level + 1, column, area=area)
+            if any(len(name) > level + 1 for name in sharing):
+                yield Span(cell, width=len(sharing))
+            else:
+                columns = range(column, column + len(sharing))
+                yield from (Span(cell._replace(column=n), depth - level) for n in columns)
+        column += len(sharing)

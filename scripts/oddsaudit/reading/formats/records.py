@@ -1,0 +1,128 @@
+"""JSON as tables: a list of records, one record on each line, or any other way that pandas saves.
+
+A number is kept as its text, since the digits that are written are the digits that are claimed.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats import limits
+from oddsaudit.reading.formats.cells import Cell, Grid
+from oddsaudit.reading.formats.headed import Name, headed
+from oddsaudit.reading.formats.spans import Layout
+
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
+_NEXT = re.compile(r"\S")
+_PARAMETERS = ("params", "parameters")
+
+_Record = dict[Name, str]
+_Table = tuple[list[_Record], tuple[str, ...]]  # with its captions
+
+
+def read_json(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
+    values = list(_values(text, name))
+    layout = Layout(name)
+    grids: list[Grid] = []
+    try:
+        tables = list(_tables(values[0] if len(values) == 1 else values, ()))
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+    for records, said in tables:
+        names = list(dict.fromkeys(key for record in records for key in record))
+        limits.COLUMNS.check(len(names), name)
+        limits.CELLS.check(len(names) * len(records), name)
+        area = f"table {len(grids) + 1}"
+        body = ([record.get(key, "") for key in names] for record in records)
+        if rows := layout.rows(headed(names, body, area)):
+            captions = tuple(Cell(words, 0, 1, area=f"beside {area}") for words in said)
+            grids.append(Grid(name, rows, () if grids else remarks, captions=captions))
+    return grids
+
+
+def _values(text: str, name: str) -> Iterator[Any]:
+    position = 0
+    while start := _NEXT.search(text, position):
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, column {error.colno}"
+            raise InputError(f"{name}, {place}: not valid JSON ({error.msg}); mend it") from None
+        yield value
+
+
+def _tables(value: Any, captions: tuple[str, ...]) -> Iterator[_Table]:
+    """What stands beside a list of records, such as "players": 3, speaks for all of them."""
+    if (records := _records(value)) is not None:
+        yield [dict(_fields(record)) for record in records], captions
+        return
+    inner = {key: part for key, part in value.items() if _holds_records(part)}
+    beside = dict(_fields({key: part for key, part in value.items() if key not in inner}))
+    if not inner:
+        yield [beside], captions
+    said = [f"{' '.join(key)}: {text}" for key, text in beside.items() if text]
+    for key, part in inner.items():
+        yield from _tables(part, (*captions, *said, key))
+
+
+def _holds_records(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_records, value.values()))
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+
+
+def _records(value: Any) -> list[dict[str, Any]] | None:
+    """The rows of a value that is one table."""
+    if isinstance(value, list):
+        if value and all(isinstance(row, list) for row in value):
+            return _under(value[0], value[1:])
+        return [row if isinstance(row, dict) else {"": row} for row in value]
+    if isinstance(value.get("data"), list):
+        if "schema" in value:
+            return _records(value["data"])
+        if isinstance(value.get("columns"), list) and isinstance(value.get("index", []), list):
+            return _labelled(_under(value["columns"], value["data"]), value.get("index", []))
+    parts = list(value.values())
+    if not parts or _holds_records(value):
+        return None
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return _under(list(value), list(map(list, zip(*parts, strict=True))))
+    if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        return None
+    if all(map(str.isdecimal, parts[0])):  # the keys of each column are the rows' labels
+        rows = [{key: part[label] for key, part in value.items()} for label in parts[0]]
+        return _labelled(rows, list(parts[0]))
+    return _labelled(parts, list(value))
+
+
+def _under(header: list[Any], rows: list[Any]) -> list[dict[str, Any]]:
+    """Raises ValueError unless every row can be matched with the header."""
+    names = [_text(part) for part in header]
+    rows = [row if isinstance(row, list) else [row] for row in rows]
+    if len(set(names)) < len(names) or any(len(row) > len(names) for row in rows):
+        raise ValueError("a list of rows must start with a header that names each column once")
+    return [dict(zip(names, row, strict=False)) for row in rows]
+
+
+def _labelled(records: list[dict[str, Any]], labels: list[Any]) -> list[dict[str, Any]]:
+    if len(labels) != len(records) or labels == [str(n) for n in range(len(labels))]:
+        return records
+    return [{"": label, **record} for label, record in zip(labels, records, strict=True)]
+
+
+def _fields(record: dict[str, Any], above: Name = ()) -> Iterator[tuple[Name, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _fields(value, above if key in _PARAMETERS else (*above, key))
+        else:
+            yield (*above, key), _text(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return "" if value is None else str(value).encode(errors="replace").decode()

@@ -1,0 +1,149 @@
+"""Word documents and workbooks give the cells that their programs show."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats.grid import read_grids
+from tests.reading.formats.grids import grids_in, lines, only_table, texts
+from tests.reading.tables import workbook
+from tests.reading.test_workbooks import edited
+
+DOCUMENTS = Path(__file__).parents[2] / "data" / "documents"
+
+
+def saved(document):
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def run(text, look=""):
+    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def ods(rows):
+    spaces = " ".join(
+        f'xmlns:{part}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"'
+        for part in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="3 players">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return stream.getvalue()
+
+
+def ods_cell(text, attributes=""):
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+
+def ods_row(cells, repeats=1):
+    return f'<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>'
+
+
+def test_a_word_document_gives_the_tables_of_the_page_that_it_was_made_from():
+    page, word = (read_grids(DOCUMENTS / name) for name in ("page.html", "page.docx"))
+    for ours, theirs in zip(page, word, strict=True):
+        assert (lines(ours), ours.captions, ours.prose) == (
+            lines(theirs),
+            theirs.captions,
+            theirs.prose,
+        )
+        assert texts(ours.headings[1:]) == texts(theirs.headings)
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        (run("54.3") + run("2", '<w:vertAlign w:val="superscript"/>'), "54.3²"),
+        (run("54.3") + run("2", '<w:position w:val="6"/>'), "54.3²"),
+        (run("10") + '<w:r><w:footnoteReference w:id="7"/></w:r>', "10⁽¹⁾"),
+        (f"<w:del>{run('41')}</w:del><w:ins>{run('14')}</w:ins>{run('.3')}", "14.3"),
+        (run("9", "<w:vanish/>") + run("5", '<w:strike w:val="0"/>'), "5"),
+        (run("5") + '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>' + run("2"), "5±2"),
+        (
+            "<m:oMath><m:r><m:t>1</m:t></m:r><m:f><m:fPr/><m:num><m:r><m:t>1</m:t></m:r></m:num>"
+            "<m:den><m:r><m:t>7</m:t></m:r></m:den></m:f></m:oMath>",
+            "1 1/7",
+        ),
+    ],
+)
+def test_word_never_joins_a_mark_to_a_number(runs, text):
+    document = docx.Document()
+    first, second = document.add_table(1, 2).rows[0].cells
+    first.text = "a"
+    second._tc.append(parse_xml(f"<w:p {nsdecls('w', 'm')}>{runs}</w:p>"))
+    assert only_table(saved(document)) == [f"a|{text}"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "shown", "text"),
+    [
+        ("percentage", "0.542857", "54,3 %", "54.3%"),
+        ("float", "1.142857", "1,143", "1.143"),
+        ("float", "1143.2", "1.143", "1143"),
+        ("float", "0.6", "0.600", "0.600"),
+        ("currency", "-1143.25", "(kr. 1.143,25)", "-1143.25"),
+        ("float", "0.000012", "1,20E-05", "1.20E-05"),
+        ("float", "1.142857142857143", "1 1/7", "8/7"),
+        ("float", "0.25", "###", "0.25"),
+    ],
+)
+def test_an_ods_number_has_the_digits_shown_in_any_locale(kind, value, shown, text):
+    cell = ods_cell(shown, f'office:value-type="{kind}" office:value="{value}"')
+    assert only_table(ods(ods_row(cell))) == [text]
+
+
+@pytest.mark.parametrize(
+    ("shown", "attributes", "cause"),
+    [
+        ("5/9", 'office:value-type="float" office:value="0.5428"', "shows 5/9 but holds 0.5428"),
+        ("5", 'office:value-type="float" office:value="5400"', "shows 5 but holds 5400"),
+        ("3/5", 'office:value-type="date" office:date-value="2024-03-05"', "holds the date"),
+        ("", 'table:formula="of:=3/5"', "without a saved result"),
+    ],
+)
+def test_an_ods_cell_without_a_usable_number_says_why(shown, attributes, cause):
+    (grid,) = grids_in(ods(ods_row(ods_cell(shown, attributes))))
+    assert cause in grid.rows[0][0].fault
+
+
+def test_ods_repeats_and_merged_cells_take_their_places():
+    rest = '<table:table-cell table:number-columns-repeated="16000"/>'
+    first = ods_cell("a", 'table:number-rows-spanned="3"') + ods_cell(
+        "b", 'table:number-columns-repeated="2"'
+    )
+    rows = ods_row(first + rest) + ods_row("<table:covered-table-cell/>" + ods_cell("1"), 2)
+    (grid,) = grids_in(ods(rows + ods_row(rest, 10**6)))
+    assert (lines(grid), texts(grid.captions)) == (["a|b|b", "^a|1", "^a|1"], ["3 players"])
+    with pytest.raises(InputError, match="500,000 rows"):
+        grids_in(ods(ods_row(ods_cell("1"), 10**9)))
+
+
+def test_a_workbook_has_merged_cells_and_its_sheets_names():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(Sheet1=[["a", None, "b"], [1, 2, 3]], Joker=[[1]]))
+    )
+    book["Sheet1"].merge_cells("A1:B1")
+    first, second = grids_in(saved(book))
+    assert lines(first) == ["a|^a|b", "1|2|3"]
+    assert (first.captions, texts(second.captions)) == ((), ["Joker"])
+
+
+def test_a_formulas_zero_is_a_placeholder_in_a_workbook_that_asks_to_be_recalculated():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Odds=[["=3/5", 0]])))
+    for asks in (True, False):
+        book.calculation.fullCalcOnLoad = asks
+        (grid,) = grids_in(edited(saved(book), rb"<v ?/>|<v></v>", b"<v>0</v>"))
+        assert ["recalculate" in cell.fault for cell in grid.rows[0]] == [asks, False]

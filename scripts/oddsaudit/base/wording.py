@@ -67,6 +67,10 @@ def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> 
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def shortened(text: str, longest: int = 200) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def span(numbers: Iterable[int]) -> str:
     """2 to 5; just 4 if they are all the same."""
     ordered = sorted(set(numbers))
@@ -78,7 +82,5 @@ def decimals_for(resolution: float | None) -> int:
     return min(9, max(0, 1 - math.floor(math.log10(resolution)))) if resolution else 4
 
 
-FILTERS = {
-    function.__name__: function
-    for function in (fixed, percent, significant, games, p_value, level, counted, listed, span)
-}
+_FILTERS = fixed, percent, significant, games, p_value, level, counted, listed, shortened, span
+FILTERS = {function.__name__: function for function in _FILTERS}

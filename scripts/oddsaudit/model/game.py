@@ -49,6 +49,8 @@ class GameParameters(BaseModel):
     OTHER_NAMES: ClassVar[tuple[str, ...]] = ()
     # Rules that authors often leave unstated; the audit tries these on a refuted claim.
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {}
+    # How a parameter reads in a report, by "name=value" or else by "name"; {} is the value.
+    WORDS: ClassVar[Mapping[str, str]] = {}
 
     players: int
 
@@ -65,6 +67,14 @@ class GameParameters(BaseModel):
         """For a kernel with no other to fall back on: fail rather than ignore a rule."""
         if ignored := [name for name in self.departures() if name not in supported]:
             raise NotImplementedError(f"no kernel of {self.TITLE} supports {', '.join(ignored)}")
+
+    @classmethod
+    def words_for(cls, values: Mapping[str, object]) -> str:
+        words = {"players": "{} players", **cls.WORDS}
+        return ", ".join(
+            (words.get(f"{name}={text}") or words.get(name, f"{name} {{}}")).format(text)
+            for name, text in zip(values, map(write, values.values()), strict=True)
+        )
 
     def metrics(self) -> tuple[Metric, ...]:
         """The metrics that are defined under these rules."""
@@ -102,6 +112,11 @@ class Case:
     def label(self) -> str:
         """The `params` column of every table."""
         return " ".join(f"{name}={value}" for name, value in self.given.items())
+
+    @cached_property
+    def in_words(self) -> str:
+        """Such as "4 players, shin costs 2"."""
+        return self.params.words_for(self.given)
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.registry import parameters_of, parse_case
 from oddsaudit.model.rows import KeyRow
 
 
@@ -15,10 +15,15 @@ def metric_title(game: str, metric: str) -> str:
     return next(each.title for each in parameters_of(game).METRICS if each.name == metric)
 
 
+@cache
+def case_in_words(game: str, params: str) -> str:
+    return parse_case(game, params).in_words
+
+
 def name_row(row: KeyRow) -> str:
-    """Such as "Dreidel, players=3: winnings, seat 2"."""
+    """Such as "Dreidel, 3 players: winnings, seat 2"."""
     quantity = name_quantity(row, metric_title(row["game"], row["metric"]).lower())
-    return f"{game_title(row['game'])}, {row['params']}: {quantity}"
+    return f"{game_title(row['game'])}, {case_in_words(row['game'], row['params'])}: {quantity}"
 
 
 def name_quantity(row: KeyRow, metric: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from oddsaudit.base.fields import amount
 
 Weight = Annotated[Fraction, amount(0, 10**12)]
+WEIGHT_WORDS = {face: f"{face} weighted {{}}" for face in ("nun", "gimel", "hay", "shin")}
 
 
 class Top(NamedTuple):

@@ -1,5 +1,6 @@
 """Dreidel's parameters and metrics. The defaults are the chapter's rules."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, ClassVar, Self
 
@@ -7,7 +8,7 @@ from pydantic import model_validator
 
 from oddsaudit.base.fields import amount, whole
 from oddsaudit.model.game import GameParameters, Kind, Metric
-from oddsaudit.model.top import Top, Weight
+from oddsaudit.model.top import WEIGHT_WORDS, Top, Weight
 
 RAREST_GIMEL = Fraction(1, 1000)
 
@@ -32,6 +33,12 @@ class Parameters(GameParameters):
         ),
         Metric("spins", Kind.DISTRIBUTION, "Spins", aliases=("length", "game length")),
     )
+    WORDS: ClassVar[Mapping[str, str]] = {
+        "penalty": "shin costs {}",
+        "stop_after": "{} spins",
+        "stop_after=1": "1 spin",
+        **WEIGHT_WORDS,
+    }
 
     players: Annotated[int, whole(2, 200)]
     ante: Annotated[Fraction, amount(1e-6, 10**6)] = Fraction(1)

@@ -10,7 +10,7 @@ from pydantic import PlainValidator, model_validator
 from oddsaudit.base.fields import parse_whole, quote, whole
 from oddsaudit.games.dreidel_ruin.ending import why_endless
 from oddsaudit.model.game import GameParameters, Kind, Metric
-from oddsaudit.model.top import Top, Weight
+from oddsaudit.model.top import WEIGHT_WORDS, Top, Weight
 
 MOST_SPINS = 10**6  # in a typical game; a simulator needs some milliseconds for that many
 MOST_PLAYERS, MOST_COINS = 20, 500
@@ -75,6 +75,21 @@ class Parameters(GameParameters):
         "penalty": (1, 3, 2),
         "refill_at": (0, 1),
         "ante_every": ("never", "round", "spin"),
+    }
+    WORDS: ClassVar[Mapping[str, str]] = {
+        "coins": "{} coins",
+        "coins=1": "1 coin",
+        "stacks": "{} coins",
+        "ante=0": "no ante",
+        "half": "hay rounds {}",
+        "out=cannot_pay": "out when unable to pay",
+        "out=at_zero": "out with the last coin",
+        "penalty": "shin costs {}",
+        "refill_at": "ante on a pot of {} or less",
+        "refill_at=0": "ante on an empty pot",
+        "ante_every": "ante every {}",
+        "ante_every=never": "no regular ante",
+        **WEIGHT_WORDS,
     }
 
     players: Annotated[int, whole(2, MOST_PLAYERS)]

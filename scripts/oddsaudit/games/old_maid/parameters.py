@@ -45,6 +45,18 @@ class Parameters(GameParameters):
         "draw_from": ("previous", "next"),
         "first": tuple(range(1, 9)),
     }
+    WORDS: ClassVar[Mapping[str, str]] = {
+        "pairs": "{} pairs",
+        "pairs=1": "1 pair",
+        "deck=pairs": "pairs and a maid",
+        "deck=queen": "one queen removed",
+        "deck=joker": "a joker added",
+        "ranks": "{} ranks",
+        "ranks=1": "1 rank",
+        "draw_from": "drawing from the {} seat",
+        "first": "seat {} first",
+        "holder": "seat {} holds the maid",
+    }
 
     players: Annotated[int, whole(2, 8)] = 2
     pairs: Annotated[int | None, whole(0, MAX_PAIRS)] = None

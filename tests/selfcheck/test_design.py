@@ -8,7 +8,7 @@ from oddsaudit.config.settings import load_settings
 from oddsaudit.model.registry import game_names, part_name
 from oddsaudit.selfcheck import design
 
-BUGS = all_bugs()
+BUGS = [bug for bug in all_bugs() if bug.game != "dreidel_ruin"]
 
 
 def test_the_family_under_examination_is_that_of_the_default_config():

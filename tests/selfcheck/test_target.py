@@ -13,7 +13,7 @@ def test_the_target_publishes_its_chapter_and_fails_only_after_publishing(tmp_pa
     assert result.returncode == 0, result.stdout
 
     summary, pages = project.summary()["selfcheck"], project.pages()
-    assert (summary["status"], summary["bugs"]) == ("passed", 11)
+    assert (summary["status"], summary["bugs"]) == ("passed", 19)
     assert "stream_used_twice" in summary["survivors"]
     assert "Would these tests notice a mistake? Most kinds." in pages[0]
     assert any("The last two blocks share a random stream. Caught in" in page for page in pages)

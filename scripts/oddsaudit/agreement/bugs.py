@@ -1,13 +1,20 @@
-"""A known mistake in a game's simulator, which the self-check plants."""
+"""A known mistake in a game's simulator. The self-check plants it, and `check` looks for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import game_names, has_part, load_part
 from oddsaudit.simulation.blocks import Experiment, Simulator
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Solution
+
+# Plays like a Simulator, but keeps a per-seat mean's values: a row for each game.
+Amounts = Callable[[Any, int, np.random.Generator], Mapping[str, NDArray[np.float64]]]
 
 TOO_SMALL = "Its effect is too small for so few games to show every time."
 
@@ -25,6 +32,11 @@ class Bug:
     solve: Callable[[Case], Solution] = solve
     excuse: str | None = None  # why it may survive; without one, a survivor fails the self-check
     is_control: bool = False
+    applies_to: Callable[[Any], bool] = lambda _: True  # the parameters under which it can show
+    look_for: str = ""  # in the code; without this, the bug is no diagnosis
+    amounts: Amounts | None = None
+    with_cap: Callable[[int], "Bug"] | None = None  # for a cap on the length: at another length
+    same_as: Callable[[Any], Mapping[str, object]] | None = None  # other rules that it amounts to
 
 
 def bugs_of(game: str) -> tuple[Bug, ...]:

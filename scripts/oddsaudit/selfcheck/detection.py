@@ -38,7 +38,9 @@ class RungRow(MetricRow):
 
 def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[RungRow]:
     """A row for each of these bugs of the game, at each rung that it reached."""
-    return [row for bug in bugs_of(game)[share] for row in climb(bug, ladder, seed)]
+    rules = [subject.case.params for subject in planted_family(game, 1)]
+    bugs = (bug for bug in bugs_of(game)[share] if any(map(bug.applies_to, rules)))
+    return [row for bug in bugs for row in climb(bug, ladder, seed)]
 
 
 def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[RungRow]:

@@ -1,11 +1,12 @@
 """The known mistakes of programs that play one pot of dreidel."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from oddsaudit.agreement.bugs import TOO_SMALL, Bug
-from oddsaudit.games.dreidel.mistakes.player import Fault, simulate
+from oddsaudit.games.dreidel.mistakes.player import Fault, amounts, simulate
 from oddsaudit.simulation.blocks import Experiment
 
 _NO_BIAS = (
@@ -19,25 +20,109 @@ class _StreamUsedTwice(Experiment):
         return super().stream(block - 1 if block == self.blocks[-1] > 0 else block)
 
 
-def _bug(number: int, name: str, description: str, fault: Fault, excuse: str | None = None) -> Bug:
-    return Bug(number, name, "dreidel", description, partial(simulate, fault), excuse=excuse)
+def _bug(number: int, name: str, fault: Fault, description: str, cap: int = 0, **more: Any) -> Bug:
+    simulator, values = partial(simulate, fault, cap), partial(amounts, fault, cap)
+    return Bug(number, name, "dreidel", description, simulator, amounts=values, **more)
 
 
-_RIGHT = partial(simulate, Fault.NONE)
+def _cut_short(cap: int) -> Bug:
+    return _bug(
+        10,
+        "cut_short",
+        Fault.CUT_SHORT,
+        f"Games are cut at {cap:,} spins",
+        cap,
+        look_for="A loop over a fixed number of spins. Only a gimel may end a game.",
+        with_cap=_cut_short,
+    )
+
+
+_HALVE = "Hay takes exactly half, so keep the pot as a float and divide with /."
 
 BUGS = (
-    Bug(7, "dreidel_control", "dreidel", "No bug (control)", _RIGHT, is_control=True),
-    _bug(8, "half_pot_rounded", "Half the pot is rounded up", Fault.HALF_POT_ROUNDED),
-    _bug(9, "shin_unpaid", "Shin costs nothing", Fault.SHIN_UNPAID),
-    _bug(10, "cut_short", "Games are cut at 20 spins", Fault.CUT_SHORT),
-    _bug(11, "loaded_top", "Gimel is 0.1% too likely, at 25.025%", Fault.LOADED_TOP, TOO_SMALL),
-    Bug(
+    _bug(7, "dreidel_control", Fault.NONE, "No bug (control)", is_control=True),
+    _bug(
+        8,
+        "half_pot_rounded",
+        Fault.HALF_POT_ROUNDED,
+        "Half the pot is rounded up",
+        look_for=f"A ceil, or (pot + 1) // 2. {_HALVE}",
+    ),
+    _bug(
+        9,
+        "shin_unpaid",
+        Fault.SHIN_UNPAID,
+        "Shin costs nothing",
+        look_for="The branch for shin: it must move the penalty from the spinner to the pot.",
+        same_as=lambda _: {"penalty": 0},
+    ),
+    _cut_short(20),
+    _bug(
+        11,
+        "loaded_top",
+        Fault.LOADED_TOP,
+        "Gimel is 0.1% too likely, at 25.025%",
+        look_for="How a random number becomes a face: a <= for a <, or a remainder that is uneven.",
+        excuse=TOO_SMALL,
+    ),
+    _bug(
         12,
         "stream_used_twice",
-        "dreidel",
+        Fault.NONE,
         "The last two blocks share a random stream",
-        _RIGHT,
         experiment=_StreamUsedTwice,
         excuse=_NO_BIAS,
+    ),
+    _bug(
+        13,
+        "half_pot_floored",
+        Fault.HALF_POT_FLOORED,
+        "Half the pot is rounded down",
+        look_for=f"A division of whole numbers, such as pot // 2. {_HALVE}",
+    ),
+    _bug(
+        14,
+        "shin_vanishes",
+        Fault.SHIN_VANISHES,
+        "Shin is paid, but not into the pot",
+        look_for="The branch for shin: what the spinner loses must be added to the pot.",
+    ),
+    _bug(
+        15,
+        "net_of_ante",
+        Fault.NET_OF_ANTE,
+        "Winnings are net of the ante",
+        look_for="Winnings that start below 0. Here they leave the ante out, so add it back.",
+    ),
+    _bug(
+        16,
+        "second_seat_starts",
+        Fault.SECOND_SEAT_STARTS,
+        "Seat 2 spins first",
+        look_for="A turn that passes on before the first spin, or an index that starts at 1.",
+    ),
+    _bug(
+        17,
+        "gimel_uncounted",
+        Fault.LAST_SPIN_UNCOUNTED,
+        "The last spin is not counted",
+        look_for="A loop that is left before the count goes up. The gimel is a spin too.",
+        applies_to=lambda params: params.stop_after is None,
+    ),
+    _bug(
+        22,
+        "faces_mixed_up",
+        Fault.FACES_MIXED_UP,
+        "Hay and shin have each other’s weights",
+        look_for="A list of weights that is in another order than the list of faces.",
+        applies_to=lambda params: params.hay != params.shin,
+    ),
+    _bug(
+        35,
+        "pot_left_empty",
+        Fault.POT_LEFT_EMPTY,
+        "Nobody antes after a gimel",
+        look_for="The branch for gimel: when play goes on, everyone antes again.",
+        applies_to=lambda params: params.stop_after is not None,
     ),
 )

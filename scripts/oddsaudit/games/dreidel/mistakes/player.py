@@ -1,6 +1,8 @@
-"""Dreidel by the chapter's rules, with a switch for each bug."""
+"""Dreidel under any rules, with a switch for each bug."""
 
 from enum import IntEnum
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +15,11 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
+Thresholds = tuple[float, float, float]
 
 _NUN, _HAY, _SHIN, _GIMEL = range(4)
-_CUT_AT = 20
-_LONGEST = 1000  # a longer game has a chance below 10⁻¹²⁰, and would be counted as this long
+_LOADING = 1.001
+_LONGEST_IN_MEANS = 250  # a longer game has a chance below 10⁻¹⁰⁰, and would be cut there
 
 
 class Fault(IntEnum):
@@ -25,49 +28,109 @@ class Fault(IntEnum):
     SHIN_UNPAID = 2
     CUT_SHORT = 3
     LOADED_TOP = 4
+    HALF_POT_FLOORED = 5
+    SHIN_VANISHES = 6
+    NET_OF_ANTE = 7
+    SECOND_SEAT_STARTS = 8
+    LAST_SPIN_UNCOUNTED = 9
+    FACES_MIXED_UP = 10
+    POT_LEFT_EMPTY = 11
 
 
-def simulate(fault: Fault, params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    ledger, takes_pot = np.zeros((params.players, 2)), np.zeros(params.players, np.int64)
-    lengths = np.zeros(_LONGEST + 1, np.int64)
-    _play(fault, games, bits_from(rng), ledger, takes_pot, lengths)
+class Rules(NamedTuple):
+    thresholds: Thresholds  # where hay, shin and gimel start
+    ante: float
+    penalty: float
+    most_spins: int
+    gimel_ends: bool
+
+
+def simulate(
+    fault: Fault, cap: int, params: Parameters, games: int, rng: np.random.Generator
+) -> Tally:
+    """`cap` is where CUT_SHORT stops a game."""
+    unkept = np.empty((0, params.players))
+    ledger, takes_pot, lengths = _play(
+        fault, _rules(fault, cap, params), games, bits_from(rng), unkept
+    )
     sums = {Key("winnings", seat): Sums.of(*row) for seat, row in enumerate(ledger.tolist(), 1)}
+    if params.stop_after:
+        return Tally(games, sums=sums)
     return Tally(games, by_seat("takes_pot", takes_pot), sums, {Key("spins"): from_counts(lengths)})
+
+
+def amounts(
+    fault: Fault, cap: int, params: Parameters, games: int, rng: np.random.Generator
+) -> dict[str, Floats]:
+    kept = np.empty((games, params.players))
+    _play(fault, _rules(fault, cap, params), games, bits_from(rng), kept)
+    return {"winnings": kept}
+
+
+def _rules(fault: Fault, cap: int, params: Parameters) -> Rules:
+    top = params.top
+    if fault == Fault.FACES_MIXED_UP:
+        top = top._replace(hay=top.shin, shin=top.hay)
+    most_spins = params.stop_after or int(_LONGEST_IN_MEANS / top.gimel)
+    if fault == Fault.CUT_SHORT:
+        most_spins = min(most_spins, cap)
+    others = 1.0  # what is left of the other faces' chances
+    if fault == Fault.LOADED_TOP and top.gimel < 1:
+        others = (1 - _LOADING * top.gimel) / (1 - top.gimel)
+    hay, shin, gimel = (others * start for start in accumulate([top.nun, top.hay, top.shin]))
+    penalty = 0.0 if fault == Fault.SHIN_UNPAID else float(params.penalty)
+    return Rules((hay, shin, gimel), float(params.ante), penalty, most_spins, not params.stop_after)
 
 
 @kernel
 def _play(
-    fault: Fault, games: int, bits: Bits, ledger: Floats, takes_pot: Counts, lengths: Counts
-) -> None:
-    players = len(ledger)
-    gimel = 0.25025 if fault == Fault.LOADED_TOP else 0.25
+    fault: Fault, rules: Rules, games: int, bits: Bits, kept: Floats
+) -> tuple[Floats, Counts, Counts]:
+    """Each seat's sum of winnings and of their squares, the pots it took, and the lengths.
+
+    `kept` has a column for each seat, and gets the winnings of as many games as it has rows.
+    """
+    players = kept.shape[1]
+    ledger, takes_pot = np.zeros((players, 2)), np.zeros(players, np.int64)
+    lengths, winnings = np.zeros(rules.most_spins + 1, np.int64), np.empty(players)
     # By face: the share of the pot that the spinner takes, and what the spinner pays.
     share, fine = np.zeros(4), np.zeros(4)
-    share[_HAY], share[_GIMEL] = 0.5, 1.0
-    fine[_SHIN] = 0.0 if fault == Fault.SHIN_UNPAID else 1.0
-    winnings = np.zeros(players)
-    for _ in range(games):
-        pot, seat, spins = float(players), 0, 0
-        while not (fault == Fault.CUT_SHORT and spins == _CUT_AT):
-            face, spins = _spin(gimel, bits), spins + 1
-            won = share[face] * pot - fine[face]
-            if fault == Fault.HALF_POT_ROUNDED:
-                won = np.ceil(won)
-            winnings[seat] += won
-            pot -= won
+    share[_HAY], share[_GIMEL], fine[_SHIN] = 0.5, 1.0, rules.penalty
+    for game in range(games):
+        for seat in range(players):
+            winnings[seat] = -rules.ante if fault == Fault.NET_OF_ANTE else 0.0
+        pot, seat, spins = players * rules.ante, int(fault == Fault.SECOND_SEAT_STARTS), 0
+        while spins < rules.most_spins:
+            face, spins = _spin(rules.thresholds, bits), spins + 1
+            taken = _rounded(fault, face, share[face] * pot)
+            winnings[seat] += taken - fine[face]
+            pot += (0.0 if fault == Fault.SHIN_VANISHES else fine[face]) - taken
             if face == _GIMEL:
                 takes_pot[seat] += 1
-                break
+                if rules.gimel_ends:
+                    break
+                pot = 0.0 if fault == Fault.POT_LEFT_EMPTY else players * rules.ante
             seat = seat + 1 if seat + 1 < players else 0
-        lengths[min(spins, _LONGEST)] += 1
+        lengths[spins - (fault == Fault.LAST_SPIN_UNCOUNTED)] += 1
         for seat in range(players):
             ledger[seat, 0] += winnings[seat]
             ledger[seat, 1] += winnings[seat] * winnings[seat]
-            winnings[seat] = 0.0
+            if game < len(kept):
+                kept[game, seat] = winnings[seat]
+    return ledger, takes_pot, lengths
 
 
 @step
-def _spin(gimel: float, bits: Bits) -> int:
-    """The other three faces share equally what gimel leaves."""
-    point, other = np.int64(next_word(bits) >> np.uint64(11)) * 2.0**-53, (1 - gimel) / 3
-    return int(point >= other) + int(point >= 2 * other) + int(point >= 3 * other)
+def _spin(thresholds: Thresholds, bits: Bits) -> int:
+    point = np.int64(next_word(bits) >> np.uint64(11)) * 2.0**-53
+    hay, shin, gimel = thresholds
+    return int(point >= hay) + int(point >= shin) + int(point >= gimel)
+
+
+@step
+def _rounded(fault: Fault, face: int, taken: float) -> float:
+    if fault == Fault.HALF_POT_ROUNDED and face == _HAY:
+        return float(np.ceil(taken))
+    if fault == Fault.HALF_POT_FLOORED and face == _HAY:
+        return float(np.floor(taken))
+    return taken

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from oddsaudit.agreement.bugs import TOO_SMALL, Bug
 from oddsaudit.games.old_maid.mistakes.player import Fault, simulate
@@ -18,31 +19,85 @@ def _solve_with_wrong_term(case: Case) -> Solution:
     return solution | {key: Value(half + lead)}
 
 
-def _bug(number: int, name: str, description: str, fault: Fault, excuse: str | None = None) -> Bug:
-    return Bug(number, name, "old_maid", description, partial(simulate, fault), excuse=excuse)
+def _bug(number: int, name: str, fault: Fault, description: str, **more: Any) -> Bug:
+    return Bug(number, name, "old_maid", description, partial(simulate, fault), **more)
 
-
-_RIGHT = partial(simulate, Fault.NONE)
 
 BUGS = (
-    Bug(0, "old_maid_control", "old_maid", "No bug (control)", _RIGHT, is_control=True),
-    _bug(1, "wrong_first_player", "The dealer draws first", Fault.DEALER_DRAWS_FIRST),
-    _bug(2, "no_first_discard", "Pairs are not discarded after the deal", Fault.NO_FIRST_DISCARD),
+    _bug(0, "old_maid_control", Fault.NONE, "No bug (control)", is_control=True),
+    _bug(
+        1,
+        "wrong_first_player",
+        Fault.DEALER_DRAWS_FIRST,
+        "The dealer draws first",
+        look_for="Who draws and who is drawn from. The seat that is dealt first also draws first.",
+        same_as=lambda params: {"first": params.players},
+    ),
+    _bug(
+        2,
+        "no_first_discard",
+        Fault.NO_FIRST_DISCARD,
+        "Pairs are not discarded after the deal",
+        look_for="A missing step between the deal and the first draw: everyone discards all pairs.",
+    ),
     _bug(
         3,
         "biased_shuffle",
-        "The shuffle swaps each card with any card",
         Fault.BIASED_SHUFFLE,
-        TOO_SMALL,
+        "The shuffle swaps each card with any card",
+        look_for="A shuffle of your own. Card i may swap only with cards 0 to i; use a library’s.",
+        excuse=TOO_SMALL,
     ),
-    _bug(4, "shy_maid", "One draw of the maid in 100 is made again", Fault.SHY_MAID, TOO_SMALL),
-    _bug(5, "coin_toss", "A coin toss names the winner", Fault.COIN_TOSS),
-    Bug(
+    _bug(
+        4,
+        "shy_maid",
+        Fault.SHY_MAID,
+        "One draw of the maid in 100 is made again",
+        look_for="A draw that is repeated or skewed. Every card of the hand is equally likely.",
+        excuse=TOO_SMALL,
+    ),
+    _bug(
+        5,
+        "coin_toss",
+        Fault.COIN_TOSS,
+        "A coin toss names the winner",
+        look_for="Where the result is set. The loser is whoever holds the last card.",
+    ),
+    _bug(
         6,
         "wrong_term",
-        "old_maid",
+        Fault.NONE,
         "The dealer’s formula has p + 2 for p + 3",
-        _RIGHT,
         solve=_solve_with_wrong_term,
+    ),
+    _bug(
+        18,
+        "dealer_dealt_first",
+        Fault.DEALER_DEALT_FIRST,
+        "The deal starts at the dealer",
+        look_for="Who gets the first card. It goes to seat 1, and the dealer is dealt last.",
+    ),
+    _bug(
+        19,
+        "wrong_dealer",
+        Fault.SEAT_1_CALLED_DEALER,
+        "Seat 1 is taken for the dealer",
+        look_for="Whose result is written as the dealer’s. The dealer is the last seat.",
+    ),
+    _bug(
+        20,
+        "maid_pairs",
+        Fault.MAID_PAIRS,
+        "The maid pairs with another card",
+        look_for="The maid’s or joker’s rank. With card % 13, card 52 is an ace.",
+        applies_to=lambda params: params.deck != "queen",
+    ),
+    _bug(
+        21,
+        "skip_after_exit",
+        Fault.SKIP_AFTER_EXIT,
+        "A turn is skipped when someone goes out",
+        look_for="A player removed from a list while an index or a loop runs over that list.",
+        applies_to=lambda params: params.players > 2,
     ),
 )

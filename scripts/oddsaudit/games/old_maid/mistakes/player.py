@@ -1,6 +1,11 @@
-"""Two-player Old Maid with a switch for each bug. A hand is a row of cards, and its size."""
+"""Old Maid under any rules, with a switch for each bug.
+
+A hand is a row of cards, and its size. A card is a number, and two cards match if `ranks` holds
+the same for both. Card 0 is the maid, the joker or a queen.
+"""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +14,13 @@ from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.bits import below
-from oddsaudit.simulation.tally import Tally, from_outcomes
+from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
 from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 Numbers = NDArray[np.int64]
 
 _MAID = 0
-_FIRST, _DEALER = 0, 1
+_NOBODY = -1
 
 
 class Fault(IntEnum):
@@ -25,38 +30,71 @@ class Fault(IntEnum):
     BIASED_SHUFFLE = 3
     SHY_MAID = 4
     COIN_TOSS = 5
+    DEALER_DEALT_FIRST = 6
+    SEAT_1_CALLED_DEALER = 7
+    MAID_PAIRS = 8
+    SKIP_AFTER_EXIT = 9
+
+
+class Rules(NamedTuple):
+    """Seats count from 0."""
+
+    players: int
+    first: int
+    towards_source: int  # −1 to draw from the previous seat, 1 from the next
+    holder: int  # of the maid, where there is no deal; else _NOBODY
+
+
+class Table(NamedTuple):
+    ranks: Numbers
+    hands: Numbers
+    sizes: Numbers
 
 
 def simulate(fault: Fault, params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    winner, holder, picks, turns, pairs_left = _play(fault, params.cards, games, bits_from(rng))
+    players = params.players
+    first = players if fault == Fault.DEALER_DRAWS_FIRST else params.first
+    towards_source = 1 if getattr(params, "draw_from", "") == "next" else -1
+    rules = Rules(players, first - 1, towards_source, (getattr(params, "holder", 0) or 0) - 1)
+    loser, first_out, holder, *counts = _play(
+        fault, rules, _ranks(fault, params), games, bits_from(rng)
+    )
+    dealer = 0 if fault == Fault.SEAT_1_CALLED_DEALER else players - 1
     hits = {
-        Key("dealer_wins"): int((winner == _DEALER).sum()),
-        Key("maid_holder_wins"): int((winner == holder).sum()),
+        Key("dealer_wins"): int((loser != dealer).sum()),
+        Key("maid_holder_wins"): int((loser != holder).sum()),
+        **by_seat("loses", np.bincount(loser, minlength=players)),
+        **by_seat("first_out", np.bincount(first_out, minlength=players)),
     }
-    counts = {"maid_picks": picks, "turns": turns, "pairs_left": pairs_left}
-    return Tally(games, hits, histograms={Key(m): from_outcomes(x) for m, x in counts.items()})
+    keys = map(Key, ("maid_picks", "turns", "pairs_left"))
+    return Tally(games, hits, histograms=dict(zip(keys, map(from_outcomes, counts), strict=True)))
+
+
+def _ranks(fault: Fault, params: Parameters) -> Numbers:
+    """The first rank is the one that is short of cards: the maid's, or the three queens'."""
+    of_a_rank = 2 if params.deck == "pairs" else 4
+    missing = -params.cards % of_a_rank
+    ranks = (np.arange(params.cards) + missing) // of_a_rank
+    if fault == Fault.MAID_PAIRS and params.deck != "queen":
+        ranks[_MAID] = 1
+    return ranks
 
 
 @kernel
-def _play(fault: Fault, cards: int, games: int, bits: Bits) -> Numbers:
+def _play(fault: Fault, rules: Rules, ranks: Numbers, games: int, bits: Bits) -> Numbers:
     """A column for each game."""
-    results = np.empty((5, games), np.int64)
-    deck, hands = np.empty(cards, np.int64), np.empty((2, cards), np.int64)
-    sizes = np.empty(2, np.int64)
+    results, deck = np.empty((6, games), np.int64), np.empty(len(ranks), np.int64)
+    hands = np.empty((rules.players, len(deck)), np.int64)
+    table = Table(ranks, hands, np.empty(rules.players, np.int64))
     for game in range(games):
         _shuffle(fault, deck, bits)
-        holder = _deal(fault, deck, hands, sizes)
-        pairs_left = (sizes[_FIRST] + sizes[_DEALER]) // 2
-        drawer = _DEALER if fault == Fault.DEALER_DRAWS_FIRST else _FIRST
-        picks = turns = 0
-        while sizes[_FIRST] and sizes[_DEALER]:
-            card = _draw(fault, hands, sizes, 1 - drawer, bits)
-            _take(card, hands, sizes, drawer)
-            picks, turns, drawer = picks + (card == _MAID), turns + 1, 1 - drawer
-        winner = _DEALER if sizes[_FIRST] else _FIRST
+        holder = _deal(fault, rules, deck, table)
+        pairs_left = table.sizes.sum() // 2
+        loser, first_out, picks, turns = _draw_to_the_end(fault, rules, table, bits)
         if fault == Fault.COIN_TOSS:
-            winner = below(2, next_word(bits))
-        for row, result in enumerate((winner, holder, picks, turns, pairs_left)):
+            loser = rules.players - 1 - below(rules.players, next_word(bits))
+            first_out = 1 - loser if rules.players == 2 else first_out
+        for row, result in enumerate((loser, first_out, holder, picks, turns, pairs_left)):
             results[row, game] = result
     return results
 
@@ -64,7 +102,7 @@ def _play(fault: Fault, cards: int, games: int, bits: Bits) -> Numbers:
 @step
 def _shuffle(fault: Fault, deck: Numbers, bits: Bits) -> None:
     for place in range(len(deck)):
-        deck[place] = (place + 1) // 2
+        deck[place] = place
     for place in range(len(deck)):
         choices = len(deck) if fault == Fault.BIASED_SHUFFLE else place + 1
         other = below(choices, next_word(bits))
@@ -72,47 +110,89 @@ def _shuffle(fault: Fault, deck: Numbers, bits: Bits) -> None:
 
 
 @step
-def _deal(fault: Fault, deck: Numbers, hands: Numbers, sizes: Numbers) -> int:
+def _deal(fault: Fault, rules: Rules, deck: Numbers, table: Table) -> int:
     """Returns the seat that is dealt the maid."""
-    sizes[_FIRST] = sizes[_DEALER] = holder = 0
-    for place in range(len(deck)):
-        card, seat = deck[place], place % 2
+    table.sizes[:] = holder = 0
+    in_turn = rules.players - 1 if fault == Fault.DEALER_DEALT_FIRST else 0
+    for card in deck:
+        seat, in_turn = in_turn, _beside(in_turn, 1, rules.players)
+        if rules.holder != _NOBODY:
+            seat = rules.holder if card == _MAID else card % 2
         if card == _MAID:
             holder = seat
         if fault == Fault.NO_FIRST_DISCARD:
-            _keep(card, hands, sizes, seat)
+            _keep(card, table, seat)
         else:
-            _take(card, hands, sizes, seat)
+            _take(card, table, seat)
     return holder
 
 
 @step
-def _draw(fault: Fault, hands: Numbers, sizes: Numbers, seat: int, bits: Bits) -> int:
-    place = below(sizes[seat], next_word(bits))
-    if fault == Fault.SHY_MAID and hands[seat, place] == _MAID and below(100, next_word(bits)) == 0:
-        place = below(sizes[seat], next_word(bits))
-    return _remove(place, hands, sizes, seat)
+def _draw_to_the_end(
+    fault: Fault, rules: Rules, table: Table, bits: Bits
+) -> tuple[int, int, int, int]:
+    """The loser, the seat that is out first, the maid picks and the turns."""
+    sizes = table.sizes
+    still_in = np.count_nonzero(sizes)
+    first_out = _NOBODY if still_in == rules.players else int(np.argmin(sizes))
+    drawer, picks, turns = _nearest_with_cards(sizes, rules.first - 1, 1), 0, 0
+    while still_in > 1:
+        source = _nearest_with_cards(sizes, drawer, rules.towards_source)
+        card = _draw(fault, table, source, bits)
+        _take(card, table, drawer)
+        picks, turns = picks + (card == _MAID), turns + 1
+        exits = (sizes[source] == 0) + (sizes[drawer] == 0)
+        if exits and first_out == _NOBODY:
+            first_out = drawer if sizes[source] else source
+        still_in -= exits
+        drawer = _nearest_with_cards(sizes, drawer, 1)
+        if exits and fault == Fault.SKIP_AFTER_EXIT:
+            drawer = _nearest_with_cards(sizes, drawer, 1)
+    return drawer, first_out, picks, turns
 
 
 @step
-def _take(card: int, hands: Numbers, sizes: Numbers, seat: int) -> None:
+def _beside(seat: int, direction: int, players: int) -> int:
+    seat += direction
+    return players - 1 if seat < 0 else 0 if seat == players else seat
+
+
+@step
+def _nearest_with_cards(sizes: Numbers, seat: int, direction: int) -> int:
+    seat = _beside(seat, direction, len(sizes))
+    while not sizes[seat]:
+        seat = _beside(seat, direction, len(sizes))
+    return seat
+
+
+@step
+def _draw(fault: Fault, table: Table, seat: int, bits: Bits) -> int:
+    place = below(table.sizes[seat], next_word(bits))
+    is_shunned = fault == Fault.SHY_MAID and table.hands[seat, place] == _MAID
+    if is_shunned and below(100, next_word(bits)) == 0:
+        place = below(table.sizes[seat], next_word(bits))
+    return _remove(place, table, seat)
+
+
+@step
+def _take(card: int, table: Table, seat: int) -> None:
     """Discard the card with its match, or else keep it."""
-    for place in range(sizes[seat]):
-        if hands[seat, place] == card:
-            _remove(place, hands, sizes, seat)
+    for place in range(table.sizes[seat]):
+        if table.ranks[table.hands[seat, place]] == table.ranks[card]:
+            _remove(place, table, seat)
             return
-    _keep(card, hands, sizes, seat)
+    _keep(card, table, seat)
 
 
 @step
-def _keep(card: int, hands: Numbers, sizes: Numbers, seat: int) -> None:
-    hands[seat, sizes[seat]] = card
-    sizes[seat] += 1
+def _keep(card: int, table: Table, seat: int) -> None:
+    table.hands[seat, table.sizes[seat]] = card
+    table.sizes[seat] += 1
 
 
 @step
-def _remove(place: int, hands: Numbers, sizes: Numbers, seat: int) -> int:
-    card = int(hands[seat, place])
-    sizes[seat] -= 1
-    hands[seat, place] = hands[seat, sizes[seat]]
+def _remove(place: int, table: Table, seat: int) -> int:
+    card = int(table.hands[seat, place])
+    table.sizes[seat] -= 1
+    table.hands[seat, place] = table.hands[seat, table.sizes[seat]]
     return card

@@ -1,0 +1,163 @@
+"""Dreidel to the last coin under any rules, with a switch for each bug."""
+
+from enum import IntEnum
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsaudit.base.compiled import kernel, step
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
+from oddsaudit.model.game import Key
+from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
+from oddsaudit.simulation.words import Bits, bits_from, next_word
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# Under some bugs a game hardly ever ends. It is given up, with no winner, at this many times
+# the typical length.
+_PATIENCE = 200
+
+
+class Fault(IntEnum):
+    NONE = 0
+    SECOND_SEAT_STARTS = 1
+    SHIN_VANISHES = 2
+    CUT_SHORT = 3
+    RICHEST_WINS_AT_CAP = 4
+    ELIMINATED_RETURN = 5
+    ELIMINATED_TAKE = 6
+    ELIMINATED_COUNTED = 7
+    BROKE_PAY = 8
+    ANTE_ON_CREDIT = 9
+    FIRST_POT_FREE = 10
+    LAST_SPIN_UNCOUNTED = 11
+
+
+class Rules(NamedTuple):
+    thresholds: tuple[float, float, float]  # where gimel, hay and shin start
+    ante: int
+    penalty: int
+    refill_at: int
+    ante_every_spin: bool
+    ante_every_round: bool
+    half_up: bool
+    out_at_zero: bool
+    most_spins: int
+
+
+def simulate(
+    fault: Fault, cap: int, params: Parameters, games: int, rng: np.random.Generator
+) -> Tally:
+    """`cap` is where CUT_SHORT and RICHEST_WINS_AT_CAP stop a game."""
+    stacks, players = (
+        np.array(getattr(params, "starting_coins", [params.coins] * params.players)),
+        params.players,
+    )
+    rules = _rules(fault, cap, params)
+    winner, spins, first_exit = _play(fault, rules, stacks, games, bits_from(rng))
+    if fault == Fault.LAST_SPIN_UNCOUNTED:
+        spins, first_exit = spins - 1, first_exit - 1
+    wins = np.bincount(winner, minlength=players + 1)
+    lengths = {Key("spins"): from_outcomes(spins), Key("first_exit"): from_outcomes(first_exit)}
+    hits = by_seat("wins", wins[:players]) | {Key("no_winner"): int(wins[players])}
+    return Tally(games, hits, histograms=lengths)
+
+
+def _rules(fault: Fault, cap: int, params: Parameters) -> Rules:
+    gimel, hay, shin, _ = map(float, accumulate(params.top))
+    is_capped = fault in (Fault.CUT_SHORT, Fault.RICHEST_WINS_AT_CAP)
+    return Rules(
+        (gimel, hay, shin),
+        getattr(params, "ante", 1),
+        getattr(params, "penalty", 1),
+        getattr(params, "refill_at", 0),
+        ante_every_spin=getattr(params, "ante_every", "") == "spin",
+        ante_every_round=getattr(params, "ante_every", "") == "round",
+        half_up=params.half == "up",
+        out_at_zero=params.out == "at_zero",
+        most_spins=cap if is_capped else int(_PATIENCE * (params.typical_spins() + 10)),
+    )
+
+
+@kernel
+def _play(fault: Fault, rules: Rules, stacks: Numbers, games: int, bits: Bits) -> Numbers:
+    """A column for each game: the winner, the spins, and the spins until someone left."""
+    results = np.empty((3, games), np.int64)
+    hands, is_in = np.empty_like(stacks), np.empty(len(stacks), np.bool_)
+    for game in range(games):
+        for seat in range(len(stacks)):
+            hands[seat] = stacks[seat] - (0 if fault == Fault.FIRST_POT_FREE else rules.ante)
+            is_in[seat] = True
+        spins, first_exit = _spin_to_the_end(fault, rules, hands, is_in, bits)
+        results[0, game] = _winner(fault, hands, is_in)
+        results[1, game], results[2, game] = spins, first_exit or spins
+    return results
+
+
+@step
+def _spin_to_the_end(
+    fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, bits: Bits
+) -> tuple[int, int]:
+    players = left = len(hands)
+    everyone_spins = Fault.ELIMINATED_RETURN <= fault <= Fault.ELIMINATED_COUNTED
+    pot, seat = players * rules.ante, int(fault == Fault.SECOND_SEAT_STARTS)
+    spins = first_exit = 0
+    while left > 1 and spins < rules.most_spins:
+        if is_in[seat] or everyone_spins:
+            spins += 1
+            if is_in[seat] or fault != Fault.ELIMINATED_COUNTED:
+                pot = _take_turn(fault, rules, hands, is_in, seat, pot, bits)
+            left = np.count_nonzero(is_in)
+            if left < players and not first_exit:
+                first_exit = spins
+        seat = seat + 1 if seat + 1 < players else 0
+    return spins, first_exit
+
+
+@step
+def _take_turn(
+    fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, seat: int, pot: int, bits: Bits
+) -> int:
+    """A spin and the ante that it calls for. Returns the pot."""
+    point = np.int64(next_word(bits) >> np.uint64(11)) * 2.0**-53
+    gimel, hay, shin = rules.thresholds
+    if point >= shin:
+        paid = _pay(fault, rules, hands, is_in, seat, rules.penalty)
+        pot += 0 if fault == Fault.SHIN_VANISHES else paid
+    elif point >= gimel:
+        taken = (pot + rules.half_up) // 2 if point >= hay else pot
+        hands[seat], pot = hands[seat] + taken, pot - taken
+        if taken and fault == Fault.ELIMINATED_RETURN:
+            is_in[seat] = True
+    ends_round = rules.ante_every_round and not is_in[seat + 1 :].any()
+    is_ante_due = pot <= rules.refill_at or rules.ante_every_spin or ends_round
+    if is_ante_due and np.count_nonzero(is_in) > 1:
+        for payer in range(len(hands)):
+            if fault == Fault.ANTE_ON_CREDIT and is_in[payer]:
+                hands[payer], pot = hands[payer] - rules.ante, pot + rules.ante
+            else:
+                pot += _pay(fault, rules, hands, is_in, payer, rules.ante)
+    return pot
+
+
+@step
+def _pay(fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, seat: int, owed: int) -> int:
+    """Returns what the pot gets. Whoever owes more than they have pays all of it and leaves."""
+    if not (is_in[seat] and owed):
+        return 0
+    paid = max(0, min(owed, int(hands[seat])))
+    hands[seat] -= paid
+    is_in[seat] = paid == owed and not (rules.out_at_zero and hands[seat] == 0)
+    return owed if fault == Fault.BROKE_PAY else paid
+
+
+@step
+def _winner(fault: Fault, hands: Numbers, is_in: Flags) -> int:
+    """The seat from 0, or the number of players if nobody has won."""
+    left = np.count_nonzero(is_in)
+    if left > 1 and fault == Fault.RICHEST_WINS_AT_CAP:
+        return int(np.argmax(hands))
+    return int(np.argmax(is_in)) if left == 1 else len(hands)

@@ -32,7 +32,8 @@ class QuickSeries:
         monkeypatch.setattr(arguments, "read_arguments", lambda words: read(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
         monkeypatch.setattr(render, "to_pdf", str.encode)
-        monkeypatch.setattr("oddsaudit.history.chapter._draw_deviations", lambda runs: "")
+        for figure in "draw_deviations", "draw_pools":
+            monkeypatch.setattr(f"oddsaudit.history.chapter.{figure}", lambda _: "")
 
     def claim(self, printed, cards=5):
         Path("mine.csv").write_text(f"cards,dealer wins\n{cards},{printed}\n")

@@ -105,3 +105,14 @@ def test_a_test_that_disagrees_is_listed_with_its_numbers(findings):
     [_, listed] = table_of(page, "The tests that disagree")
     assert listed[0].endswith("takes the pot, seat 2")
     assert listed[1:5] == ["binomial", "0.50000", "0.32432", "5.0×10⁻⁸"]
+
+
+def test_a_test_that_a_second_look_cleared_shows_both_looks(findings):
+    tests = findings.tables["tests"].copy()
+    row = tests.index[(tests["metric"] == "takes_pot") & (tests["seat"] == 2)][0]
+    columns = ["estimate", "p_holm", "second_trials", "second_estimate", "second_p_holm", "verdict"]
+    tests.loc[row, columns] = 0.331, 0.002, 400_000, 0.3244, 0.91, "agrees"
+    page = render_report(replace(findings, tables={**findings.tables, "tests": tests})).html
+    [_, listed] = table_of(page, "The tests that a second look cleared")
+    assert listed[2:] == ["0.33100", "0.32432", "0.0020", "400,000", "0.32440", "0.91", "✓ agrees"]
+    assert "A second look cleared 1 test that the first rejected." in page

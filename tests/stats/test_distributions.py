@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from oddsaudit.stats.distributions import compare_distribution, dkw_p, dkw_width, pool
+from oddsaudit.stats.distributions import bar_scores, compare_distribution, dkw_p, dkw_width, pool
 
 CHANCES = np.array([0.5, 0.3, 0.15, 0.04, 0.01])
 
@@ -89,6 +89,12 @@ def test_with_one_bin_the_bound_has_all_of_alpha():
     assert (result.test, result.score, result.high) == ("cdf_bound", None, 1)
     assert result.p == pytest.approx(2 * math.exp(-300 * 0.95**2), abs=0, rel=1e-6)
     assert result.low == pytest.approx(0.95 - dkw_width(150, 0.01))
+
+
+def test_a_bars_score_is_its_binomial_tail_on_the_normal_scale():
+    score = stats.norm.isf(stats.binom.sf(29, 100, 0.2))
+    assert bar_scores(np.array([30, 70]), np.array([0.2, 0.8])) == pytest.approx([score, -score])
+    assert bar_scores(np.array([9]), np.array([1 + 1e-15])) == [0]
 
 
 def test_a_bin_closes_as_soon_as_it_is_full_and_the_rest_joins_the_last():

@@ -11,10 +11,12 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import Check, Subject, alpha_of_each
 from oddsaudit.model.game import Kind
+from oddsaudit.model.naming import game_title, name_row
 from oddsaudit.model.rows import TestRow
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.simulation.estimates import estimate, sample_sd
 from oddsaudit.simulation.tally import Tally
+from oddsaudit.stats.batches import BATCH_TESTS
 from oddsaudit.stats.comparison import Agreement, Comparison
 from oddsaudit.stats.distributions import compare_distribution
 from oddsaudit.stats.means import compare_mean
@@ -87,6 +89,13 @@ def verdict_cells(comparison: Comparison, rejected: bool, games: int) -> dict[st
         return {"verdict": NOT_REJECTED}
     needed = comparison.games_needed if comparison.games_needed > games else 2 * games
     return {"verdict": verdict.value, "trials_needed": min(needed, 10**18)}
+
+
+def name_test(row: TestRow) -> str:
+    """Such as "Old Maid, pairs=13: pairs left, distribution"."""
+    if row["test"] in BATCH_TESTS:
+        return f"{game_title(row['game'])}, {row['params']}: independence of games"
+    return name_row(row) + ", distribution" * (row["test"] in SHAPE_TESTS)
 
 
 def convergence_table(family: Iterable[Evidence]) -> pd.DataFrame:

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
+from oddsaudit.agreement.family import name_test
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.drift import changed_conditions, changed_results
-from oddsaudit.history.pooling import PooledRow, pooled_table
+from oddsaudit.history.pooling import Pool, gather_pools, pooled_tables
 from oddsaudit.history.records import Change, Results, Run, RunStatus, now
 from oddsaudit.history.results import results_of
 from oddsaudit.history.store import History
@@ -34,12 +36,11 @@ def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Editio
     with chdir(folder):
         findings = gather(**plan.render.given)
     earlier, results = history.runs(before=run.run), results_of(findings)
-    run = _concluded(run, findings, _changes(history, earlier, run, results))
-    pooled = pooled_table(findings.tests, results, history.results(earlier))
-    chapter = history_chapter(
-        [*earlier, run], tables.rows_of(pooled, PooledRow), history.series().alpha
-    )
-    files = report_files(findings, [chapter], {"pooled": pooled}, outcome_entries(run))
+    past = ((each, found) for each in earlier for found in history.results([each]))
+    pools = gather_pools(findings.tests, results, chain(past, [(run, results)]))
+    run = _concluded(run, findings, pools, _changes(history, earlier, run, results))
+    chapter = history_chapter([*earlier, run], pools, history.series().alpha)
+    files = report_files(findings, [chapter], pooled_tables(pools), outcome_entries(run))
     return Edition(run, results, files)
 
 
@@ -52,8 +53,12 @@ def _changes(history: History, earlier: Sequence[Run], run: Run, results: Result
     return changes + changed_conditions(newest_first[0], run)
 
 
-def _concluded(run: Run, findings: Findings, changes: Sequence[Change]) -> Run:
-    status = RunStatus(overall_verdict(Counter(row["verdict"] for row in findings.tests)))
+def _concluded(
+    run: Run, findings: Findings, pools: Sequence[Pool], changes: Sequence[Change]
+) -> Run:
+    verdicts = Counter(row["verdict"] for row in findings.tests)
+    biased = tuple(name_test(pool.test) for pool in pools if pool.disagrees)
+    status = RunStatus.DISAGREES if biased else RunStatus(overall_verdict(verdicts))
     if not status.is_alarm and any(change.kind == "exact" for change in changes):
         status = RunStatus.EXACT_CHANGED
     p_values = [row["p"] for row in findings.tests if row["p"] is not None]
@@ -63,6 +68,9 @@ def _concluded(run: Run, findings: Findings, changes: Sequence[Change]) -> Run:
         "games": sum(subject.trials for subject in findings.settings.subjects),
         "deviation": normal_score(min(p_values), 1) if p_values else None,
         "threshold": critical_z(findings.alpha_of_each) if p_values else None,
+        "disagreeing": verdicts[RunStatus.DISAGREES],
+        "cleared": tuple(map(name_test, findings.cleared)),
+        "pooled_alarms": biased,
         "changes": tuple(changes),
         "tables": {
             name: hashlib.sha256(text.encode()).hexdigest()

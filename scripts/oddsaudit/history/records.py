@@ -67,9 +67,17 @@ class Run(Record):
     error: str | None = None
     games: int | None = None
     deviation: float | None = None  # the smallest p-value of any test, on the normal scale
-    threshold: float | None = None  # the deviation at which a test disagrees
+    threshold: float | None = None  # the deviation at which the first look rejects a test
+    disagreeing: int | None = None  # tests, after their second look
+    cleared: tuple[str, ...] = ()  # tests that the first look rejected, and the second did not
+    pooled_alarms: tuple[str, ...] = ()  # tests whose pooled scores lie outside their boundary
     changes: tuple[Change, ...] = ()
     tables: dict[str, str] = {}  # the SHA-256 of each, for a replay to meet
+
+    @property
+    def has_disagreeing_test(self) -> bool:
+        """Older records have no count, and no other cause for this status."""
+        return self.status is RunStatus.DISAGREES and self.disagreeing != 0
 
 
 class Quantity(Record):
@@ -90,6 +98,10 @@ class Tested(Quantity):
     trials: int
     estimate: float
     p: float | None = None
+    score: float | None = None
+    second_trials: int | None = None
+    second_estimate: float | None = None
+    second_p: float | None = None
     verdict: str
 
 

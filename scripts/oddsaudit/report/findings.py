@@ -17,6 +17,7 @@ from oddsaudit.model.tables import rows_of
 from oddsaudit.published import ARTICLES
 from oddsaudit.report.known import Known
 from oddsaudit.stats.batches import BATCH_TESTS
+from oddsaudit.stats.comparison import Agreement
 from oddsaudit.tops.fairness import Study
 
 
@@ -43,6 +44,16 @@ class Findings:
     @cached_property
     def tests(self) -> list[TestRow]:
         return rows_of(self.tables["tests"], TestRow)
+
+    @cached_property
+    def independence(self) -> list[TestRow]:
+        return rows_of(self.tables["independence"], TestRow)
+
+    @cached_property
+    def cleared(self) -> list[TestRow]:
+        """The tests that the first look rejected, and the second did not."""
+        looked_at_twice = (row for row in (*self.tests, *self.independence) if row["second_trials"])
+        return [row for row in looked_at_twice if row["verdict"] != Agreement.DISAGREES]
 
     def audit(self, **wanted: object) -> list[AuditRow]:
         return rows_of(self.tables["audit"], AuditRow, **wanted)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, ndtri
 
 from oddsaudit.stats.comparison import Comparison
-from oddsaudit.stats.precision import CDF_MARGIN, LEAST_EXPECTED, POWER
+from oddsaudit.stats.precision import CDF_MARGIN, LEAST_EXPECTED, POWER, normal_score
+from oddsaudit.stats.proportions import binomial_p
 
 Floats = NDArray[np.float64]
 
@@ -48,6 +49,15 @@ def pool(expected: Floats, least: float) -> list[int]:
             starts.append(index + 1)
             filled = 0.0
     return starts[:-1] or [0]  # what is left over joins the last full bin
+
+
+def bar_scores(observed: Floats, chances: Floats) -> list[float]:
+    """Each bar's own binomial test, on the normal scale."""
+    trials = int(observed.sum())
+    return [
+        normal_score(binomial_p(int(count), trials, min(1, chance)), count - trials * chance)
+        for count, chance in zip(observed.tolist(), chances.tolist(), strict=True)
+    ]
 
 
 def compare_distribution(

@@ -14,9 +14,8 @@ from oddsaudit.model.naming import game_title, metric_title
 from oddsaudit.report import style
 from oddsaudit.report.chapters.agreement_figures import draw_scores
 from oddsaudit.report.findings import Findings
-from oddsaudit.stats.distributions import count_by_bin
-from oddsaudit.stats.precision import critical_z, normal_score
-from oddsaudit.stats.proportions import binomial_p
+from oddsaudit.stats.distributions import bar_scores, count_by_bin
+from oddsaudit.stats.precision import critical_z
 from oddsaudit.theory.values import Law
 
 Choice = tuple[Evidence, Key, Law]
@@ -72,10 +71,7 @@ def _draw_one(above: Axes, below: Axes, choice: Choice, alpha: float, title_widt
     above.plot(x, 100 * seen / games, "o", color=style.BLUE, markersize=2.2, label="Observed")
     label = textwrap.fill(case.label, title_width, max_lines=2, placeholder=" …")
     above.set_title(f"{game_title(case.game)}\n{label}", fontsize=7)
-    scores = [
-        normal_score(binomial_p(int(count), games, min(1, chance)), count - games * chance)
-        for count, chance in zip(seen.tolist(), expected.tolist(), strict=True)
-    ]
+    scores = bar_scores(seen, expected)
     draw_scores(below, x.tolist(), scores, critical_z(alpha / len(starts)))
     below.set_xlabel(textwrap.fill(metric_title(case.game, key.metric), title_width))
     style.whole_ticks(below)

@@ -6,6 +6,7 @@ from typing import Any
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, convergence_table, judge_family
+from oddsaudit.agreement.independence import judge_independence
 from oddsaudit.base.files import write_sealed
 from oddsaudit.model import tables
 from oddsaudit.model.registry import parse_identity
@@ -33,6 +34,7 @@ def run(
 
     results = {
         "tests": judge_family(family, alpha, least_expected),
+        "independence": judge_independence(family, alpha),
         "convergence": convergence_table(family),
     }
     tallies = {evidence.subject.case.identity: evidence.tally.to_json() for evidence in family}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from oddsaudit.stats.sequential import boundary
+from oddsaudit.stats.sequential import boundary, reaches
 
 
 @pytest.mark.parametrize(("scores", "alpha"), [(1, 0.05), (52, 2e-5), (5000, 1e-3)])
@@ -17,6 +17,6 @@ def test_on_the_boundary_the_mixture_of_likelihood_ratios_is_one_over_alpha(scor
 
 
 def test_walks_watched_at_every_step_cross_less_often_than_alpha_but_not_far_less():
-    walks = np.random.default_rng(1).standard_normal((1000, 1000)).cumsum(axis=1)
-    crossed = (abs(walks) > boundary(np.arange(1, 1001), 0.2)).any(axis=1)
+    walks = np.random.default_rng(1).standard_normal((1000, 1000))
+    crossed = (reaches(walks, 0.2) >= 1).any(axis=1)
     assert 0.1 < crossed.mean() < 0.2

@@ -23,7 +23,7 @@ from oddsaudit.stats.batches import BATCH_TESTS
 from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.distributions import Floats
 from oddsaudit.stats.precision import SECOND_ALPHA
-from oddsaudit.stats.sequential import boundary
+from oddsaudit.stats.sequential import boundary, reaches
 
 # A run's own false alarms take SECOND_ALPHA of its share, and its tests of independence less.
 _LEFT_FOR_POOLS = 1 - 2 * SECOND_ALPHA
@@ -73,7 +73,7 @@ class Pool:
     @property
     def reaches(self) -> Floats:
         """After each run, how far the sum had gone towards the boundary. 1 or more is an alarm."""
-        return abs(self.sums) / self.boundaries
+        return reaches([score.value for score in self.scores], self.scores[0].alpha)
 
     @property
     def disagrees(self) -> bool:

@@ -99,9 +99,6 @@ class Tested(Quantity):
     estimate: float
     p: float | None = None
     score: float | None = None
-    second_trials: int | None = None
-    second_estimate: float | None = None
-    second_p: float | None = None
     verdict: str
 
 

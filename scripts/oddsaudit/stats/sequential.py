@@ -17,3 +17,9 @@ def boundary(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
     """The size of sum at which M reaches 1/alpha, after each of these numbers of scores."""
     spread = np.asarray(scores, dtype=float) + _R
     return np.sqrt(spread * (np.log(spread / _R) - 2 * np.log(alpha)))
+
+
+def reaches(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
+    """How far the sum has gone towards the boundary after each score; at 1 it is there."""
+    sums = np.cumsum(scores, axis=-1)
+    return np.abs(sums) / boundary(np.arange(1, sums.shape[-1] + 1), alpha)

@@ -61,4 +61,4 @@ def _build(launch, settings, folder):
 
 
 def _first_answer(findings, extras):
-    return f"run {findings.settings.config.run}: {extras[0].answers[0].short}"
+    return f"run {findings.settings.config.run}: {extras[0].answers[0].short}", []

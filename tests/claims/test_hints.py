@@ -2,9 +2,11 @@ import re
 
 import pytest
 
-from oddsaudit.claims import hints
+from oddsaudit.claims import search
+from oddsaudit.claims.table import audit_claims
+from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Key
-from oddsaudit.model.registry import parse_case
+from oddsaudit.model.registry import parse_case, parse_identity
 from oddsaudit.theory.solving import solve
 from tests.claims.making import audited, claim, table_of
 
@@ -91,6 +93,115 @@ def test_a_rule_that_was_stated_is_not_varied():
 
 
 def test_rules_that_there_was_no_budget_for_are_owned_up_to(monkeypatch):
-    monkeypatch.setattr(hints, "HINT_WORK", 0)
-    row = audited("dreidel_ruin players=3 coins=3 half=up", "spins", "1")
-    assert row["hint"].startswith("other rules were too costly to try: ante_every=round, ")
+    monkeypatch.setattr(search, "SEARCH_WORK", 0)
+    row = audited("dreidel_ruin players=2 coins=3 half=up", "spins", "1")
+    assert re.match(r"other rules were too costly to try: out=at_zero, .* \d+ more$", row["hint"])
+
+
+def test_single_departures_are_still_tried_when_there_is_no_work_left_for_more(monkeypatch):
+    monkeypatch.setattr(search, "COMBINING_WORK", 0)
+    case = "dreidel_ruin players=3 coins=3"
+    assert "fits other rules: half=down" in audited(case, "spins", ruin_length("half=down"))["hint"]
+    assert "too costly" in audited(case, "spins", ruin_length("half=down out=at_zero"))["hint"]
+
+
+@pytest.mark.parametrize("stated", [{"trials": 10**7}, {"se": 0.0001}, {"origin": Origin.EXACT}])
+def test_no_hint_contradicts_what_the_author_says_of_the_noise(stated):
+    row = audited("dreidel players=3", "winnings", "0.956", seat=2, **stated)
+    assert (row["verdict"], row["hint"]) == ("refuted", "")
+
+
+def table(case, metric, texts, trials=None):
+    return [claim(case, metric, text, seat, trials=trials) for seat, text in enumerate(texts, 1)]
+
+
+def diagnosis(claims):
+    return audit_claims(claims).diagnoses.get("author")
+
+
+NET = table("dreidel players=4", "winnings", ["0.6031", "0.1095", "-0.2393", "-0.4733"], 10**5)
+
+
+def test_one_slip_throughout_a_table_is_said_once():
+    found = diagnosis([claim("dreidel players=4", "spins", "4.0"), *NET])
+    assert found.words.startswith("All 4 refuted numbers fit one slip: winnings net of the ante.")
+    assert (found.code, found.rows, found.rules) == ("slip", (1, 2, 3, 4), ())
+
+
+def test_a_slip_that_spoils_a_right_number_or_leaves_a_wrong_one_is_no_diagnosis():
+    assert diagnosis([*NET, claim("dreidel players=2", "winnings", "1.143", 1)]) is None
+    judged = audit_claims([*NET, claim("dreidel players=4", "spins", "5.00")])
+    assert judged.diagnoses == {}
+    assert judged.table["hint"][:4].str.contains("net of the ante").all()
+
+
+def test_each_source_has_its_own_diagnosis():
+    wrong = claim("dreidel players=4", "spins", "5.00", source="other")
+    assert list(audit_claims([*NET, wrong]).diagnoses) == ["author"]
+
+
+def column(metric, texts, **more):
+    return [claim(f"old_maid pairs={n}", metric, text, **more) for n, text in texts.items()]
+
+
+@pytest.mark.parametrize(
+    ("claims", "cause"),
+    [
+        (table("dreidel players=3", "winnings", ["0.680", "0.959", "1.361"]), "the other end"),
+        (column("dealer_wins", {1: "66.6%", 2: "60.0%", 4: "54.2%"}), "truncated"),
+        (column("dealer_wins", {4: "55.8%", 5: "52.4%"}), "the value for pairs + 1"),
+        (
+            column("dealer_wins", {4: "34.3%"}) + column("maid_holder_wins", {4: "54.3%"}),
+            "dealer_wins and maid_holder_wins are mixed up",
+        ),
+        (
+            column("maid_holder_wins", {4: "65.7%", 5: "76.8%"})
+            + column("dealer_wins", {2: "60%"}),
+            "the other player's chance",
+        ),
+        (
+            [
+                claim("dreidel players=2", "spins", text, level=level, summary="above")
+                for level, text in ((2, "75.0%"), (3, "56.3%"))
+            ],
+            "wrong side",
+        ),
+    ],
+)
+def test_a_pattern_is_found_although_each_number_slips_differently(claims, cause):
+    assert cause in diagnosis(claims).words
+
+
+def test_numbers_too_vague_alone_find_their_rules_together():
+    case = "old_maid players=4 deck=joker"
+    claims = table(case, "first_out", ["22.0%", "26.7%", "26.7%", "24.6%"], 20_000)
+    claims += table(case, "loses", ["26.1%", "24.1%", "24.7%", "25.1%"], 20_000)
+    found = diagnosis(claims)
+    assert found.words == "All 8 refuted numbers fit other rules: draw_from=next."
+    assert (found.code, found.rules) == ("other_rules", ("draw_from=next",))
+
+
+def test_several_explanations_are_all_named():
+    found = diagnosis(column("dealer_wins", {1: "33.33%"}))
+    assert re.search(r"each of \d explanations: .* or ", found.words)
+
+
+def test_rules_are_found_that_differ_in_three_ways():
+    rules = "half=down out=at_zero penalty=3"
+    cases = [f"dreidel_ruin players=2 coins={coins}" for coins in (4, 6)]
+    means = [solve(parse_identity(f"{case} {rules}"))[Key("spins")].mean for case in cases]
+    claims = [claim(case, "spins", f"{mean:.2f}") for case, mean in zip(cases, means, strict=True)]
+    assert diagnosis(claims).rules == (rules,)
+
+
+def test_53_cards_may_be_a_real_deck():
+    judged = audit_claims([claim("old_maid players=3 cards=53", "turns", "18.05", trials=10**5)])
+    assert "fits another deck: deck=joker (18.04" in judged.table["hint"][0]
+    assert judged.diagnoses["author"].rules == ("deck=joker",)
+
+
+def test_a_length_may_be_that_until_the_first_exit():
+    case = "dreidel_ruin players=3 coins=6"
+    text = f"{solve(parse_identity(case))[Key('first_exit')].mean:.1f}"
+    found = diagnosis([claim(case, "spins", text, trials=10**5)])
+    assert (found.code, "first_exit" in found.words) == ("other_metric", True)

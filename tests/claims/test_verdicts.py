@@ -1,4 +1,6 @@
 import math
+import re
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,6 +10,8 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.claims import facts
 from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.auditing import audit_files
+from oddsaudit.claims.table import audit_claims, gravest_first
+from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, OutOfReachError, Value
 from tests.claims.making import audited, claim, table_of
@@ -62,9 +66,191 @@ def test_a_fraction_with_trials_is_a_count():
     assert row["p"] == pytest.approx(2 * binom.cdf(57, 100, 0.6))
 
 
-def test_a_share_that_no_count_gives_is_pointed_out():
-    assert "no count" in audited("old_maid pairs=2", "dealer_wins", "57.3%", trials=100)["reason"]
-    assert "no count" not in audited("old_maid pairs=2", "dealer_wins", "57%", trials=100)["reason"]
+@pytest.mark.parametrize(
+    ("case", "metric", "text", "trials", "code"),
+    [
+        ("old_maid pairs=2", "dealer_wins", "57.3%", 100, "no_such_count"),
+        ("old_maid pairs=2", "dealer_wins", "57%", 100, "noise"),
+        ("old_maid pairs=2", "dealer_wins", "57.3%", 400, "noise"),  # 229 wins are 57.25%
+        ("old_maid pairs=2", "dealer_wins", "57.2%", 400, "noise"),
+        ("old_maid pairs=25", "dealer_wins", "85.0%", 10, "no_such_count"),
+        ("old_maid pairs=4", "dealer_wins", "54.3%", 10, "fits"),
+        ("dreidel players=2", "spins", "4.25", 10, "no_such_count"),
+        ("dreidel players=2", "spins", "-1.0", 3, "out_of_range"),
+        ("dreidel players=2", "spins", "0.5", 2, "out_of_range"),
+        ("dreidel players=2", "spins", "1.0", 2, "noise"),
+        ("old_maid pairs=2", "pairs_left", "2.5", 2, "out_of_range"),
+        ("old_maid pairs=2", "pairs_left", "2.0", 2, "noise"),
+    ],
+)
+def test_what_no_games_can_give_is_refuted_unless_the_exact_value_prints_so(
+    case, metric, text, trials, code
+):
+    row = audited(case, metric, text, trials=trials)
+    assert row["code"] == code
+    assert (row["verdict"] == "refuted") == (row["p"] == 0) == (code not in ("noise", "fits"))
+
+
+def test_winnings_are_no_count():
+    assert audited("dreidel players=2", "winnings", "-0.125", seat=2, trials=2)["code"] == "noise"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (repr(19 / 35), "confirmed"),
+        ("0.5428571428571431", "confirmed"),
+        (f"{19 / 35 * (1 + 0.9e-12):.17f}", "confirmed"),
+        (f"{19 / 35 * (1 - 0.9e-12):.17f}", "confirmed"),
+        (f"{19 / 35 * (1 + 1.1e-12):.17f}", "refuted"),
+        (f"{19 / 35 * (1 - 1.1e-12):.17f}", "refuted"),
+    ],
+)
+def test_a_whole_float_is_allowed_one_part_in_a_trillion(text, verdict):
+    assert audited("old_maid pairs=4", "dealer_wins", text)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("pairs", "metric", "text", "should_print"),
+    [
+        (2, "dealer_wins", "1", "0.60"),
+        (2, "maid_holder_wins", "0", "0.27"),
+        (0, "dealer_wins", "1", "1"),
+        (1, "maid_holder_wins", "0", "0"),
+        (2, "maid_picks", "1", "1"),  # a mean of 0.8
+    ],
+)
+def test_a_bare_0_or_1_as_a_chance_is_0_or_100_percent(pairs, metric, text, should_print):
+    row = audited(f"old_maid pairs={pairs}", metric, text)
+    assert row["should_print"] == should_print
+    assert row["verdict"] == ("confirmed" if text == should_print else "refuted")
+
+
+def test_a_number_headed_exact_gets_no_allowance():
+    row = audited("old_maid pairs=4", "dealer_wins", "54.9%", trials=10**4, origin=Origin.EXACT)
+    assert (row["code"], row["p"], row["trials"], row["origin"]) == ("misses", None, None, "exact")
+
+
+def test_a_simulation_of_unknown_size_is_undecidable_unless_100_games_cannot_explain_it():
+    def simulated(text):
+        return audited("old_maid pairs=2", "dealer_wins", text, origin=Origin.SIMULATED)
+
+    last = next(n for n in range(60, 100) if 2 * binom.sf(n, 100, 0.6) <= 0.01)
+    verdicts = [simulated(f"{n}%")["verdict"] for n in (60, 61, last, last + 1)]
+    assert verdicts == ["confirmed", "undecidable", "undecidable", "refuted"]
+    row = simulated("61.0%")
+    games = int(re.search(r"up to ([\d,]+) games", row["reason"])[1].replace(",", ""))
+    assert games == pytest.approx((1.96 / 0.0095) ** 2 * 0.24, rel=0.03)
+    assert row["p"] is None
+
+
+def test_a_stated_error_is_tested_in_the_sources_family():
+    texts = {2: "0.598", 4: "0.545", 5: "0.585"}
+    table = table_of(
+        [claim(f"old_maid pairs={n}", "dealer_wins", text, se=0.005) for n, text in texts.items()]
+    )
+    assert list(table["verdict"]) == ["within_noise", "within_noise", "refuted"]
+    assert table["p"][0] == pytest.approx(2 * norm.sf(0.0015 / 0.005))
+    assert table["p_holm"][2] == pytest.approx(6 * norm.sf((0.5845 - 43 / 77) / 0.005))
+    assert list(table["se"]) == [0.005] * 3
+
+
+def test_trials_come_before_a_stated_error():
+    row = audited("old_maid pairs=2", "dealer_wins", "57%", trials=100, se=0.001)
+    assert row["p"] == pytest.approx(2 * binom.cdf(57, 100, 0.6))
+
+
+def test_the_reason_says_how_an_error_was_read():
+    error = StatedError(Fraction(1, 100), "± taken as one standard error")
+    table = table_of([replace(claim("old_maid pairs=2", "dealer_wins", "59%"), error=error)])
+    assert "± taken as one standard error" in table["reason"][0]
+
+
+@pytest.mark.parametrize(
+    ("metric", "seat", "text", "se", "verdict"),
+    [
+        ("winnings", 20, "0.0000", 0.00005, "undecidable"),  # nobody saw this seat play
+        ("winnings", 20, "-0.0010", 0.001, "undecidable"),
+        ("takes_pot", 12, "0.000", 0.0005, "undecidable"),
+        ("winnings", 20, "0.1000", 0.001, "refuted"),
+        ("winnings", 1, "0.000", 0.0005, "undecidable"),
+        ("winnings", 1, "11.200", 0.02, "refuted"),
+    ],
+)
+def test_an_error_that_rests_on_few_events_is_not_taken_at_its_word(
+    metric, seat, text, se, verdict
+):
+    assert audited("dreidel players=30", metric, text, seat, se=se)["verdict"] == verdict
+
+
+@pytest.mark.parametrize("others", [0, 9])
+def test_within_noise_says_how_large_an_error_would_have_passed(others):
+    def judged(text):
+        beside = [claim("old_maid pairs=2", "dealer_wins", "60%", trials=10**4)] * others
+        return audit_claims([claim("old_maid pairs=4", "dealer_wins", text, trials=10**4), *beside])
+
+    first = judged("54.90%").judgements[0]
+    expected = norm.isf(0.005 / (1 + others)) * math.sqrt(19 * 16 / 35**2 / 10**4)
+    assert first.unnoticed == pytest.approx(expected, rel=0.02)
+    assert f"up to {100 * first.unnoticed:.1f} points would have gone unnoticed" in first.reason
+    for factor, verdict in (0.98, "within_noise"), (1.02, "refuted"):
+        text = f"{100 * (19 / 35 - factor * first.unnoticed):.2f}%"
+        assert judged(text).judgements[0].verdict == verdict
+
+
+def test_a_refutation_states_what_was_assumed():
+    assumed = ("two players, since none is given",)
+    row = audited("old_maid pairs=4", "dealer_wins", "70%", assumed=assumed)
+    assert row["assumed"].startswith(assumed[0])
+    assert "first=1" in row["assumed"]
+    assert row["assumed"] in row["reason"]
+    assert "first" not in audited("old_maid pairs=4 first=1", "dealer_wins", "70%")["assumed"]
+    right = audited("old_maid pairs=4", "dealer_wins", "54%", assumed=assumed)
+    assert (right["assumed"], right["basis"]) == (assumed[0], "exact")
+
+
+def test_nothing_is_refuted_while_its_case_is_in_doubt():
+    doubt = "a note speaks of 3 players"
+    row = audited("old_maid pairs=4", "dealer_wins", "70%", doubt=doubt)
+    assert row["verdict"] == "undecidable"
+    assert doubt in row["reason"]
+    assert audited("old_maid pairs=4", "dealer_wins", "54%", doubt=doubt)["verdict"] == "confirmed"
+
+
+def test_the_gravest_finding_comes_first():
+    texts = ["60%", "61%", "90%", "59%", "30%"]
+    claims = [claim("old_maid pairs=2", "dealer_wins", text) for text in texts]
+    claims[3] = replace(claims[3], trials=100)
+    claims.append(claim("dreidel players=2", "spins", "5"))  # off by an eighth
+    assert gravest_first(audit_claims(claims).judgements) == [2, 4, 5, 1, 3, 0]
+
+
+@pytest.mark.parametrize(
+    ("summary", "level", "text", "verdict"),
+    [
+        ("median", None, "3", "confirmed"),
+        ("median", None, "2", "refuted"),
+        ("q25", None, "1", "confirmed"),  # the chance of one spin is just a quarter
+        ("q90", None, "9", "confirmed"),
+        ("sd", None, "3.464", "confirmed"),
+        ("sd", None, "3.465", "refuted"),
+        ("above", 2, "9/16", "confirmed"),
+        ("at_least", 2, "3/4", "confirmed"),
+        ("below", 2, "1/4", "confirmed"),
+        ("at_most", 2, "7/16", "confirmed"),
+        ("at_most", 2, "25%", "refuted"),
+        ("at_most", 500, "100%", "confirmed"),
+        ("above", 500, "1%", "refuted"),
+    ],
+)
+def test_every_summary_is_held_against_its_own_exact_value(summary, level, text, verdict):
+    row = audited("dreidel players=2", "spins", text, level=level, summary=summary)
+    assert (row["verdict"], row["summary"]) == (verdict, summary)
+
+
+def test_a_median_of_money_is_undecidable():
+    row = audited("dreidel players=2", "winnings", "1", seat=1, summary="median")
+    assert (row["verdict"], row["basis"]) == ("undecidable", None)
 
 
 def test_a_mean_is_tested_on_its_exact_variance():
@@ -115,7 +301,7 @@ def test_a_bar_is_judged_also_past_the_listed_law(case, metric, level, text, ver
 
 def solver_gives(monkeypatch, value):
     monkeypatch.setattr(facts, "solve", lambda case, wanted: {Key("spins"): value})
-    monkeypatch.setattr(verdicts, "find_hints", lambda *_: {})
+    monkeypatch.setattr(verdicts, "find_hints", lambda *_: ({}, {}))
 
 
 @pytest.mark.parametrize(("residual", "verdict"), [(1e-6, "confirmed"), (1e-9, "refuted")])
@@ -139,19 +325,9 @@ def test_a_mean_is_decided_where_only_its_law_is_out_of_reach(monkeypatch):
     monkeypatch.setattr(facts, "solve", solve)
     case = "dreidel players=2"
     table = table_of([claim(case, "spins", "25%", level=1), claim(case, "spins", "4")])
-    assert list(table["verdict"]) == ["undecidable", "confirmed"]
-    assert "too long a law" in table["reason"][0]
+    assert list(table["basis"]) == ["simulation", "exact"]
     assert table["low"][0] < 0.25 < table["high"][0] < table["low"][0] + 0.01
     assert table[["low", "high"]].loc[1].isna().all()
-
-
-def test_a_case_out_of_reach_gets_an_interval_but_no_verdict_from_it(monkeypatch):
-    monkeypatch.setattr("oddsaudit.claims.simulated.SECONDS_PER_CASE", 0.1)
-    row = audited("old_maid players=8 pairs=100", "loses", "99%", seat=1)
-    assert (row["verdict"], row["exact"], row["p"]) == ("undecidable", None, None)
-    assert 0.05 < row["low"] < row["high"] < 0.25
-    assert "simulated games" in row["reason"]
-    assert audited("old_maid players=8 pairs=100", "loses", "99%", seat=1) == row
 
 
 def test_each_case_is_solved_once_and_only_for_what_is_claimed(monkeypatch):
@@ -170,6 +346,7 @@ def test_each_case_is_solved_once_and_only_for_what_is_claimed(monkeypatch):
 
 def test_cases_past_the_budget_for_solving_are_undecidable(monkeypatch):
     monkeypatch.setattr(verdicts, "SOLVING_WORK", 4.01e7)
+    monkeypatch.setattr("oddsaudit.claims.simulated.WORK_IN_ALL", 0)
     table = table_of([claim(f"dreidel players={n}", "spins", "4") for n in (200, 2)])
     assert list(table["verdict"]) == ["confirmed", "undecidable"]
     assert "another file" in table["reason"][1]

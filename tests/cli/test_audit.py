@@ -76,8 +76,8 @@ def test_an_outlandish_number_is_refuted(number, trials):
 
 
 def test_an_undecidable_number_is_no_finding(monkeypatch):
-    monkeypatch.setattr("oddsaudit.claims.simulated.SECONDS_PER_CASE", 0.01)
-    outcome = oddsaudit("audit", "-", stdin="players,pairs,dealer wins\n8,100,1%\n")
+    monkeypatch.setattr("oddsaudit.claims.simulated.WORK_PER_CASE", 1e8)
+    outcome = oddsaudit("audit", "-", stdin="players,deck,seat,loses\n5,joker,4,11.412%\n")
     assert outcome.status == 0
     assert "simulated games" in " ".join(outcome.out.split())
 

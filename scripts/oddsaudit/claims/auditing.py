@@ -35,7 +35,7 @@ def audit_files(
 ) -> Audit:
     """Audit these files, or with none the two articles. "-" is standard input."""
     reading = _read_files(sources or [ARTICLES], game, trials)
-    table, judgements = audit_claims(reading.claims, progress=progress)
+    table, judgements, _ = audit_claims(reading.claims, progress=progress)
     return Audit(table, check_sums(reading.claims), reading.remarks, judgements)
 
 

@@ -1,49 +1,53 @@
 """The exact values behind claims: each case solved once, for what is asked, within a budget."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import replace
 from typing import NamedTuple
 
-from oddsaudit.model.claim import Claim
-from oddsaudit.model.game import Case, Key, Kind
+from oddsaudit.model.claim import Claim, Origin
+from oddsaudit.model.game import Case, Key, Kind, Metric
+from oddsaudit.model.summary import Form, Summary
+from oddsaudit.theory.facts import Fact, exact_fact
 from oddsaudit.theory.solving import estimate_work, solve
-from oddsaudit.theory.values import Number, OutOfReachError, Solution, Value, Wanted
+from oddsaudit.theory.values import OutOfReachError, Solution, Wanted
 
-# Solvers that work in floats promise ten digits.
-FLOAT_PRECISION = Fraction(1, 10**10)
+# Work is a solver's own estimate in nanoseconds, so that no verdict depends on the machine.
+_CHEAP_LAWS = 2e8
+_PLAIN = Summary()
 
 
 class Question(NamedTuple):
-    """One number of one case. `spread` asks for the variance of a mean too."""
+    """One number of one case. `spread` asks for its sampling error too."""
 
     case: Case
     key: Key
-    level: int | None = None
+    summary: Summary = _PLAIN
     spread: bool = False
 
     @classmethod
     def about(cls, claim: Claim) -> "Question":
-        return cls(claim.case, claim.key, claim.level, spread=claim.trials is not None)
+        is_plain = not claim.summary and claim.level is None
+        summary = _PLAIN if is_plain else Summary(claim.summary, claim.level)
+        is_estimate = bool(claim.trials or claim.error or claim.origin is Origin.SIMULATED)
+        return cls(claim.case, claim.key, summary, is_estimate and claim.origin is not Origin.EXACT)
+
+    @property
+    def metric(self) -> Metric:
+        return self.case.metrics[self.key.metric]
+
+    @property
+    def level(self) -> int | None:
+        return self.summary.level
 
     @property
     def is_chance(self) -> bool:
-        return self.level is not None or self.case.metrics[self.key.metric].kind is Kind.PROPORTION
-
-
-@dataclass(frozen=True, slots=True)
-class Fact:
-    """The true value lies from `low` to `high`. For a fraction the two are equal."""
-
-    value: Number | None  # None for a bar past the listed law, of which only the bounds are known
-    low: Fraction
-    high: Fraction
-    is_chance: bool
-    variance: float | None = None  # of one game, for a mean
+        return self.summary.form(self.metric) is Form.CHANCE
 
     @property
-    def middle(self) -> Fraction:
-        return (self.low + self.high) / 2
+    def needs_moments(self) -> bool:
+        if self.metric.kind is Kind.PROPORTION or self.summary.needs_law:
+            return False
+        return self.spread or self.summary.name == "sd"
 
 
 class Facts:
@@ -56,15 +60,20 @@ class Facts:
 
     def prepare(self, case: Case, questions: list[Question]) -> None:
         """Solve `case` once for all these questions, if that is in reach."""
-        self._solution(case, _wanted(questions))
+        self._solution(case, _wanted(case, questions))
 
     def answer(self, question: Question) -> Fact | str:
         """The fact, or why it is out of reach."""
-        if question not in self._answers:
-            found = self._solution(question.case, _wanted([question]))
-            answer = found if isinstance(found, str) else _fact(question, found[question.key])
-            self._answers[question] = answer
-        return self._answers[question]
+        if (answer := self._answers.get(question)) is None:
+            answer = self._answers[question] = self._find(question)
+        return answer
+
+    def _find(self, question: Question) -> Fact | str:
+        case, key, summary, _ = question
+        if not summary.applies_to(question.metric):
+            return f"only counts have their whole distribution computed, and {key.metric} is none"
+        found = self._solution(case, _wanted(case, [question]))
+        return found if isinstance(found, str) else exact_fact(summary, question.metric, found[key])
 
     def _solution(self, case: Case, wanted: Wanted) -> Solution | str:
         # A refusal answers only the same request: a mean may be in reach where its law is not.
@@ -82,32 +91,18 @@ class Facts:
         return found
 
 
-def _wanted(questions: list[Question]) -> Wanted:
-    return Wanted(
+def _wanted(case: Case, questions: list[Question]) -> Wanted:
+    wanted = Wanted(
         metrics=frozenset(question.key.metric for question in questions),
-        spread=any(question.spread and not question.is_chance for question in questions),
-        laws=any(question.level is not None for question in questions),
+        spread=any(question.needs_moments for question in questions),
+        laws=any(question.summary.needs_law for question in questions),
     )
-
-
-def _fact(question: Question, value: Value) -> Fact | str:
-    if question.level is None:
-        variance = None if value.variance is None else float(value.variance)
-        return _around(value.mean, value.residual, question.is_chance, variance)
-    if value.law is None:
-        return "the solver gives the mean of this case, but not its distribution"
-    if question.level < len(value.law.chances):
-        return _around(value.law.chances[question.level], value.residual, is_chance=True)
-    if value.law.tail == 0:
-        return _around(Fraction(0), None, is_chance=True)
-    return Fact(None, Fraction(0), Fraction(value.law.tail), is_chance=True)
-
-
-def _around(
-    number: Number, residual: float | None, is_chance: bool, variance: float | None = None
-) -> Fact:
-    middle = Fraction(number)
-    if not isinstance(number, float) or (is_chance and number == 0):
-        return Fact(number, middle, middle, is_chance, variance)
-    slack = abs(middle) * FLOAT_PRECISION + Fraction(residual or 0)
-    return Fact(number, middle - slack, middle + slack, is_chance, variance)
+    # The law of a count tells its range and its higher moments, which sharpen an estimate's test.
+    if any(each.spread and each.metric.kind is Kind.DISTRIBUTION for each in questions):
+        with_laws = replace(wanted, laws=True)
+        try:
+            if estimate_work(case, with_laws) - estimate_work(case, wanted) <= _CHEAP_LAWS:
+                return with_laws
+        except OutOfReachError:
+            pass
+    return wanted

@@ -1,164 +1,169 @@
-"""What may have gone wrong with a refuted number. A hint never changes a verdict."""
+"""What may have gone wrong: one diagnosis for a source, or else hints for each refuted number.
 
-import itertools
+Neither ever changes a verdict.
+"""
+
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Mapping, Sequence
 
 from oddsaudit.base.progress import Progress
+from oddsaudit.base.wording import listed
 from oddsaudit.claims import noise
-from oddsaudit.claims.facts import Fact, Facts, Question
-from oddsaudit.claims.slip import Slip, other_case
-from oddsaudit.claims.verdicts import Code, Hint
-from oddsaudit.model.claim import Claim
-from oddsaudit.model.game import Case, Key
+from oddsaudit.claims.facts import Facts, Question
+from oddsaudit.claims.search import Explanation, Found, Search
+from oddsaudit.claims.verdicts import Code, Diagnosis, Hint, Judgement, Verdict
+from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.printed import Printed
-from oddsaudit.model.registry import has_part, load_part
+from oddsaudit.theory.facts import Fact
 
 MAX_HINTED = 1000
-HINT_WORK = 120e9
-
-_ORDINARY_Z = 1.96
-_FEWEST_GAMES = 100
-# A dozen slips are tried, so one of them would often fit a number that is vaguer than this.
-_SHARP = Fraction(1, 100)
+_MOST_DEPARTURES_OF_A_PART = 2  # of a source; more would fit some number by luck
+_MOST_NAMED = 4
+_TRUNCATED = "truncated instead of rounded"
+_LEADS = {Code.OTHER_RULES: "other rules", Code.OTHER_DECK: "another deck"}
 
 
 def find_hints(
-    claims: Sequence[Claim], refuted: Sequence[int], facts: Facts, alpha: float, progress: Progress
-) -> dict[int, tuple[Hint, ...]]:
-    """Hints by index into `claims`, for the first `MAX_HINTED` of the `refuted` indices."""
+    claims: Sequence[Claim],
+    truths: Mapping[int, Fact],
+    judgements: Sequence[Judgement],
+    facts: Facts,
+    alpha: float,
+    progress: Progress,
+) -> tuple[dict[int, tuple[Hint, ...]], dict[str, Diagnosis]]:
+    """Hints by index into `claims`, and diagnoses by source. Searches `MAX_HINTED` times."""
+    refuted: dict[str, list[int]] = defaultdict(list)
+    others: dict[str, list[int]] = defaultdict(list)
+    for row, judgement in enumerate(judgements):
+        if judgement.verdict is Verdict.REFUTED:
+            refuted[claims[row].source].append(row)
+        elif judgement.verdict is not Verdict.UNDECIDABLE:
+            others[claims[row].source].append(row)
     if not refuted:
-        return {}
-    facts.budget = HINT_WORK
-    neighbours = _neighbouring_rows(claims)
-    hints = {}
-    for index in progress(refuted[:MAX_HINTED], "Looking for slips"):
-        claim = claims[index]
-        fact = facts.answer(Question.about(claim))
-        if isinstance(fact, Fact) and fact.value is not None:
-            is_sharp = _is_sharp(claim, fact)
-            slips = _mistaken(claim, neighbours[index], facts, alpha) if is_sharp else []
-            found = {
-                Code.OTHER_RULES: _other_rules(claim, is_sharp, facts, alpha),
-                Code.SLIP: [*_miswritten(claim.printed, fact), *slips],
-                Code.ORDINARY_NOISE: _unstated_noise(claim, facts),
-            }
-            hints[index] = tuple(Hint(code, words) for code in found for words in found[code])
-    return hints
+        return {}, {}
+    search = Search(claims, truths, facts, alpha)
+    hints: dict[int, tuple[Hint, ...]] = {}
+    diagnoses: dict[str, Diagnosis] = {}
+    alone: dict[int, Found | None] = {}
+    for source in progress(list(refuted)[:MAX_HINTED], "Looking for one cause"):
+        rows, rest = refuted[source], others[source]
+        if len(rows) > 1 and _all_truncated(rows, rest, claims, truths):
+            words = f"All {len(rows):,} refuted numbers are {_TRUNCATED}."
+            diagnoses[source] = Diagnosis(source, Code.MISWRITTEN, words, tuple(rows))
+            hints |= dict.fromkeys(rows, (Hint(Code.MISWRITTEN, _TRUNCATED),))
+            continue
+        found = search.explain(rows, rest)
+        if found.explanations and (len(rows) > 1 or not found.explanations[0].is_loose):
+            diagnoses[source] = _diagnosis(source, rows, bool(rest), found.explanations)
+        if len(rows) == 1:
+            alone[rows[0]] = found if found.explanations or not rest else None
+            continue
+        parts = [found.explanations] if found.explanations else _by_column(search, rows, claims)
+        for explanations in parts:
+            for row in explanations[0].fitted:
+                hints[row] = tuple(_explained(row, claims[row], explanations))
+        alone |= dict.fromkeys(row for row in rows if row not in hints)
+    for row in progress(sorted(alone)[:MAX_HINTED], "Looking for slips"):
+        found = alone[row] or search.explain([row], (), _MOST_DEPARTURES_OF_A_PART)
+        hints[row] = tuple(_hints_alone(row, claims[row], truths[row], found, facts))
+    return hints, diagnoses
 
 
-def _fits(claim: Claim, fact: Fact, alpha: float) -> bool:
-    if claim.trials is None:
-        return noise.gap(claim.printed, fact) == 0
-    return (noise.p_value(claim.printed, fact, claim.trials) or 0) > alpha
+def _by_column(
+    search: Search, refuted: Sequence[int], claims: Sequence[Claim]
+) -> Iterator[list[Explanation]]:
+    """Where nothing explains a whole source, something may explain one metric's numbers."""
+    columns: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for row in refuted:
+        columns[claims[row].case.game, claims[row].key.metric].append(row)
+    for rows in columns.values():
+        if 1 < len(rows) < len(refuted):
+            found = search.explain(rows, (), _MOST_DEPARTURES_OF_A_PART).explanations
+            if found and not found[0].is_loose:
+                yield found
 
 
-def _is_sharp(claim: Claim, fact: Fact) -> bool:
-    """Whether rounding and noise leave so little room that a fit is unlikely to be luck."""
-    room = claim.printed.unit
-    if claim.trials is not None:
-        room += Fraction(2 * _ORDINARY_Z * (noise.sd(fact) or 0) / math.sqrt(claim.trials))
-    scale = 1 if fact.is_chance else max(abs(claim.printed.value), abs(fact.middle))
-    return room < _SHARP * scale
+def _diagnosis(
+    source: str, rows: Sequence[int], has_others: bool, explanations: Sequence[Explanation]
+) -> Diagnosis:
+    first, is_one = explanations[0], len(rows) == 1
+    ways = [each.fitted[rows[0]][0].words if is_one else each.words for each in explanations]
+    if len(ways) > 1:
+        cause = f"each of {len(ways):,} explanations: {listed(ways, _MOST_NAMED, 'or')}"
+    else:
+        cause = f"{_LEADS.get(first.code, 'one slip')}: {ways[0]}"
+    subject = "The refuted number fits" if is_one else f"All {len(rows):,} refuted numbers fit"
+    words = f"{subject} {cause}{', if only loosely' * first.is_loose}."
+    if has_others:
+        words += " The other numbers still fit."
+    rules = tuple(each.words for each in explanations if each.code in _LEADS)
+    return Diagnosis(source, first.code, words, tuple(rows), rules)
 
 
-def _other_rules(claim: Claim, is_sharp: bool, facts: Facts, alpha: float) -> Iterator[str]:
-    """Which rules did the author use? Tries every choice of those that the claim leaves open."""
-    case = claim.case
-    unstated = {name: ways for name, ways in case.params.VARIANTS.items() if name not in case.given}
-    fitting, untried = [], []
-    for choice in itertools.product(*unstated.values()):
-        rules = dict(zip(unstated, choice, strict=True))
-        label = " ".join(f"{name}={way}" for name, way in rules.items() if way != unstated[name][0])
-        for variant in other_case(label, Question.about(claim), rules):
-            fact = facts.answer(variant.question)
-            if isinstance(fact, str):
-                untried.append(label)
-            elif fact.value is not None and _fits(claim, fact, alpha):
-                fitting.append(f"{label} ({claim.printed.finer(fact.middle)})")
-    if fitting:
-        yield f"fits other rules: {' or '.join(fitting)}{'' if is_sharp else ', if only loosely'}"
-    if untried:
-        yield f"other rules were too costly to try: {', '.join(untried)}"
+def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> Iterator[Hint]:
+    rules = []
+    for code, _, fitted, _ in explanations:
+        slip, fact = fitted[row]
+        with_value = f"{slip.words} ({claim.printed.finer(fact.middle)})"
+        if code is Code.OTHER_RULES:
+            rules.append(with_value)
+        elif code is Code.OTHER_DECK:
+            yield Hint(code, f"fits another deck: {with_value}")
+        else:
+            yield Hint(code, with_value if code is Code.OTHER_METRIC else slip.words)
+    if rules:
+        loosely = ", if only loosely" * explanations[0].is_loose
+        words = f"fits other rules: {listed(rules, _MOST_NAMED, 'or')}{loosely}"
+        yield Hint(Code.OTHER_RULES, words)
+
+
+def _hints_alone(row: int, claim: Claim, fact: Fact, found: Found, facts: Facts) -> Iterator[Hint]:
+    yield from _explained(row, claim, found.explanations)
+    if fact.value is not None:
+        yield from (Hint(Code.MISWRITTEN, words) for words in _miswritten(claim.printed, fact))
+    if found.untried and not found.explanations:
+        untried = listed(found.untried, _MOST_NAMED)
+        yield Hint(Code.UNTRIED_RULES, f"other rules were too costly to try: {untried}")
+    if games := _unstated_games(claim, fact, facts):
+        yield Hint(Code.ORDINARY_NOISE, f"ordinary noise in a simulation of up to {games:,} games")
+
+
+def _is_truncated(printed: Printed, fact: Fact) -> bool:
+    unit = printed.unit
+    return bool(unit) and math.trunc(fact.middle / unit) * unit == printed.value
+
+
+def _all_truncated(
+    refuted: Sequence[int],
+    others: Sequence[int],
+    claims: Sequence[Claim],
+    truths: Mapping[int, Fact],
+) -> bool:
+    """Of the other numbers, only the decimals in the same columns count."""
+    metrics = {claims[row].key.metric for row in refuted}
+    beside = (row for row in others if claims[row].key.metric in metrics)
+    rows = [*refuted, *(row for row in beside if claims[row].printed.unit)]
+    return all(_is_truncated(claims[row].printed, truths[row]) for row in rows)
 
 
 def _miswritten(printed: Printed, fact: Fact) -> Iterator[str]:
+    if _is_truncated(printed, fact):
+        yield _TRUNCATED
     right = printed.alike(fact.middle)
-    if printed.unit and math.trunc(fact.middle / printed.unit) * printed.unit == printed.value:
-        yield "truncated instead of rounded"
     written, meant = (re.sub(r"[^\d/]", "", text) for text in (printed.alike(printed.value), right))
     swaps = (meant[:i] + meant[i + 1] + meant[i] + meant[i + 2 :] for i in range(len(meant) - 1))
     if len(meant.lstrip("0")) >= 3 and written != meant and written in swaps:
         yield f"two digits of {right} swapped"
 
 
-def _mistaken(claim: Claim, neighbours: list[Case], facts: Facts, alpha: float) -> list[str]:
-    """The slips that lead to the printed number. Of several ways to one value, only the first."""
-    found: dict[Fraction, str] = {}
-    for slip in _slips(Question.about(claim), neighbours):
-        fact = facts.answer(slip.question)
-        if isinstance(fact, Fact) and fact.value is not None:
-            mistaken = slip.applied_to(fact)
-            if _fits(claim, mistaken, alpha):
-                found.setdefault(mistaken.middle, slip.words)
-    return list(found.values())
-
-
-def _slips(question: Question, neighbours: list[Case]) -> Iterator[Slip]:
-    case, key = question.case, question.key
-    if question.is_chance:
-        is_duel = case.params.players == 2 and question.level is None
-        words = "the other player's chance" if is_duel else "the chance of the opposite"
-        yield Slip(words, question, times=Fraction(-1), plus=Fraction(1))
-    yield from _other_cells(question)
-    if has_part(case.game, "slips"):
-        yield from load_part(case.game, "slips").slips(question)
-    for other in neighbours:
-        yield Slip(f"belongs to a neighbouring row, {other.label}", question._replace(case=other))
-    metric = case.metrics[key.metric]
-    for name, twin in case.metrics.items():
-        if name != metric.name and (twin.kind, twin.per_seat) == (metric.kind, metric.per_seat):
-            yield Slip(f"the value of {name}", question._replace(key=Key(name, key.seat)))
-
-
-def _other_cells(question: Question) -> Iterator[Slip]:
-    (metric, seat), level = question.key, question.level
-    if seat is not None:
-        players = question.case.params.players
-        for other in (seat - 1, seat + 1, players + 1 - seat):
-            if other != seat and 1 <= other <= players:
-                yield Slip(f"the value for seat {other}", question._replace(key=Key(metric, other)))
-    if level is not None:
-        for other in (level - 1, level + 1):
-            if other >= 0:
-                yield Slip(f"the chance of {metric} = {other}", question._replace(level=other))
-
-
-def _neighbouring_rows(claims: Sequence[Claim]) -> dict[int, list[Case]]:
-    """For each claim, the cases just before and after it in its source's column."""
-    neighbours: dict[int, list[Case]] = defaultdict(list)
-    last: dict[object, int] = {}
-    for index, claim in enumerate(claims):
-        column = (claim.source, claim.case.game, claim.key, claim.level)
-        if column in last:
-            neighbours[index].append(claims[last[column]].case)
-            neighbours[last[column]].append(claim.case)
-        last[column] = index
-    return neighbours
-
-
-def _unstated_noise(claim: Claim, facts: Facts) -> Iterator[str]:
-    """The largest simulation that misses by this much at least one time in twenty."""
-    fact = facts.answer(Question.about(claim)._replace(spread=True))
-    if isinstance(fact, str) or claim.printed.decimals is None:
-        return
-    distance, spread = float(noise.gap(claim.printed, fact)), noise.sd(fact)
-    if not distance or not spread or (fact.is_chance and not 0 <= claim.printed.value <= 1):
-        return
-    games = min(_ORDINARY_Z * spread / distance, 1e8) ** 2
-    # The normal law needs a few games on each side of a chance.
-    if games >= _FEWEST_GAMES and (not fact.is_chance or games * spread**2 >= 5):
-        yield f"ordinary noise in a simulation of up to {float(f'{games:.2g}'):,.0f} games"
+def _unstated_games(claim: Claim, fact: Fact, facts: Facts) -> int | None:
+    """How large a simulation could have given the number, if its origin is left open."""
+    is_open = claim.origin is Origin.UNSTATED and noise.Noise.of(claim) is None
+    if not is_open or claim.printed.decimals is None:
+        return None
+    spread = fact if fact.games else facts.answer(Question.about(claim)._replace(spread=True))
+    if isinstance(spread, str) or noise.hold(claim, spread, noise.ORDINARY).impossible:
+        return None
+    return noise.ordinary_games(claim.printed, spread)

@@ -1,48 +1,167 @@
-"""How far an author's own simulation could have strayed from the exact value."""
+"""Holds one printed number against its fact, allowing for rounding and for the author's noise."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
-from oddsaudit.claims.facts import Fact
+from oddsaudit.claims.verdicts import Code
+from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.printed import Printed
+from oddsaudit.stats.bounds import moment_bound, normal_p
+from oddsaudit.stats.means import games_for_normal_law
+from oddsaudit.stats.precision import critical_z
+from oddsaudit.theory.facts import Chance, Fact
+from oddsaudit.theory.values import Number
+
+FLOAT_ERROR = Fraction(1, 10**12)  # what the author's own arithmetic may lose
+FEWEST_GAMES = 100  # of a simulation whose size is not given
+ORDINARY = 0.05  # a miss that comes this often is ordinary
+_FEWEST_BEHIND_AN_ERROR = 10
+_MOST_GAMES = 10**16
+_NO_GAP = Fraction(0)
+
+
+class Noise(NamedTuple):
+    """What is known of the author's sampling error: the number of games, or else the error."""
+
+    trials: int | None = None
+    se: float | None = None
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Noise | None":
+        """None for a number that gets no allowance for noise."""
+        if claim.origin is Origin.EXACT:
+            return None
+        if claim.trials is not None:
+            return cls(claim.trials)
+        if claim.error is not None:
+            return cls(se=float(claim.error.se))
+        return cls() if claim.origin is Origin.SIMULATED else None
+
+    def p_value(self, fact: Fact, edge: Number, alpha: float) -> float | None:
+        if self.se is None:
+            return fact.p_value(edge, self.trials or FEWEST_GAMES, alpha)
+        distance = float(max(edge - fact.high, fact.low - edge))
+        p = normal_p(distance / self.se) if self.se else 0.0
+        if not (fact.variance and fact.kurtosis):
+            return p
+        # The stated error is an estimate too, and far too small after few games or rare events.
+        games = self._games_implied(fact.variance, fact.kurtosis, _size(fact, float(edge)))
+        if games >= 4 * games_for_normal_law(fact.kurtosis, alpha):
+            return p
+        z = distance * math.sqrt(games) / math.sqrt(fact.variance)
+        return max(p, moment_bound(z, games, fact.kurtosis))
+
+    def covers(self, gap: Fraction, alpha: float) -> bool:
+        """Whether the stated error, taken at its word, explains this gap."""
+        return gap < (self.se or 0) * critical_z(alpha)
+
+    def _games_implied(self, variance: float, kurtosis: float, size: float) -> float:
+        """The fewer of two counts: by the exact variance, and by the events that the author saw.
+
+        An estimate that is k errors away from nothing rests on about k² events, and an event comes
+        about once in `kurtosis` games.
+        """
+        square = max((self.se or 0) ** 2, 1e-300)
+        by_events = max(kurtosis * size * size / square, _FEWEST_BEHIND_AN_ERROR)
+        return max(1.0, min(variance / square, by_events, _MOST_GAMES))
+
+
+class Held(NamedTuple):
+    """One number held against its fact, before its source's other numbers are thought of."""
+
+    gap: Fraction
+    p: float | None = None
+    impossible: Code | None = None
+
+    def fits(self, alpha: float) -> bool:
+        return self.gap == 0 or (self.p or 0) > alpha
+
+
+def as_meant(claim: Claim, is_chance: bool) -> Claim:
+    """A bare 0 or 1 as a chance stands for 0% or 100%, not for half of all chances."""
+    printed = claim.printed
+    if is_chance and printed.decimals == 0 and printed.high - printed.low == 1:
+        return replace(claim, printed=replace(printed, decimals=2))
+    return claim
+
+
+def hold(claim: Claim, fact: Fact, alpha: float) -> Held:
+    """`alpha` is the least level at which the p-value may be used."""
+    printed, noise = claim.printed, Noise.of(claim)
+    has_p = noise is not None or fact.games is not None
+    if (distance := gap(printed, fact)) == 0:
+        return Held(distance, 1.0 if has_p else None)
+    low, high = ends(printed)
+    if (fact.least is not None and high < fact.least) or (
+        fact.most is not None and low > fact.most
+    ):
+        return Held(distance, 0.0 if has_p else None, Code.OUT_OF_RANGE)
+    if noise is None:
+        return Held(distance, fact.risk if has_p else None)
+    if fact.is_counted and noise.trials and math.ceil(low * noise.trials) > high * noise.trials:
+        return Held(distance, fact.risk, Code.NO_SUCH_COUNT)
+    p = noise.p_value(fact, low if low > fact.high else high, alpha)
+    return Held(distance, None if p is None else min(1.0, p + fact.risk))
+
+
+def ends(printed: Printed) -> tuple[Fraction, Fraction]:
+    """What the digits stand for. The last digits of a float stand for nothing."""
+    low, high = printed.low, printed.high
+    if printed.decimals is None:
+        return low, high
+    slack = abs(printed.value) * FLOAT_ERROR
+    return min(low, printed.value - slack), max(high, printed.value + slack)
 
 
 def gap(printed: Printed, fact: Fact) -> Fraction:
     """The distance from the exact value to the printed interval; 0 inside it or on its edge."""
-    return max(printed.low - fact.high, fact.low - printed.high, Fraction(0))
+    if printed.low <= fact.high and fact.low <= printed.high:
+        return _NO_GAP
+    low, high = ends(printed)
+    return max(low - fact.high, fact.low - high, _NO_GAP)
 
 
-def sd(fact: Fact) -> float | None:
-    """The standard deviation of one game, where it is known."""
-    if fact.is_chance:
-        return math.sqrt(max(float(fact.middle * (1 - fact.middle)), 0.0))
-    return None if fact.variance is None else math.sqrt(max(fact.variance, 0))
+def scale(printed: Printed, fact: Fact) -> float:
+    """What a miss is measured by: 1 for a chance, or else the larger of the two values."""
+    return 1.0 if isinstance(fact, Chance) else float(max(abs(printed.value), abs(fact.middle)))
 
 
-def p_value(printed: Printed, fact: Fact, trials: int) -> float | None:
-    """Twice the chance that `trials` games stray as far as the printed interval's nearer edge.
+@lru_cache(maxsize=1 << 12)
+def reach(noise: Noise, fact: Fact, alpha: float) -> float:
+    """The largest gap, on either side, that a test at level `alpha` lets pass."""
 
-    None for a mean whose variance is not known.
-    """
-    distance = gap(printed, fact)
-    if distance == 0:
-        return 1.0
-    if fact.is_chance:
-        return min(1.0, 2 * _binomial_tail(printed, fact, trials))
-    spread = sd(fact)
-    if spread is None:
+    def passes(distance: float) -> bool:
+        above, below = fact.high + Fraction(distance), fact.low - Fraction(distance)
+        edges = [above] * (fact.most is None or above <= fact.most)
+        edges += [below] * (fact.least is None or below >= fact.least)
+        return any((noise.p_value(fact, edge, alpha) or 0) + fact.risk > alpha for edge in edges)
+
+    low, high = 1e-30, 1e30
+    while high > 1.005 * low:
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if passes(middle) else (low, middle)
+    return low
+
+
+def ordinary_games(printed: Printed, fact: Fact) -> int | None:
+    """The largest simulation of which this miss is ordinary noise, to two digits; None if none."""
+    low, high = ends(printed)
+    edge = low if low > fact.high else high
+
+    def is_ordinary(games: float) -> bool:
+        return (fact.p_value(edge, round(games), ORDINARY) or 0) >= ORDINARY
+
+    fewest, most = float(FEWEST_GAMES), float(_MOST_GAMES)
+    if not is_ordinary(fewest):
         return None
-    return math.erfc(float(distance) / spread * math.sqrt(trials / 2)) if spread else 0.0
+    while most > 1.005 * fewest:
+        middle = math.sqrt(fewest * most)
+        fewest, most = (middle, most) if is_ordinary(middle) else (fewest, middle)
+    return int(float(f"{fewest:.2g}"))
 
 
-def could_be_counted(printed: Printed, trials: int) -> bool:
-    """Whether any whole number of games out of `trials` prints like this."""
-    return math.ceil(printed.low * trials) <= math.floor(printed.high * trials)
-
-
-def _binomial_tail(printed: Printed, fact: Fact, trials: int) -> float:
-    from oddsaudit.stats.proportions import at_least, at_most  # slow to import
-
-    if printed.low > fact.high:
-        return at_least(math.ceil(printed.low * trials), trials, min(float(fact.high), 1.0))
-    return at_most(math.floor(printed.high * trials), trials, max(float(fact.low), 0.0))
+def _size(fact: Fact, estimate: float) -> float:
+    return min(estimate, 1 - estimate) if isinstance(fact, Chance) else abs(estimate)

@@ -1,40 +1,163 @@
-"""A short simulation to set beside a claim that has no exact value. It decides nothing."""
+"""Past the solver's limit, facts come from our own games: as many as the verdicts need.
+
+The tally is looked at each time that the games have doubled. A claim's intervals share one level
+over all the looks, so they hold together, and stopping at any look is safe. That level is then
+added to the claim's p-value (Berger and Boos's method), which counts both sides' errors.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
 
 from oddsaudit.base.progress import Progress
-from oddsaudit.base.wording import level
+from oddsaudit.claims.facts import Question
+from oddsaudit.claims.noise import Noise, hold
+from oddsaudit.claims.reasons import prints_so
 from oddsaudit.model.claim import Claim
-from oddsaudit.model.game import Case
-from oddsaudit.simulation.blocks import Experiment, Purpose, play
-from oddsaudit.simulation.estimates import estimate
+from oddsaudit.model.game import Case, Kind
+from oddsaudit.model.summary import Form
+from oddsaudit.simulation.blocks import Experiment, Purpose, play_blocks
+from oddsaudit.simulation.estimates import Estimate, sample_sd
+from oddsaudit.simulation.summaries import Sample
+from oddsaudit.simulation.tally import Tally
+from oddsaudit.theory.facts import Chance, Deviation, Fact, Mean, Quantile
 
-# Times are the games' own estimates, not the clock's, so that an audit gives the same each time.
-SECONDS_PER_CASE = 1
-SECONDS_IN_ALL = 30
-MOST_GAMES = 10**6
-FEWEST_GAMES = 100
+# Work is the game's own estimate in nanoseconds, so that no verdict depends on the machine.
+WORK_PER_CASE = 8e9
+WORK_IN_ALL = 60e9
+FEWEST_GAMES = 1000
+OUR_SHARE = 0.1  # of a number's level, which goes to our own interval
+
+# Our interval for a mean leans on the normal law: it needs this many games per unit of kurtosis,
+# or where the tally gives no kurtosis, a mean this many standard errors from 0.
+_GAMES_PER_KURTOSIS = 100
+_CLEAR_OF_ZERO = 30
 
 
 def simulate_claims(
-    claims: Mapping[int, Claim], alpha: float, progress: Progress
-) -> Iterator[tuple[int, float | None, float | None, str]]:
-    """Each claim's key, its interval, and that in words. The cases share the time evenly."""
-    by_case: dict[Case, list[int]] = defaultdict(list)
+    claims: Mapping[int, Claim], levels: Mapping[str, float], progress: Progress
+) -> dict[int, Fact]:
+    """Facts under the same keys, where the games give any. `levels` are per number, by source."""
+    by_case: dict[Case, dict[int, Claim]] = defaultdict(dict)
     for index, claim in claims.items():
-        by_case[claim.case].append(index)
-    seconds = min(SECONDS_PER_CASE, SECONDS_IN_ALL / len(by_case))
-    for case in progress(list(by_case), "Simulating"):
-        games = min(MOST_GAMES, int(float(f"{seconds * 1e9 / case.params.nanoseconds():.1g}")))
-        if games < FEWEST_GAMES:
-            yield from ((index, None, None, "too slow to simulate here") for index in by_case[case])
-            continue
-        tally = play(Experiment(case, games, purpose=Purpose.AUDIT))
-        for index in by_case[case]:
-            claim = claims[index]
-            _, _, low, high = estimate(tally, case, claim.key, claim.level, alpha)
-            ends = " to ".join(claim.printed.finer(Fraction(end or 0)) for end in (low, high))
-            words = f"{games:,} simulated games give {ends} ({level(1 - alpha)} interval)"
-            yield index, low, high, words
+        by_case[claim.case][index] = claim
+    facts: dict[int, Fact] = {}
+    left = WORK_IN_ALL
+    for done, case in enumerate(progress(list(by_case), "Simulating")):
+        work = min(WORK_PER_CASE, left / (len(by_case) - done))
+        found, games = _play_until_settled(case, by_case[case], levels, work)
+        left -= games * case.params.nanoseconds()
+        facts |= found
+    return facts
+
+
+def sampled_fact(question: Question, sample: Sample, alpha: float) -> Fact | None:
+    """Bounds that miss with chance `alpha`; None if these games give none that can be trusted."""
+    summary = question.summary
+    form = summary.form(question.metric)
+    estimate = sample.estimate(summary, alpha / 2 if summary.share else alpha)
+    if estimate.low is None or estimate.high is None:
+        return None
+    low, high = Fraction(estimate.low), Fraction(estimate.high)
+    fact: Fact | None
+    if form is Form.CHANCE:
+        fact = Chance.between(None, low, high)
+    elif summary.share:
+        cdf = partial(sample.at_most, alpha=alpha / 2)
+        fact = Quantile(value=None, low=low, high=high, least=0, share=summary.share, at_most=cdf)
+    elif form is Form.SD:
+        fact = _deviation(sample, low, high)
+    else:
+        fact = _mean(question, sample, estimate, low, high)
+    return fact and replace(fact, games=sample.games, risk=alpha)
+
+
+def _mean(
+    question: Question, sample: Sample, estimate: Estimate, low: Fraction, high: Fraction
+) -> Mean | None:
+    kurtosis, is_count = sample.moment(4), question.metric.kind is Kind.DISTRIBUTION
+    if kurtosis is not None:
+        is_normal = sample.games >= _GAMES_PER_KURTOSIS * kurtosis
+    else:
+        is_normal = 0 < _CLEAR_OF_ZERO * (estimate.se or 0) < abs(estimate.value)
+    if not is_normal:
+        return None
+    return Mean(
+        value=None,
+        low=low,
+        high=high,
+        least=0 if is_count else None,
+        is_counted=is_count,
+        variance=sample_sd(sample.tally, sample.key) ** 2,
+        kurtosis=kurtosis,
+    )
+
+
+def _deviation(sample: Sample, low: Fraction, high: Fraction) -> Deviation | None:
+    fourth, sixth, eighth = map(sample.moment, (4, 6, 8))
+    fact = Deviation(
+        value=None, low=low, high=high, least=0, kurtosis=fourth, sixth=sixth, eighth=eighth
+    )
+    squares = fact.kurtosis_of_squares
+    return fact if squares and sample.games >= _GAMES_PER_KURTOSIS * squares else None
+
+
+def _play_until_settled(
+    case: Case, claims: Mapping[int, Claim], levels: Mapping[str, float], work: float
+) -> tuple[dict[int, Fact], int]:
+    """The facts at the last look, and the games played."""
+    most_games = int(work / case.params.nanoseconds())
+    if most_games < FEWEST_GAMES:
+        return {}, 0
+    experiment = Experiment(case, most_games, purpose=Purpose.AUDIT)
+    looks = list(_looks(experiment))
+    tally = Tally(0)
+    for first, last in pairwise([0, *looks]):
+        tally = sum(play_blocks(experiment, range(first, last)), tally)
+        facts = dict(_facts_of(claims, tally, levels, len(looks)))
+        if len(facts) == len(claims) and all(
+            _is_settled(claim, facts[index], levels[claim.source])
+            for index, claim in claims.items()
+        ):
+            break
+    return facts, tally.games
+
+
+def _looks(experiment: Experiment) -> Iterator[int]:
+    """The numbers of blocks after which the games have doubled, and last all of them."""
+    due, blocks = FEWEST_GAMES, len(experiment.blocks)
+    for played in range(1, blocks):
+        if (games := experiment.games_before(played)) >= due:
+            due = 2 * games
+            yield played
+    yield blocks
+
+
+def _facts_of(
+    claims: Mapping[int, Claim], tally: Tally, levels: Mapping[str, float], looks: int
+) -> Iterator[tuple[int, Fact]]:
+    samples = {claim.key: Sample(tally, claim.case, claim.key) for claim in claims.values()}
+    known: dict[tuple[Question, float], Fact | None] = {}
+    for index, claim in claims.items():
+        question, risk = asked = Question.about(claim), OUR_SHARE * levels[claim.source]
+        if asked not in known:
+            fact = sampled_fact(question, samples[claim.key], risk / looks)
+            known[asked] = fact and replace(fact, risk=risk)
+        if fact := known[asked]:
+            yield index, fact
+
+
+def _is_settled(claim: Claim, fact: Fact, level: float) -> bool:
+    """Whether it is confirmed or refuted, or no true value within our bounds would refute it."""
+    held, noise = hold(claim, fact, level), Noise.of(claim)
+    if prints_so(claim.printed, fact) or (held.p is not None and held.p <= level):
+        return True
+    if noise is None:
+        return False
+    at_ends = (replace(fact, low=end, high=end) for end in (fact.low, fact.high))
+    # A quantile's test goes by the distribution function, which narrows with our games alone.
+    is_sharp = not isinstance(fact, Quantile) or (fact.games or 0) >= 10 * (noise.trials or 0)
+    return is_sharp and all(hold(claim, end, level).fits(level) for end in at_ends)

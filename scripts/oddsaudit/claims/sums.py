@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from oddsaudit.base.fields import write
+from oddsaudit.claims.facts import Question
+from oddsaudit.claims.noise import as_meant, ends
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.rows import SumRow
 from oddsaudit.model.tables import make_table
@@ -30,19 +32,26 @@ def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
     """Where a source prints a set twice, each seat's first number goes with the other firsts."""
     sets: dict[object, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
-        if claim.key.seat is not None and claim.level is None:
-            name = (claim.source, claim.case, claim.key.metric, claim.trials)
-            sets[name][claim.key.seat].append(claim)
+        if claim.key.seat is not None and _is_addend(claim):
+            name = (claim.source, claim.case, claim.key.metric, claim.trials, claim.origin)
+            sets[name][claim.key.seat].append(as_meant(claim, Question.about(claim).is_chance))
     for by_seat in sets.values():
         for seats in zip(*by_seat.values(), strict=False):
             if len(seats) == seats[0].case.params.players:
                 yield seats
 
 
+def _is_addend(claim: Claim) -> bool:
+    """A chance or a mean whose case is beyond doubt, and no bound such as <55%."""
+    printed = claim.printed
+    is_plain = claim.level is None and not claim.summary and not claim.doubt
+    return is_plain and printed.high - printed.value == printed.value - printed.low
+
+
 def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
     first, numbers = seats[0], [claim.printed for claim in seats]
     added = sum((number.value for number in numbers), Fraction(0))
-    rounding = sum(number.unit for number in numbers) / 2
+    rounding = sum(high - low for low, high in map(ends, numbers)) / 2
     holds = abs(added - total) <= rounding
     finest = min(numbers, key=lambda number: number.unit)
     printed = finest.alike(added)

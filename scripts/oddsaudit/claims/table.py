@@ -1,29 +1,32 @@
 """Holds published numbers against exact values: the audit's table."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims import noise
-from oddsaudit.claims.facts import Fact, Facts, Question
+from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.hints import find_hints
-from oddsaudit.claims.verdicts import Judgement, Verdict, judge
-from oddsaudit.model.claim import Claim
+from oddsaudit.claims.noise import Held, Noise
+from oddsaudit.claims.reasons import judge
+from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Diagnosis, Judgement
+from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
 from oddsaudit.model.rows import AuditRow
 from oddsaudit.model.tables import key_cells, make_table
 from oddsaudit.stats.precision import DEFAULT_ALPHA
+from oddsaudit.theory.facts import Fact
 
 COLUMNS = tuple(AuditRow.__annotations__)
-_FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high")
+_FLOAT_COLUMNS = ("exact", "p", "p_holm", "low", "high", "se")
 
 MAX_CASES = 10_000
-SOLVING_WORK = 600e9
+SOLVING_WORK = 600e9  # in estimated nanoseconds
 _FRACTION_DIGITS = 100
 
 
@@ -32,32 +35,70 @@ class Judged(NamedTuple):
 
     table: pd.DataFrame
     judgements: list[Judgement]
+    diagnoses: dict[str, Diagnosis]  # by source, for those that have one
+
+
+def gravest_first(judgements: Sequence[Judgement]) -> list[int]:
+    """The rows by their verdict, and within it by the size of the miss."""
+    gravity = [(GRAVEST_FIRST.index(each.verdict), -each.miss) for each in judgements]
+    return sorted(range(len(gravity)), key=gravity.__getitem__)
 
 
 def audit_claims(
     claims: Sequence[Claim], alpha: float = DEFAULT_ALPHA, progress: Progress = silently
 ) -> Judged:
-    facts = Facts(SOLVING_WORK)
-    answers = _answer_all(claims, facts, progress)
-    p_values = list(map(_p_value, claims, answers))
-    adjusted = _holm_by_source(claims, p_values)
-    evidence = list(zip(claims, answers, p_values, adjusted, strict=True))
-    judged = [judge(*each, alpha) for each in evidence]
-    refuted = [index for index, each in enumerate(judged) if each.verdict is Verdict.REFUTED]
-    for index, hints in find_hints(claims, refuted, facts, alpha, progress).items():
-        judged[index] = judged[index]._replace(hints=hints)
-    rows = [_row(*each, judgement) for each, judgement in zip(evidence, judged, strict=True)]
-    unsolved = {i: claims[i] for i, answer in enumerate(answers) if isinstance(answer, str)}
+    """An honest source has a number refuted with a chance of at most `alpha`."""
+    facts, questions = Facts(SOLVING_WORK), list(map(Question.about, claims))
+    claims = [noise.as_meant(c, q.is_chance) for c, q in zip(claims, questions, strict=True)]
+    answers = _answer_all(questions, facts, progress)
+    truths = {row: answer for row, answer in enumerate(answers) if isinstance(answer, Fact)}
+    unsolved = {
+        row: claims[row]
+        for row, question in enumerate(questions)
+        if row not in truths and question.summary.applies_to(question.metric)
+    }
+    tested = Counter(c.source for row, c in enumerate(claims) if row in unsolved or Noise.of(c))
+    levels = {claim.source: alpha / (tested[claim.source] or 1) for claim in claims}
     if unsolved:
         from oddsaudit.claims.simulated import simulate_claims  # slow to import
 
-        for index, low, high, words in simulate_claims(unsolved, alpha, progress):
-            rows[index].update(low=low, high=high, reason=f"{rows[index]['reason']}; {words}")
-    return Judged(make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float)), judged)
+        truths |= simulate_claims(unsolved, levels, progress)
+
+    judgements, tests = judge_claims(claims, truths, levels, alpha)
+    judged = [
+        judgements.get(row) or _undecided(claim, answers[row], row in unsolved)
+        for row, claim in enumerate(claims)
+    ]
+    hints, diagnoses = find_hints(claims, truths, judged, facts, alpha, progress)
+    for row, found in hints.items():
+        judged[row] = judged[row]._replace(hints=found)
+    rows = (
+        _row(claim, truths.get(row), tests.get(row), judged[row])
+        for row, claim in enumerate(claims)
+    )
+    table = make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
+    return Judged(table, judged, diagnoses)
 
 
-def _answer_all(claims: Sequence[Claim], facts: Facts, progress: Progress) -> list[Fact | str]:
-    questions = list(map(Question.about, claims))
+def judge_claims(
+    claims: Sequence[Claim], truths: Mapping[int, Fact], levels: Mapping[str, float], alpha: float
+) -> tuple[dict[int, Judgement], dict[int, tuple[float | None, float]]]:
+    """For each claim with a fact its judgement, and if it was tested, p before and after Holm."""
+    held = {
+        row: noise.hold(claims[row], fact, levels[claims[row].source])
+        for row, fact in truths.items()
+    }
+    adjusted = _holm_by_source(claims, held)
+    judgements = {
+        row: judge(
+            claims[row], fact, held[row], adjusted.get(row), alpha, levels[claims[row].source]
+        )
+        for row, fact in truths.items()
+    }
+    return judgements, {row: (held[row].p, p_holm) for row, p_holm in adjusted.items()}
+
+
+def _answer_all(questions: list[Question], facts: Facts, progress: Progress) -> list[Fact | str]:
     by_case: dict[Case, list[Question]] = defaultdict(list)
     for question in dict.fromkeys(questions):
         by_case[question.case].append(question)
@@ -71,34 +112,35 @@ def _answer_all(claims: Sequence[Claim], facts: Facts, progress: Progress) -> li
     return list(map(facts.answer, questions))
 
 
-def _p_value(claim: Claim, answer: Fact | str) -> float | None:
-    if claim.trials is None or isinstance(answer, str):
-        return None
-    return noise.p_value(claim.printed, answer, claim.trials)
-
-
-def _holm_by_source(claims: Sequence[Claim], p_values: list[float | None]) -> list[float | None]:
+def _holm_by_source(claims: Sequence[Claim], held: Mapping[int, Held]) -> dict[int, float]:
     families: dict[str, dict[int, float]] = defaultdict(dict)
-    for index, (claim, p) in enumerate(zip(claims, p_values, strict=True)):
+    for row, (_, p, _) in held.items():
         if p is not None:
-            families[claim.source][index] = p
+            families[claims[row].source][row] = p
     adjusted: dict[int, float] = {}
     for family in families.values():
         from oddsaudit.stats.multiplicity import holm  # slow to import, and often not needed
 
         adjusted.update(zip(family, holm(list(family.values())), strict=True))
-    return [adjusted.get(index) for index in range(len(claims))]
+    return adjusted
+
+
+def _undecided(claim: Claim, why: Fact | str, was_simulated: bool) -> Judgement:
+    also = "; and the games that one audit can play are too few to tell" * was_simulated
+    return Judgement(Code.UNKNOWN, f"no exact value: {why}{also}", assumed=claim.assumed)
 
 
 def _row(
-    claim: Claim, answer: Fact | str, p: float | None, p_holm: float | None, judgement: Judgement
-) -> dict[str, Any]:
+    claim: Claim, fact: Fact | None, test: tuple[float | None, float] | None, judgement: Judgement
+) -> dict[str, object]:
+    is_estimate = claim.origin is not Origin.EXACT
+    p, p_holm = test if test and judgement.code is not Code.NO_TRIALS else (None, None)
     return {
         **key_cells(claim.case, claim.key, claim.level),
         "source": claim.source,
         "printed": claim.printed.text,
-        "trials": claim.trials,
-        **(_exact_cells(claim, answer) if isinstance(answer, Fact) else {}),
+        "trials": claim.trials if is_estimate else None,
+        **(_true_cells(claim, fact, judgement) if fact else {}),
         "p": p,
         "p_holm": p_holm,
         "verdict": judgement.verdict.value,
@@ -106,19 +148,27 @@ def _row(
         "hint": "; ".join(hint.words for hint in judgement.hints),
         "place": claim.place,
         "note": claim.note,
+        "summary": claim.summary,
+        "se": float(claim.error.se) if claim.error and is_estimate else None,
+        "basis": (Basis.SIMULATION if fact.games else Basis.EXACT).value if fact else None,
+        "assumed": "; ".join(judgement.assumed),
+        "origin": None if claim.origin is Origin.UNSTATED else claim.origin.value,
     }
 
 
-def _exact_cells(claim: Claim, fact: Fact) -> dict[str, Any]:
+def _true_cells(claim: Claim, fact: Fact, judgement: Judgement) -> dict[str, object]:
     printed, value = claim.printed, fact.value
-    if value is None:
-        low, high = printed.alike(fact.low), printed.alike(fact.high)
-        return {"should_print": low if low == high else None}
     # On the very edge both roundings are right, so the author's stands.
-    fits = noise.gap(printed, fact) == 0
-    is_fraction = not isinstance(value, float)
+    right = printed.text if judgement.code is Code.FITS else printed.alike(fact.middle)
+    if value is None:
+        is_known = judgement.code is Code.FITS or printed.alike(fact.low) == printed.alike(
+            fact.high
+        )
+        ends = {"low": float(fact.low), "high": float(fact.high)} if fact.games else {}
+        return {"should_print": right if is_known else None, **ends}
+    is_fraction = not isinstance(value, float) and fact.low == fact.high
     return {
         "exact": float(value),
         "fraction": short_fraction(fact.low, _FRACTION_DIGITS) if is_fraction else None,
-        "should_print": printed.text if fits else printed.alike(fact.middle),
+        "should_print": right,
     }

@@ -61,7 +61,8 @@ def _verdicts(results: Results) -> dict[str, str]:
     verdicts = {f"the verdict on {s.name} ({s.source})": s.verdict for s in results.statements}
     seen: Counter[str] = Counter()
     for claim in results.claims:
-        level = "" if claim.level is None else f" = {claim.level}"
+        level = f", {claim.summary}" if claim.summary else " =" * (claim.level is not None)
+        level += "" if claim.level is None else f" {claim.level}"
         origin = ", ".join(dict.fromkeys([claim.source, claim.file]))
         what = f"the verdict on {_name(claim)}{level} ({origin})"
         seen[what] += 1  # a source may print one quantity twice

@@ -106,6 +106,7 @@ class Judged(Quantity):
     file: str
     source: str
     level: int | None = None
+    summary: str = ""
     printed: str
     verdict: str
 

@@ -68,6 +68,8 @@ def _parts(value: Value) -> Iterator[tuple[str, Number]]:
 
 def _audited(row: AuditRow, exact: float) -> Exact:
     part = "mean" if row["level"] is None else f"= {row['level']}"
+    if row["summary"]:
+        part = row["summary"] if row["level"] is None else f"{row['summary']} {row['level']}"
     number = Fraction(row["fraction"]) if row["fraction"] else exact
     return Exact.model_validate(with_case(row) | _number(number) | {"part": part})
 

@@ -4,6 +4,7 @@ from functools import cache
 
 from oddsaudit.model.registry import parameters_of, parse_case
 from oddsaudit.model.rows import KeyRow
+from oddsaudit.model.summary import Summary
 
 
 def game_title(game: str) -> str:
@@ -28,7 +29,7 @@ def name_row(row: KeyRow) -> str:
 
 def name_quantity(row: KeyRow, metric: str) -> str:
     """Such as "winnings, seat 2" or "chance of turns = 3". `metric` is what to call it."""
-    quantity = metric if row["level"] is None else f"chance of {metric.lower()} = {row['level']}"
+    quantity = Summary(str(row.get("summary") or ""), row["level"]).words(metric)
     return quantity if row["seat"] is None else f"{quantity}, seat {row['seat']}"
 
 

@@ -58,6 +58,11 @@ class AuditRow(KeyRow):
     high: float | None
     place: str
     note: str
+    summary: str
+    se: float | None
+    basis: str | None
+    assumed: str
+    origin: str | None
 
 
 class SumRow(MetricRow):

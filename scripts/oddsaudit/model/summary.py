@@ -1,11 +1,31 @@
-"""Which number of a metric's distribution is meant: its mean, a quantile, a tail, and so on."""
+"""Which number of a metric's distribution is meant: its mean, a quantile, a tail, and so on.
+
+`theory.facts` gives one its exact value and sampling error; `simulation.summaries` estimates it.
+"""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from fractions import Fraction
+
+from oddsaudit.base.errors import Problems
+from oddsaudit.base.fields import quote
+from oddsaudit.model.game import Kind, Metric
 
 TAILS = ("above", "at_least", "below", "at_most")
 _QUANTILE = re.compile(r"q(\d{1,2}(\.\d{1,6})?)")
+_TYPED_TAIL = re.compile(rf"({'|'.join(TAILS)})[\s:=_]*(\d{{1,12}})")
+_SIGNS = {"": "=", "above": ">", "at_least": "≥", "below": "<", "at_most": "≤"}
+
+
+class Form(Enum):
+    """Summaries of one form are computed and tested alike."""
+
+    CHANCE = auto()
+    MEAN = auto()
+    SD = auto()
+    QUANTILE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +50,55 @@ class Summary:
         """For a quantile, the share of games that do not pass it."""
         found = _QUANTILE.fullmatch("q50" if self.name == "median" else self.name)
         return Fraction(found[1]) / 100 if found else None
+
+    @property
+    def needs_law(self) -> bool:
+        """Whether it takes the whole distribution, which only a count has."""
+        return self.level is not None or self.name not in ("", "sd")
+
+    @property
+    def outcomes(self) -> tuple[int, int | None]:
+        """For a bar or a tail, the first outcome that counts, and the first that no longer does."""
+        level = self.level or 0
+        return {
+            "": (level, level + 1),
+            "above": (level + 1, None),
+            "at_least": (level, None),
+            "below": (0, level),
+            "at_most": (0, level + 1),
+        }[self.name]
+
+    def applies_to(self, metric: Metric) -> bool:
+        return metric.kind is Kind.DISTRIBUTION or not self.needs_law
+
+    def form(self, metric: Metric) -> Form:
+        if self.level is not None:
+            return Form.CHANCE
+        if self.name:
+            return Form.SD if self.name == "sd" else Form.QUANTILE
+        return Form.CHANCE if metric.kind is Kind.PROPORTION else Form.MEAN
+
+    def words(self, metric: str) -> str:
+        """Such as "median of spins" or "chance of spins > 100". `metric` is what to call it."""
+        if self.level is not None:
+            return f"chance of {metric.lower()} {_SIGNS[self.name]} {self.level}"
+        names = {"sd": "standard deviation", "median": "median"}
+        name = names.get(self.name, f"{self.name[1:]}% quantile")
+        return f"{name} of {metric.lower()}" if self.name else metric
+
+
+def parse_summaries(names: Iterable[str]) -> list[Summary]:
+    """Summaries as they are typed: mean, sd, median, q90 or above=100. Raises InputError."""
+    problems, summaries = Problems(), []
+    for name in (part.strip().lower() for text in names for part in str(text).split(",")):
+        try:
+            tail = _TYPED_TAIL.fullmatch(name)
+            plain = "" if name == "mean" else name
+            summaries.append(Summary(tail[1], int(tail[2])) if tail else Summary(plain))
+        except ValueError:
+            problems.append(
+                f"unknown summary {quote(name)}; choose from mean, sd, median, a percentile such "
+                "as q90, or a tail such as above=100, at_least=100, below=100 or at_most=100"
+            )
+    problems.raise_any()
+    return list(dict.fromkeys(summaries))

@@ -1,9 +1,12 @@
 """What a solver is asked for, and what it returns."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
 
 from oddsaudit.model.game import Key
 
@@ -54,21 +57,32 @@ class Law:
             tail += self.chances[end]
         return Law(self.chances[:end], tail)
 
-    def kurtosis(self) -> float | None:
-        """Fourth standardised moment of the listed part; None for a constant."""
+    @cached_property
+    def at_most(self) -> list[Number]:
+        """For each listed value, the chance of that or less."""
+        return list(accumulate(self.chances))
+
+    @cached_property
+    def above(self) -> list[Number]:
+        """For each listed value, the chance of more."""
+        return list(accumulate(reversed(self.chances[1:]), initial=self.tail))[::-1]
+
+    def moment(self, order: int) -> float | None:
+        """A standardised moment of even order, of the listed part; None for a constant."""
         weighted = [(level, float(chance)) for level, chance in enumerate(self.chances) if chance]
         mean = math.fsum(level * chance for level, chance in weighted)
-        second, fourth = (math.fsum((x - mean) ** k * p for x, p in weighted) for k in (2, 4))
-        return fourth / second / second if second else None
+        second, moment = (math.fsum((x - mean) ** k * p for x, p in weighted) for k in (2, order))
+        for _ in range(order // 2 if second else 0):
+            moment /= second
+        return moment if second else None
 
-    def quantile(self, share: float) -> int | None:
+    def kurtosis(self) -> float | None:
+        return self.moment(4)
+
+    def quantile(self, share: Number) -> int | None:
         """The least value that `share` of games do not pass; None if it lies in the tail."""
-        below: Number = 0
-        for level, chance in enumerate(self.chances):
-            below += chance
-            if below >= share:
-                return level
-        return None
+        level = bisect_left(self.at_most, share)
+        return level if level < len(self.chances) else None
 
 
 @dataclass(frozen=True)

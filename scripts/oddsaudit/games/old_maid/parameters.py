@@ -44,6 +44,7 @@ class Parameters(GameParameters):
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
         "draw_from": ("previous", "next"),
         "first": tuple(range(1, 9)),
+        "holder": (1, 2),
     }
     WORDS: ClassVar[Mapping[str, str]] = {
         "pairs": "{} pairs",

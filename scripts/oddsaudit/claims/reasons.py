@@ -1,0 +1,147 @@
+"""The verdict on one number, and the reason in words."""
+
+from fractions import Fraction
+
+from oddsaudit.base.wording import counted
+from oddsaudit.claims import noise
+from oddsaudit.claims.noise import Held, Noise
+from oddsaudit.claims.verdicts import Code, Judgement, Verdict
+from oddsaudit.model.claim import Claim, Origin
+from oddsaudit.model.printed import Printed
+from oddsaudit.model.variants import write_changes
+from oddsaudit.theory.facts import Chance, Fact
+
+_REMEDY = "say it with --trials, or in a column trials"
+
+
+def judge(
+    claim: Claim, fact: Fact, held: Held, p_holm: float | None, alpha: float, each: float
+) -> Judgement:
+    """`alpha` is the level of the whole source, and `each` this number's share of it."""
+    if held.gap == 0:
+        found = _overlapping(claim, fact, each)
+    else:
+        found = _missing(claim, fact, held, p_holm, alpha, each)
+        found = found._replace(miss=float(held.gap) / (noise.scale(claim.printed, fact) or 1))
+    if found.verdict is not Verdict.REFUTED:
+        return found._replace(assumed=claim.assumed) if claim.assumed else found
+    if claim.doubt:
+        reason = f"{found.reason}; but {claim.doubt}"
+        return found._replace(code=Code.DOUBTED, reason=reason, assumed=claim.assumed)
+    assumed = claim.assumed + (() if held.impossible else _default_rules(claim))
+    reason = f"{found.reason}; assumed: {'; '.join(assumed)}" if assumed else found.reason
+    return found._replace(reason=reason, assumed=assumed)
+
+
+def prints_so(printed: Printed, fact: Fact) -> bool:
+    """Whether every value within the fact's bounds would be printed like this."""
+    return printed.low <= fact.low and fact.high <= printed.high
+
+
+def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
+    printed = claim.printed
+    if fact.value is None:
+        truth = _truth(printed, fact)
+        if prints_so(printed, fact):
+            return Judgement(Code.FITS, f"{truth}, which rounds to this")
+        allowed = Noise.of(claim)
+        if fact.games and allowed and any(allowed):
+            words = f"{truth}; {_source_of(claim, allowed)} explains any gap"
+            return _within_noise(claim, fact, allowed, each, words)
+        return Judgement(Code.TOO_FINE, f"{truth}, and is not known to the printed digits")
+    if printed.decimals is None and fact.low == fact.high == printed.value:
+        return Judgement(Code.FITS, "equals the exact value")
+    if printed.unit < fact.high - fact.low:
+        return Judgement(Code.FITS, "equals the exact value, to the solver's precision")
+    if fact.high < printed.low or printed.high < fact.low:
+        return Judgement(Code.FITS, "equals the exact value, to a float's precision")
+    return Judgement(Code.FITS, "the exact value rounds to this")
+
+
+def _missing(
+    claim: Claim, fact: Fact, held: Held, p_holm: float | None, alpha: float, each: float
+) -> Judgement:
+    truth, allowed = _truth(claim.printed, fact), Noise.of(claim)
+    if held.impossible is Code.OUT_OF_RANGE:
+        return Judgement(Code.OUT_OF_RANGE, f"{_range(claim, fact)}; {truth}")
+    if allowed is None:
+        is_headed = claim.origin is Origin.EXACT and (claim.trials or claim.error)
+        why = "; a number called exact gets no allowance for noise" if is_headed else ""
+        return Judgement(Code.MISSES, f"{truth}, which does not print so{why}")
+    source = _source_of(claim, allowed)
+    if held.impossible:
+        games = counted(allowed.trials or 0, "game")
+        return Judgement(Code.NO_SUCH_COUNT, f"no count out of {games} prints so; {truth}")
+    if held.p is None or p_holm is None:
+        return Judgement(Code.UNKNOWN, f"{truth}, but its sampling error is not known")
+    test = f"(p {_p(held.p)}, Holm {_p(p_holm)})"
+    if p_holm <= alpha:
+        return Judgement(Code.TOO_FAR, f"{truth}, too far for {source} {test}")
+    if allowed.se is not None and not allowed.covers(held.gap, each):
+        return Judgement(
+            Code.NO_TRIALS,
+            f"{truth}, too far for {source}; but that error may rest on too few games or events "
+            f"to be trusted, and their number is not given ({_REMEDY})",
+        )
+    if any(allowed):
+        return _within_noise(claim, fact, allowed, each, f"{truth}; {source} explains that {test}")
+    games = counted(noise.ordinary_games(claim.printed, fact) or noise.FEWEST_GAMES, "game")
+    return Judgement(
+        Code.NO_TRIALS,
+        f"{truth}; that can be noise in a simulation of up to {games}, and their number is not "
+        f"given ({_REMEDY})",
+    )
+
+
+def _within_noise(claim: Claim, fact: Fact, allowed: Noise, each: float, words: str) -> Judgement:
+    printed = claim.printed
+    error = noise.reach(allowed, fact, each) + float(printed.unit / 2 + (fact.high - fact.low) / 2)
+    shown = float(f"{error * (100 if printed.percent else 1):.2g}")
+    size = f"{shown:,.0f}" if shown >= 10 else f"{shown:#.2g}"
+    unit = " points" if printed.percent else ""
+    words += f"; an error of up to {size}{unit} would have gone unnoticed"
+    return Judgement(Code.NOISE, words, unnoticed=error)
+
+
+def _truth(printed: Printed, fact: Fact) -> str:
+    if fact.games:
+        low, high = (printed.finer(_short(end)) for end in (fact.low, fact.high))
+        interval = low if low == high else f"{low} to {high}"
+        return f"past the solver's limit, {fact.games:,} simulated games give {interval}"
+    if fact.value is not None:
+        return f"the exact value is {printed.finer(fact.middle)}"
+    side = "within {:.2g} of 1" if fact.low else "at most {:.2g}"
+    return f"the exact value is {side.format(float(fact.high - fact.low))}"
+
+
+def _short(end: Fraction) -> Fraction:
+    return Fraction(f"{float(end):.6g}")
+
+
+def _source_of(claim: Claim, allowed: Noise) -> str:
+    if allowed.trials:
+        return f"noise in {counted(allowed.trials, 'game')}"
+    if claim.error is None:
+        return f"noise in even {noise.FEWEST_GAMES} games"
+    how = f" ({claim.error.taken_as})" if claim.error.taken_as else ""
+    return f"the stated error{how}"
+
+
+def _range(claim: Claim, fact: Fact) -> str:
+    if isinstance(fact, Chance):
+        return "a chance lies from 0 to 1"
+    if claim.summary == "sd":
+        return "a standard deviation is never below 0"
+    if fact.most is None:
+        return f"no game gives less than {fact.least:,}"
+    return f"every game gives from {fact.least:,} to {fact.most:,}"
+
+
+def _default_rules(claim: Claim) -> tuple[str, ...]:
+    params, given = claim.case.params, claim.case.given
+    rules = write_changes({n: getattr(params, n) for n in params.VARIANTS if n not in given})
+    return (f"the usual rules ({rules}), since no others are given",) if rules else ()
+
+
+def _p(p: float) -> str:
+    return f"= {p:#.2g}" if p >= 1e-15 else "< 1e-15"

@@ -1,0 +1,206 @@
+"""Searches for one slip or change of rules that makes refuted numbers fit, and spoils no others."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from oddsaudit.claims import noise
+from oddsaudit.claims.facts import Facts, Question
+from oddsaudit.claims.slip import Slip, other_case, slips_of
+from oddsaudit.claims.verdicts import Code
+from oddsaudit.model.claim import Claim
+from oddsaudit.model.game import Case
+from oddsaudit.model.variants import Changes, rule_changes, write_changes
+from oddsaudit.theory.facts import Fact
+
+if TYPE_CHECKING:
+    from oddsaudit.simulation.tally import Tally
+
+# In estimated nanoseconds: for the whole search, for as long as it tries several departures at
+# once, and for simulating one case past the solver's limit.
+SEARCH_WORK = 120e9
+COMBINING_WORK = 15e9
+_SAMPLE_WORK = 3e8
+_MOST_SAMPLED_GAMES = 10**6
+
+# A dozen explanations are tried, so one would often fit numbers that leave it more room than this.
+_SHARP = 0.01
+_DOZEN = 12
+_MOST_LOOSE_DEPARTURES = 2
+
+
+class Explanation(NamedTuple):
+    code: Code
+    words: str  # for the table as a whole
+    fitted: dict[int, tuple[Slip, Fact]]  # for each refuted number, what it would then be
+    is_loose: bool = False  # whether it could well fit by luck
+
+
+class Found(NamedTuple):
+    explanations: list[Explanation]  # those with the fewest departures
+    untried: list[str]  # rules that were too costly
+
+
+class _TooCostlyError(Exception):
+    pass
+
+
+class Search:
+    """Numbers go by their index into `claims`. `truths` holds the facts that they were held to."""
+
+    def __init__(
+        self, claims: Sequence[Claim], truths: Mapping[int, Fact], facts: Facts, alpha: float
+    ) -> None:
+        self._claims, self._truths, self._facts, self._alpha = claims, truths, facts, alpha
+        facts.budget = SEARCH_WORK
+        self._neighbours = _neighbouring_rows(claims)
+        self._slips: dict[int, dict[str, Slip]] = {}
+        self._tallies: dict[Case, Tally] = {}
+
+    def explain(
+        self, refuted: Sequence[int], others: Sequence[int] = (), most_departures: float = math.inf
+    ) -> Found:
+        """What makes all of `refuted` fit, while all of `others` still do."""
+        # The cheapest cases come first, so that a wrong guess is dropped early.
+        rows = sorted([*refuted, *others], key=lambda row: self._cost(self._claims[row].case))
+        found, tried = list(self._by_slips(refuted, rows)), 0
+        untried: list[str] = []
+        cases = [self._claims[row].case for row in refuted]
+        if len({case.game for case in cases}) > 1:
+            return Found(found, untried)
+        luck = self._luck({row: self._truths[row] for row in refuted})
+        for departures, group in groupby(rule_changes(cases), len):
+            choices = list(group)
+            tried += len(choices)
+            sharp = _SHARP * min(1, _DOZEN / tried)
+            is_futile = departures > _MOST_LOOSE_DEPARTURES and luck >= sharp
+            if (departures > 1 and found) or departures > most_departures or is_futile:
+                break
+            for changes in choices:
+                try:
+                    found += self._by_rules(changes, refuted, rows, sharp)
+                except _TooCostlyError:
+                    untried.append(write_changes(changes))
+        # Rules come first, and a sharp fit makes the loose ones needless.
+        found.sort(key=lambda each: each.code is not Code.OTHER_RULES)
+        return Found([each for each in found if not each.is_loose] or found, untried)
+
+    @staticmethod
+    def _cost(case: Case) -> tuple[int, float]:
+        return case.params.players, case.params.nanoseconds()
+
+    def _by_slips(self, refuted: Sequence[int], rows: Sequence[int]) -> Iterator[Explanation]:
+        """Of several slips that lead to the same values, only the first."""
+        metrics = {self._claims[row].key.metric for row in refuted}
+        # A deck holds for a whole table, but a slip may be one column's.
+        columns = [row for row in rows if self._claims[row].key.metric in metrics]
+        seen = set()
+        for pattern, slip in self._slips_of(refuted[0]).items():
+            scope = rows if slip.code is Code.OTHER_DECK else columns
+            try:
+                fitted = self._fit(refuted, scope, partial(self._slip_named, pattern))
+            except _TooCostlyError:
+                continue
+            if fitted and self._luck({row: fact for row, (_, fact) in fitted.items()}) < _SHARP:
+                values = tuple(fact.middle for _, fact in fitted.values())
+                if values not in seen:
+                    seen.add(values)
+                    yield Explanation(slip.code, pattern, fitted)
+
+    def _by_rules(
+        self, changes: Changes, refuted: Sequence[int], rows: Sequence[int], sharp: float
+    ) -> Iterator[Explanation]:
+        if len(changes) > 1 and SEARCH_WORK - self._facts.budget > COMBINING_WORK:
+            raise _TooCostlyError
+        game, words = self._claims[refuted[0]].case.game, write_changes(changes)
+
+        def slip_of(row: int) -> Slip | None:
+            question = Question.about(self._claims[row])
+            given = question.case.given
+            own = {name: value for name, value in changes.items() if name not in given}
+            if question.case.game != game or not own:
+                return None
+            return next(other_case(words, question, own, code=Code.OTHER_RULES), None)
+
+        if fitted := self._fit(refuted, rows, slip_of):
+            luck = self._luck({row: fact for row, (_, fact) in fitted.items()})
+            yield Explanation(Code.OTHER_RULES, words, fitted, luck >= sharp)
+
+    def _fit(
+        self, refuted: Sequence[int], rows: Sequence[int], slip_of: Callable[[int], Slip | None]
+    ) -> dict[int, tuple[Slip, Fact]] | None:
+        """What the refuted numbers would be; None if any number then fails to fit."""
+        fitted, wrong, level = {}, set(refuted), self._alpha / len(rows)
+        for row in rows:
+            slip = slip_of(row)
+            fact = slip and slip.applied_to(self._answer(slip.question, self._truths[row]))
+            if not (slip and fact):
+                if row in wrong:
+                    return None
+            elif not noise.hold(self._claims[row], fact, level).fits(level):
+                return None
+            elif row in wrong:
+                fitted[row] = slip, fact
+        return fitted
+
+    def _answer(self, question: Question, truth: Fact) -> Fact:
+        fact = self._facts.answer(question)
+        if isinstance(fact, Fact):
+            return fact
+        if truth.games and (sampled := self._sampled(question)):
+            return sampled
+        raise _TooCostlyError
+
+    def _sampled(self, question: Question) -> Fact | None:
+        from oddsaudit.claims.simulated import FEWEST_GAMES, sampled_fact  # slow to import
+        from oddsaudit.simulation.blocks import Experiment, Purpose, play
+        from oddsaudit.simulation.summaries import Sample
+
+        case = question.case
+        if case not in self._tallies:
+            games = min(int(_SAMPLE_WORK / case.params.nanoseconds()), _MOST_SAMPLED_GAMES)
+            if games < FEWEST_GAMES or self._facts.budget < _SAMPLE_WORK:
+                return None
+            self._facts.budget -= _SAMPLE_WORK
+            self._tallies[case] = play(Experiment(case, games, purpose=Purpose.AUDIT))
+        sample = Sample(self._tallies[case], case, question.key)
+        fact = sampled_fact(question, sample, self._alpha)
+        return fact and replace(fact, risk=0.0)
+
+    def _luck(self, facts: Mapping[int, Fact]) -> float:
+        """Roughly the chance that a wrong explanation fits: the room that each number leaves it."""
+        rooms = {}
+        for row, fact in facts.items():
+            claim = self._claims[row]
+            room = float(claim.printed.high - claim.printed.low + fact.high - fact.low)
+            if allowed := noise.Noise.of(claim):
+                room += 2 * noise.reach(allowed, fact, noise.ORDINARY)
+            scale = noise.scale(claim.printed, self._truths[row])
+            rooms[Question.about(claim)] = min(1.0, room / scale)
+        return math.prod(rooms.values())
+
+    def _slips_of(self, row: int) -> dict[str, Slip]:
+        if row not in self._slips:
+            slips = slips_of(Question.about(self._claims[row]), self._neighbours[row])
+            self._slips[row] = {slip.pattern or slip.words: slip for slip in slips}
+        return self._slips[row]
+
+    def _slip_named(self, pattern: str, row: int) -> Slip | None:
+        return self._slips_of(row).get(pattern)
+
+
+def _neighbouring_rows(claims: Sequence[Claim]) -> dict[int, dict[str, Case]]:
+    """For each claim, the cases just before and after it in its source's column."""
+    neighbours: dict[int, dict[str, Case]] = defaultdict(dict)
+    last: dict[object, int] = {}
+    for index, claim in enumerate(claims):
+        column = (claim.source, claim.case.game, claim.key, claim.summary, claim.level)
+        if column in last:
+            neighbours[index]["up"] = claims[last[column]].case
+            neighbours[last[column]]["down"] = claim.case
+        last[column] = index
+    return neighbours

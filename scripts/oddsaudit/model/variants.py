@@ -1,0 +1,51 @@
+"""Other rules that an author may have played by: those of a game's VARIANTS that went unstated."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import combinations, product
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import make_case, split_assignments
+
+Changes = Mapping[str, object]  # new values of parameters; None takes one away
+
+
+def variants_of(case: Case) -> Iterator[tuple[Changes, Case]]:
+    """Each playable change of the unstated rules with its case, fewest departures first."""
+    for changes in rule_changes([case]):
+        if other := changed(case, changes):
+            yield changes, other
+
+
+def rule_changes(cases: Sequence[Case]) -> Iterator[Changes]:
+    """Changes to rules that any of these cases of one game leaves open, fewest departures first."""
+    ways: dict[str, list[object]] = {}
+    for case in cases:
+        for name, values in case.params.VARIANTS.items():
+            if name not in case.given and name not in ways:
+                ways[name] = [value for value in values if value != getattr(case.params, name)]
+    for departures in range(1, len(ways) + 1):
+        for names in combinations(ways, departures):
+            for choice in product(*(ways[name] for name in names)):
+                yield dict(zip(names, choice, strict=True))
+
+
+def changed(case: Case, changes: Changes) -> Case | None:
+    """None if the game cannot be played so."""
+    return _changed(case.game, case.label, tuple(changes.items()))
+
+
+def write_changes(changes: Changes) -> str:
+    """As a user would type them: "half=down out=at_zero"."""
+    return " ".join(f"{name}={value}" for name, value in changes.items() if value is not None)
+
+
+@lru_cache(maxsize=1 << 14)
+def _changed(game: str, label: str, changes: tuple[tuple[str, object], ...]) -> Case | None:
+    # Remembered by label, since equal cases may differ in what was stated.
+    given = {**split_assignments(label.split()), **dict(changes)}
+    try:
+        return make_case(game, {name: value for name, value in given.items() if value is not None})
+    except InputError:
+        return None

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from types import ModuleType
 from unittest import mock
 
@@ -20,9 +21,16 @@ from oddsaudit.simulation.words import Bits, bits_from, fill
 
 Player = Callable[[int], object]  # plays so many games
 
+_REAL_DECKS = tuple(
+    f"old_maid players={players} deck={deck} draw_from={side}"
+    for players, deck, side in product((4, 6), ("joker", "queen"), ("previous", "next"))
+)
 _HOUSE_RULES = (
-    "old_maid players=4 deck=joker",
     "old_maid players=3 pairs=25",
+    "old_maid players=3 pairs=25 draw_from=next",
+    "old_maid players=4 deck=joker ranks=8",
+    "old_maid players=4 deck=joker ranks=20",
+    "old_maid pairs=25 holder=1",
     "dreidel players=4 nun=302 gimel=109 hay=255 shin=134",
     "dreidel players=4 stop_after=8",
     "dreidel_ruin players=4 coins=10",
@@ -40,10 +48,10 @@ def measure() -> Iterator[Row]:
     yield from _articles_game(
         "dreidel players=4", fair_top, lambda games: straightforward.dreidel(4, games, rng), 100
     )
-    for name in _HOUSE_RULES:
+    for name, target in (dict.fromkeys(_REAL_DECKS, 150) | dict.fromkeys(_HOUSE_RULES, 30)).items():
         case = parse_identity(name)
         ours, plain = nanoseconds_a_game(_compiled(case), plain_player(case))
-        yield _against(f"`{name}` against plain Python", ours, plain, at_least=30)
+        yield _against(f"`{name}` against plain Python", ours, plain, at_least=target)
 
 
 def plain_player(case: Case) -> Player:

@@ -21,6 +21,11 @@ sweeps:
     params: {players: 4, deck: joker, first: [2, 3, 4]}
     metrics: *seats
     trials: 1e6
+  # The other direction of drawing.
+  - game: old_maid
+    params: {players: {from: 3, to: 6}, deck: queen, draw_from: next}
+    metrics: *seats
+    trials: 1e6
 
   # Which penalty is fair, in a game that ends at the first gimel and in one of two whole rounds?
   - game: dreidel

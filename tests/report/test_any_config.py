@@ -74,6 +74,20 @@ def test_the_house_rules_get_their_answers_from_the_sweeps():
     assert "How long will dreidel take? About 46 spins." in text
 
 
+@pytest.mark.parametrize(
+    ("rules", "answer"),
+    [
+        ({"players": 3, "deck": "queen"}, "from seat 3 to seat 2. Seat 2 then loses 22.8%"),
+        ({"players": 3, "pairs": 0}, "No move of the best seat is shown."),  # two seats tie
+        ({"players": 6, "deck": "queen"}, "No move of the best seat is shown."),
+    ],
+)
+def test_the_direction_of_drawing_moves_the_best_seat_only_beyond_doubt(rules, answer):
+    text = report(("old_maid", {**rules, "draw_from": ["previous", "next"]}, 10), articles=False)
+    assert answer in text
+    assert ("the best seat moves from" in text) == ("from seat" in answer)
+
+
 def test_no_rule_is_called_fair_unless_it_is():
     text = report(("dreidel", {"players": 4, "penalty": [1, 2]}, 10), articles=False)
     assert "Which rule makes dreidel fair? None of those tried." in text

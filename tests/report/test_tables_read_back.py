@@ -37,7 +37,7 @@ ROWS = {
     "The worked sums": ["|1|12 of 35|12 of 35|1|1|0|0|✓ confirmed"],
     "The other numbers": ["5|Maid holder wins|sample run|26.8%|0.2667|4/15|0.060|≈"],
     "The article’s sums": ["The terms of the worked sums for 3|8 numbers|✓ holds"],
-    "The best and the worst": ["players=3|3|20.2%|2|43.5%|18.0|exact"],
+    "The best and the worst": ["3 players|3|20.2%|2|43.5%|18.0|exact"],
     "The chance of going out": ["Seat 3|38.4353% 38.44% ✓|43.3697% 43.24% ≈|9.4086%|8.7864%"],
     "Old Maid: printed": ["players=4|Out first, seat 2|43.24%|43.37%|0.433697|1,000,000"],
     "Dreidel to the last coin: printed and exact values. “": ["players=4|Spins|860|856|855.973"],

@@ -31,7 +31,15 @@ class Seating:
     @property
     def seats_differ(self) -> bool:
         """Beyond doubt: exactly, or by intervals that do not overlap."""
-        least, most = self.chances[self.lowest - 1], self.chances[self.highest - 1]
+        return self._is_above_lowest(self.highest)
+
+    @property
+    def maybe_lowest(self) -> list[int]:
+        """The seats that tie for the least chance, or that the simulation cannot tell from it."""
+        return [seat for seat in range(1, len(self.chances) + 1) if not self._is_above_lowest(seat)]
+
+    def _is_above_lowest(self, seat: int) -> bool:
+        least, most = self.chances[self.lowest - 1], self.chances[seat - 1]
         return most.value - least.value > 1e-9 if self.is_exact else least.high < most.low
 
     def chance(self, seat: int) -> float:

@@ -16,6 +16,7 @@ from tests.games.old_maid.circle_brute_force import brute_force
 from tests.games.old_maid.random_rules import solvable_games
 
 LARGEST_PAIRS = {3: 208, 4: 33, 5: 16, 6: 11, 7: 9, 8: 7}  # as in docs/old-maid-circle.md
+LARGEST_RANKS = {"joker": (27, 20, 9, 6, 4, 4), "queen": (28, 18, 9, 6, 5, 4)}  # from 3 players
 SIDES = {"previous": -1, "next": 1}
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
 
@@ -147,6 +148,14 @@ def test_the_limit_is_where_the_manual_says(players, pairs):
     circle.check_reach(Circle.of(Parameters(players=players, pairs=pairs)))
     with pytest.raises(OutOfReachError, match=r"about [\d.]+ million positions"):
         circle.solve(Parameters(players=players, pairs=pairs + 1), EVERYTHING)
+
+
+@pytest.mark.parametrize("deck", LARGEST_RANKS)
+def test_the_limit_of_real_decks_is_where_the_manual_says(deck):
+    for players, ranks in enumerate(LARGEST_RANKS[deck], start=3):
+        circle.check_reach(Circle.of(Parameters(players=players, deck=deck, ranks=ranks)))
+        with pytest.raises(OutOfReachError):
+            circle.solve(Parameters(players=players, deck=deck, ranks=ranks + 1), EVERYTHING)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,11 @@ from oddsaudit.base.wording import percent
 from oddsaudit.claims.joint import joint_fit
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.games.old_maid.section.house_direction import (
+    both_ways,
+    direction_answer,
+    draw_both_ways,
+)
 from oddsaudit.published import LITERATURE
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter, Panel
@@ -35,7 +40,9 @@ class CircleCase:
 def house_chapter(findings: Findings) -> Chapter | None:
     games = [
         CircleCase(
-            cast(Parameters, case.params), Seating(case.label, loses), findings.known(case, "turns")
+            cast(Parameters, case.params),
+            Seating(case.in_words, loses),
+            findings.known(case, "turns"),
         )
         for case in (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
         if (loses := findings.known(case, "loses"))
@@ -43,6 +50,9 @@ def house_chapter(findings: Findings) -> Chapter | None:
     if all(game.params.is_articles_game for game in games):
         return None
     decks = _by_deck(games)
+    answers = [_answer(games)]
+    if pairs := both_ways({game.params: game.losing for game in games}):
+        answers.append(direction_answer(pairs, _setting(pairs[0].params)))
     babanuki = defaultdict(list)  # by who draws first, the audit's row for each seat
     for number in findings.numbers_of("iwai", name_of(LITERATURE)):
         babanuki[cast(Parameters, number.case.params).first].append(number.audit)
@@ -50,6 +60,9 @@ def house_chapter(findings: Findings) -> Chapter | None:
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "figure_of_seats": _draw_decks(decks) if decks else None,
+        "both_ways": pairs,
+        "both_ways_setting": pairs and _setting(pairs[0].params),
+        "figure_of_direction": pairs and draw_both_ways(pairs),
         "coverage": 1 - findings.settings.family_alpha,
         "babanuki": babanuki,
         "replication": joint_fit(babanuki.values()),
@@ -62,7 +75,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
         )
         panel = Panel(partial(_draw_headline, deck=deck, seatings=seatings), caption)
     template = "games/old_maid/section/house.html.j2"
-    return Chapter("Old Maid around a table", template, context, [_answer(games)], panel=panel)
+    return Chapter("Old Maid around a table", template, context, answers, panel=panel)
 
 
 def _deck_name(params: Parameters) -> str:
@@ -70,11 +83,20 @@ def _deck_name(params: Parameters) -> str:
     return f"{params.cards} cards, {names.get(params.deck, 'pairs and a maid')}"
 
 
+def _setting(params: Parameters) -> str:
+    words = [_deck_name(params), f"seat {params.first} draws first"]
+    if params.draw_from == "next":
+        words.append("drawing from the next seat")
+    if params.holder:
+        words.append(f"no deal, and seat {params.holder} holds the maid")
+    return "; ".join(words)
+
+
 def _by_deck(games: Sequence[CircleCase]) -> dict[str, list[Seating]]:
-    """The decks that were played with the most table sizes, seat 1 drawing first."""
+    """The decks that were played with the most table sizes, under the usual rules."""
     decks = defaultdict(list)
     for game in sorted(games, key=lambda game: game.params.players):
-        if game.params.first == 1:
+        if game.params.uses_only({"players", "pairs", "deck", "ranks"}):
             decks[_deck_name(game.params)].append(game.losing)
     return dict(sorted(decks.items(), key=lambda item: -len(item[1]))[:_MOST_DECKS])
 
@@ -87,14 +109,14 @@ def _answer(games: Sequence[CircleCase]) -> Answer:
             not g.losing.is_exact,
             abs(g.params.players - 4),
             g.params.deck != "queen",
+            g.params.holder is not None,
+            g.params.draw_from == "next",
             g.params.first,
             -g.params.cards,
         ),
     )
     params, losing = game.params, game.losing
-    setting = (
-        f"With {params.players} players ({_deck_name(params)}; seat {params.first} draws first)"
-    )
+    setting = f"With {params.players} players ({_setting(params)})"
     if not losing.seats_differ:
         return Answer(_QUESTION, "No seat is shown to be better.", f"{setting}, that is.")
     best, worst = losing.lowest, losing.highest
@@ -104,7 +126,7 @@ def _answer(games: Sequence[CircleCase]) -> Answer:
         f"{percent(losing.chance(worst))}."
     )
     if len({g.losing.lowest for g in games}) > 1:
-        detail += " The best seat changes with the table and the deck."
+        detail += " The best seat changes with the table and the rules."
     short = f"In seat {best}, with {params.players} players and {params.cards} cards."
     return Answer(_QUESTION, short, detail)
 

@@ -19,4 +19,6 @@ def nanoseconds(params: Parameters, wanted: Wanted) -> float:
     from oddsaudit.games.old_maid.solver import circle
     from oddsaudit.games.old_maid.solver.circle_positions import Circle
 
-    return circle.check_reach(Circle.of(params)) * (2e4 if wanted.laws else 7e3)
+    return 5e5 * params.cards + circle.check_reach(Circle.of(params)) * (
+        1e4 if wanted.laws else 4e3
+    )

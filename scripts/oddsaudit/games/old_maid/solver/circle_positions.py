@@ -75,8 +75,8 @@ class Circle:
         """About how many positions play can reach.
 
         Hands are dealt nearly equal and keep their parity from round to round, which rules out most
-        layouts. The share that remains is a fit to counts. In large games it is at most a fifth too
-        low, and up to three times too high.
+        layouts. The share that remains is a fit to counts. In large games it is up to three times
+        too high. It is at most a fifth too low, or by half for a real deck with over four players.
         """
         return 6.5 * self.copies**2 * self.layouts / self.players**4
 

@@ -1,12 +1,17 @@
-"""The three functions for use from Python. They return the commands' tables as DataFrames."""
+"""The functions for use from Python. They return the commands' tables as DataFrames."""
 
 import os
+from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
 from oddsaudit.agreement.single import simulate_case
-from oddsaudit.claims.auditing import audit_files
+from oddsaudit.base.fields import write
+from oddsaudit.claims.auditing import Told, audit_files
 from oddsaudit.model.registry import make_case
+from oddsaudit.model.tables import records
+from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import DEFAULT_SEED
 from oddsaudit.theory.table import solved_table
 
@@ -30,11 +35,24 @@ def simulate(
 
 
 def audit(
-    *files: str | os.PathLike[str], game: str | None = None, trials: int | float | None = None
+    *files: Source,
+    game: str | None = None,
+    trials: int | float | None = None,
+    columns: Mapping[str, str] | None = None,
+    **params: object,
 ) -> pd.DataFrame:
-    """A verdict on each number in these files, or with none on those of the two articles.
+    """A verdict on each number in these paths, open files or DataFrames; with none, the articles'.
 
-    `game` is needed if a header does not tell; `trials` is the number of games behind each
-    number, if the author simulated. Raises InputError with every bad cell.
+    `game`, `trials` (if the author simulated) and `params` say what the files leave out, and
+    `columns` what a header means. The result's `attrs` hold the lists `unchecked`, `failed_sums`
+    and `remarks`, and the `diagnoses` by source. Raises InputError with every bad cell.
     """
-    return audit_files([os.fspath(file) for file in files], game, trials).table
+    told = Told(game, trials, {name: write(v) for name, v in params.items()}, columns or {})
+    found = audit_files([Path(f) if isinstance(f, os.PathLike) else f for f in files], told)
+    found.table.attrs = {
+        "unchecked": records(found.unchecked),
+        "failed_sums": records(found.failed_sums),
+        "remarks": list(found.remarks),
+        "diagnoses": dict(found.diagnoses),
+    }
+    return found.table

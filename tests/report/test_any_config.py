@@ -40,7 +40,7 @@ def test_one_game_of_one_case_is_not_called_agreement():
 def test_without_sweeps_the_articles_are_still_audited():
     text = report()
     assert "Not tested. Nothing was simulated." in text
-    assert "Yes, except for 1 number of 83." in text
+    assert "Do the articles’ tables hold? 1 of 83 is refuted." in text
     assert "Markers are simulated" not in text
 
 

@@ -39,9 +39,14 @@ ROWS = {
     "The article’s sums": ["The terms of the worked sums for 3|8 numbers|✓ holds"],
     "The best and the worst": ["3 players|3|20.2%|2|43.5%|18.0|exact"],
     "The chance of going out": ["Seat 3|38.4353% 38.44% ✓|43.3697% 43.24% ≈|9.4086%|8.7864%"],
-    "Old Maid: printed": ["players=4|Out first, seat 2|43.24%|43.37%|0.433697|1,000,000"],
-    "Dreidel to the last coin: printed and exact values. “": ["players=4|Spins|860|856|855.973"],
-    "Dreidel to the last coin: printed and exact values.$": ["players=4|Spins until|64|64|63.714"],
+    "Old Maid: printed": [
+        "4 players, a joker added, seat 3 first|Out first, seat 2|43.24%|43.37%|0.433697|1,000,000"
+    ],
+    "Dreidel to the last coin: printed and exact values. “": [
+        "4 players, 10 coins|Spins|860|856|855.973"
+    ],
+    "Dreidel to the last coin: printed and exact values.$": ["4 players|Spins until|64|64|63.714"],
+    "The sources": ["Ben Blatt|1|The one is not refuted.", "Hillel Wayne|1|Yes."],
     "Spins by face": ["old wooden|302|109|255|134|130.330"],
     "Mean winnings in antes": ["A fair top|1.616|1.102|0.757|0.525", "Santa|1.419|1.086|0.839"],
     "The tests by quantity": ["Old Maid|Dealer wins|0|2|0"],

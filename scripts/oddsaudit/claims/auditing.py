@@ -1,78 +1,93 @@
-"""Files in, verdicts out: what the audit command and the Python interface share."""
+"""Files in, verdicts out: what the audit command, the Python interface and a build share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import pandas as pd
 
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
+from oddsaudit.claims.outcome import Audit
 from oddsaudit.claims.sums import check_sums
 from oddsaudit.claims.table import audit_claims
-from oddsaudit.claims.verdicts import Judgement, Verdict
-from oddsaudit.model.claim import Claim, Reading
+from oddsaudit.model.claim import Reading, Unchecked
 from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.tables import make_table
 from oddsaudit.published import ARTICLES
 from oddsaudit.reading.claims.reader import read_claims
+from oddsaudit.reading.claims.required import require_claims
+from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import MAX_TRIALS
+from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 
 @dataclass(frozen=True)
-class Audit:
-    table: pd.DataFrame
-    sums: pd.DataFrame
-    remarks: tuple[str, ...]
-    judgements: list[Judgement]  # of each row of `table`
+class Told:
+    """What the user says about the files, where they do not say it themselves."""
+
+    game: str | None = None
+    trials: int | float | str | None = None
+    params: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)  # the meaning of each header
 
 
 def audit_files(
-    sources: Sequence[Path | str] = (),
-    game: str | None = None,
-    trials: int | float | str | None = None,
-    progress: Progress = silently,
+    sources: Sequence[Source] = (), told: Told | None = None, progress: Progress = silently
 ) -> Audit:
     """Audit these files, or with none the two articles. "-" is standard input."""
-    reading = _read_files(sources or [ARTICLES], game, trials)
-    table, judgements, _ = audit_claims(reading.claims, progress=progress)
-    return Audit(table, check_sums(reading.claims), reading.remarks, judgements)
+    reading = read_files(sources or [ARTICLES], told or Told())
+    return audit_reading(reading, progress=progress)
 
 
-def _read_files(
-    sources: Sequence[Path | str], game: str | None, trials: int | float | str | None
-) -> Reading:
+def audit_reading(
+    reading: Reading, alpha: float = DEFAULT_ALPHA, progress: Progress = silently
+) -> Audit:
+    judged = audit_claims(require_claims(reading).claims, alpha, progress)
+    return Audit(
+        judged.table,
+        check_sums(reading.claims),
+        make_table((each._asdict() for each in reading.unchecked), Unchecked._fields),
+        {source: diagnosis.words for source, diagnosis in judged.diagnoses.items()},
+        reading.remarks,
+        judged.judgements,
+    )
+
+
+def read_files(sources: Sequence[Source], told: Told) -> Reading:
     """The claims of all files; one named twice counts once. Raises with every file's problems."""
-    problems, games = Problems(), None
+    problems, trials = Problems(), None
     with problems.caught():
-        if game is not None:
-            parameters_of(game)
+        if told.game is not None:
+            parameters_of(told.game)
     with problems.caught("trials "):
-        games = None if trials is None else parse_whole(trials, 1, MAX_TRIALS)
+        trials = None if told.trials is None else parse_whole(told.trials, 1, MAX_TRIALS)
     problems.raise_any()
-    claims: list[Claim] = []
-    remarks: list[str] = []
-    for source in dict.fromkeys(sources):
+    readings = []
+    for source in {_identity(source): source for source in sources}.values():
         with problems.caught():
-            reading = read_claims(source, game, games)
-            claims += _told_apart(reading.claims, source, sources)
-            remarks += reading.remarks
+            reading = read_claims(source, told.game, trials, told.params, told.columns)
+            readings.append(_told_apart(reading, source, sources))
     problems.raise_any()
-    return Reading(tuple(claims), tuple(remarks))
+    return Reading(
+        tuple(claim for reading in readings for claim in reading.claims),
+        tuple(remark for reading in readings for remark in reading.remarks),
+        tuple(number for reading in readings for number in reading.unchecked),
+    )
 
 
-def count_verdicts(table: pd.DataFrame) -> str:
-    """Such as "8 numbers: 6 confirmed, 2 refuted"."""
-    counts = table["verdict"].value_counts()
-    parts = [f"{counts[v]:,} {v.replace('_', ' ')}" for v in Verdict if v in counts]
-    return f"{len(table):,} number{'s' * (len(table) != 1)}: {', '.join(parts)}"
+def _identity(source: Source) -> object:
+    return source if isinstance(source, str | Path) else id(source)
 
 
-def _told_apart(
-    claims: Sequence[Claim], file: Path | str, files: Sequence[Path | str]
-) -> Sequence[Claim]:
+def _told_apart(reading: Reading, file: Source, files: Iterable[Source]) -> Reading:
     """Files of one name in different folders are different sources, so these go by their paths."""
-    name = Path(file).name
-    if not any(other != file and Path(other).name == name for other in files):
-        return claims
-    return [replace(claim, source=str(file)) if claim.source == name else claim for claim in claims]
+    if not isinstance(file, str | Path):
+        return reading
+    name, paths = Path(file).name, [other for other in files if isinstance(other, str | Path)]
+    if not any(other != file and Path(other).name == name for other in paths):
+        return reading
+    return Reading(
+        tuple(replace(c, source=str(file)) if c.source == name else c for c in reading.claims),
+        reading.remarks,
+        tuple(n._replace(source=str(file)) if n.source == name else n for n in reading.unchecked),
+    )

@@ -18,14 +18,22 @@ PdfOption = Annotated[
 ]
 
 
-def check_destination(out: str, inputs: Iterable[str]) -> None:
+def check_destination(
+    out: str,
+    inputs: Iterable[str],
+    option: str = "--pdf",
+    suffix: str = ".pdf",
+    may_replace: bool = True,
+) -> None:
     """Refuse a bad OUT before any work is done."""
     try:
-        objection = _objection(Path(out), [Path(name) for name in inputs if name != "-"])
+        objection = _objection(Path(out), [Path(name) for name in inputs if name != "-"], suffix)
+        if not (objection or may_replace) and Path(out).exists():
+            objection = "this file exists, and may hold your work; remove it or choose another name"
     except OSError as error:
         objection = str(error.strerror).lower()
     if objection:
-        raise InputError(f"--pdf {out}: {objection}")
+        raise InputError(f"{option} {out}: {objection}")
 
 
 def write_sheet(out: str, chapter: "Chapter") -> None:
@@ -35,14 +43,14 @@ def write_sheet(out: str, chapter: "Chapter") -> None:
     write_atomically(Path(out), to_pdf(render_sheet(chapter)))
 
 
-def _objection(out: Path, inputs: list[Path]) -> str | None:
+def _objection(out: Path, inputs: list[Path], suffix: str) -> str | None:
     if out.is_dir():
-        return "this is a folder; name a file, such as sheet.pdf"
+        return f"this is a folder; name a file, such as sheet{suffix}"
     if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
         return "this is an input, and would be overwritten"
     # Also saves the table of someone who types `--pdf table.csv` and forgets OUT.
-    if out.suffix.lower() != ".pdf":
-        return "the name must end in .pdf"
+    if out.suffix.lower() != suffix:
+        return f"the name must end in {suffix}"
     if not out.parent.is_dir():
         return f"there is no folder {out.parent}"
     if not os.access(out.parent, os.W_OK):

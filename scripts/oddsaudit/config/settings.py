@@ -138,9 +138,13 @@ def _family_alpha(config: Config) -> float:
 
 def _check_files(given: Mapping[str, object], problems: Problems) -> None:
     from oddsaudit.reading.claims.reader import read_claims
+    from oddsaudit.reading.claims.required import require_claims
     from oddsaudit.reading.spins.reader import read_tops
 
-    readers: dict[str, Callable[[Path], object]] = {"claims": read_claims, "tops": read_tops}
+    readers: dict[str, Callable[[Path], object]] = {
+        "claims": lambda path: require_claims(read_claims(path)),
+        "tops": read_tops,
+    }
     for key, read in readers.items():
         names = _one_or_many(given.get(key))
         for name in names if isinstance(names, list) else ():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from oddsaudit.claims.outcome import Audit
 from oddsaudit.config.settings import name_of
 from oddsaudit.model.registry import game_names, has_part, load_part
 from oddsaudit.published import ARTICLES, SOURCES
@@ -69,12 +70,10 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
     """The config's own claims and tops."""
     config = findings.settings.config
     told_elsewhere = [name_of(ARTICLES)] if config.articles else []
-    audit, sums = (
-        table[~table["file"].isin(told_elsewhere)]
-        for table in (findings.tables["audit"], findings.tables["sums"])
-    )
+    tables = [findings.tables[name] for name in ("audit", "sums", "unchecked")]
+    audit, sums, unchecked = (table[~table["file"].isin(told_elsewhere)] for table in tables)
     if len(audit):
-        yield claims_chapter(audit, sums.astype({"holds": bool}), findings.remarks)
+        yield claims_chapter(Audit(audit, sums, unchecked, findings.diagnoses, findings.remarks))
     if findings.tops:
         yield tops_chapter(findings.tops)
 

@@ -13,7 +13,8 @@ from matplotlib.axes import Axes
 from oddsaudit.base import wording
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.base.version import __version__
-from oddsaudit.published import SOURCES
+from oddsaudit.model.naming import case_in_words, metric_title
+from oddsaudit.published import SOURCES, author
 from oddsaudit.report.fonts import font_faces
 from oddsaudit.report.formulas import typeset
 from oddsaudit.report.style import Drawing
@@ -80,8 +81,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(wording.FILTERS, math=typeset)
+    environment.filters.update(wording.FILTERS, math=typeset, author=author)
     environment.globals.update(version=__version__, citations=SOURCES)
+    environment.globals.update(case_in_words=case_in_words, metric_title=metric_title)
     macros = vars(environment.get_template("report/templates/macros.html.j2").module)
     environment.globals.update({k: v for k, v in macros.items() if isinstance(v, Macro)})
     environment.globals["cells"] = environment.get_template("report/templates/cells.html.j2").module

@@ -33,6 +33,7 @@ class Findings:
     evidence: Sequence[Evidence]
     out_of_reach: Mapping[Case, str]
     tables: Mapping[str, pd.DataFrame]  # as published
+    diagnoses: Mapping[str, str]  # by source
     remarks: Sequence[str]  # from reading the claims files
     tops: Study | None
     versions: Mapping[str, str]

@@ -24,6 +24,7 @@ def summarise(findings: Findings) -> dict[str, Any]:
         "games": sum(subject.trials for subject in settings.subjects),
         "tests": tests,
         "claims": _count(findings.audit(), Verdict),
+        "unchecked": len(findings.tables["unchecked"]),
         "statements": _count(findings.statements(), ["holds", "holds_in_part", "fails"]),
         "disagreements": [row for row in findings.tests if row["verdict"] == Agreement.DISAGREES],
         "refuted": findings.audit(verdict=Verdict.REFUTED),

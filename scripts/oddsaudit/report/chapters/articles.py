@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from oddsaudit.base.wording import counted, listed
+from oddsaudit.base.wording import listed
+from oddsaudit.claims.outcome import Counts
 from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.config.settings import name_of
 from oddsaudit.model.naming import game_title, name_row
 from oddsaudit.model.rows import AuditRow
 from oddsaudit.published import ARTICLES, SECOND_HAND
-from oddsaudit.report.document import Answer, Tone
+from oddsaudit.report.chapters.claims import tone_of
+from oddsaudit.report.document import Answer
 from oddsaudit.report.findings import Findings
 
 
@@ -19,11 +21,9 @@ def articles_answer(findings: Findings) -> Answer:
     refuted = [row for row in rows if row["verdict"] == Verdict.REFUTED]
     if refuted:
         sentences.append(f"Refuted: {listed(map(_error, refuted), most=3)}.")
-    short = (
-        f"Yes, except for {counted(len(refuted), 'number')} of {len(rows)}." if refuted else "Yes."
-    )
-    tone: Tone = "bad" if refuted else "good"
-    return Answer("Do the articles’ tables hold?", short, " ".join(sentences), tone)
+    counts = Counts(Counter(row["verdict"] for row in rows), unchecked=0, failed_sums=0)
+    question = "Do the articles’ tables hold?"
+    return Answer(question, counts.answer, " ".join(sentences), tone_of(counts))
 
 
 def _tally(game: str, rows: list[AuditRow]) -> str:

@@ -1,123 +1,112 @@
 """The referee's sheet: an audit as a chapter, with a section for each source."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 
 import pandas as pd
 
-from oddsaudit.base.wording import counted, fixed, significant
-from oddsaudit.claims.auditing import count_verdicts
-from oddsaudit.claims.verdicts import Verdict
-from oddsaudit.model.naming import game_title, metric_title, name_quantity
+from oddsaudit.base.wording import counted, fixed, shortened, significant
+from oddsaudit.claims.outcome import Audit, Counts
+from oddsaudit.claims.verdicts import GRAVEST_FIRST, Verdict
+from oddsaudit.model.claim import Unchecked
+from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
 from oddsaudit.model.rows import AuditRow, SumRow
 from oddsaudit.model.tables import rows_of
-from oddsaudit.published import SOURCES
-from oddsaudit.report.document import Answer, Chapter
+from oddsaudit.report.document import Answer, Chapter, Tone
 
 # Nobody reads more than this on paper, and laying it out takes minutes.
 MOST_SOURCES = 20
 MOST_ROWS = 600
 MOST_FINDINGS = 100
 MOST_NOTES = 10
-_LONGEST_TEXT = 200
-
-_GRAVEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDABLE, Verdict.WITHIN_NOISE, Verdict.CONFIRMED)
 
 
 class Shown(AuditRow):
+    case: str
     quantity: str
     exact_text: str
 
 
 @dataclass(frozen=True)
-class Section:
+class SourceSection:
+    """Its lists are cut to fit; `counts` tells how many there are in all."""
+
     source: str
-    citation: str | None
-    summary: str
-    total: int
+    counts: Counts
+    diagnosis: str | None
     tables: dict[str, list[Shown]]  # by the game's title
-    is_cut: bool
     findings: list[Shown]
-    more_findings: int
     sums: int
     failed_sums: list[SumRow]
-    more_failed_sums: int
+    unchecked: dict[str, list[Unchecked]]  # by the reason
 
 
-def claims_chapter(audit: pd.DataFrame, sums: pd.DataFrame, remarks: Sequence[str] = ()) -> Chapter:
-    """From the tables of `audit_claims` and `check_sums`. `remarks` are the reader's."""
+def claims_chapter(audit: Audit) -> Chapter:
     sources = _sources_to_show(audit)
-    sections = [
-        _section(name, audit[audit["source"] == name], sums[sums["source"] == name], len(sources))
-        for name in sources
-    ]
     context = {
-        "sections": sections,
-        "more_sources": audit["source"].nunique() - len(sources),
-        "remarks": [_shortened(remark, 2 * _LONGEST_TEXT) for remark in remarks[:MOST_NOTES]],
-        "more_remarks": len(remarks[MOST_NOTES:]),
+        "sections": [_section(audit, source, len(sources)) for source in sources],
+        "more_sources": len(audit.counts_by_source) - len(sources),
+        "remarks": audit.remarks[:MOST_NOTES],
+        "more_remarks": len(audit.remarks[MOST_NOTES:]),
     }
     template = "report/chapters/claims.html.j2"
-    return Chapter("Audit of published numbers", template, context, [_answer(audit, sums)])
+    return Chapter("Audit of published numbers", template, context, [_answer(audit)])
 
 
-def _sources_to_show(audit: pd.DataFrame) -> list[str]:
+def tone_of(counts: Counts) -> Tone:
+    return "bad" if counts.verdicts[Verdict.REFUTED] else "good" if counts.is_yes else "neutral"
+
+
+def _sources_to_show(audit: Audit) -> list[str]:
     """All in their own order, or if there are too many, those with a refuted number first."""
-    sources = list(dict.fromkeys(audit["source"]))
-    if len(sources) <= MOST_SOURCES:
-        return sources
-    refuted = audit.loc[audit["verdict"] == Verdict.REFUTED, "source"]
-    return list(dict.fromkeys([*refuted, *sources]))[:MOST_SOURCES]
+    counts = audit.counts_by_source
+    if len(counts) <= MOST_SOURCES:
+        return list(counts)
+    return sorted(counts, key=lambda name: not counts[name].verdicts[Verdict.REFUTED])[
+        :MOST_SOURCES
+    ]
 
 
-def _answer(audit: pd.DataFrame, sums: pd.DataFrame) -> Answer:
+def _answer(audit: Audit) -> Answer:
+    counts = audit.counts
+    sentences = [f"{counts}."]
+    if failed := counts.failed_sums:
+        verb = "does" if failed == 1 else "do"
+        sentences.append(
+            f"Of {counted(len(audit.sums), 'sum')} that the rules fix, {failed:,} {verb} not hold."
+        )
+    for row in _shown(audit.table[audit.table["verdict"] == Verdict.REFUTED].head(1)):
+        mend = f"should read {row['should_print']}" if row["should_print"] else "is refuted"
+        example = f"For {row['case']}, {row['printed']} ({row['quantity'].lower()}) {mend}."
+        diagnosis = audit.shared_causes.get(row["source"])
+        sentences.append(f"Diagnosis: {diagnosis}." if diagnosis else shortened(example))
     question = "Are the audited numbers right?"
-    counts = Counter(audit["verdict"])
-    refuted, undecidable = counts[Verdict.REFUTED], counts[Verdict.UNDECIDABLE]
-    failed = int((~sums["holds"]).sum())
-    detail = f"{count_verdicts(audit)}."
-    if failed:
-        detail += f" Of {counted(len(sums), 'sum')} that the rules fix, {failed:,} "
-        detail += "does not hold." if failed == 1 else "do not hold."
-    if refuted:
-        short = f"{refuted:,} {'is' if refuted == 1 else 'are'} not."
-        return Answer(question, short, f"{detail} {_first_refuted(audit)}", "bad")
-    if undecidable == len(audit):
-        return Answer(question, "There is no telling.", detail)
-    if undecidable or failed:
-        return Answer(question, "None is refuted.", detail)
-    return Answer(question, "Yes.", detail, "good")
+    return Answer(question, counts.answer, " ".join(sentences), tone_of(counts))
 
 
-def _first_refuted(audit: pd.DataFrame) -> str:
-    row = _shown(audit[audit["verdict"] == Verdict.REFUTED].head(1))[0]
-    mend = f"should read {row['should_print']}" if row["should_print"] else "is refuted"
-    return _shortened(f"For {row['params']}, {row['printed']} ({row['quantity'].lower()}) {mend}.")
-
-
-def _section(source: str, audit: pd.DataFrame, sums: pd.DataFrame, sections: int) -> Section:
+def _section(audit: Audit, source: str, sections: int) -> SourceSection:
     """Each of `sections` gets an equal share of the space, and its gravest rows get that first."""
-    audit = audit.reset_index(drop=True)
-    gravity = audit["verdict"].map(_GRAVEST_FIRST.index).sort_values(kind="stable")
-    tables = defaultdict(list)
-    for row in _shown(audit.loc[sorted(gravity.index[: MOST_ROWS // sections])]):
+    rows, sums, failed_sums, unread = (
+        table[table["source"] == source].reset_index(drop=True)
+        for table in (audit.table, audit.sums, audit.failed_sums, audit.unchecked)
+    )
+    gravity = rows["verdict"].map(GRAVEST_FIRST.index).astype(int).sort_values(kind="stable")
+    grave = gravity.index[gravity < GRAVEST_FIRST.index(Verdict.WITHIN_NOISE)]
+    tables, unchecked = defaultdict(list), defaultdict(list)
+    for row in _shown(rows.loc[sorted(gravity.index[: MOST_ROWS // sections])]):
         tables[game_title(row["game"])].append(row)
-    grave = gravity.index[gravity < _GRAVEST_FIRST.index(Verdict.WITHIN_NOISE)]
-    findings = _shown(audit.loc[grave[: MOST_FINDINGS // sections]])
-    failed_sums = sums[~sums["holds"]]
-    return Section(
-        source=_shortened(source),
-        citation=SOURCES.get(source),
-        summary=count_verdicts(audit),
-        total=len(audit),
-        tables=tables,
-        is_cut=len(audit) > MOST_ROWS // sections,
-        findings=findings,
-        more_findings=len(grave) - len(findings),
-        sums=len(sums),
-        failed_sums=rows_of(failed_sums.head(MOST_NOTES), SumRow),
-        more_failed_sums=max(0, len(failed_sums) - MOST_NOTES),
+    for cells in unread[list(Unchecked._fields)].head(MOST_FINDINGS // sections).to_numpy():
+        number = Unchecked._make(cells)
+        unchecked[number.reason].append(number)
+    return SourceSection(
+        source,
+        audit.counts_by_source[source],
+        audit.shared_causes.get(source),
+        tables,
+        _shown(rows.loc[grave[: MOST_FINDINGS // sections]]),
+        len(sums),
+        rows_of(failed_sums.head(MOST_NOTES), SumRow),
+        unchecked,
     )
 
 
@@ -126,12 +115,8 @@ def _shown(audit: pd.DataFrame) -> list[Shown]:
     for row in rows:
         exact, fraction = row["exact"], row["fraction"]
         is_tiny = exact is not None and 0 < abs(exact) < 1e-3
+        row["case"] = case_in_words(row["game"], row["params"])
         row["quantity"] = name_quantity(row, metric_title(row["game"], row["metric"]))
         row["exact_text"] = significant(exact, 4) if is_tiny else fixed(exact, 6)
         row["fraction"] = fraction if fraction and len(fraction) <= 20 else None
-        row["note"] = _shortened(row["note"] or "")
     return rows
-
-
-def _shortened(text: str, longest: int = _LONGEST_TEXT) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"

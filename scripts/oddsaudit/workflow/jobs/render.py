@@ -61,6 +61,7 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
         evidence=evidence,
         out_of_reach=out_of_reach,
         tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]),
+        diagnoses=audited["diagnoses"],
         remarks=audited["remarks"],
         tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
         versions=versions,

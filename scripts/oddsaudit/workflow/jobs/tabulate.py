@@ -14,3 +14,5 @@ def run(output: Path, audit: list[Path]) -> None:
     for name in "audit", "statements":
         counts = results[name]["verdict"].value_counts()
         say(f"{name}: {', '.join(f'{n} {verdict}' for verdict, n in counts.items()) or 'empty'}")
+    if unchecked := len(results["unchecked"]):
+        say(f"not checked: {unchecked:,}; see tables/unchecked.csv")

@@ -1,0 +1,48 @@
+"""What users say beside their files: KEY=VALUE and --column."""
+
+import os
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from oddsaudit.base.errors import Problems
+from oddsaudit.base.fields import quote
+
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="HEADER=MEANING",
+        help="What a column holds, such as a parameter or a metric; or ignore. May be repeated.",
+        show_default=False,
+    ),
+]
+
+
+def files_and_params(words: Iterable[str]) -> tuple[list[str], dict[str, str]]:
+    """A word of the form KEY=VALUE is a parameter, unless a file has that name."""
+    from oddsaudit.model.registry import split_assignments
+
+    files, assignments = [], []
+    for word in words:
+        key, equals, _ = word.partition("=")
+        if equals and key.isidentifier() and not os.path.lexists(word):
+            assignments.append(word)
+        else:
+            files.append(word)
+    return files, split_assignments(assignments)
+
+
+def meanings_of(columns: Iterable[str] | None) -> dict[str, str]:
+    """By header. A header may hold "=" itself, as in "P(n=3)"."""
+    meanings: dict[str, str] = {}
+    problems = Problems()
+    for word in columns or ():
+        header, equals, meaning = (part.strip() for part in word.rpartition("="))
+        if not (equals and meaning):
+            problems.append(f"--column is written HEADER=MEANING, not {quote(word)}")
+        elif meanings.setdefault(header, meaning) != meaning:
+            problems.append(f"--column gives {quote(header)} two meanings")
+    problems.raise_any()
+    return meanings

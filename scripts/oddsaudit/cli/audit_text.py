@@ -1,0 +1,141 @@
+"""An audit as a person reads it at a terminal."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+
+from oddsaudit.base.fields import quote
+from oddsaudit.base.wording import counted
+from oddsaudit.claims.outcome import Audit
+from oddsaudit.claims.verdicts import Code, Verdict
+from oddsaudit.cli.console import Format, print_table
+from oddsaudit.cli.prose import print_paragraph
+from oddsaudit.model.claim import Unchecked
+from oddsaudit.model.naming import name_number
+from oddsaudit.model.rows import AuditRow
+from oddsaudit.model.tables import rows_of
+
+_SHOWN = (
+    *("params", "metric", "seat", "summary", "level"),
+    *("printed", "should_print", "exact", "p", "verdict"),
+)
+_MOST_FAILED_SUMS = 20
+_MOST_HEADINGS = 200
+_MOST_UNCHECKED = 200
+_MOST_NOISY = 3
+_WITHIN_NOISE = "within_noise: the author's own sampling error explains the gap (p is before Holm)"
+
+
+def print_audit(audit: Audit, form: Format, say: Callable[[str], None]) -> None:
+    """Only a table for the terminal has prose among it; with any other, that goes to `say`."""
+    if form is Format.TABLE:
+        _print_for_a_person(audit)
+        return
+    print_table(audit.table if form.is_data else _rounded(audit.table), form, _columns(audit.table))
+    for source, diagnosis in audit.diagnoses.items():
+        say(f"diagnosis: {source}: {diagnosis}")
+    for indent, line in _unchecked_lines(audit):
+        say(" " * indent + line)
+
+
+def closing_lines(audit: Audit) -> Iterator[str]:
+    for row in audit.failed_sums.head(_MOST_FAILED_SUMS).to_dict("records"):
+        yield f"sum: {row['source']}, {row['params']}, {row['metric']}: {row['reason']}"
+    if (more := len(audit.failed_sums) - _MOST_FAILED_SUMS) > 0:
+        yield f"sum: {more:,} more sums fail"
+    codes = {judgement.code for judgement in audit.judgements}
+    codes |= {hint.code for judgement in audit.judgements for hint in judgement.hints}
+    if codes & {Code.ORDINARY_NOISE, Code.NO_TRIALS}:
+        yield "note: if the numbers come from a simulation, give its size with --trials"
+    yield str(audit.counts)
+
+
+def _print_for_a_person(audit: Audit) -> None:
+    """For each source its diagnosis, a narrow table, and the reasons that need reading."""
+    shown = _rounded(audit.table)
+    shown.loc[shown["source"].isin(audit.shared_causes.keys()), "hint"] = ""
+    groups = shown.groupby(["source", "game"], sort=False)
+    diagnoses = dict(audit.shared_causes)
+    if groups.ngroups > _MOST_HEADINGS:
+        print_table(shown, Format.TABLE, _columns(shown))
+        _print_reasons(shown)
+    else:
+        for (source, game), rows in groups:
+            print_paragraph(f"{source} ({game})")
+            if diagnosis := diagnoses.pop(str(source), None):
+                print_paragraph(f"diagnosis: {diagnosis}")
+                print()
+            print_table(rows, Format.TABLE, _columns(rows))
+            _print_reasons(rows)
+            print()
+    for indent, line in _unchecked_lines(audit):
+        print_paragraph(line, indent)
+    if len(audit.unchecked):
+        print()
+    if len(audit.counts_by_source) > 1:
+        roster = _roster(audit)
+        print_table(roster, Format.TABLE, list(roster.columns))
+        print()
+
+
+def _columns(table: pd.DataFrame) -> list[str]:
+    """The source, the game and the basis only where they need saying."""
+    varying = [name for name in ("source", "game") if table[name].nunique() > 1]
+    return [*varying, *_SHOWN, *["basis"] * bool((table["basis"] == "simulation").any())]
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(
+        exact=table["exact"].map(_six_digits, na_action="ignore"),
+        p=table["p"].map("{:.3f}".format, na_action="ignore"),
+    )
+
+
+def _six_digits(value: float) -> str:
+    return f"{value:.5e}" if 0 < abs(value) < 1e-3 else f"{value:.6f}"
+
+
+def _print_reasons(table: pd.DataFrame) -> None:
+    """The gravest first."""
+    for grave in Verdict.REFUTED, Verdict.UNDECIDABLE:
+        for row in rows_of(table, AuditRow, verdict=grave):
+            print()
+            print_paragraph(f"{row['place']}: {row['printed']} is {grave} ({name_number(row)})")
+            print_paragraph(row["reason"], indent=2)
+            if row["hint"]:
+                print_paragraph(f"hint: {row['hint']}", indent=2)
+    noisy = rows_of(table, AuditRow, verdict=Verdict.WITHIN_NOISE)
+    if noisy:
+        print()
+        print_paragraph(_WITHIN_NOISE)
+    for row in noisy[:_MOST_NOISY]:
+        print_paragraph(f"{row['place']}: {row['reason']}", indent=2)
+    if len(noisy) > _MOST_NOISY:
+        print_paragraph("--format csv gives the reasons for the others", indent=2)
+
+
+def _unchecked_lines(audit: Audit) -> Iterator[tuple[int, str]]:
+    """Each reason once, and under it its numbers; each line with its indent."""
+    by_reason = defaultdict(list)
+    for number in map(Unchecked._make, audit.unchecked.head(_MOST_UNCHECKED).to_numpy()):
+        by_reason[number.source, number.reason].append(number)
+    for (source, reason), numbers in by_reason.items():
+        yield 0, f"not checked in {source}: {reason}"
+        for number in numbers:
+            context = f" in {quote(number.context)}" if number.context else ""
+            yield 2, f"{number.place}: {number.printed}{context}"
+    if (more := len(audit.unchecked) - _MOST_UNCHECKED) > 0:
+        yield 0, f"not checked: {counted(more, 'more number')}; --template lists them all"
+
+
+def _roster(audit: Audit) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "source": source,
+            "numbers": counts.verdicts.total() + counts.unchecked,
+            "all right?": counts.answer,
+            "diagnosis": audit.diagnoses.get(source, ""),
+        }
+        for source, counts in audit.counts_by_source.items()
+    )

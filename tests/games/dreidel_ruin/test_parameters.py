@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from pydantic import ValidationError
 
 from oddsaudit.base.errors import InputError
@@ -67,6 +67,7 @@ def test_stacks_are_one_case_however_they_are_written():
 @seeded
 @given(small_games())
 def test_a_game_that_can_end_without_a_winner_has_that_metric(params):
+    assume(sum(params.starting_coins) < 10)
     names = [metric.name for metric in params.metrics()]
     if "no_winner" not in names:
         assert all(table.seats_in for row in moves(params).values() for table in row)

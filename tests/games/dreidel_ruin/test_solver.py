@@ -1,9 +1,9 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
-from oddsaudit.games.dreidel_ruin.solver import equations, laws, metrics, solve, states
+from oddsaudit.games.dreidel_ruin.solver import laws, metrics, solve, states, winning
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_case
@@ -154,10 +154,37 @@ def test_a_large_game_is_out_of_reach_before_any_work(label, reason, monkeypatch
         solve(rules(label), EVERYTHING)
 
 
-def test_equations_that_overrun_their_budget_are_stopped():
-    chain, reward = states.follow_one_player(states.explore(rules("players=3 coins=5")))
+@pytest.mark.parametrize("metric", ["wins", "spins"])
+def test_equations_that_overrun_their_budget_are_stopped(metric, monkeypatch):
+    monkeypatch.setattr(metrics, "Budget", lambda: Budget(20_000))
     with pytest.raises(OutOfReachError, match="do not settle"):
-        equations.expected_totals(chain, reward, Budget(20_000))
+        solve(rules("players=3 coins=5"), Wanted(frozenset({metric})))
+
+
+@pytest.mark.parametrize("label", ["players=4 coins=3", "stacks=2+6+3 ante_every=round"])
+def test_rounds_and_sweeps_find_the_same_chances(label, monkeypatch):
+    by_rounds = wins(solve(rules(label), MEANS))
+    monkeypatch.setattr(winning, "_MOSTLY_SHIN", 0)
+    assert wins(solve(rules(label), MEANS)) == pytest.approx(by_rounds, abs=1e-13)
+
+
+@seeded
+@given(small_games())
+def test_a_seat_can_win_exactly_if_a_brute_force_finds_a_way(params):
+    assume(sum(params.starting_coins) < 10)
+    tables = {table for row in brute_force.moves(params).values() for table in row}
+    winners = {table.turn for table in tables if len(table.seats_in) == 1}
+    explored = states.explore(params)
+    assert {seat for seat in range(params.players) if winning.can_win(explored, seat)} == winners
+
+
+def test_the_law_of_the_first_exit_is_the_same_with_and_without_that_of_the_length():
+    params = rules("players=4 coins=3")
+    alone = solve(params, Wanted(frozenset({"first_exit"})))[FIRST_EXIT].law
+    together = solve(params, EVERYTHING)[FIRST_EXIT].law
+    assert [*together.chances, together.tail] == pytest.approx(
+        [*alone.chances, alone.tail], rel=1e-12, abs=0
+    )
 
 
 def test_a_long_law_stops_early_with_its_tail(monkeypatch):

@@ -188,10 +188,11 @@ class Parameters(GameParameters):
         ante, penalty = self.ante, min(self.penalty, coins // self.players)
         refills = gimel + (hay / 4 if self.half == "up" or self.refill_at else 0)
         variance = passes * refills * ante**2 + shin * penalty**2
-        if (ante, self.refill_at, self.ante_every) != (1, 0, "never"):
-            variance += gimel * hay * ante**2
-        antes_a_spin = {"never": 0, "round": 1, "spin": 2}[self.ante_every]
-        if inflow := shin * penalty + (nun + shin) * antes_a_spin * ante:  # it builds big pots
+        if ante and (ante, self.refill_at, self.ante_every) != (1, 0, "never"):
+            small_pot = ante + Fraction(min(self.refill_at, coins), 2)
+            variance += gimel * hay * small_pot**2
+        scheduled = {"never": 0, "round": 3, "spin": 5}[self.ante_every]  # fitted to a fair top
+        if inflow := shin * penalty + (nun + shin) * scheduled * ante:  # it builds big pots
             variance += inflow * inflow / (4 * gimel + 4 * hay + 4 * inflow / coins)
         return variance
 

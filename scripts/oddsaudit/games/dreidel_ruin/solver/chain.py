@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 States = NDArray[np.uint32]  # unsigned, which spares Numba the check for negative indices
+Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Chances = tuple[float, float, float, float]
 
@@ -38,14 +39,19 @@ class Chain:
         successors = np.maximum(self.successors[dropped:], dropped) - np.uint32(dropped)
         return Chain(successors, self.chances, (1, len(successors)), self.start - dropped)
 
+    def chance_of_moving_below(self, bound: int) -> Floats:
+        """For each state, the chance that the next one has a lower number than `bound`."""
+        chances: Floats = ((self.successors < bound) * self.chances).sum(axis=1)
+        return chances
+
     def after_a_spin(self, states: Indices) -> Indices:
         reached = np.zeros(len(self.successors), np.bool_)
         reached[self.successors[states][:, self.faces]] = True
         return np.flatnonzero(reached)
 
-    def can_reach(self, state: int, goals: NDArray[np.bool_]) -> bool:
+    def can_reach(self, goals: Flags) -> bool:
         seen = np.zeros_like(goals)
-        fresh = np.array([state])
+        fresh = np.array([self.start])
         while fresh.size and not goals[fresh].any():
             seen[fresh] = True
             following = self.after_a_spin(fresh)

@@ -2,89 +2,76 @@
 
 Each layer is solved by BiCGSTAB, preconditioned by symmetric Gauss–Seidel and restarted until the
 true residual is rounding error. No x is then off by more than the residual times the mean length.
-SciPy's BiCGSTAB is not used because BLAS's sums depend on the number of threads.
 """
 
-import math
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from oddsaudit.base.compiled import kernel, step
+from oddsaudit.games.dreidel_ruin.solver.bicgstab import approximate
 from oddsaudit.games.dreidel_ruin.solver.chain import Chain, Chances, Floats, States
-from oddsaudit.games.dreidel_ruin.solver.limits import Budget, iteration_work
+from oddsaudit.games.dreidel_ruin.solver.limits import Budget, pass_work
+
+Sweep = Callable[[States, Chances, int, Floats, Floats], None]
 
 ROUNDING = 4 * sys.float_info.epsilon
 _BEST_SHRINK = 1e-12  # beyond this, BiCGSTAB's running residual drifts from the true one
-_LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
-_LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB restarts
 
 
 def expected_totals(chain: Chain, reward: Floats, budget: Budget) -> tuple[Floats, float]:
     """The totals by state, and their residual."""
-    totals = np.zeros(len(reward))
-    residuals = [_solve_layer(chain, layer, reward, totals, budget) for layer in chain.layers]
+    totals, residuals = np.zeros(len(reward)), []
+    for layer in chain.layers:
+        x = totals[: layer.stop]
+        misses = partial(_misses, chain.successors, chain.chances, layer.start, reward)
+        correction = partial(correction_by_sweeps, _sweep, chain, layer, budget)
+        residuals.append(refine(x, misses, correction, float(np.abs(reward).max())))
     return totals, max(residuals)
 
 
-def _solve_layer(chain: Chain, layer: range, reward: Floats, x: Floats, budget: Budget) -> float:
-    """Fill in `x` for a layer, given the earlier ones. Returns the residual."""
+def refine(
+    x: Floats,
+    misses_of: Callable[[Floats], Floats],
+    correction: Callable[[Floats, float], Floats],
+    largest_reward: float,
+) -> float:
+    """Correct `x` until it misses its equations by rounding error alone. Returns the residual."""
     while True:
-        misses = np.zeros(layer.stop)
-        _residuals(chain.successors, chain.chances, layer.start, reward, x, misses)
-        residual = float(np.abs(misses).max())
-        goal = ROUNDING * float(np.abs(x).max() + np.abs(reward).max())
+        misses = misses_of(x)
+        residual = _largest(misses)
+        goal = ROUNDING * (_largest(x) + largest_reward)
         if residual <= goal:
             return residual
-        shrink = max(goal / residual / 10, _BEST_SHRINK)
-        x[: layer.stop] += residual * _correction(chain, layer, misses / residual, shrink, budget)
+        misses /= residual  # so that no square underflows
+        x += residual * correction(misses, max(goal / residual / 10, _BEST_SHRINK))
 
 
-def _correction(
-    chain: Chain, layer: range, misses: Floats, shrink: float, budget: Budget
+def _largest(numbers: Floats) -> float:
+    return float(max(numbers.max(), -numbers.min()))
+
+
+def correction_by_sweeps(
+    sweep: Sweep, chain: Chain, layer: range, budget: Budget, misses: Floats, shrink: float
 ) -> Floats:
-    """BiCGSTAB for d = misses + P·d. Every vector is 0 on the earlier layers."""
-    moves = chain.successors, chain.chances, layer.start
-    correction, left, direction_image, left_image, no_reward = np.zeros((5, layer.stop))
+    """Roughly the d with d = misses + P·d. Every vector is 0 on the earlier layers."""
+    moves, shape = (chain.successors, chain.chances, layer.start), misses.shape
+    right, no_reward = np.zeros((2, *shape))
 
-    def apply(x: Floats, image: Floats) -> None:
+    def multiply(x: Floats, image: Floats) -> None:
+        budget.spend(2 * pass_work(misses[layer.start :].size))
         image[:] = x
-        _sweep(*moves, no_reward, image)
-        np.subtract(x, image, out=image)
+        sweep(*moves, no_reward, image.reshape(shape))
 
-    _sweep(*moves, misses, left)
-    shadow, direction, overlap = left.copy(), left.copy(), _dot(left, left)
-    first_size = overlap
-    while True:
-        budget.spend(iteration_work(len(layer)))
-        apply(direction, direction_image)
-        stride = _ratio(overlap, _dot(shadow, direction_image))
-        _advance(correction, left, stride, direction, direction_image)
-        apply(left, left_image)
-        damping = _damping(left, left_image)
-        _advance(correction, left, damping, left, left_image)
-        earlier, overlap = overlap, _dot(shadow, left)
-        turn = _ratio(overlap * stride, earlier * damping)
-        size = _dot(left, left)
-        broken_down = not turn or abs(overlap) < _LEAST_OVERLAP * math.sqrt(size * first_size)
-        if size <= shrink * shrink * first_size or broken_down:
-            return correction
-        _redirect(direction, left, turn, damping, direction_image)
-
-
-def _damping(left: Floats, image: Floats) -> float:
-    """BiCGSTAB's ω: the step that shrinks `left` most, kept away from 0, where it would stall."""
-    along, size = _dot(left, image), _dot(image, image)
-    least = _LEAST_COSINE * math.sqrt(size * _dot(left, left))
-    return _ratio(math.copysign(max(abs(along), least), along), size)
-
-
-def _ratio(above: float, below: float) -> float:
-    return above / below if below else 0.0
+    sweep(*moves, np.ascontiguousarray(misses), right)
+    return approximate(multiply, right.ravel(), shrink).reshape(shape)
 
 
 @step
-def _next_mean(successors: States, chances: Chances, state: int, x: Floats) -> float:
+def next_mean(successors: States, chances: Chances, state: int, x: Floats) -> float:
+    """The mean of x one spin after `state`."""
     nun, gimel, hay, shin = chances
     passing = nun * x[successors[state, 0]] + shin * x[successors[state, 3]]
     return float(passing + (gimel * x[successors[state, 1]] + hay * x[successors[state, 2]]))
@@ -94,38 +81,17 @@ def _next_mean(successors: States, chances: Chances, state: int, x: Floats) -> f
 def _sweep(successors: States, chances: Chances, first: int, reward: Floats, x: Floats) -> None:
     """Gauss–Seidel in both directions, as shin lowers a state's number and gimel raises it."""
     for state in range(first, len(x)):
-        x[state] = reward[state] + _next_mean(successors, chances, state, x)
+        x[state] = reward[state] + next_mean(successors, chances, state, x)
     for state in range(len(x) - 1, first - 1, -1):
-        x[state] = reward[state] + _next_mean(successors, chances, state, x)
+        x[state] = reward[state] + next_mean(successors, chances, state, x)
 
 
 @kernel
-def _residuals(
-    successors: States, chances: Chances, first: int, reward: Floats, x: Floats, misses: Floats
-) -> None:
+def _misses(successors: States, chances: Chances, first: int, reward: Floats, x: Floats) -> Floats:
     # Summing differences stays accurate when the chances add up to 1 only within rounding.
-    for state in range(first, len(misses)):
+    misses = np.zeros(len(x))
+    for state in range(first, len(x)):
         misses[state] = reward[state]
         for face in range(4):
             misses[state] += chances[face] * (x[successors[state, face]] - x[state])
-
-
-@kernel
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@kernel
-def _advance(x: Floats, left: Floats, stride: float, direction: Floats, image: Floats) -> None:
-    for i in range(len(x)):
-        x[i] += stride * direction[i]
-        left[i] -= stride * image[i]
-
-
-@kernel
-def _redirect(direction: Floats, left: Floats, turn: float, damping: float, image: Floats) -> None:
-    for i in range(len(direction)):
-        direction[i] = left[i] + turn * (direction[i] - damping * image[i])
+    return misses

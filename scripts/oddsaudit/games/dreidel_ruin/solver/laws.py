@@ -1,6 +1,7 @@
 """The distribution of a chain's length, by carrying each state's chance forward spin by spin."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,26 +16,42 @@ _DRAINED = 1e-15  # a layer that holds less than this share of the unfinished ga
 _SPINS_AT_ONCE = 16
 
 
-def length_law(chain: Chain, mean: float) -> Law | None:
-    """None if the limits on work and levels leave more than LARGEST_TAIL unlisted."""
+class Laws(NamedTuple):
+    """None where the limits on work and levels leave more than LARGEST_TAIL unlisted."""
+
+    length: Law | None = None
+    first_exit: Law | None = None  # the spins until play leaves the layer where it starts
+
+
+def length_laws(chain: Chain, mean: float) -> Laws:
+    """Both in one pass, since nearly all the work of either lies in the layer where play starts."""
     if not _looks_affordable(chain, mean):
-        return None
-    layers = chain.layers
+        return Laws()
+    layers, opening = chain.layers, slice(*chain.bounds[-2:])
+    leaving = chain.chance_of_moving_below(opening.start)[opening]
     now, following = np.zeros((2, chain.bounds[-1]))
     now[chain.start] = 1
-    chances, unfinished, dropped, work = [0.0], 1.0, 0.0, 0
+    lengths, first_exits = [0.0], [0.0]
+    unfinished, all_in, dropped, work = 1.0, 1.0, 0.0, 0
     while unfinished + dropped > NEGLIGIBLE_TAIL:
-        if work > MOST_LAW_WORK or len(chances) > MOST_LEVELS:
+        if work > MOST_LAW_WORK or len(lengths) > MOST_LEVELS:
             break
-        live = layers[-1].stop
-        ends = _spin_on(chain.successors, chain.chances, now[:live], following[:live])
-        chances += ends.tolist()
+        live, needs_exits = layers[-1].stop, all_in > NEGLIGIBLE_TAIL
+        moves = chain.successors, chain.chances, leaving if needs_exits else leaving[:0]
+        ends, exits = _spin_on(*moves, now[:live], following[:live])
+        lengths += ends.tolist()
         work += _SPINS_AT_ONCE * live
         unfinished, in_last = float(now[:live].sum()), float(now[layers[-1].start : live].sum())
+        if needs_exits:
+            first_exits += exits.tolist()
+            all_in = in_last
         if in_last < _DRAINED * unfinished:
             layers.pop()
             unfinished, dropped = unfinished - in_last, dropped + in_last
-    tail = unfinished + dropped
+    return Laws(_law(lengths, unfinished + dropped), _law(first_exits, all_in))
+
+
+def _law(chances: list[float], tail: float) -> Law | None:
     return Law(np.trim_zeros(chances, "b"), tail) if tail <= LARGEST_TAIL else None
 
 
@@ -49,14 +66,23 @@ def _looks_affordable(chain: Chain, mean: float) -> bool:
 
 
 @kernel
-def _spin_on(successors: States, chances: Chances, now: Floats, following: Floats) -> Floats:
-    """Advance `now` by an even number of spins. Returns the chance of ending at each of them."""
-    ends = np.zeros(_SPINS_AT_ONCE)
+def _spin_on(
+    successors: States, chances: Chances, leaving: Floats, now: Floats, following: Floats
+) -> tuple[Floats, Floats]:
+    """Advance `now` by an even number of spins. Returns the chances of ending at each of them,
+    and of leaving the last states, whose chances of that in one spin are `leaving`.
+    """
+    ends, exits = np.zeros(_SPINS_AT_ONCE), np.zeros(_SPINS_AT_ONCE)
+    first_leaver = len(now) - len(leaving)
     for spin in range(_SPINS_AT_ONCE):
+        left = 0.0
         for state in range(1, len(now)):
             chance, now[state] = now[state], 0
-            for face in range(4):
-                following[successors[state, face]] += chances[face] * chance
-        ends[spin], following[ENDED] = following[ENDED], 0
+            if chance:
+                for face in range(4):
+                    following[successors[state, face]] += chances[face] * chance
+                if state >= first_leaver:
+                    left += chance * leaving[state - first_leaver]
+        ends[spin], exits[spin], following[ENDED] = following[ENDED], left, 0
         now, following = following, now
-    return ends
+    return ends, exits

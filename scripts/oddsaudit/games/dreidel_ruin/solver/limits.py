@@ -1,7 +1,7 @@
 """What a case would cost to solve, and the limits on that.
 
 Work is counted in visits to a state and never read from a clock, so that a case has exact values
-on every machine or on none. A visit takes about 10 ns in a solve, and half that in a law.
+on every machine or on none. A visit takes about 4 ns in a solve, and half that in a law.
 """
 
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.theory.values import OutOfReachError, Wanted
 
-MOST_STATES = 12 * 10**6  # at about 130 bytes each
+MOST_STATES = 12 * 10**6  # each counted once for each player, if their chances are wanted
 MOST_WORK = 3 * 10**9  # for the equations
 MOST_LAW_WORK = 3 * 10**9  # for each law
 _ALLOWED_OVERRUN = 1.5
@@ -43,9 +43,9 @@ def antes_by_round(params: Parameters) -> bool:
     return params.ante_every == "round" and params.ante > 0
 
 
-def iteration_work(states: int) -> int:
-    """One BiCGSTAB iteration: four passes over a layer, plus the overhead of the calls."""
-    return 4 * states + 2000
+def pass_work(states: int) -> int:
+    """One pass over so many states, with the overhead of the calls around it."""
+    return states + 500
 
 
 def check_reach(params: Parameters, wanted: Wanted) -> float:
@@ -63,11 +63,11 @@ def check_reach(params: Parameters, wanted: Wanted) -> float:
     no_winner = [*sizes.values()] * (params.may_have_no_winner and wanted.any_of("no_winner"))
     spins = params.typical_spins()
     iterations = 10 + math.sqrt(spins) + spins / 400  # a fit to fair and loaded tops
-    work = iterations * sum(map(iteration_work, followed + no_winner + moments * lengths))
+    work = iterations * 4 * sum(map(pass_work, followed + no_winner + moments * lengths))
     if work > MOST_WORK:
         raise OutOfReachError(
             f"the game's {states:,} states would take {work:.2e} steps to solve, "
             f"and the solver's limit is {MOST_WORK:.2e}"
         )
     law_work = 25 * spins * sum(size * (2 / players) ** 3 for players, size in sizes.items())
-    return 10 * work + 5 * min(law_work, MOST_LAW_WORK) * wanted.laws
+    return 4 * work + 2 * min(law_work, MOST_LAW_WORK) * wanted.laws

@@ -1,94 +1,94 @@
 """Each metric's value, from the game's chain."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats
 from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
-from oddsaudit.games.dreidel_ruin.solver.laws import length_law
+from oddsaudit.games.dreidel_ruin.solver.laws import length_laws
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
 from oddsaudit.games.dreidel_ruin.solver.states import (
     ChainWithStayers,
     chance_of_ending,
     explore,
-    follow_one_player,
 )
+from oddsaudit.games.dreidel_ruin.solver.winning import can_win, chances_to_win
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Law, Solution, Value, Wanted
+
+SPINS, FIRST_EXIT = Key("spins"), Key("first_exit")
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     check_reach(params, wanted)
     explored, budget = explore(params), Budget()
-    solution = _wins(explored, params.players, budget) if wanted.any_of("wins") else {}
+    solution = _wins(explored, budget) if wanted.any_of("wins") else {}
     if params.may_have_no_winner and wanted.any_of("no_winner"):
         solution[Key("no_winner")] = _no_winner(explored, budget)
-    if wanted.any_of("spins"):
-        solution[Key("spins")] = _length(explored.chain, wanted, budget)
-    if wanted.any_of("first_exit"):
-        same = solution.get(Key("spins")) if params.players == 2 else None
-        solution[Key("first_exit")] = same or _length(explored.chain.last_layer(), wanted, budget)
-    return solution
+    return solution | _lengths(explored.chain, wanted, budget)
 
 
-def _wins(explored: ChainWithStayers, players: int, budget: Budget) -> Solution:
-    chain, next_spin_wins = follow_one_player(explored)
-    chances = _chances(chain, next_spin_wins, range(chain.start, chain.start + players), budget)
-    can_win = [seat for seat, value in enumerate(chances) if value.mean]
-    if len(can_win) == 1 and not _can_happen(explored.chain, chance_of_ending(explored, winners=0)):
-        chances[can_win[0]] = replace(chances[can_win[0]], mean=1.0)
-    return {Key("wins", seat): value for seat, value in enumerate(chances, start=1)}
+def _wins(explored: ChainWithStayers, budget: Budget) -> Solution:
+    chances, residual = chances_to_win(explored, budget)
+    seats = [seat for seat, chance in enumerate(chances) if chance > 0 or can_win(explored, seat)]
+    is_sure = len(seats) == 1 and not _can_end_with(explored, winners=0)
+    return {
+        Key("wins", seat + 1): Value(_bounded(chance, seat in seats, is_sure), residual=residual)
+        for seat, chance in enumerate(chances)
+    }
 
 
 def _no_winner(explored: ChainWithStayers, budget: Budget) -> Value:
-    chain = explored.chain
-    (value,) = _chances(chain, chance_of_ending(explored, winners=0), [chain.start], budget)
-    return (
-        value
-        if _can_happen(chain, chance_of_ending(explored, winners=1))
-        else replace(value, mean=1.0)
-    )
+    totals, residual = expected_totals(explored.chain, chance_of_ending(explored, 0), budget)
+    chance = float(totals[explored.chain.start])
+    is_possible = chance > 0 or _can_end_with(explored, winners=0)
+    is_sure = chance > 0.5 and not _can_end_with(explored, winners=1)
+    return Value(_bounded(chance, is_possible, is_sure), residual=residual)
 
 
-def _chances(chain: Chain, next_spin: Floats, starts: Iterable[int], budget: Budget) -> list[Value]:
-    """From each start, the chance of an ending that has the chances `next_spin` in one spin.
-
-    Rounding never makes a tiny chance 0, nor a large one 1.
-    """
-    totals, residual = expected_totals(chain, next_spin, budget)
-    values = []
-    for state in starts:
-        chance = float(totals[state])
-        is_possible = chance > 0 or chain.can_reach(state, next_spin > 0)
-        inside = min(max(chance, math.ulp(0)), math.nextafter(1, 0))
-        values.append(Value(inside if is_possible else 0.0, residual=residual))
-    return values
+def _can_end_with(explored: ChainWithStayers, winners: int) -> bool:
+    return explored.chain.can_reach(chance_of_ending(explored, winners) > 0)
 
 
-def _can_happen(chain: Chain, next_spin: Floats) -> bool:
-    return chain.can_reach(chain.start, next_spin > 0)
+def _bounded(chance: float, is_possible: bool, is_sure: bool) -> float:
+    """Rounding must not pass a tiny chance off as impossible, nor a large one as certain."""
+    if is_sure or not is_possible:
+        return float(is_possible)
+    return min(max(chance, math.ulp(0)), math.nextafter(1, 0))
 
 
-def _length(chain: Chain, wanted: Wanted, budget: Budget) -> Value:
+def _lengths(chain: Chain, wanted: Wanted, budget: Budget) -> Solution:
+    solution, exit_law = {}, None
+    if wanted.any_of("spins"):
+        solution[SPINS], exit_law = _length(chain, None, wanted, budget)
+    if wanted.any_of("first_exit"):
+        same = solution.get(SPINS) if len(chain.layers) == 1 else None
+        solution[FIRST_EXIT] = same or _length(chain.last_layer(), exit_law, wanted, budget)[0]
+    return solution
+
+
+def _length(
+    chain: Chain, law: Law | None, wanted: Wanted, budget: Budget
+) -> tuple[Value, Law | None]:
+    """The chain's length, whose `law` may be known, and the law of its first exit if that is."""
     one_spin = np.ones(chain.bounds[-1])
     one_spin[ENDED] = 0
     means, residual = expected_totals(chain, one_spin, budget)
     mean = float(means[chain.start])
     if math.isclose(mean, spins := round(mean)) and chain.has_fixed_length():
-        return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0)
-    law = length_law(chain, mean) if wanted.laws else None
+        return Value(float(spins), 0.0, law=Law([0.0] * spins + [1.0]), residual=0.0), None
+    law, exit_law = length_laws(chain, mean) if wanted.laws and not law else (law, None)
     if not wanted.spread:
-        return Value(mean, law=law, residual=residual)
+        return Value(mean, law=law, residual=residual), exit_law
     moments = _central_moments(chain, means, budget)
     variance, kurtosis = max(next(moments), math.ulp(0)), None
     if law is None:
         _third, fourth = next(moments), next(moments)
         kurtosis = fourth / variance / variance
-    return Value(mean, variance, kurtosis, law, residual)
+    return Value(mean, variance, kurtosis, law, residual), exit_law
 
 
 def _central_moments(chain: Chain, means: Floats, budget: Budget) -> Iterator[float]:

@@ -1,4 +1,4 @@
-"""The rules of the game, and the chains that they make.
+"""The rules of the game, and the chain that they make.
 
 Hands are listed in order of play from the spinner, so all rotations of the seats share a state.
 With k players in and C coins in all, a layer numbers every k hands of at most C coins together:
@@ -12,7 +12,7 @@ A state that play cannot reach keeps ENDED as its successors.
 
 import math
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -87,24 +87,6 @@ def chance_of_ending(explored: ChainWithStayers, winners: int) -> Floats:
     for face, chance in enumerate(explored.chain.chances):
         chances[1:] += chance * (np.bitwise_count(explored.stayers[1:, face]) == winners)
     return chances
-
-
-def follow_one_player(explored: ChainWithStayers) -> tuple[Chain, Floats]:
-    """The chain of (state, one player's place), and the chance that they win at the next spin.
-
-    It starts with seat 1 followed; the next states follow seat 2, seat 3, and so on.
-    """
-    chain = explored.chain
-    sizes = (players * len(layer) for players, layer in enumerate(chain.layers, start=2))
-    bounds = tuple(accumulate(sizes, initial=1))
-    firsts = [
-        np.arange(first, last, players)
-        for players, (first, last) in enumerate(pairwise(bounds), start=2)
-    ]
-    first_place = np.concatenate([[ENDED], *firsts, bounds[-1:]])
-    successors, wins = np.zeros((bounds[-1], 4), np.uint32), np.zeros(bounds[-1])
-    _follow(chain.successors, explored.stayers, chain.chances, first_place, successors, wins)
-    return Chain(successors, chain.chances, bounds, int(first_place[chain.start])), wins
 
 
 @step
@@ -210,28 +192,3 @@ def _explore(
                 queue[found], still_in[successor], later[successor] = successor, left, now_later
                 found += 1
     return start
-
-
-@kernel
-def _follow(
-    moves: States,
-    stayers: States,
-    chances: Chances,
-    first_place: Integers,
-    successors: States,
-    wins: Floats,
-) -> None:
-    for state in range(1, len(moves)):
-        players = first_place[state + 1] - first_place[state]
-        for face in range(4):
-            new_place = 0
-            for turn in range(1, players + 1):
-                place = turn if turn < players else 0
-                if not stayers[state, face] >> place & 1:
-                    continue
-                followed = first_place[state] + place
-                if moves[state, face] == ENDED:
-                    wins[followed] += chances[face]
-                else:
-                    successors[followed, face] = first_place[moves[state, face]] + new_place
-                new_place += 1

@@ -1,0 +1,83 @@
+"""BiCGSTAB for x = right + M·x. SciPy's is not used, as BLAS's sums depend on the thread count."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from oddsaudit.base.compiled import kernel
+from oddsaudit.games.dreidel_ruin.solver.chain import Floats
+
+Multiply = Callable[[Floats, Floats], None]  # writes M·x into its second argument
+
+_LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
+_LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB restarts
+
+
+def approximate(multiply: Multiply, right: Floats, shrink: float) -> Floats:
+    """An x whose residual is `shrink` times that of 0, or the last one before a breakdown."""
+    x, direction_image, left_image = (np.zeros_like(right) for _ in range(3))
+    left, direction = right.copy(), right.copy()  # `left` is the residual
+    first_size = overlap = _dot(right, right)
+    while True:
+        multiply(direction, direction_image)
+        stride = _ratio(overlap, _subtract_from(direction, direction_image, right)[0])
+        size, _ = _advance(x, left, stride, direction, direction_image, right)
+        multiply(left, left_image)
+        damping = _damping(size, *_subtract_from(left, left_image, left))
+        earlier = overlap
+        size, overlap = _advance(x, left, damping, left, left_image, right)
+        turn = _ratio(overlap * stride, earlier * damping)
+        broken_down = not turn or abs(overlap) < _LEAST_OVERLAP * math.sqrt(size * first_size)
+        if size <= shrink * shrink * first_size or broken_down:
+            return x
+        _redirect(direction, left, turn, damping, direction_image)
+
+
+def _damping(size: float, along: float, image_size: float) -> float:
+    """BiCGSTAB's ω: the step that shrinks the residual most, kept away from 0, where it stalls."""
+    least = _LEAST_COSINE * math.sqrt(image_size * size)
+    return _ratio(math.copysign(max(abs(along), least), along), image_size)
+
+
+def _ratio(above: float, below: float) -> float:
+    return above / below if below else 0.0
+
+
+@kernel
+def _dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel
+def _subtract_from(x: Floats, image: Floats, other: Floats) -> tuple[float, float]:
+    """Turn M·x into x − M·x. Returns its dot products with `other` and with itself."""
+    along = size = 0.0
+    for i in range(len(x)):
+        image[i] = difference = x[i] - image[i]
+        along += difference * other[i]
+        size += difference * difference
+    return along, size
+
+
+@kernel
+def _advance(
+    x: Floats, left: Floats, stride: float, direction: Floats, image: Floats, other: Floats
+) -> tuple[float, float]:
+    """Move x along `direction`. Returns the new residual's dot products with itself and `other`."""
+    size = along = 0.0
+    for i in range(len(x)):
+        x[i] += stride * direction[i]
+        left[i] = residual = left[i] - stride * image[i]
+        size += residual * residual
+        along += residual * other[i]
+    return size, along
+
+
+@kernel
+def _redirect(direction: Floats, left: Floats, turn: float, damping: float, image: Floats) -> None:
+    for i in range(len(direction)):
+        direction[i] = left[i] + turn * (direction[i] - damping * image[i])

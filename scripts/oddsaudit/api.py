@@ -1,7 +1,7 @@
 """The functions for use from Python. They return the commands' tables as DataFrames."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -9,29 +9,37 @@ import pandas as pd
 from oddsaudit.agreement.single import simulate_case
 from oddsaudit.base.fields import write
 from oddsaudit.claims.auditing import Told, audit_files
+from oddsaudit.model.ranges import parse_cases
 from oddsaudit.model.registry import make_case
+from oddsaudit.model.summary import parse_summaries
 from oddsaudit.model.tables import records
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import DEFAULT_SEED
 from oddsaudit.theory.table import solved_table
 
 
-def exact(game: str, **params: object) -> pd.DataFrame:
+def exact(game: str, *, summary: str | Iterable[str] = (), **params: object) -> pd.DataFrame:
     """Exact values of one case, such as `exact("old_maid", cards=51)`.
 
+    A parameter may be a list or a range. `summary` names summaries to give instead, such as "q90".
     Raises InputError for bad parameters, and for a case past the solver's limit.
     """
-    return solved_table(make_case(game, params))
+    return solved_table(parse_cases(game, params), parse_summaries(summary))
 
 
 def simulate(
-    game: str, *, trials: int | float, seed: int = DEFAULT_SEED, **params: object
+    game: str,
+    *,
+    trials: int | float,
+    seed: int = DEFAULT_SEED,
+    summary: str | Iterable[str] = (),
+    **params: object,
 ) -> pd.DataFrame:
     """Play one case and test it against its exact values: one row for each test.
 
     For example `simulate("dreidel", players=4, trials=1e7)`. Raises InputError for bad input.
     """
-    return simulate_case(make_case(game, params), trials, seed)
+    return simulate_case(make_case(game, params), trials, seed, summaries=parse_summaries(summary))
 
 
 def audit(

@@ -16,7 +16,7 @@ def test_a_stored_solution_comes_back_unchanged(name, tmp_path):
 
 
 def test_a_distribution_lists_its_possible_values_with_the_tail_beyond_each():
-    table = solved_table(parse_identity("dreidel players=2"))
+    table = solved_table([parse_identity("dreidel players=2")])
     bars = table[table["level"].notna()].head(2)
     assert list(bars["level"]) == [1, 2]
     assert list(bars["fraction"]) == ["1/4", "3/16"]

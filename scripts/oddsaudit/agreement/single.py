@@ -1,14 +1,18 @@
 """Simulates and tests one case in this process."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import COLUMNS, NOT_REJECTED, Evidence
 from oddsaudit.agreement.looks import first_look
+from oddsaudit.agreement.summaries import summary_rows
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.model.game import Case
+from oddsaudit.model.summary import Summary, check_summaries
 from oddsaudit.model.tables import make_table
 from oddsaudit.simulation.blocks import MAX_SEED, MAX_TRIALS, Experiment, Purpose
 from oddsaudit.simulation.shards import play_batches
@@ -18,7 +22,11 @@ from oddsaudit.theory.solving import solve_within_reach
 
 
 def simulate_case(
-    case: Case, trials: object, seed: object, progress: Progress = silently
+    case: Case,
+    trials: object,
+    seed: object,
+    progress: Progress = silently,
+    summaries: Sequence[Summary] = (),
 ) -> pd.DataFrame:
     """The table of tests. Those of independence are in it only if a look rejected them."""
     problems = Problems()
@@ -27,6 +35,7 @@ def simulate_case(
     with problems.caught("seed "):
         whole_seed = parse_whole(seed, 0, MAX_SEED)
     problems.raise_any()
+    check_summaries(case, summaries)
 
     def play(subject: Subject, purpose: Purpose = Purpose.SECOND_LOOK) -> list[Tally]:
         experiment = Experiment(case, subject.trials, whole_seed, purpose=purpose)
@@ -36,4 +45,5 @@ def simulate_case(
     evidence = Evidence.of(subject, solution, play(subject, Purpose.SWEEP))
     rows = first_look([evidence], DEFAULT_ALPHA).concluded_by(play)
     shown = (row for row in rows if row["verdict"] != NOT_REJECTED or row["second_trials"])
-    return make_table(shown, COLUMNS)
+    more = summary_rows(evidence, summaries, DEFAULT_ALPHA)
+    return make_table([*shown, *more], [*COLUMNS, "summary"] if summaries else COLUMNS)

@@ -34,6 +34,16 @@ ParametersArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="KEY=VALUE...", help="The game's parameters.", show_default=False),
 ]
+SummaryOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--summary",
+        metavar="NAME",
+        help="mean, sd, median, a percentile such as q90, or a tail such as above=100 "
+        "(also at_least, below, at_most). May be repeated.",
+        show_default=False,
+    ),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 
 _LAYOUTS = {

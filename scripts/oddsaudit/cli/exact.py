@@ -1,45 +1,70 @@
 """oddsaudit exact"""
 
+import sys
+from typing import TYPE_CHECKING
+
 from oddsaudit.base.terminal import say
 from oddsaudit.cli.console import (
     Format,
     FormatOption,
     GameArgument,
     ParametersArgument,
+    SummaryOption,
     print_table,
 )
+from oddsaudit.cli.prose import show_progress
 
-_SHOWN = ("metric", "seat", "value", "sd", "median", "residual", "fraction")
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = ("metric", "seat", "summary", "level", "value", "sd", "median", "residual", "fraction")
 _LONGEST_FRACTION = 45
 
 
 def exact(
-    game: GameArgument, params: ParametersArgument = None, form: FormatOption = Format.TABLE
+    game: GameArgument,
+    params: ParametersArgument = None,
+    summary: SummaryOption = None,
+    form: FormatOption = Format.TABLE,
 ) -> None:
     """Compute a game's exact values from its rules.
+
+    A VALUE may be a list (2,3,5) or a range (0..300, or 0..300:2 in steps of 2).
 
     \b
     Examples:
       oddsaudit exact old_maid cards=51
       oddsaudit exact old_maid players=3 deck=queen
-      oddsaudit exact dreidel players=4 penalty=2 --format csv
-      oddsaudit exact dreidel_ruin players=3 coins=10
+      oddsaudit exact dreidel players=2..5 penalty=1,2 --format csv
+      oddsaudit exact dreidel_ruin players=3 coins=10 --summary q90 --summary above=100
     """
-    from oddsaudit.model.registry import make_case, split_assignments
+    from oddsaudit.model.ranges import parse_cases
+    from oddsaudit.model.registry import split_assignments
+    from oddsaudit.model.summary import parse_summaries
     from oddsaudit.theory.table import solved_table
 
-    table = solved_table(make_case(game, split_assignments(params or ())))
-    if form is not Format.TABLE:
-        print_table(table, form, _SHOWN)
-        return
-    means = table[table["level"].isna()]
-    is_long = means["fraction"].fillna("").str.len() > _LONGEST_FRACTION
-    medians = table[table["tail"] <= 0.5].groupby("metric")["level"].min()
-    shown = means.assign(
-        median=means["metric"].map(medians).astype("Int64"),
-        value=means["value"].map("{:.10g}".format),
-        fraction=means["fraction"].mask(is_long, "…"),
-    )
-    print_table(shown, form, _SHOWN)
-    if len(means) < len(table) or is_long.any():
+    cases = parse_cases(game, split_assignments(params or ()))
+    table = solved_table(cases, parse_summaries(summary or ()), show_progress)
+    if form.is_data:
+        print_table(table, form, ())
+    else:
+        _print_for_a_person(table, form)
+    sys.stdout.flush()
+    if missing := table["value"].isna().sum():
+        say(f"{missing:,} of these are out of reach; `simulate --summary` estimates them")
+
+
+def _print_for_a_person(table: "pd.DataFrame", form: Format) -> None:
+    """Summaries as they are; otherwise the means, each with its median in place of its bars."""
+    if "summary" in table:
+        rows = table.assign(summary=table["summary"].replace("", "mean"))
+    else:
+        medians = table[table["tail"] <= 0.5].groupby(["params", "metric"])["level"].min()
+        rows = table[table["level"].isna()].join(medians.rename("median"), ["params", "metric"])
+    is_long = rows["fraction"].fillna("").str.len() > _LONGEST_FRACTION
+    values = rows["value"].map("{:.10g}".format, na_action="ignore")
+    shown = rows.assign(value=values, fraction=rows["fraction"].mask(is_long, "…"))
+    columns = ["params"] * (rows["params"].nunique() > 1) + [c for c in _SHOWN if c in shown]
+    print_table(shown, form, columns)
+    if len(rows) < len(table) or is_long.any():
         say("--format csv or json adds the distributions and any long fractions")

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oddsaudit.agreement.checks import Subject, alpha_of_each
 from oddsaudit.base.errors import InputError, Problems
-from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole, write
+from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole
 from oddsaudit.model.game import Case, Key, Kind
+from oddsaudit.model.ranges import steps
 from oddsaudit.model.registry import make_case, parameters_of
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
@@ -108,12 +109,7 @@ def _range(given: dict[str, object]) -> list[object]:
     if not {"from", "to"} <= set(given) <= {"from", "to", "step"}:
         raise ValueError("is not a range; write {from: 1, to: 51, step: 2}, where step is optional")
     first, last, step = (parse_number(given.get(key, 1)) for key in ("from", "to", "step"))
-    if step <= 0 or last < first:
-        raise ValueError("is an empty range; it must run upwards, by a step above 0")
-    count = (last - first) // step + 1
-    if count > MAX_CASES:
-        raise ValueError(f"has {count:,} values; a sweep may hold at most {MAX_CASES:,} cases")
-    return [write(first + index * step) for index in range(count)]
+    return steps(first, last, step, MAX_CASES)
 
 
 def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:

@@ -47,13 +47,13 @@ def parse_values(given: object) -> list[object]:
     return [value for item in items for value in (_range(item) if ".." in item else [item])]
 
 
-def steps(first: Fraction, last: Fraction, step: Fraction) -> list[object]:
+def steps(first: Fraction, last: Fraction, step: Fraction, most: int = MAX_CASES) -> list[object]:
     """From `first` up to `last`, both included, as text. Raises ValueError."""
     if step <= 0 or last < first:
         raise ValueError("is an empty range; it must run upwards, by a step above 0")
     count = (last - first) // step + 1
-    if count > MAX_CASES:
-        raise ValueError(f"has {count:,} values; there may be at most {MAX_CASES:,} cases")
+    if count > most:
+        raise ValueError(f"has {count:,} values; there may be at most {most:,} cases")
     return [write(first + index * step) for index in range(count)]
 
 

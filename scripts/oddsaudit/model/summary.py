@@ -4,14 +4,14 @@
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
-from oddsaudit.base.errors import Problems
+from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import quote
-from oddsaudit.model.game import Kind, Metric
+from oddsaudit.model.game import Case, Key, Kind, Metric
 
 TAILS = ("above", "at_least", "below", "at_most")
 _QUANTILE = re.compile(r"q(\d{1,2}(\.\d{1,6})?)")
@@ -87,10 +87,29 @@ class Summary:
         return f"{name} of {metric.lower()}" if self.name else metric
 
 
-def parse_summaries(names: Iterable[str]) -> list[Summary]:
+def summarised(case: Case, summaries: Sequence[Summary]) -> list[tuple[Metric, Key, Summary]]:
+    """Each of a case's numbers with each summary that it has. A chance has just its mean here."""
+    return [
+        (metric, key, summary)
+        for metric in case.metrics.values()
+        for key in case.keys_of(metric)
+        for summary in summaries
+        if summary.applies_to(metric) and not (summary.name and metric.kind is Kind.PROPORTION)
+    ]
+
+
+def check_summaries(case: Case, summaries: Sequence[Summary]) -> None:
+    """Raises InputError for a summary that none of the case's metrics has."""
+    lacking = [summary.name for summary in summaries if not summarised(case, [summary])]
+    if lacking:
+        raise InputError(f"{case} has no count of which to take the summary {lacking[0]}")
+
+
+def parse_summaries(names: str | Iterable[str]) -> list[Summary]:
     """Summaries as they are typed: mean, sd, median, q90 or above=100. Raises InputError."""
     problems, summaries = Problems(), []
-    for name in (part.strip().lower() for text in names for part in str(text).split(",")):
+    typed = names if isinstance(names, str) else ",".join(map(str, names))
+    for name in (part.strip().lower() for part in typed.split(",") if part):
         try:
             tail = _TYPED_TAIL.fullmatch(name)
             plain = "" if name == "mean" else name

@@ -151,6 +151,11 @@ def exact_fact(summary: Summary, metric: Metric, value: Value) -> Fact | str:
     return _chance_of(*summary.outcomes, value.law, value.residual)
 
 
+def exact_value(summary: Summary, metric: Metric, value: Value | None) -> Number | None:
+    fact = value and exact_fact(summary, metric, value)
+    return fact.value if isinstance(fact, Fact) else None
+
+
 def _bounds(number: Number, residual: float | None) -> tuple[Fraction, Fraction]:
     if not isinstance(number, float):
         return Fraction(number), Fraction(number)

@@ -17,11 +17,11 @@ def estimate_work(case: Case, wanted: Wanted) -> float:
     return solver.nanoseconds(case.params, wanted) if hasattr(solver, "nanoseconds") else 1e7
 
 
-def solve_within_reach(case: Case) -> tuple[Solution, str | None]:
-    """Everything, or else the means alone, or else nothing and the reason."""
-    for wanted in EVERYTHING, Wanted(spread=False, laws=False):
+def solve_within_reach(case: Case, wanted: Wanted = EVERYTHING) -> tuple[Solution, str | None]:
+    """What is wanted, or else its means alone, or else nothing and the reason."""
+    for asked in wanted, Wanted(wanted.metrics, spread=False, laws=False):
         try:
-            return solve(case, wanted), None
+            return solve(case, asked), None
         except OutOfReachError as error:
             reason = str(error)
     return {}, reason

@@ -1,7 +1,8 @@
 """Exact values as a tidy table."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -9,10 +10,21 @@ from typing import Any
 import pandas as pd
 
 from oddsaudit.base.errors import InputError
+from oddsaudit.base.progress import Progress, silently
 from oddsaudit.model.game import Case, Kind, Metric
+from oddsaudit.model.summary import Summary, check_summaries, summarised
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
-from oddsaudit.theory.solving import solve_within_reach
-from oddsaudit.theory.values import Law, Number, Solution, Value
+from oddsaudit.theory.facts import exact_value
+from oddsaudit.theory.solving import estimate_work, solve_within_reach
+from oddsaudit.theory.values import (
+    EVERYTHING,
+    Law,
+    Number,
+    OutOfReachError,
+    Solution,
+    Value,
+    Wanted,
+)
 
 COLUMNS = (*KEY_COLUMNS, "value", "fraction", "sd", "method", "residual", "tail")
 
@@ -22,11 +34,53 @@ def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
     return make_table((row for case, s in solved for row in _rows(case, s)), COLUMNS)
 
 
-def solved_table(case: Case) -> pd.DataFrame:
-    solution, out_of_reach = solve_within_reach(case)
+def solved_table(
+    cases: Sequence[Case], summaries: Sequence[Summary] = (), progress: Progress = silently
+) -> pd.DataFrame:
+    """All exact values of these cases, or with `summaries` just those, in a column `summary`."""
+    wanted = {case: _wanted(case, summaries) for case in cases}
+    for case in cases:  # before any work is done
+        try:
+            estimate_work(case, replace(wanted[case], spread=False, laws=False))
+        except OutOfReachError as error:
+            raise _refusal(case, error) from None
+    solved = ((case, _solution(case, wanted[case])) for case in progress(cases, "Solving"))
+    if not summaries:
+        return exact_table(solved)
+    rows = (row for case, solution in solved for row in _summary_rows(case, solution, summaries))
+    return make_table(rows, (*COLUMNS, "summary"))
+
+
+def _wanted(case: Case, summaries: Sequence[Summary]) -> Wanted:
+    if not summaries:
+        return EVERYTHING
+    check_summaries(case, summaries)
+    return Wanted(
+        metrics=frozenset(metric.name for metric, _, _ in summarised(case, summaries)),
+        spread=Summary("sd") in summaries,
+        laws=any(summary.needs_law for summary in summaries),
+    )
+
+
+def _refusal(case: Case, why: object) -> InputError:
+    return InputError(f"{case} has no exact value: {why}. It can be simulated.")
+
+
+def _solution(case: Case, wanted: Wanted) -> Solution:
+    solution, out_of_reach = solve_within_reach(case, wanted)
     if out_of_reach:
-        raise InputError(f"{case} has no exact value: {out_of_reach}. It can be simulated.")
-    return exact_table([(case, solution)])
+        raise _refusal(case, out_of_reach)
+    return solution
+
+
+def _summary_rows(
+    case: Case, solution: Solution, summaries: Sequence[Summary]
+) -> Iterator[dict[str, Any]]:
+    """A summary that the solver does not reach has a row without a value."""
+    for metric, key, summary in summarised(case, summaries):
+        number = exact_value(summary, metric, solution[key])
+        cells = {} if number is None else _number_cells(number)
+        yield key_cells(case, key, summary.level) | cells | {"summary": summary.name}
 
 
 def fraction_text(number: Number) -> str | None:

@@ -13,10 +13,14 @@ from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, declarable,
 plan = start(workflow)
 arguments = arguments_from(plan, workflow)
 
+# Those of the first look, unless it rejects something and so asks for a second.
+final_tests = lambda wildcards: checkpoints.test.get() and plan.final_tests
+
 
 localrules:
     all,
     audit,
+    evidence,
     tabulate,
     publish,
     gate,
@@ -32,6 +36,13 @@ rule audit:
     """The audit's tables alone, with no simulation."""
     input:
         plan.receipt(plan.tabulate.output, "published"),
+
+
+rule evidence:
+    """All that a report rests on. `oddsaudit rerun` asks for this, and draws the report itself."""
+    input:
+        final_tests,
+        plan.audit.output,
 
 
 rule solve:
@@ -76,7 +87,7 @@ rule simulate:
         "results/logs/simulate/{game}/{shard}.log",
     resources:
         mem_mb=500,
-        runtime=lambda w: plan.tasks[f"results/shards/{w.game}/{w.shard}.json"].minutes,
+        runtime=lambda w: plan.task(f"results/shards/{w.game}/{w.shard}.json").minutes,
     params:
         arguments=arguments,
     message:
@@ -85,7 +96,7 @@ rule simulate:
         JOB
 
 
-rule test:
+checkpoint test:
     input:
         exact=plan.test.inputs["exact"],
         shards=plan.test.inputs["shards"],
@@ -100,6 +111,26 @@ rule test:
         arguments=arguments,
     message:
         "Testing simulation against theory"
+    shell:
+        JOB
+
+
+rule look_again:
+    """Repeats the rejected tests on fresh games, which the rule `simulate` plays."""
+    input:
+        rules.test.input,
+        second_shards=lambda wildcards: plan.task(final_tests(wildcards)).inputs["second_shards"],
+    output:
+        "results/second_looks/{name}.json",
+    log:
+        "results/logs/look_again/{name}.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        arguments=arguments,
+    message:
+        "Taking a second look at the tests that were rejected"
     shell:
         JOB
 
@@ -141,7 +172,7 @@ rule tabulate:
 rule render:
     input:
         exact=rules.test.input.exact,
-        tests=rules.test.output,
+        tests=final_tests,
         audit=rules.judge_claims.output,
         tops=ancient(declarable(plan.settings.files("tops"))),
     output:

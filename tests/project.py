@@ -103,11 +103,18 @@ def copy_project(folder, config=TINY):
 
 def run_jobs(plan):
     """All that a report needs, in this process and folder, which is far quicker than Snakemake."""
-    for task in plan.tasks.values():
-        if task.job in ("solve", "simulate", "test", "audit") and not Path(task.output).exists():
-            task.write_settings()
-            run_job(*task.arguments)
+    first = [task for task in plan.tasks.values() if task.job in ("solve", "simulate", "test")]
+    for task in first:
+        _run(task)
+    for task in *plan.second_look.values(), plan.audit:
+        _run(task)
     return plan
+
+
+def _run(task):
+    if not Path(task.output).exists():
+        task.write_settings()
+        run_job(*task.arguments)
 
 
 def pdf_pages(path):

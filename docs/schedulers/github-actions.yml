@@ -1,5 +1,7 @@
 # Save as .github/workflows/rerun.yml. Run it once by hand with "start" ticked.
 # The history lives on the branch `history`, since caches and artifacts expire.
+# GitHub switches off a public repository's schedules after 60 days without activity, and then
+# nothing fails: watch the age of the last run, and enable the workflow again under Actions.
 name: rerun
 
 on:
@@ -20,11 +22,11 @@ concurrency:
 
 jobs:
   rerun:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04 # it has conda, with which ./run installs environment.lock.yml
     env:
       START: ${{ inputs.start && 'yes' || '' }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Fetch the history
         run: |
@@ -52,7 +54,7 @@ jobs:
 
       - name: Keep the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: reports

@@ -1,4 +1,5 @@
 # Snakemake reads this by itself, since it lies beside the Snakefile.
+nolock: true # the workflow takes a lock of its own, which ends with its process
 rerun-incomplete: true
 rerun-triggers: mtime # a file's name already holds a hash of its code, settings and inputs
 show-failed-logs: true

@@ -17,7 +17,7 @@ def load(tmp_path):
     def load(text, **overrides):
         path = tmp_path / "mine.yaml"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return load_settings([DEFAULT_CONFIG, path], overrides)
+        return load_settings([DEFAULT_CONFIG, path], [f"{k}={v}" for k, v in overrides.items()])
 
     return load
 
@@ -35,7 +35,7 @@ def test_the_default_is_ten_times_the_articles(load):
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.name)
 def test_the_config_that_a_report_prints_gives_the_same_settings(path, load):
-    settings = load_settings([DEFAULT_CONFIG, path], {})
+    settings = load_settings([DEFAULT_CONFIG, path])
     again = load(write_config(settings.to_portable_json()))
     assert settings.subjects
     assert (again.subjects, again.files("claims")) == (settings.subjects, settings.files("claims"))
@@ -70,7 +70,7 @@ def test_lists_and_ranges_multiply_out(load):
 
 
 def test_a_margin_is_turned_into_games():
-    subjects = load_settings([CONFIGS / "certify.yaml"], {}).subjects
+    subjects = load_settings([CONFIGS / "certify.yaml"]).subjects
     games = {str(subject.case): subject.trials for subject in subjects}
     assert games["old_maid pairs=25"] == pytest.approx(6.7e7, rel=0.01)
     assert 10**9 < games["dreidel players=5"] < 3 * 10**9
@@ -98,7 +98,7 @@ def test_a_margin_is_turned_into_games():
         ("sweeps: [3]", "sweep 1: a sweep holds"),
         ("- 1", "key: value"),
         ("seed: [1", "not valid YAML"),
-        (b"title: \xff\xfa", "not a text file"),
+        (b"title: \x01\xfa", "not a text file"),
         ("a: &a [*a]", "nested too deeply"),
         (sweep("cards: 52"), "odd number of cards"),
         (sweep("cards: 9, pairs: 5"), "9 cards are 4 pairs"),
@@ -143,3 +143,30 @@ def test_a_case_may_recur_only_with_the_same_settings(load):
     assert len(load(first + "- {game: old_maid, params: {cards: 5}, trials: 10}").subjects) == 1
     with pytest.raises(InputError, match="sweep 2: old_maid pairs=2 is in an earlier sweep"):
         load(first + "- {game: old_maid, params: {cards: 5}, trials: 20}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_a_config_is_read_however_it_was_saved(load, encoding):
+    assert load("title: Café – odds\r\n".encode(encoding)).config.title == "Café – odds"
+
+
+@pytest.mark.parametrize("text", ["", "# seed: 2\n", "---\n# nothing yet\n"])
+def test_a_config_with_no_keys_changes_nothing(load, text):
+    assert load(text) == load_settings([DEFAULT_CONFIG])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2026.10", "Run #3", "007", "1e3", "yes", "a: b", "[draft]", "x=y", "'Tis", "null"],
+)
+def test_text_on_the_command_line_stays_as_typed(load, text):
+    config = load("", title=text, output=text).config
+    assert (config.title, config.output) == (text, text)
+
+
+def test_the_command_line_takes_numbers_and_lists_too(load):
+    sweeps = "[{game: dreidel, params: {players: [2, 3]}}]"
+    settings = load("", seed=2**70, trials="1e5", articles=False, sweeps=sweeps, output="'10'")
+    assert (settings.config.seed, settings.config.articles) == (2**70, False)
+    assert [subject.trials for subject in settings.subjects] == [10**5] * 2
+    assert settings.config.output == "10"

@@ -2,11 +2,16 @@
 
 import json
 from contextlib import chdir
+from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from oddsaudit.history import arguments, replay, rerun
+from oddsaudit.games.dreidel import solver
+from oddsaudit.history import replay, rerun
 from oddsaudit.history.store import History
+from oddsaudit.model.game import Key
+from oddsaudit.workflow import arguments
 from oddsaudit.workflow.jobs import render
 from oddsaudit.workflow.plan import Plan
 from tests.cli.typing_in import oddsaudit
@@ -28,8 +33,8 @@ class QuickSeries:
         self.claim("60.0%")
         for module in rerun, replay:
             monkeypatch.setattr(module, "build", _build)
-        read = cache(arguments.read_arguments)  # Snakemake's parser would take half of the time
-        monkeypatch.setattr(arguments, "read_arguments", lambda words: read(tuple(words)))
+        parse = cache(arguments._parse)  # Snakemake's parser would take half of the time
+        monkeypatch.setattr(arguments, "_parse", lambda words: parse(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
         monkeypatch.setattr(render, "to_pdf", str.encode)
         for figure in "draw_deviations", "draw_pools":
@@ -38,8 +43,9 @@ class QuickSeries:
     def claim(self, printed, cards=5):
         Path("mine.csv").write_text(f"cards,dealer wins\n{cards},{printed}\n")
 
-    def rerun(self, *words, status=0):
-        outcome = oddsaudit("rerun", "--history", "history", "--configfile", "config.yaml", *words)
+    def rerun(self, *words, status=0, config="config.yaml"):
+        named = ["--configfile", config] if config else []
+        outcome = oddsaudit("rerun", "--history", "history", *named, *words)
         assert outcome.status == status, outcome.err
         return outcome.err
 
@@ -55,10 +61,23 @@ class QuickSeries:
         return json.loads((self.output / "summary.json").read_text())
 
 
-def _build(launch, settings, folder):
+def _build(launch, settings, folder, name):
     with chdir(folder):
         return run_jobs(Plan(settings))
 
 
 def _first_answer(findings, extras):
     return f"run {findings.settings.config.run}: {extras[0].answers[0].short}", []
+
+
+def nudge_the_solver(monkeypatch):
+    """By far too little for a simulation, or a float, to show."""
+    solve, key = solver.solve, Key("winnings", 1)
+
+    def nudged(params, wanted):
+        solution = solve(params, wanted)
+        return solution | {
+            key: replace(solution[key], mean=solution[key].mean + Fraction(1, 10**30))
+        }
+
+    monkeypatch.setattr(solver, "solve", nudged)

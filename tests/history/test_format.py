@@ -34,7 +34,16 @@ def test_the_sample_can_be_continued_with_no_alarm_and_replayed(series):
     shutil.copytree(SAMPLE, series.history.folder)
     assert "changed from refuted to confirmed" in series.rerun()
     assert series.statuses == [*STATUSES, "agrees"]
-    assert "no tables to compare" in series.rerun("--replay", 2)
+    assert "no results to compare" in series.rerun("--replay", 2)
+
+
+def test_a_released_series_of_all_games_replays_and_goes_on_with_its_own_config(series):
+    shutil.copytree(SAMPLE.with_name("three-games"), series.history.folder)
+    assert "as recorded" in series.rerun("--replay", 2, config=None)
+    series.rerun(config=None)
+    *_, second, third = series.history.runs()
+    assert third.config.items() >= (second.config | {"run": 3}).items()
+    assert third.games == second.games
 
 
 def test_the_docs_name_every_field_and_status():

@@ -1,34 +1,24 @@
 """The rerun command's budget, refusals, alarms and replays."""
 
 import json
-import shutil
-from dataclasses import replace
+import os
 from fractions import Fraction
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import yaml
 
 from oddsaudit.config.settings import make_settings
-from oddsaudit.games.dreidel import solver
 from oddsaudit.history import conditions
-from oddsaudit.model.game import Key
 from oddsaudit.report import summary
 from oddsaudit.workflow.jobs import render
 from tests.cli.typing_in import oddsaudit
+from tests.history.quick import CONFIG, nudge_the_solver
 from tests.workflow.stagehand import contents
 
-
-def nudge_the_solver(monkeypatch):
-    """By far too little for a simulation, or a float, to show."""
-    solve, key = solver.solve, Key("winnings", 1)
-
-    def nudged(params, wanted):
-        solution = solve(params, wanted)
-        return solution | {
-            key: replace(solution[key], mean=solution[key].mean + Fraction(1, 10**30))
-        }
-
-    monkeypatch.setattr(solver, "solve", nudged)
+MANY_CASES = "sweeps=[{game: old_maid, params: {pairs: {from: 1, to: 100}}}]"
+UNLUCKY = "sweeps=[{game: old_maid, params: {pairs: 13}, metrics: [pairs_left]}]"
 
 
 def fail_to_draw(html):
@@ -77,6 +67,7 @@ def test_bad_input_uses_no_number_and_changes_no_file(series):
         (["--config", "trails=5"], "trails"),
         (["--config", "run=1"], "must not set run"),
         (["--config", "claims=absent.csv"], "no such file"),
+        (["--config", "trials=1e13", MANY_CASES], "at most 10,000"),
         (["--no-such-flag"], "--no-such-flag"),
         (["--cores", "many"], "number of cores"),
         (["--profile", "absent"], "absent"),
@@ -91,11 +82,11 @@ def test_bad_input_uses_no_number_and_changes_no_file(series):
     assert contents(".") == before
 
 
-def test_a_dry_run_plans_the_next_run_and_uses_no_number(series, capfd):
+def test_a_dry_run_plans_the_next_run_and_uses_no_number(series):
     series.rerun("--start")
     before = contents(".")
-    series.rerun("--dry-run")
-    assert "Simulating dreidel players-2" in capfd.readouterr().out
+    planned = oddsaudit("rerun", "--history", "history", "--dry-run")
+    assert (planned.status, planned.out.count("Simulating dreidel players-2")) == (0, 1)
     assert contents(".") == before
 
 
@@ -169,27 +160,61 @@ def test_a_first_run_that_fails_leaves_a_summary_to_alert_on(series, monkeypatch
     assert series.summary["rerun"]["error"] == "no picture"
 
 
-def test_a_replay_gives_the_same_tables_whatever_became_of_config_and_claims(series):
-    series.rerun("--start")
-    series.rerun("--config", "seed=5", "trials=2e6")
-    original = contents(series.output / "tables")
-    series.claim("55.8%", cards=11)
+def test_a_chance_rejection_is_cleared_by_a_second_look_and_stays_on_record(series):
+    """Run 1 of seed 1 strays by 4.4 standard errors here."""
+    said = series.rerun("--start", "--config", UNLUCKY, "trials=1e5")
+    (run,) = series.history.runs()
+    (look,) = run.second_looks
+    assert (look.name, look.second_trials) == ("old_maid pairs=13 pairs_left", 400_000)
+    assert look.p < 1e-4 < look.second_p
+    assert run.deviation > run.threshold
+    assert str(look) in said
+    assert str(look) in oddsaudit("history", "--history", "history", "--run", 1).out
+    (row,) = [row for row in series.table("tests") if row["second_p"]]
+    assert (float(row["p"]), float(row["second_p"])) == (look.p, look.second_p)
+
+
+def test_a_rerun_that_names_no_config_has_the_files_and_overrides_of_the_last(series):
+    series.rerun("--start", "--config", "seed=7", "trials=1e4")
+    Path("config.yaml").write_text(CONFIG + "title: Edited")
+    series.rerun("--config", "trials=2e4", config=None)
+    series.rerun(config=None)
     series.rerun()
-    shutil.move("history", "moved")
-    before = contents("moved"), series.summary
-
-    assert "the same, byte for byte" in series.rerun("--history", "moved", "--replay", 2)
-    assert contents(series.output / "replay-2" / "tables") == original
-    assert (contents("moved"), series.summary) == before
+    runs = series.history.runs()
+    assert [run.seed for run in runs] == [7, 7, 7, 1]
+    assert [run.games for run in runs] == [10**4, 2 * 10**4, 2 * 10**4, 10**6]
+    assert runs[1].config["title"] == "Edited"
 
 
-def test_a_replay_on_changed_code_names_the_tables_that_differ(series, monkeypatch):
+def test_a_series_whose_files_are_gone_goes_on_from_its_record(series):
     series.rerun("--start")
-    nudge_the_solver(monkeypatch)
-    monkeypatch.setattr(conditions, "files_hash", lambda files: "edited")
-    said = series.rerun("--replay", 1, status=1)
-    assert "since run 1, the version of code changed" in said
-    assert said.endswith("these differ from its own: tables/exact.csv\n")
+    Path("config.yaml").unlink()
+    Path("mine.csv").unlink()
+    assert "config.yaml is gone" in series.rerun(config=None)
+    first, second = series.history.runs()
+    assert second.config == first.config | {"run": 2}
+
+
+def test_a_profiles_config_is_honoured(series):
+    Path("mine").mkdir()
+    Path("mine/config.yaml").write_text("configfile: [config.yaml]\nconfig: {seed: 9}\n")
+    series.rerun("--start", "--profile", "mine", config=None)
+    assert [(run.seed, run.games) for run in series.history.runs()] == [(9, 10**6)]
+
+
+def test_a_run_records_the_versions_that_rebuild_its_environment(series):
+    series.rerun("--start")
+    (run,) = series.history.runs()
+    pins = (series.history.folder / run.environment).read_text()
+    assert f"scipy=={version('scipy')}" in yaml.safe_load(pins)["dependencies"][-1]["pip"]
+    assert "/" not in pins
+
+
+def test_a_run_that_could_not_publish_is_not_begun(series, monkeypatch):
+    series.rerun("--start")
+    monkeypatch.setattr(os, "access", lambda path, mode: Path(path) != series.output)
+    assert "reports cannot be written to" in series.rerun(status=3)
+    assert series.statuses == ["agrees"]
 
 
 def test_a_run_adds_its_record_to_the_disk_and_nothing_else(series):
@@ -207,4 +232,12 @@ def test_the_history_command_lists_the_runs(series):
     first, second = json.loads(oddsaudit("history", "--history", "history", "--format", "json").out)
     assert list(first)[:4] == ["run", "started", "status", "alpha"]
     assert (second["run"], second["alpha"], second["seed"]) == (2, 0.01 / 6, str(2**100))
-    assert "1 setting changed" in oddsaudit("history", "--history", "history").out
+    listing = oddsaudit("history", "--history", "history").out
+    assert "1 setting changed" in listing
+    assert all(f"\n{column} " in listing for column in listing.split("\n")[0].split()[1:])
+
+    shown = oddsaudit("history", "--history", "history", "--run", 2)
+    assert f"the config's seed changed from 1 to {2**100}" in shown.out
+    changes = oddsaudit("history", "--history", "history", "--run", 2, "--format", "json").out
+    assert [change["kind"] for change in json.loads(changes)] == ["config"]
+    assert oddsaudit("history", "--history", "history", "--run", 3).status == 2

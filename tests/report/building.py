@@ -12,7 +12,8 @@ from tests.project import run_jobs
 
 def findings_of(**config):
     """Writes under the current folder."""
-    return render.gather(**run_jobs(Plan(make_settings(config))).render.given)
+    plan = run_jobs(Plan(make_settings(config)))
+    return render.gather(**plan.task(plan.render.output).given)
 
 
 def text_of(findings):

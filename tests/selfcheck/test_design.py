@@ -12,7 +12,7 @@ BUGS = [bug for bug in all_bugs() if bug.game != "dreidel_ruin"]
 
 
 def test_the_family_under_examination_is_that_of_the_default_config():
-    settings = load_settings([DEFAULT_CONFIG], {})
+    settings = load_settings([DEFAULT_CONFIG])
     assert set(settings.subjects) == {
         s for part in design.examined().values() for s in part.REPORTED
     }

@@ -83,6 +83,11 @@ def test_a_users_claims_are_audited_outside_the_sweeps_and_stay_text(built):
     assert "=1+1 <b>me</b>" in " ".join(built.pages())
 
 
+def test_a_clean_build_takes_no_second_look(built):
+    assert len(list(built.folder.glob("results/shards/*/*"))) == 3
+    assert not (built.folder / "results" / "second_looks").exists()
+
+
 def test_a_second_run_does_nothing(built):
     assert "Nothing to be done" in built.snakemake().stdout
 
@@ -146,4 +151,6 @@ def test_a_planted_bug_shows_in_the_report_and_fails_the_workflow_every_time(tmp
     assert "simulation disagrees with theory" in result.stdout
     assert "Does simulation agree with theory? No." in project.pages()[0]
     assert {test["metric"] for test in project.summary()["disagreements"]} == {"winnings"}
+    assert result.stdout.count("(Rule: simulate)") == 2  # one for each look
+    assert {test["second_trials"] for test in project.summary()["disagreements"]} == {4 * 10**6}
     assert project.oddsaudit("report").returncode == 1

@@ -108,10 +108,11 @@ def test_a_killed_job_fails_the_run(stage, project):
 
 
 @pytest.mark.usefixtures("report_is_kept")
-def test_a_run_that_is_told_to_stop_records_that(stage, project):
+@pytest.mark.parametrize("order", [signal.SIGTERM, signal.SIGINT], ids=["systemd", "Ctrl-C"])
+def test_a_run_that_is_told_to_stop_records_that(stage, project, order):
     command, job = stage.start_and_hold(["results/audits/"], *RERUN)
-    os.killpg(command.pid, signal.SIGTERM)  # as systemd stops a service
-    assert "stopped by a signal" in finish(command, status=3)
+    os.killpg(command.pid, order)
+    assert finish(command, status=3).splitlines()[1:] == ["error: stopped by a signal"]
     assert project.summary()["status"] == statuses(project)[-1] == "interrupted"
     wait_for_orphans(command)
     assert not job.is_running() or job.status() == psutil.STATUS_ZOMBIE
@@ -133,7 +134,8 @@ def test_after_all_that_the_next_run_completes_and_tidies_up(stage, project):
     mine.mkdir()
     earlier = contents(project.folder / "history" / "runs")
     used = statuses(project)
-    finish(stage.start(*RERUN), status=0)
+    assert len(finish(stage.start(*RERUN), status=0).splitlines()) < 6
+    assert "Rule: simulate" in (project.folder / "results/logs/rerun-history.log").read_text()
 
     assert statuses(project) == [*used, "agrees"]
     assert project.summary()["run"] == len(used) + 1

@@ -14,9 +14,10 @@ import pytest
 
 from tests.project import copy_project
 
-pytestmark = pytest.mark.skipif(
-    not os.getenv("ODDSAUDIT_TEST_SLURM"), reason="set ODDSAUDIT_TEST_SLURM=1 to run a real Slurm"
-)
+pytestmark = [
+    pytest.mark.skipif(not os.getenv("ODDSAUDIT_TEST_SLURM"), reason="set ODDSAUDIT_TEST_SLURM=1"),
+    pytest.mark.xdist_group("slurm"),  # one worker, or each would run apt and a node of its own
+]
 
 PACKAGES = ("slurmctld", "slurmd", "slurm-client", "munge")
 NAMESPACES = ("--net", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc")

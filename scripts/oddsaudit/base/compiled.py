@@ -8,17 +8,35 @@ the source hash and the processor.
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
+from numba.core.caching import FunctionCache
 
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _HealingCache(FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so neither a damaged entry nor a full disk may stop the work."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:
@@ -28,7 +46,7 @@ def kernel(function: Function) -> Function:
     if folder:
         users_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            compiled.enable_caching()
+            compiled._cache = _HealingCache(function)  # in place of enable_caching()
         finally:
             numba.config.CACHE_DIR = users_setting
     return cast(Function, compiled)

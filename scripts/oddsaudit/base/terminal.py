@@ -1,10 +1,14 @@
 """Exit statuses, and messages that a terminal shows without obeying them."""
 
+import io
+import os
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from typing import Any
 
 from oddsaudit.base.errors import InputError, RunError
 
@@ -28,15 +32,62 @@ def say(message: str) -> None:
     print(harmless(message), file=sys.stderr)
 
 
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__
+
+
 @contextmanager
 def errors_as_messages() -> Iterator[None]:
-    """Ends the process with the cause and its exit status, instead of a traceback."""
+    """Ends the process with the cause and its exit status. Only a bug shows a traceback."""
     try:
         yield
     except InputError as error:
         for problem in error.problems:
             say(f"error: {problem}")
         sys.exit(Status.BAD_INPUT)
-    except (RunError, OSError) as error:
-        say(f"error: {error}")
-        sys.exit(Status.COULD_NOT_RUN)
+    except Exception as error:
+        if not isinstance(error, RunError | OSError):
+            traceback.print_exc()
+        say(f"error: {describe(error)}")
+        sys.exit(Status.COULD_NOT_RUN)  # Python's own status, 1, would pass for a finding
+
+
+def guard_streams() -> None:
+    """Output that nobody reads is dropped, so that the work ends as usual, with its own status."""
+    for number in range(3):
+        try:
+            os.fstat(number)
+        except OSError:  # closed, and the next file opened would take its place
+            _send_to_null(number)
+    if sys.stdin is None:
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
+    if sys.stdout is sys.__stdout__:
+        sys.stdout = _text_stream(1, "utf-8")
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = _text_stream(2, "locale")
+
+
+def _text_stream(number: int, encoding: str) -> io.TextIOWrapper:
+    stream = io.BufferedWriter(_Outlet(number, "w", closefd=False))
+    return io.TextIOWrapper(stream, encoding, "backslashreplace", line_buffering=True)
+
+
+class _Outlet(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            _send_to_null(self.fileno())
+            if self.fileno() == 1 and not isinstance(error, BrokenPipeError):
+                raise OSError(error.errno, error.strerror, "standard output") from None
+            return len(data)
+
+
+def _send_to_null(number: int) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    if null != number:
+        os.dup2(null, number)
+        os.close(null)
+    os.set_inheritable(number, True)

@@ -3,13 +3,12 @@
 Subcommands import the heavy libraries inside their functions, so that --help answers at once.
 """
 
-import io
 import sys
 from typing import Annotated
 
 import typer
 
-from oddsaudit.base.terminal import errors_as_messages
+from oddsaudit.base.terminal import errors_as_messages, guard_streams
 from oddsaudit.base.version import __version__
 from oddsaudit.cli import audit, exact, history, report, rerun, simulate, spins
 
@@ -53,7 +52,9 @@ def _overview(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    guard_streams()
     with errors_as_messages():
-        app(prog_name="oddsaudit")
+        try:
+            app(prog_name="oddsaudit")
+        finally:
+            sys.stdout.flush()

@@ -1,10 +1,6 @@
 """oddsaudit report"""
 
-import subprocess
-
 import typer
-
-from oddsaudit.base.terminal import Status
 
 PASS_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -22,8 +18,7 @@ def report(context: typer.Context) -> None:
     Exit status: 1 if simulation disagrees with theory, or the self-check fails; 2 for a bad config;
     3 if the build failed.
     """
-    from oddsaudit.workflow.launch import prepare, shows_failure
+    from oddsaudit.workflow.arguments import read_arguments
+    from oddsaudit.workflow.launch import build_report
 
-    launch = prepare(context.args)
-    if subprocess.run(launch.command, check=False).returncode:
-        raise typer.Exit(Status.FINDING if shows_failure(launch) else Status.COULD_NOT_RUN)
+    raise typer.Exit(build_report(read_arguments(context.args)))

@@ -1,7 +1,8 @@
 """Reads config files strictly: values stay text, and a repeated key is a problem."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ import yaml
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
+from oddsaudit.reading.formats.decoding import decode
 
 _MOST_BYTES = 100_000
 _MOST_VALUES = 100_000  # aliases can make a small file expand without end
+_TEXT_KEYS = ("title", "output")
 
 
 def read_config(path: Path, problems: list[str]) -> dict[str, object]:
@@ -19,20 +22,38 @@ def read_config(path: Path, problems: list[str]) -> dict[str, object]:
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path}: a config file may have at most {_MOST_BYTES:,} bytes")
-        document = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
-        content = _Walk(path, problems).value(document) if document else {}
+        text, _ = decode(path.read_bytes(), str(path))
+        content = _parse(text, path, problems)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: this is not valid YAML: {error.problem}") from None
     except yaml.YAMLError:
-        raise InputError(f"{path}: this is not a text file in UTF-8") from None
+        raise InputError(f"{path}: this is not a text file") from None
     except RecursionError:
         raise InputError(f"{path}: lists or mappings are nested too deeply") from None
+    if content is None:
+        return {}
     if not isinstance(content, dict):
         raise InputError(f"{path}: a config file holds lines of the form `key: value`")
     return content
+
+
+def read_overrides(words: Iterable[str], problems: list[str]) -> dict[str, object]:
+    """The words after --config. A value is the text as typed, unless it is a list or a mapping."""
+    given: dict[str, object] = {}
+    for word in words:
+        key, equals, text = word.partition("=")
+        if not (key and equals):
+            problems.append(f"--config takes words of the form KEY=VALUE, not {quote(word)}")
+            continue
+        # A profile hands on its text in quotes.
+        given[key] = re.sub(r"""^(['"])((?:(?!\1).)*)\1$""", r"\2", text) or None
+        if text.startswith(("[", "{")) and key not in _TEXT_KEYS:
+            with suppress(yaml.YAMLError, RecursionError):
+                given[key] = _parse(text, "--config", problems)
+    return given
 
 
 def write_config(config: Mapping[str, Any]) -> str:
@@ -47,10 +68,15 @@ def _dump(content: object, in_line: bool) -> str:
     return yaml.safe_dump(content, default_flow_style=in_line, sort_keys=False, allow_unicode=True)
 
 
+def _parse(text: str, origin: Path | str, problems: list[str]) -> object:
+    document = yaml.compose(text, Loader=yaml.SafeLoader)
+    return _Walk(origin, problems).value(document) if document else None
+
+
 class _Walk:
     """YAML's own typing is skipped: it reads 010 as 8, 1:30 as 90 and 1e7 as text."""
 
-    def __init__(self, path: Path, problems: list[str]) -> None:
+    def __init__(self, path: Path | str, problems: list[str]) -> None:
         self.path, self.problems, self.values = path, problems, 0
 
     def value(self, node: yaml.Node) -> object:

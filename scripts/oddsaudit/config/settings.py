@@ -12,7 +12,7 @@ from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import amount, explain, whole, write
-from oddsaudit.config.loading import read_config
+from oddsaudit.config.loading import read_config, read_overrides
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
 from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
 from oddsaudit.stats.precision import DEFAULT_ALPHA, LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
@@ -89,13 +89,15 @@ def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dic
     return {**config} | {key: list(map(rename, config[key])) for key in ("claims", "tops")}
 
 
-def load_settings(files: Sequence[Path], overrides: Mapping[str, object]) -> Settings:
-    """Later files replace the keys of earlier ones, and `overrides` those of all."""
+def load_settings(
+    files: Sequence[Path], overrides: Sequence[str] = (), kept: Mapping[str, object] | None = None
+) -> Settings:
+    """Each replaces the keys of those before it: the files, `kept`, and the KEY=VALUE words."""
     problems = Problems()
     given: dict[str, object] = {}
     for path in files:
         given |= read_config(path, problems)
-    given |= overrides
+    given |= {**(kept or {}), **read_overrides(overrides, problems)}
     with problems.caught():
         settings = make_settings(given)
     _check_files(given, problems)

@@ -1,15 +1,7 @@
 """Checks a rerun's arguments for Snakemake, before they can cost a run number."""
 
-import io
-from collections.abc import Sequence
-from contextlib import redirect_stderr
-from dataclasses import replace
-
-from snakemake.cli import parse_args
-from snakemake.exceptions import CliException
-
 from oddsaudit.base.errors import InputError
-from oddsaudit.workflow.launch import Launch, prepare
+from oddsaudit.workflow.arguments import Launch
 
 # With any of these, Snakemake builds a part of the workflow, another workflow, or nothing.
 _NO_FULL_BUILD = (
@@ -22,22 +14,10 @@ _NO_FULL_BUILD = (
 )
 
 
-def read_arguments(arguments: Sequence[str]) -> Launch:
-    complaints = io.StringIO()
-    try:
-        with redirect_stderr(complaints):
-            launch = prepare(arguments)
-            _, given = parse_args(launch.command[launch.command.index("snakemake") + 1 :])
-    except CliException as error:
-        raise InputError(str(error)) from None
-    except SystemExit as stop:  # for a missing profile its status is 1, which would be an alarm
-        if not stop.code:
-            raise
-        raise InputError(complaints.getvalue().splitlines()[-1].split("rror: ", 1)[-1]) from None
-
+def check_full_build(launch: Launch) -> None:
+    given = launch.options
     flags = [f"--{name.replace('_', '-')}" for name in _NO_FULL_BUILD if getattr(given, name, None)]
     problems = [f"a rerun builds the whole report, so it takes no {flag}" for flag in flags]
     problems += [f"a rerun takes no target, but was given {target}" for target in given.targets]
     if problems:
         raise InputError(*problems)
-    return replace(launch, is_dry_run=given.dryrun)

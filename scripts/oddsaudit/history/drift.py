@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from oddsaudit.history.records import Change, Exact, Quantity, Results, Run
+from oddsaudit.history.records import Change, Exact, Results, Run
 from oddsaudit.history.results import exact_key
 
 # Floats differ by more than their residual when a library adds them up in another order.
@@ -51,7 +51,7 @@ def _exact_change(before: Exact, after: Exact) -> Change:
     old, new = f"{before.value:.12g}", f"{after.value:.12g}"
     return Change(
         kind="exact",
-        what=f"the exact {part} of {_name(after)}",
+        what=f"the exact {part} of {after.name}",
         before=old,
         after=new if new != old else "another fraction with the same first digits",
     )
@@ -64,15 +64,10 @@ def _verdicts(results: Results) -> dict[str, str]:
         level = f", {claim.summary}" if claim.summary else " =" * (claim.level is not None)
         level += "" if claim.level is None else f" {claim.level}"
         origin = ", ".join(dict.fromkeys([claim.source, claim.file]))
-        what = f"the verdict on {_name(claim)}{level} ({origin})"
+        what = f"the verdict on {claim.name}{level} ({origin})"
         seen[what] += 1  # a source may print one quantity twice
         verdicts[what if seen[what] == 1 else f"{what}, mention {seen[what]}"] = claim.verdict
     return verdicts
-
-
-def _name(quantity: Quantity) -> str:
-    seat = f" seat {quantity.seat}" if quantity.seat else ""
-    return f"{quantity.case} {quantity.metric}{seat}"
 
 
 def _differences(

@@ -12,8 +12,8 @@ from oddsaudit.agreement.family import name_test
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.drift import changed_conditions, changed_results
 from oddsaudit.history.pooling import Pool, gather_pools, pooled_tables
-from oddsaudit.history.records import Change, Results, Run, RunStatus, now
-from oddsaudit.history.results import results_of
+from oddsaudit.history.records import Change, Results, Run, RunStatus, SecondLook, now
+from oddsaudit.history.results import results_of, with_case
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import outcome_entries
 from oddsaudit.model import tables
@@ -34,7 +34,7 @@ class Edition:
 def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Edition:
     """From the results that Snakemake left in `folder`. Writes nothing."""
     with chdir(folder):
-        findings = gather(**plan.render.given)
+        findings = gather(**plan.task(plan.render.output).given)
     earlier, results = history.runs(before=run.run), results_of(findings)
     past = ((each, found) for each in earlier for found in history.results([each]))
     pools = gather_pools(findings.tests, results, chain(past, [(run, results)]))
@@ -62,6 +62,7 @@ def _concluded(
     if not status.is_alarm and any(change.kind == "exact" for change in changes):
         status = RunStatus.EXACT_CHANGED
     p_values = [row["p"] for row in findings.tests if row["p"] is not None]
+    replayed = [row for row in findings.tests if row["second_trials"]]
     outcome = {
         "status": status,
         "finished": now(),
@@ -69,7 +70,7 @@ def _concluded(
         "deviation": normal_score(min(p_values), 1) if p_values else None,
         "threshold": critical_z(findings.alpha_of_each) if p_values else None,
         "disagreeing": verdicts[RunStatus.DISAGREES],
-        "cleared": tuple(map(name_test, findings.cleared)),
+        "second_looks": tuple(SecondLook.model_validate(with_case(row)) for row in replayed),
         "pooled_alarms": biased,
         "changes": tuple(changes),
         "tables": {

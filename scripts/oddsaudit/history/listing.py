@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from oddsaudit.base.wording import counted, listed
-from oddsaudit.history.records import Run
+from oddsaudit.history.records import Change, Run
 from oddsaudit.model.tables import make_table
 
 COLUMNS = (
@@ -21,12 +21,22 @@ def runs_table(runs: Sequence[Run]) -> pd.DataFrame:
         run.model_dump(mode="json")
         # A seed can be too long for a column of numbers.
         | {"seed": None if run.seed is None else str(run.seed)}
-        | {"code": run.versions.get("code"), "note": run.error or changes_in_brief(run)}
+        | {"code": run.versions.get("code"), "note": run.error or _note(run)}
         for run in runs
     )
     return make_table(rows, COLUMNS).astype(
         {"games": "Int64", "deviation": float, "threshold": float}
     )
+
+
+def _note(run: Run) -> str:
+    looks = counted(len(run.second_looks), "second look") if run.second_looks else ""
+    pooled = counted(len(run.pooled_alarms), "pooled alarm") if run.pooled_alarms else ""
+    return "; ".join(filter(None, [looks, pooled, changes_in_brief(run)]))
+
+
+def changes_table(run: Run) -> pd.DataFrame:
+    return make_table((change.model_dump() for change in run.changes), Change.model_fields)
 
 
 def changes_in_brief(run: Run) -> str:

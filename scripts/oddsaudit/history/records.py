@@ -53,6 +53,33 @@ class Change(Record):
         return f"{self.what} changed from {self.before} to {self.after}"
 
 
+class Quantity(Record):
+    case: str  # its identity, which does not depend on how the parameters were written
+    metric: str
+    seat: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.case} {self.metric}" + (f" seat {self.seat}" if self.seat else "")
+
+
+class SecondLook(Quantity):
+    """A test that the first look rejected."""
+
+    test: str
+    p: float
+    second_trials: int
+    second_p: float | None
+    verdict: str
+
+    def __str__(self) -> str:
+        second = "no test" if self.second_p is None else f"p = {self.second_p:.2g}"
+        return (
+            f"{self.name}, {self.test} test: p = {self.p:.2g} at first, and {second} on "
+            f"{self.second_trials:,} fresh games: {self.verdict}"
+        )
+
+
 class Run(Record):
     """Written before any game is played, and once more with the outcome."""
 
@@ -63,27 +90,29 @@ class Run(Record):
     finished: str | None = None
     seed: int | None = None
     config: dict[str, Any] = {}
+    configfiles: tuple[str, ...] | None = None  # None in the records of older versions
+    overrides: tuple[str, ...] = ()  # the words after --config
     versions: dict[str, str] = {}
+    environment: str | None = None  # the history's file of every library's version
+    commit: str | None = None
     error: str | None = None
     games: int | None = None
     deviation: float | None = None  # the smallest p-value of any test, on the normal scale
     threshold: float | None = None  # the deviation at which the first look rejects a test
     disagreeing: int | None = None  # tests, after their second look
-    cleared: tuple[str, ...] = ()  # tests that the first look rejected, and the second did not
+    second_looks: tuple[SecondLook, ...] = ()
     pooled_alarms: tuple[str, ...] = ()  # tests whose pooled scores lie outside their boundary
     changes: tuple[Change, ...] = ()
-    tables: dict[str, str] = {}  # the SHA-256 of each, for a replay to meet
+    tables: dict[str, str] = {}  # the SHA-256 of each
 
     @property
     def has_disagreeing_test(self) -> bool:
         """Older records have no count, and no other cause for this status."""
         return self.status is RunStatus.DISAGREES and self.disagreeing != 0
 
-
-class Quantity(Record):
-    case: str  # its identity, which does not depend on how the parameters were written
-    metric: str
-    seat: int | None = None
+    @property
+    def cleared(self) -> list[SecondLook]:
+        return [look for look in self.second_looks if look.verdict != RunStatus.DISAGREES]
 
 
 class Exact(Quantity):

@@ -1,17 +1,17 @@
-"""Builds a past run again from its record, and checks that the same tables come out."""
+"""Builds a past run again from its record, and holds the results against those recorded."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.history.conditions import current_versions, settings_of
-from oddsaudit.history.drift import changed_conditions
+from oddsaudit.history.differences import Difference, differences
 from oddsaudit.history.edition import make_edition
-from oddsaudit.history.records import Change, Run
+from oddsaudit.history.records import Run
 from oddsaudit.history.store import History
-from oddsaudit.history.workspace import build, output_of, private_folder
+from oddsaudit.history.workspace import build, private_folder
+from oddsaudit.workflow.arguments import Launch
 from oddsaudit.workflow.bundles import publish
-from oddsaudit.workflow.launch import Launch
 
 
 @dataclass(frozen=True)
@@ -19,33 +19,30 @@ class Replay:
     original: Run
     again: Run
     output: Path
+    differences: list[Difference] | None  # None if the original left no results
 
     @property
-    def differing_tables(self) -> list[str]:
-        tables = self.original.tables
-        return [name for name in tables if tables[name] != self.again.tables.get(name)]
-
-    @property
-    def changed_versions(self) -> list[Change]:
-        return changed_conditions(self.original, self.again)
+    def is_alarm(self) -> bool:
+        unexplained = (each for each in self.differences or () if each.cause is None)
+        return self.again.status.is_alarm or any(unexplained)
 
 
 def replay(history: History, launch: Launch, original: Run) -> Replay:
     """Only reads the history, so it needs no lock, and leaves the series' own report alone."""
+    output = launch.folder / launch.settings().output / f"replay-{original.run}"
     run = original.model_copy(update={"versions": current_versions(), "error": None})
     with private_folder(launch) as folder:
-        plan = build(launch, settings_of(history, run), folder)
+        plan = build(launch, settings_of(history, run), folder, f"replay-{history.folder.name}")
         edition = make_edition(history, run, plan, folder)
-    output = output_of(launch) / f"replay-{run.run}"
     publish(edition.files, output)
-    return Replay(original, edition.run, output)
+    recorded = next(history.results([original]), None)
+    changed = {name for name, now in run.versions.items() if original.versions.get(name) != now}
+    found = differences(recorded, edition.results, changed) if recorded else None
+    return Replay(original, edition.run, output, found)
 
 
 def past_run(history: History, number: int) -> Run:
-    runs = history.runs()
-    if not 1 <= number <= len(runs):
-        extent = f"runs 1 to {len(runs)}" if runs else "no runs"
-        raise InputError(f"there is no run {number}: {history.folder} holds {extent}")
-    if not runs[number - 1].config:
+    run = history.run(number)
+    if not run.config:
         raise InputError(f"the record of run {number} is lost, so it cannot be replayed")
-    return runs[number - 1]
+    return run

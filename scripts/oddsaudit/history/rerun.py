@@ -4,41 +4,53 @@ Only this process publishes and records, and only while it holds the history's l
 last, so a kill at any earlier point leaves the run interrupted and its findings to the next one.
 """
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import InputError, Problems, RunError
 from oddsaudit.base.fields import write
-from oddsaudit.base.files import remove_drafts
-from oddsaudit.base.terminal import say
+from oddsaudit.base.files import is_writable, remove_drafts
+from oddsaudit.base.terminal import describe, say
 from oddsaudit.config.settings import Settings, make_settings
-from oddsaudit.history.conditions import current_versions, kept_config, settings_of
+from oddsaudit.history.conditions import (
+    current_versions,
+    keep_conditions,
+    last_sources,
+    settings_of,
+)
 from oddsaudit.history.records import Run, RunStatus, now
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import note_failure
-from oddsaudit.history.workspace import build, output_of, private_folder
+from oddsaudit.history.wording import config_in_brief
+from oddsaudit.history.workspace import build, private_folder
+from oddsaudit.workflow.arguments import Launch
 from oddsaudit.workflow.bundles import publish
-from oddsaudit.workflow.launch import Launch
+from oddsaudit.workflow.plan import Plan
 
 
-def rerun(history: History, launch: Launch, start: bool) -> Run:
-    """Returns the record of a run that finished, and raises for any other."""
-    _check_place(history, launch)
-    if not start:
-        history.series()  # a mistyped history must not be made a folder by taking its lock
+def rerun(history: History, launch: Launch, start: bool) -> tuple[Run, Path]:
+    """Returns the record and the output folder of a run that finished, and raises for any other."""
+    launch, settings = next_run(history, launch, start)  # refusals must make no folder or lock
+    output = launch.folder / settings.output
+    _check_places(history, launch, output)
     with history.locked():
-        settings, output = next_settings(history, launch, start), output_of(launch)
+        settings = _numbered(history, settings, start)
         run = _opening_record(settings)
         try:
             with private_folder(launch) as folder:
-                remove_drafts(history.folder, history.folder / "runs", output, output / "tables")
+                remove_drafts(history.folder, history.folder / "runs", output)
+                remove_drafts(output / "tables", output / "figures")
                 if start:
                     history.start(settings.config.alpha)
-                config = kept_config(history, settings, launch.folder)
-                run = run.model_copy(update={"config": config})
+                run = run.model_copy(update=keep_conditions(history, settings, launch))
                 history.reserve(run)
-                say(f"run {run.run} tests at a level of {run.alpha:.3g}")
-                plan = build(launch, settings_of(history, run), folder)
+                say(f"run {run.run} of {history.folder}, with {config_in_brief(run)}")
+                log_name = f"rerun-{history.folder.name}"
+                plan = build(launch, settings_of(history, run), folder, log_name)
                 # Not before: it takes seconds, and memory that a long build should not hold.
                 from oddsaudit.history.edition import make_edition
 
@@ -46,30 +58,43 @@ def rerun(history: History, launch: Launch, start: bool) -> Run:
             with history.recording(edition.run, edition.results):
                 publish(edition.files, output)
         except BaseException as error:
-            _give_up(history, run, error, output)
+            with _undisturbed():
+                _give_up(history, run, error, output)
             raise
-    return edition.run
+    return edition.run, output
 
 
-def next_settings(history: History, launch: Launch, start: bool) -> Settings:
-    """Those of the run that comes next. Writes nothing."""
-    config, problems = launch.settings.config, []
+def next_run(history: History, launch: Launch, start: bool) -> tuple[Launch, Settings]:
+    """With the last run's config, unless the arguments name a config file. Writes nothing."""
+    if not (start or launch.sources.files):
+        sources = last_sources(history).with_overrides(launch.sources.overrides)
+        launch = replace(launch, sources=sources)
+    settings = launch.settings()
+    config, problems = settings.config, Problems()
     if config.run:
         problems.append("a rerun takes its number from the history, so the config must not set run")
-    if start:
-        history.check_unused()
-    elif config.alpha > (alpha := history.series().alpha):
+    if not start and config.alpha > (alpha := history.series().alpha):
         problems.append(
             f"alpha is {write(config.alpha)}, but this series began with {write(alpha)} and may "
             "not spend more; lower it, or begin a new series in another folder"
         )
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
+    return launch, Plan(_numbered(history, settings, start)).settings  # it refuses too many jobs
+
+
+def _numbered(history: History, settings: Settings, start: bool) -> Settings:
+    if start:
+        history.check_unused()
     number = 1 if start else history.next_number()
-    return make_settings(launch.settings.to_json() | {"run": number})
+    if settings.config.run == number:
+        return settings
+    return make_settings(settings.to_json() | {"run": number})
 
 
-def _check_place(history: History, launch: Launch) -> None:
+def _check_places(history: History, launch: Launch, output: Path) -> None:
+    for folder in output, launch.folder / "results":
+        if not is_writable(folder):
+            raise RunError(f"{folder} cannot be written to, so no run was begun")
     for name in "results", ".snakemake":
         if history.folder.resolve().is_relative_to((launch.folder / name).resolve()):
             raise InputError(f"{name}/ holds files that may be deleted; keep the history elsewhere")
@@ -86,10 +111,20 @@ def _opening_record(settings: Settings) -> Run:
     )
 
 
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """By a second Ctrl-C."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
 def _give_up(history: History, run: Run, error: BaseException, output: Path) -> None:
     """Tells the history and the summary, each as far as its disk allows."""
     if isinstance(error, Exception):
-        outcome = {"status": RunStatus.FAILED, "error": str(error) or type(error).__name__}
+        outcome = {"status": RunStatus.FAILED, "error": describe(error)}
     else:
         outcome = {"status": RunStatus.INTERRUPTED, "error": "stopped by a signal"}
     run = run.model_copy(update=outcome | {"finished": now()})
@@ -97,4 +132,4 @@ def _give_up(history: History, run: Run, error: BaseException, output: Path) -> 
         try:
             note(run)
         except OSError as cause:
-            say(f"warning: the failure could not be noted: {cause}")
+            say(f"warning: the failure could not be noted: {describe(cause)}")

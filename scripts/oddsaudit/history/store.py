@@ -86,10 +86,9 @@ class History:
             self._results_file(run.run).unlink(missing_ok=True)
             write_atomically(self._run_file(run.run), _readable(run))
 
-    def keep_input(self, path: Path) -> str:
-        """Copies a user's file, once for each content. Returns its name within the history."""
-        content = path.read_bytes()
-        name = f"{INPUTS}{hashlib.sha256(content).hexdigest()[:12]}/{path.name}"
+    def keep_input(self, file_name: str, content: bytes) -> str:
+        """Keeps a file, once for each content. Returns its name within the history."""
+        name = f"{INPUTS}{hashlib.sha256(content).hexdigest()[:12]}/{file_name}"
         copy = self.folder / name
         if not (copy.is_file() and copy.read_bytes() == content):
             write_atomically(copy, content)
@@ -106,6 +105,13 @@ class History:
             else run
             for run in runs
         ]
+
+    def run(self, number: int) -> Run:
+        runs = self.runs()
+        if not 1 <= number <= len(runs):
+            extent = f"runs 1 to {len(runs)}" if runs else "no runs"
+            raise InputError(f"there is no run {number}: {self.folder} holds {extent}")
+        return runs[number - 1]
 
     def results(self, runs: Sequence[Run]) -> Iterator[Results]:
         """Of those runs that finished, one at a time. A damaged file must not end a series."""

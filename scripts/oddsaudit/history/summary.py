@@ -10,10 +10,11 @@ from oddsaudit.workflow.bundles import SUMMARY
 
 # As in report/summary.py, whose libraries may be the very reason for a failure.
 _FORMAT = 1
+_FOR_THE_HISTORY_ALONE = {"seed", "config", "configfiles", "overrides", "versions", "tables"}
 
 
 def outcome_entries(run: Run) -> dict[str, object]:
-    outcome = run.model_dump(mode="json", exclude={"seed", "config", "versions", "tables"})
+    outcome = run.model_dump(mode="json", exclude=_FOR_THE_HISTORY_ALONE)
     return {"status": run.status.value, "rerun": outcome}
 
 

@@ -2,24 +2,26 @@
 
 import re
 import shutil
-import signal
-import subprocess
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import yaml
 from filelock import FileLock
 
 from oddsaudit.base.errors import RunError
+from oddsaudit.base.terminal import say
 from oddsaudit.config.settings import Settings, locate, make_settings
-from oddsaudit.workflow.launch import Launch
+from oddsaudit.workflow.arguments import Launch
+from oddsaudit.workflow.launch import check_room, run_snakemake
 from oddsaudit.workflow.locks import is_held
 from oddsaudit.workflow.plan import Plan
 
 _FOLDER = re.compile(r"run-[0-9a-f]{12}")
-_SECONDS_TO_STOP = 30
+_TARGET = "evidence"
+_ERROR = re.compile(r"error: |Error in rule|\w*(Error|Exception)\b")
+_MOST_ERRORS = 10
 
 
 @contextmanager
@@ -46,47 +48,34 @@ def private_folder(launch: Launch) -> Iterator[Path]:
         in_use.release()
 
 
-def output_of(launch: Launch) -> Path:
-    return launch.folder / launch.settings.output
+def build(launch: Launch, settings: Settings, folder: Path, name: str) -> Plan:
+    """Has Snakemake solve, simulate, test and audit. It publishes nothing.
 
-
-def build(launch: Launch, settings: Settings, folder: Path) -> Plan:
-    """Has Snakemake solve, simulate, test and audit. It publishes nothing."""
-    plan, config_file = Plan(settings), folder / "config.yaml"
-    config_file.write_text(_complete(settings.to_json()), encoding="utf-8")
-    # These come last, and so replace the user's, whose content is in the file.
-    private = "--directory", str(folder), "--configfile", str(config_file), "--config"
-    if status := _run([*launch.command, *private, "--", plan.test.output, plan.audit.output]):
+    Its output goes to a log of this `name`, and only the errors in it to the user.
+    """
+    log = launch.folder / "results" / "logs" / f"{name}.log"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.unlink(missing_ok=True)  # a killed run's Snakemake may still be writing to it
+    with log.open("wb") as stream:
+        status = run_snakemake(launch, settings, folder, [_TARGET], stream)
+    if status:
+        check_room(folder)
+        lines = log.read_text(errors="replace").splitlines()
+        for line in list(dict.fromkeys(filter(_ERROR.match, lines)))[:_MOST_ERRORS]:
+            say(line)
         ending = f"was killed by signal {-status}" if status < 0 else "failed"
-        raise RunError(f"Snakemake {ending}; its logs are in {folder} until the next rerun")
-    return plan
+        raise RunError(f"Snakemake {ending}; see {log}")
+    return Plan(settings)
 
 
 def dry_run(launch: Launch, settings: Settings) -> None:
     """`launch` has the flag. The user's files are named in full, as the folder is another."""
     with chdir(launch.folder):
-        config = settings.to_json(lambda name: str(locate(name)))
-    with private_folder(launch) as folder:
-        build(launch, make_settings(config), folder)
-
-
-def _complete(config: Mapping[str, object]) -> str:
-    """Every key is stated, so that none comes from the default config."""
-    return yaml.safe_dump({"trials": None, **config}, default_flow_style=None, sort_keys=False)
+        settings = make_settings(settings.to_json(lambda name: str(locate(name))))
+    with TemporaryDirectory() as folder:
+        if run_snakemake(launch, settings, Path(folder), [_TARGET]):
+            raise RunError("Snakemake failed")
 
 
 def _is_in_use(folder: Path) -> bool:
     return (folder / "lock").exists() and is_held(folder / "lock")
-
-
-def _run(command: Sequence[str]) -> int:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as snakemake:
-        try:
-            return snakemake.wait()
-        except KeyboardInterrupt:
-            snakemake.send_signal(signal.SIGINT)  # on which it cancels a cluster's jobs
-            with suppress(subprocess.TimeoutExpired):
-                snakemake.wait(_SECONDS_TO_STOP)
-            raise
-        finally:
-            snakemake.kill()

@@ -1,10 +1,11 @@
 """Locks that the operating system lifts when their process dies. No child inherits one."""
 
-import shutil
 from functools import cache
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
+
+from oddsaudit.base.errors import RunError
 
 _GLANCE_SECONDS = 1  # another process may hold a lock just to see whether it is free
 
@@ -27,11 +28,13 @@ def is_held(path: Path) -> bool:
 
 
 @cache
-def take_working_folder(folder: Path) -> BaseFileLock | None:
-    """For the life of this process. Snakemake's own locks are plain files, which outlive a kill."""
-    state = folder / ".snakemake"
-    state.mkdir(exist_ok=True)
-    lock = try_lock(state / "oddsaudit.lock")
-    if lock:
-        shutil.rmtree(state / "locks", ignore_errors=True)
+def take_working_folder(folder: Path) -> BaseFileLock:
+    """For the life of this process, in place of Snakemake's own locks.
+
+    Those outlive a kill, and Snakemake lifts them by deleting every workflow's in the folder.
+    """
+    (folder / ".snakemake").mkdir(exist_ok=True)
+    lock = try_lock(folder / ".snakemake" / "oddsaudit.lock")
+    if lock is None:
+        raise RunError(f"another build is running in {folder}")
     return lock

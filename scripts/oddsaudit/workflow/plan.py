@@ -4,23 +4,25 @@ reruns exactly what it touches, and a stray job cannot overwrite other results.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from oddsaudit.agreement.checks import Subject
-from oddsaudit.base.files import digest
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.files import digest, read_sealed
 from oddsaudit.config.settings import Settings, name_of
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import game_names
 from oddsaudit.selfcheck.design import SIZES
-from oddsaudit.simulation.blocks import Experiment
+from oddsaudit.simulation.blocks import Experiment, Purpose
 from oddsaudit.simulation.shards import split
 from oddsaudit.workflow.tasks import Task, make_task
 from oddsaudit.workflow.versions import all_versions
 
+MOST_JOBS = 10_000
 _JOB_SECONDS, _LONG_JOB_SECONDS = 10, 4 * 3600
 _USUAL_MOST_SHARDS, _MOST_SHARDS = 32, 1000
 
@@ -29,9 +31,33 @@ _USUAL_MOST_SHARDS, _MOST_SHARDS = 32, 1000
 class Plan:
     settings: Settings
 
+    def __post_init__(self) -> None:
+        seconds = (self.settings.experiment(s).seconds for s in self.settings.subjects)
+        if (jobs := sum(1 + _shard_count(each) for each in seconds)) > MOST_JOBS:
+            raise InputError(
+                f"solving and simulating these sweeps takes {jobs:,} jobs, and a build may have at "
+                f"most {MOST_JOBS:,}; lower trials, or spread the cases over several configs"
+            )
+
+    def task(self, output: str) -> Task:
+        """The task that makes this file, in the light of the first look if that is over."""
+        task = self.tasks.get(output) or self.second_look[output]
+        if "tests" in task.inputs:
+            return replace(task, inputs={**task.inputs, "tests": [self.final_tests]})
+        return task
+
+    @property
+    def final_tests(self) -> str:
+        return [self.test.output, *self.second_look][-1]
+
+    @property
+    def second_look(self) -> dict[str, Task]:
+        """By output: its shards, then its tests. Empty unless the first look has asked for it."""
+        return self._second_look if Path(self.test.output).exists() else {}
+
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        """By output, each after those that it needs."""
+        """Those known from the start, by output, each after those that it needs."""
         tasks = [*self.compilations.values(), *self.solutions, *chain(*self.shards.values())]
         tasks += [self.test, self.audit, *self.selfchecks, *self.bundles]
         for bundle in self.bundles:
@@ -72,15 +98,29 @@ class Plan:
     def test(self) -> Task:
         of, shards = self.settings, self.shards
         settings = {
-            "subjects": [
-                [str(s.case), s.trials, s.metrics, s.margin, len(shards[s])] for s in shards
-            ],
+            "subjects": _described(shards),
             "streams": [of.config.seed, of.config.run],
             "alpha": of.family_alpha,
             "least_expected": of.least_expected,
         }
         exact, played = _outputs(self.solutions), _outputs(chain(*shards.values()))
         return make_task("test", "tests/{}.json", (), settings, exact=exact, shards=played)
+
+    @cached_property
+    def _second_look(self) -> dict[str, Task]:
+        wanted = read_sealed(Path(self.test.output)).get("to_replay")
+        if not wanted:
+            return {}
+        shards = {}
+        for subject in (s for s in self.settings.subjects if s.case.identity in wanted):
+            again = replace(subject, trials=wanted[subject.case.identity])
+            experiment = replace(self.settings.experiment(again), purpose=Purpose.SECOND_LOOK)
+            shards[again] = list(_shards(experiment, most=MOST_JOBS // len(wanted)))
+        tasks = list(chain(*shards.values()))
+        settings = {**self.test.settings, "second_subjects": _described(shards)}
+        inputs = {**self.test.inputs, "second_shards": _outputs(tasks)}
+        tasks.append(make_task("test", "second_looks/{}.json", (), settings, **inputs))
+        return {task.output: task for task in tasks}
 
     @cached_property
     def audit(self) -> Task:
@@ -128,11 +168,16 @@ def _outputs(tasks: Iterable[Task]) -> list[str]:
     return [task.output for task in tasks]
 
 
-def _shards(experiment: Experiment) -> Iterator[Task]:
+def _described(shards: Mapping[Subject, list[Task]]) -> list[list[object]]:
+    return [[str(s.case), s.trials, s.metrics, s.margin, len(shards[s])] for s in shards]
+
+
+def _shards(experiment: Experiment, most: int = MOST_JOBS) -> Iterator[Task]:
     case, seconds = experiment.case, experiment.seconds
-    streams = {"trials": experiment.trials, "seed": experiment.seed, "number": experiment.run}
-    for blocks in split(experiment.blocks, _shard_count(seconds)):
-        settings = streams | {"case": case.identity, "blocks": [blocks.start, blocks.stop]}
+    streams = [experiment.seed, experiment.run, int(experiment.purpose)]
+    common = {"case": case.identity, "trials": experiment.trials, "streams": streams}
+    for blocks in split(experiment.blocks, min(most, _shard_count(seconds))):
+        settings = common | {"blocks": [blocks.start, blocks.stop]}
         task = make_task("simulate", _case_file("shards", case), [case.game], settings)
         yield replace(task, seconds=seconds * len(blocks) / len(experiment.blocks))
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import DamagedFileError, read_sealed
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.base.location import DEFAULT_CONFIG
@@ -23,14 +22,16 @@ JOB, JOB_ALOUD = _COMMAND + " 2> {log}", _COMMAND + " 2>&1 | tee {log} >&2"
 
 def start(workflow: Any) -> Plan:
     """Check the config, and plan the build. Exits with every problem if the config is bad."""
-    # The files are read again, because Snakemake's own reading hides a repeated key.
+    # All is read again: Snakemake hides a repeated key, and makes 2026.1 of output=2026.10.
     given = workflow.config_settings
     with errors_as_messages():
-        plan = Plan(load_settings([DEFAULT_CONFIG, *map(Path, given.configfiles)], given.config))
+        files = [DEFAULT_CONFIG, *map(Path, given.configfiles)]
+        plan = Plan(load_settings(files, given.config_args or ()))
+        if workflow.is_main_process and not workflow.output_settings.dryrun:
+            take_working_folder(Path.cwd())
+            _discard_damaged_results(plan)
+            _forget_undone_publications(plan)
     os.environ.update(_environment())
-    if workflow.is_main_process and _is_alone(workflow.output_settings.dryrun):
-        _discard_damaged_results(plan)
-        _forget_undone_publications(plan)
     return plan
 
 
@@ -38,7 +39,7 @@ def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list
     """The `params` of every rule: its task's command line. The settings file is written for it."""
 
     def arguments(wildcards: Any, output: list[str]) -> list[str]:
-        task = plan.tasks[output[0]]
+        task = plan.task(output[0])
         if not workflow.output_settings.dryrun:
             task.write_settings()
         return task.arguments
@@ -62,21 +63,17 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _is_alone(is_dry_run: bool) -> bool:
-    """Whether no other build is alive in this folder. Only a dry run may go on beside one."""
-    with errors_as_messages():
-        is_alone = take_working_folder(Path.cwd()) is not None
-        if not (is_alone or is_dry_run):
-            raise RunError(f"another build is running in {Path.cwd()}")
-    return is_alone
-
-
 def _discard_damaged_results(plan: Plan) -> None:
     """So that this build makes them again. Shards are read only if they are still to be merged."""
     tests, inputs = plan.test.output, plan.test.inputs
     shards = [] if Path(tests).exists() else inputs["shards"]
     bundles = [task.output for task in plan.bundles]
-    for path in map(Path, [tests, plan.audit.output, *inputs["exact"], *shards, *bundles]):
+    _discard_if_damaged([tests, plan.audit.output, *inputs["exact"], *shards, *bundles])
+    _discard_if_damaged(plan.second_look)  # which is planned from the tests' file
+
+
+def _discard_if_damaged(files: Iterable[str]) -> None:
+    for path in map(Path, files):
         try:
             (read_bundle if path.suffix == ".zip" else read_sealed)(path)
         except FileNotFoundError:

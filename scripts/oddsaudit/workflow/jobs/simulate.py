@@ -4,12 +4,13 @@ import sys
 from pathlib import Path
 
 from oddsaudit.model.registry import parse_identity
-from oddsaudit.simulation.blocks import Experiment
+from oddsaudit.simulation.blocks import Experiment, Purpose
 from oddsaudit.simulation.shards import play_shard, write_shard
 
 
-def run(output: Path, case: str, trials: int, seed: int, number: int, blocks: list[int]) -> None:
+def run(output: Path, case: str, trials: int, streams: list[int], blocks: list[int]) -> None:
     # Numba would load SciPy's linear algebra just to see if it is there: a fifth of a short job.
     sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
-    experiment = Experiment(parse_identity(case), trials, seed, run=number)
+    seed, number, purpose = streams
+    experiment = Experiment(parse_identity(case), trials, seed, number, Purpose(purpose))
     write_shard(output, experiment, play_shard(experiment, range(*blocks)))

@@ -1,0 +1,86 @@
+"""A run and a replay in plain lines, for the terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from oddsaudit.history.records import Run
+
+if TYPE_CHECKING:
+    from oddsaudit.history.replay import Replay
+
+_MOST_LISTED = 20
+
+
+def config_in_brief(run: Run) -> str:
+    files = ", ".join(run.configfiles or ["the default config"])
+    origin = "its recorded config" if run.configfiles is None else files
+    return " and ".join(filter(None, [origin, " ".join(run.overrides)]))
+
+
+def outcome(run: Run) -> str:
+    words = f"run {run.run}: {run.status}"
+    if run.deviation is not None:
+        words += f"; largest deviation {run.deviation:.2f}, threshold {run.threshold:.2f}"
+    return f"alarm in {words}" if run.status.is_alarm else words
+
+
+def tell_run(run: Run) -> Iterator[str]:
+    """What a rerun prints when it ends."""
+    rest = f"`oddsaudit history --run {run.run}` lists"
+    yield from _some([str(change) for change in run.changes], rest)
+    yield from _some([f"second look at {look}" for look in run.second_looks], rest)
+    yield from _some([f"the pooled runs show a bias in {test}" for test in run.pooled_alarms], rest)
+    yield outcome(run)
+
+
+def show_run(run: Run) -> Iterator[str]:
+    """All of a record that a person needs."""
+    yield outcome(run)
+    facts = {
+        "error": run.error,
+        "started": run.started,
+        "finished": run.finished,
+        "config": run.config and config_in_brief(run),
+        "seed": None if run.seed is None else str(run.seed),
+        "alpha": f"{run.alpha:.3g}",
+        "games": run.games and f"{run.games:,}",
+        "commit": run.commit,
+        "environment": run.environment,
+    }
+    yield from (f"  {name:12} {fact}" for name, fact in facts.items() if fact)
+    if run.second_looks:
+        yield "Second looks:"
+        yield from (f"  {look}" for look in run.second_looks)
+    if run.pooled_alarms:
+        yield "The pooled runs show a bias in:"
+        yield from (f"  {test}" for test in run.pooled_alarms)
+    if run.status.is_finished:
+        yield "Changes since the runs before it:" + ("" if run.changes else " none")
+        yield from (f"  {change}" for change in run.changes)
+
+
+def tell_replay(replay: "Replay") -> Iterator[str]:
+    original, again = replay.original, replay.again
+    for name, now in again.versions.items():
+        if (then := original.versions.get(name, now)) != now:
+            yield f"since run {original.run}, the version of {name} changed from {then} to {now}"
+    by_cause = defaultdict(list)
+    for what, cause in replay.differences or ():
+        by_cause[cause].append(f"  {what}")
+    for cause, lines in by_cause.items():
+        yield f"no alarm, as {cause}:" if cause else "alarm, as no change explains this:"
+        yield from _some(lines, "the tables show")
+    if replay.differences is None:
+        comparison = "it left no results to compare"
+    elif by_cause:
+        comparison = "all else is as recorded"
+    else:
+        comparison = "its counts, exact values and verdicts are as recorded"
+    yield f"run {again.run} is replayed in {replay.output}: {again.status}; {comparison}"
+
+
+def _some(lines: Sequence[str], rest: str) -> Iterator[str]:
+    yield from lines[:_MOST_LISTED]
+    if more := lines[_MOST_LISTED:]:
+        yield f"and {len(more):,} more, which {rest}"

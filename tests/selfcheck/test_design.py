@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import chain
 
 from oddsaudit.agreement.bugs import all_bugs
@@ -7,32 +8,36 @@ from oddsaudit.base.location import DEFAULT_CONFIG
 from oddsaudit.config.settings import load_settings
 from oddsaudit.model.registry import game_names, part_name
 from oddsaudit.selfcheck import design
-
-BUGS = [bug for bug in all_bugs() if bug.game != "dreidel_ruin"]
+from oddsaudit.selfcheck.detection import planted_bugs
 
 
 def test_the_family_under_examination_is_that_of_the_default_config():
     settings = load_settings([DEFAULT_CONFIG])
-    assert set(settings.subjects) == {
-        s for part in design.examined().values() for s in part.REPORTED
-    }
-    assert settings.family_alpha == design.DEFAULT_ALPHA
+    assert set(settings.subjects) == set(design.default_family())
     assert alpha_of_each(settings.subjects, settings.family_alpha) == design.default_alpha_of_each()
 
 
-def test_bugs_are_planted_in_cases_of_the_default_family():
-    for bug in BUGS:
-        assert set(design.planted_family(bug.game, 7)) <= set(design.default_family(7))
+def test_bugs_are_planted_in_cases_of_the_shipped_reports_up_to_their_games():
+    configs = DEFAULT_CONFIG, DEFAULT_CONFIG.with_name("house_rules.yaml")
+    shipped = {subject for path in configs for subject in load_settings([path]).subjects}
+    for planting in design.plantings():
+        assert set(planting.subjects) <= shipped
+        assert design.SIZES["full"].ladder(planting)[-1].trials == planting.trials
+        assert design.SIZES["quick"].ladder(planting)
+        for subject in planting.subjects:
+            clean = replace(subject, trials=design.CLEAN_TRIALS)
+            assert design.clean_family()[clean] == planting.name
 
 
 def test_every_size_plays_every_bug_and_each_family_once():
     for size in design.SIZES.values():
         played = [
-            bug
-            for game, share in size.bug_jobs.values()
-            for bug in [bug for bug in BUGS if bug.game == game][share]
+            bug for game, part in size.bug_jobs.values() for _, bug in planted_bugs(game)[part]
         ]
-        assert sorted(played, key=BUGS.index) == list(BUGS)
+        names = [bug.name for bug in played if not bug.is_control]
+        assert len(set(names)) == len(names)
+        assert {bug.name for bug in all_bugs()} <= {bug.name for bug in played}
+        assert sum(bug.is_control for bug in played) == len(design.plantings())
         assert sorted(chain(*size.family_jobs.values())) == list(range(size.families))
     assert design.SIZES["full"].families >= 300
 

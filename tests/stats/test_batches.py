@@ -21,13 +21,13 @@ def test_with_classes_that_need_no_pooling_the_spread_is_pearsons_test_of_homoge
 
 
 def test_the_closest_pair_is_corrected_for_all_pairs():
-    table = np.array([[500, 500], [900, 1100], [2300, 1700], [4400, 3600], [7192, 8808]], float)
+    table = np.array([[500, 500], [900, 1100], [2300, 1700], [4400, 3600], [7196, 8804]], float)
     share = table[:, 0].sum() / table.sum()
     sd = np.sqrt(share * (1 - share) * (1 / 2000 + 1 / 16000))
     _, repeats = compare_batches(table)
     assert (repeats.test, repeats.is_decisive) == ("batch_repeats", False)
-    assert repeats.estimate == pytest.approx((0.0005 / sd) ** 2)
-    assert repeats.p == pytest.approx(10 * stats.chi2.cdf((0.001 / sd) ** 2, 1))
+    assert repeats.estimate == pytest.approx((0.00025 / sd) ** 2)
+    assert repeats.p == pytest.approx(2 * 10 * stats.chi2.cdf((0.00075 / sd) ** 2, 1))
 
 
 def test_independent_games_keep_the_promise_of_both_p_values():
@@ -43,8 +43,17 @@ def test_independent_games_keep_the_promise_of_both_p_values():
 
 def test_equal_counts_in_two_classes_are_no_sign_of_anything():
     spread, repeats = compare_batches(np.full((2, 2), 5000.0))
-    chance_of_a_tie = stats.binom.pmf(10_000, 20_000, 0.5)
-    assert chance_of_a_tie < repeats.p == spread.p / 2 < 2.1 * chance_of_a_tie
+    chance_of_a_tie = stats.hypergeom.pmf(5000, 20_000, 10_000, 10_000)
+    assert repeats.p == pytest.approx(2 * chance_of_a_tie)
+    assert 2 * chance_of_a_tie < spread.p < 4.1 * chance_of_a_tie
+
+
+def test_small_batches_that_are_equal_in_every_class_are_a_repeat():
+    tied, plain = [40, 30, 12, 9, 5, 3, 1], [90, 10, 0, 0, 0, 0, 0]
+    large = counts([10**4, 2 * 10**4], 1, np.divide(tied, 100))
+    _, repeats = compare_batches(np.array([tied, tied, plain, plain, *large]))
+    chance = stats.multivariate_hypergeom.pmf(tied, np.multiply(tied, 2), 100)
+    assert repeats.p == pytest.approx(2 * 6 * chance)
 
 
 def test_games_that_count_twice_double_the_spread():

@@ -30,7 +30,7 @@ class Bug:
     simulator: Simulator
     experiment: type[Experiment] = Experiment
     solve: Callable[[Case], Solution] = solve
-    excuse: str | None = None  # why it may survive; without one, a survivor fails the self-check
+    excuse: str | None = None  # why it may survive with fewer games than its report plays
     is_control: bool = False
     applies_to: Callable[[Any], bool] = lambda _: True  # the parameters under which it can show
     look_for: str = ""  # in the code; without this, the bug is no diagnosis

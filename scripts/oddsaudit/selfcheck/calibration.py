@@ -1,20 +1,23 @@
-"""Plays the default family many times with the production simulators, and notes what the
-production tests say. Nothing is wrong here, so every alarm is a false one.
+"""Plays one family many times with the production simulators, and notes what the production tests
+say. Nothing is wrong here, so every rejection is a false one.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, TypedDict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypedDict
 
 import numpy as np
 from scipy.special import ndtr
 from scipy.stats import binom
 
-from oddsaudit.agreement.family import Evidence, compare, judge_family
-from oddsaudit.model.tables import records
-from oddsaudit.selfcheck.design import COVERAGE, default_family
-from oddsaudit.simulation.blocks import Experiment, Purpose, play
-from oddsaudit.stats.comparison import Agreement
+from oddsaudit.agreement.checks import Check, Subject
+from oddsaudit.agreement.family import SHAPE_TESTS, Evidence, compare
+from oddsaudit.model.rows import TestRow
+from oddsaudit.selfcheck.design import COVERAGE, clean_family
+from oddsaudit.selfcheck.looking import both_looks
+from oddsaudit.simulation.blocks import Experiment, Purpose
+from oddsaudit.stats.batches import BATCH_TESTS
+from oddsaudit.stats.comparison import Agreement, Comparison
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve
 
@@ -22,30 +25,50 @@ KINDS = ("binomial", "z", "chi_square")
 
 
 class Sample(TypedDict):
-    game: str
+    planting: str
     test: str
     p: float
     covered: bool
 
 
 class CleanFamily(TypedDict):
+    rejected: bool  # by the first look
     alarm: bool
     covered: bool
     samples: list[Sample]
+    of_batches: dict[str, list[float]]  # by test of independence, each case's p
 
 
 def play_families(runs: range, seed: int) -> list[CleanFamily]:
-    solutions = {subject: solve(subject.case) for subject in default_family()}
-    families = []
+    names = clean_family()
+    solutions = {subject: solve(subject.case) for subject in names}
+    any_case, families = next(iter(names)).case, []
     for run in runs:
-        family = []
-        for subject, solution in solutions.items():
-            experiment = Experiment(subject.case, subject.trials, seed, run, Purpose.CALIBRATION)
-            family.append(Evidence(subject, solution, play(experiment)))
+        streams = Experiment(any_case, 1, seed, run, Purpose.CALIBRATION)
+        family, tests = both_looks(solutions, DEFAULT_ALPHA, streams)
         # A shorter key than any block's, so no game shares this stream.
         key = np.random.SeedSequence(seed, spawn_key=(int(Purpose.CALIBRATION), run))
-        families.append(_examine(family, run, np.random.default_rng(key)))
+        samples = _samples(family, names, run, np.random.default_rng(key))
+        families.append(examine(tests, list(samples)))
     return families
+
+
+def examine(tests: Sequence[TestRow], samples: list[Sample]) -> CleanFamily:
+    alarm = any(test["verdict"] == Agreement.DISAGREES for test in tests)
+    ends = [(test["low"], test["exact"], test["high"]) for test in tests]
+    return {
+        "rejected": alarm or any(test["second_trials"] for test in tests),
+        "alarm": alarm,
+        "covered": all(
+            low <= exact <= high
+            for low, exact, high in ends
+            if low is not None and exact is not None and high is not None
+        ),
+        "samples": samples,
+        "of_batches": {
+            name: [test["p"] or 0 for test in tests if test["test"] == name] for name in BATCH_TESTS
+        },
+    }
 
 
 def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) -> float:
@@ -60,36 +83,36 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
     return float(2 * min(tail, 1 - tail))
 
 
-def _examine(family: Sequence[Evidence], run: int, rng: np.random.Generator) -> CleanFamily:
-    tests = records(judge_family(family, DEFAULT_ALPHA))
-    return {
-        "alarm": any(test["verdict"] == Agreement.DISAGREES for test in tests),
-        "covered": all(test["low"] <= test["exact"] <= test["high"] for test in tests),
-        "samples": list(_samples(family, tests, run, rng)),
-    }
-
-
 def _samples(
-    family: Sequence[Evidence], tests: Sequence[dict[str, Any]], run: int, rng: np.random.Generator
+    family: Sequence[Evidence], names: Mapping[Subject, str], run: int, rng: np.random.Generator
 ) -> Iterator[Sample]:
     """One test of each kind from each case, since tests of the same games are not independent.
 
-    The metrics take turns from run to run, whatever their results.
+    The metrics take turns from run to run, whatever their results. Each is tested again by itself,
+    because the family's own intervals miss too rarely for their misses to be counted.
     """
-    checks = [(evidence, check) for evidence in family for check in evidence.subject.checks()]
-    candidates = defaultdict(list)
-    for (evidence, check), test in zip(checks, tests, strict=True):
-        if test["test"] in KINDS and test["se"] != 0:  # a certain event has no uniform p
-            candidates[evidence.subject, test["test"]].append((evidence, check, test))
-    for some in candidates.values():
-        evidence, check, test = some[run % len(some)]
-        p = test["p"]
-        if test["test"] == "binomial":
-            hits = evidence.tally.hits[check.key]
-            p = randomised(p, hits, test["trials"], test["exact"], rng.random())
-        if test["test"] == "chi_square":
-            p = ndtr(-test["score"])  # Pearson's own, without the bound that shares its alpha
-        # The family's own intervals miss too rarely for their misses to be counted.
-        alone = compare(evidence, check, 1 - COVERAGE)
-        covered = alone is not None and alone.low <= alone.exact <= alone.high
-        yield {"game": test["game"], "test": test["test"], "p": p, "covered": covered}
+    for evidence in family:
+        candidates = defaultdict(list)
+        for check in evidence.subject.checks():
+            alone = compare(evidence, check, 1 - COVERAGE)
+            if alone and alone.test in KINDS and alone.se != 0:  # a certainty has no uniform p
+                candidates[alone.test].append((check, alone))
+        for test, some in candidates.items():
+            check, alone = some[run % len(some)]
+            yield {
+                "planting": names[evidence.subject],
+                "test": test,
+                "p": _uniform_p(evidence, check, alone, rng),
+                "covered": alone.low <= alone.exact <= alone.high,
+            }
+
+
+def _uniform_p(
+    evidence: Evidence, check: Check, result: Comparison, rng: np.random.Generator
+) -> float:
+    if result.test == "binomial":
+        tally = evidence.tally
+        return randomised(result.p, tally.hits[check.key], tally.games, result.exact, rng.random())
+    if result.test in SHAPE_TESTS and result.score is not None:
+        return float(ndtr(-result.score))  # Pearson's own, without the bound that shares its alpha
+    return result.p

@@ -1,6 +1,7 @@
 """What the self-check plays, fixed before any game. The planner uses this, so it stays light.
 
-None of it follows a build's own sweeps: each game's `examined` module names its cases.
+None of it follows a build's own sweeps. Each game's `examined` module names its cases: REPORTED,
+those of the default report, and PLANTINGS, a few from the shipped reports for each simulator.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +17,21 @@ CLEAN_TRIALS = 10**5  # enough for the normal law, so that every mean gets its z
 _FEWEST_TRIALS = 10**4
 
 
+class Planting(NamedTuple):
+    """The cases of one simulator in which bugs are planted, as their report sweeps them."""
+
+    name: str
+    subjects: list[Subject]
+
+    @property
+    def game(self) -> str:
+        return self.subjects[0].case.game
+
+    @property
+    def trials(self) -> int:
+        return self.subjects[0].trials
+
+
 class Rung(NamedTuple):
     trials: int  # for each case, in each repeat
     repeats: int
@@ -23,24 +39,22 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class Size:
-    name: str
+    repeats: tuple[int, ...]  # at each rung, from the lowest
+    shortfall: int  # a ladder ends at its report's games, divided by this
     families: int
     shares: int  # jobs for each game's bugs, and for the families; no result depends on it
 
-    @property
-    def ladders(self) -> dict[str, list[Rung]]:
-        """By game. Each rung has ten times the games of the one below."""
-        return {
-            game: [Rung(_FEWEST_TRIALS * 10**i, n) for i, n in enumerate(part.REPEATS[self.name])]
-            for game, part in examined().items()
-        }
+    def ladder(self, planting: Planting) -> list[Rung]:
+        """Each rung has ten times the games of the one below."""
+        rungs = (Rung(_FEWEST_TRIALS * 10**step, n) for step, n in enumerate(self.repeats))
+        return [rung for rung in rungs if rung.trials * self.shortfall <= planting.trials]
 
     @property
     def bug_jobs(self) -> dict[str, tuple[str, slice]]:
         """A game, and which of its bugs."""
         return {
             f"{game}-{share}": (game, slice(share, None, self.shares))
-            for game in self.ladders
+            for game in _examined()
             for share in range(self.shares)
         }
 
@@ -53,23 +67,32 @@ class Size:
         return [*self.bug_jobs, *self.family_jobs]
 
 
-SIZES = {"quick": Size("quick", families=5, shares=1), "full": Size("full", families=300, shares=3)}
+SIZES = {
+    "quick": Size(repeats=(2, 2, 2), shortfall=100, families=5, shares=1),
+    "full": Size(repeats=(30, 20, 10, 5, 5), shortfall=1, families=300, shares=3),
+}
 
 
-def examined() -> dict[str, ModuleType]:
-    games = (game for game in game_names() if has_part(game, "examined"))
-    return {game: load_part(game, "examined") for game in games}
+def plantings() -> list[Planting]:
+    return [Planting(*each) for part in _examined().values() for each in part.PLANTINGS.items()]
 
 
-def default_family(trials: int = CLEAN_TRIALS) -> list[Subject]:
-    return [replace(each, trials=trials) for part in examined().values() for each in part.REPORTED]
+def default_family() -> list[Subject]:
+    return [subject for part in _examined().values() for subject in part.REPORTED]
 
 
 def default_alpha_of_each() -> float:
-    """The p-value at which one test alone makes the default build fail."""
+    """The p-value at which the default build's first look rejects one test alone."""
     return alpha_of_each(default_family(), DEFAULT_ALPHA)
 
 
-def planted_family(game: str, trials: int) -> list[Subject]:
-    """A part of the default family: an alarm here would be an alarm there too."""
-    return [replace(each, trials=trials) for each in examined()[game].PLANTED_IN]
+def clean_family() -> dict[Subject, str]:
+    """The default report's cases and the house rules' planted ones, each with its planting."""
+    names = {subject: subject.case.game for subject in default_family()}
+    names |= {subject: name for name, subjects in plantings() for subject in subjects}
+    return {replace(subject, trials=CLEAN_TRIALS): name for subject, name in names.items()}
+
+
+def _examined() -> dict[str, ModuleType]:
+    games = (game for game in game_names() if has_part(game, "examined"))
+    return {game: load_part(game, "examined") for game in games}

@@ -2,14 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, count, islice
 
 from oddsaudit.agreement.bugs import Bug, bugs_of
-from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.model.rows import MetricRow, TestRow
-from oddsaudit.model.tables import rows_of
-from oddsaudit.selfcheck.design import COVERAGE, Rung, default_alpha_of_each, planted_family
-from oddsaudit.simulation.blocks import Purpose, play
+from oddsaudit.selfcheck.dependence import dependence_bugs
+from oddsaudit.selfcheck.design import (
+    COVERAGE,
+    Planting,
+    Rung,
+    Size,
+    default_alpha_of_each,
+    plantings,
+)
+from oddsaudit.selfcheck.looking import both_looks
+from oddsaudit.simulation.blocks import Purpose
 from oddsaudit.stats.comparison import Agreement
 from oddsaudit.stats.proportions import clopper_pearson
 
@@ -21,6 +29,7 @@ class RungRow(MetricRow):
 
     seat: int | None
     test: str
+    planting: str
     number: int
     bug: str
     description: str
@@ -36,40 +45,47 @@ class RungRow(MetricRow):
     tests_rejecting: int
 
 
-def plant_bugs(game: str, share: slice, ladder: Sequence[Rung], seed: int) -> list[RungRow]:
+def planted_bugs(game: str) -> list[tuple[Planting, Bug]]:
+    """Each known mistake goes where it can first show. Every planting has the control."""
+    planted, waiting = [], list(bugs_of(game))
+    for planting in (each for each in plantings() if each.game == game):
+        rules = [subject.case.params for subject in planting.subjects]
+        here = [bug for bug in waiting if all(map(bug.applies_to, rules))]
+        waiting = [bug for bug in waiting if bug.is_control or bug not in here]
+        planted += [(planting, bug) for bug in (*here, *dependence_bugs(planting))]
+    return planted
+
+
+def plant_bugs(game: str, share: slice, size: Size, seed: int) -> list[RungRow]:
     """A row for each of these bugs of the game, at each rung that it reached."""
-    rules = [subject.case.params for subject in planted_family(game, 1)]
-    bugs = (bug for bug in bugs_of(game)[share] if any(map(bug.applies_to, rules)))
-    return [row for bug in bugs for row in climb(bug, ladder, seed)]
+    ours = planted_bugs(game)[share]
+    return [row for where, bug in ours for row in climb(bug, where, size.ladder(where), seed)]
 
 
-def climb(bug: Bug, ladder: Sequence[Rung], seed: int) -> Iterator[RungRow]:
+def climb(bug: Bug, planting: Planting, ladder: Sequence[Rung], seed: int) -> Iterator[RungRow]:
     """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
     runs = count(_RUNS_FOR_EACH_BUG * bug.number)
     for rung in ladder:
-        row = _try_rung(bug, rung.trials, seed, list(islice(runs, rung.repeats)))
+        row = _try_rung(bug, planting, rung.trials, seed, list(islice(runs, rung.repeats)))
         yield row
         if row["alarms"] == rung.repeats:
             return
 
 
-def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> RungRow:
-    subjects = planted_family(bug.game, trials)
-    solutions = {subject: bug.solve(subject.case) for subject in subjects}
+def _try_rung(bug: Bug, planting: Planting, trials: int, seed: int, runs: Sequence[int]) -> RungRow:
+    solutions = {replace(each, trials=trials): bug.solve(each.case) for each in planting.subjects}
     # Holm then starts from the same threshold as in the default build's larger family.
-    alpha = default_alpha_of_each() * sum(len(subject.checks()) for subject in subjects)
+    alpha = default_alpha_of_each() * sum(len(subject.checks()) for subject in solutions)
 
-    def rejections(run: int) -> list[TestRow]:
-        family = []
-        for subject, solution in solutions.items():
-            experiment = bug.experiment(subject.case, trials, seed, run, Purpose.PLANTED_BUGS)
-            family.append(Evidence(subject, solution, play(experiment, bug.simulator)))
-        return rows_of(judge_family(family, alpha), TestRow, verdict=Agreement.DISAGREES)
+    def disagreements(run: int) -> list[TestRow]:
+        streams = bug.experiment(planting.subjects[0].case, trials, seed, run, Purpose.PLANTED_BUGS)
+        _, tests = both_looks(solutions, alpha, streams, bug.simulator)
+        return [test for test in tests if test["verdict"] == Agreement.DISAGREES]
 
-    repeats = [rejections(run) for run in runs]
+    repeats = [disagreements(run) for run in runs]
     alarms = sum(map(bool, repeats))
     low, high = clopper_pearson(alarms, len(runs), 1 - COVERAGE)
-    # The keenest test rejected most often; among equals, it had the smallest p.
+    # The keenest test disagreed most often; among equals, it had the smallest p.
     clearest_first = sorted(chain(*repeats), key=lambda test: test["p"] or 0)
     times = Counter((t["params"], t["metric"], t["seat"], t["test"]) for t in clearest_first)
     params, metric, seat, test = times.most_common(1)[0][0] if times else ("", "", None, "")
@@ -79,11 +95,12 @@ def _try_rung(bug: Bug, trials: int, seed: int, runs: Sequence[int]) -> RungRow:
         "metric": metric,
         "seat": seat,
         "test": test,
+        "planting": planting.name,
         "number": bug.number,
         "bug": bug.name,
         "description": bug.description,
         "control": bug.is_control,
-        "excuse": bug.excuse,
+        "excuse": bug.excuse if trials < planting.trials else None,
         "trials": trials,
         "alpha": alpha,
         "repeats": len(runs),

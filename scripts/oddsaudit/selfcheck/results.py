@@ -1,6 +1,5 @@
 """Judges what the self-check's jobs found. Its own checks share one false-alarm rate."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,30 +9,43 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oddsaudit.agreement.independence import SHARE_OF_ALPHA
 from oddsaudit.model.naming import game_title
 from oddsaudit.model.tables import KEY_COLUMNS, make_table
 from oddsaudit.selfcheck.calibration import CleanFamily, Sample
-from oddsaudit.selfcheck.design import COVERAGE
+from oddsaudit.selfcheck.design import COVERAGE, plantings
 from oddsaudit.selfcheck.detection import RungRow
-from oddsaudit.stats.precision import DEFAULT_ALPHA
+from oddsaudit.stats.batches import BATCH_TESTS, REPEATS, SPREAD
+from oddsaudit.stats.distributions import dkw_p
+from oddsaudit.stats.precision import DEFAULT_ALPHA, SECOND_ALPHA
 from oddsaudit.stats.proportions import at_least, clopper_pearson
 
 Row = dict[str, Any]
 
-TEST_NAMES = {"chi_square": "chi-square", "cdf_bound": "CDF bound", "chebyshev": "Chebyshev"}
+TEST_NAMES = {
+    SPREAD: "batch spread",
+    REPEATS: "repeated batch",
+    "chi_square": "chi-square",
+    "cdf_bound": "CDF bound",
+    "chebyshev": "Chebyshev",
+}
+_WITH_INDEPENDENCE = 1 + SHARE_OF_ALPHA
 _BUG_COLUMNS = (
     *KEY_COLUMNS,
     *("test", "bug", "description", "trials", "repeats", "alarms", "rate", "low", "high"),
-    "tests_rejecting",
+    *("tests_rejecting", "planting"),
 )
 _CHECK_COLUMNS = (
     *KEY_COLUMNS,
     *("test", "check", "samples", "count", "observed", "promised", "low", "high", "p", "verdict"),
+    "planting",
 )
 _CHECK_NAMES = {
     "uniformity": "{test} p-values are uniform",
     "coverage": "intervals of the {test} test cover",
     "control": "the control raises no alarm",
+    "dependence": "the {test} test keeps its level",
+    "family_rejections": "first looks keep their level",
     "family_alarms": "clean families raise no alarm",
     "family_coverage": "all of a family’s intervals cover",
 }
@@ -56,16 +68,16 @@ class Results:
 
     @cached_property
     def samples(self) -> dict[tuple[str, str], list[Sample]]:
-        """By game and kind of test. Those in one list are independent."""
+        """By planting and kind of test. Those in one list are independent."""
         grouped = defaultdict(list)
         for family in self.families:
             for sample in family["samples"]:
-                grouped[sample["game"], sample["test"]].append(sample)
+                grouped[sample["planting"], sample["test"]].append(sample)
         return dict(grouped)
 
     @cached_property
     def checks(self) -> list[Row]:
-        rows = [*self._of_tests(), *self._of_controls(), *self._of_families()]
+        rows = [*self._of_tests(), *self._of_controls(), *self._of_batches(), *self._of_families()]
         each = DEFAULT_ALPHA / len(rows)
         return [row | {"verdict": "fails" if row["p"] <= each else "holds"} for row in rows]
 
@@ -93,37 +105,59 @@ class Results:
         }
 
     def _of_tests(self) -> Iterator[Row]:
-        for (game, test), samples in self.samples.items():
-            about = {"game": game, "test": test}
+        for (planting, test), samples in self.samples.items():
+            about = _about(planting) | {"test": test}
             misses = sum(not each["covered"] for each in samples)
             yield about | _uniformity([each["p"] for each in samples])
             yield about | _rate("coverage", misses, len(samples), 1 - COVERAGE)
 
     def _of_controls(self) -> Iterator[Row]:
-        for game in dict.fromkeys(row["game"] for row in self.rungs if row["control"]):
-            rungs = [row for row in self.rungs if row["control"] and row["game"] == game]
+        for planting in dict.fromkeys(row["planting"] for row in self.rungs if row["control"]):
+            rungs = [row for row in self.rungs if row["control"] and row["planting"] == planting]
             alarms, repeats = sum(r["alarms"] for r in rungs), sum(r["repeats"] for r in rungs)
-            yield {"game": game} | _rate("control", alarms, repeats, rungs[0]["alpha"])
+            promised = rungs[0]["alpha"] * _WITH_INDEPENDENCE * SECOND_ALPHA
+            yield _about(planting) | _rate("control", alarms, repeats, promised)
+
+    def _of_batches(self) -> Iterator[Row]:
+        """These p-values err on the safe side, so they are not held to be uniform."""
+        for test in BATCH_TESTS:
+            if p_values := [p for family in self.families for p in family["of_batches"][test]]:
+                small = sum(p <= 1 - COVERAGE for p in p_values)
+                yield {"test": test} | _rate("dependence", small, len(p_values), 1 - COVERAGE)
 
     def _of_families(self) -> Iterator[Row]:
+        runs, first_look = len(self.families), DEFAULT_ALPHA * _WITH_INDEPENDENCE
+        rejected = sum(family["rejected"] for family in self.families)
         alarms = sum(family["alarm"] for family in self.families)
         misses = sum(not family["covered"] for family in self.families)
-        yield _rate("family_alarms", alarms, len(self.families), DEFAULT_ALPHA)
-        yield _rate("family_coverage", misses, len(self.families), DEFAULT_ALPHA)
+        yield _rate("family_rejections", rejected, runs, first_look)
+        yield _rate("family_alarms", alarms, runs, first_look * SECOND_ALPHA)
+        yield _rate("family_coverage", misses, runs, DEFAULT_ALPHA)
 
 
 def name_check(row: Row) -> str:
     """Such as "Dreidel: z p-values are uniform"."""
     test = row.get("test", "")
     words = _CHECK_NAMES[row["check"]].format(test=TEST_NAMES.get(test, test))
-    return f"{game_title(row['game'])}: {words}" if "game" in row else words.capitalize()
+    return f"{name_planting(row['planting'])}: {words}" if "game" in row else words.capitalize()
+
+
+def name_planting(name: str) -> str:
+    """Such as "Dreidel" or "Dreidel, any top"."""
+    game = _about(name)["game"]
+    simulator = name.removeprefix(game).replace("_", " ")
+    return f"{game_title(game)},{simulator}" if simulator else game_title(game)
+
+
+def _about(planting: str) -> Row:
+    return next({"game": p.game, "planting": planting} for p in plantings() if p.name == planting)
 
 
 def _uniformity(p_values: Sequence[float]) -> Row:
     """The largest gap between their ECDF and the diagonal; its p is the DKW bound."""
     ordered, n = np.sort(p_values), len(p_values)
     gap = float(max((np.arange(1, n + 1) / n - ordered).max(), (ordered - np.arange(n) / n).max()))
-    p = min(1.0, 2 * math.exp(-2 * n * gap**2))
+    p = dkw_p(n, gap)
     return {"check": "uniformity", "samples": n, "observed": gap, "promised": 0.0, "p": p}
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtr, chdtrc
+from scipy.special import chdtr, chdtrc, gammaln
 
 from oddsaudit.stats.comparison import Comparison
 from oddsaudit.stats.distributions import Floats, pool
@@ -39,7 +39,7 @@ class _Differences(NamedTuple):
 def compare_batches(counts: Floats) -> list[Comparison]:
     """Both tests, or none if there are too few games. Each estimate is X² over its mean."""
     differences = list(_differences(counts))
-    return [_spread(differences), _repeats(differences)] if differences else []
+    return [_spread(differences), _repeats(differences, counts)] if differences else []
 
 
 def _differences(counts: Floats) -> Iterator[_Differences]:
@@ -67,13 +67,31 @@ def _spread(differences: list[_Differences]) -> Comparison:
     return _ratio(SPREAD, total / freedom, p)
 
 
-def _repeats(differences: list[_Differences]) -> Comparison:
-    """The two batches that are most alike, with Bonferroni's correction for all pairs."""
+def _repeats(differences: list[_Differences], counts: Floats) -> Comparison:
+    """The two batches that are most alike, or two that are equal: each gets half of alpha."""
     pairs = sum(len(each.padded) - 1 for each in differences)
     closest = min(differences, key=lambda each: chdtr(each.freedom, each.padded[:-1].min()))
     other = closest.padded[:-1].argmin()
-    p = min(1, pairs * chdtr(closest.freedom, closest.padded[other]))
+    p = min(1, 2 * pairs * chdtr(closest.freedom, closest.padded[other]), 2 * _tie_p(counts))
     return _ratio(REPEATS, closest.chi_square[other] / closest.freedom, p)
+
+
+def _tie_p(counts: Floats) -> float:
+    """An exact test, so it works for small batches too, with Bonferroni's correction.
+
+    Given their outcomes, two batches of n games split every class evenly with the chance
+    Π C(2c, c) / C(2n, n), where c is a class's count in one of them.
+    """
+    rows, copies = np.unique(counts, axis=0, return_counts=True)
+    if not len(tied := rows[copies > 1]):
+        return 1.0
+    _, of_one_size = np.unique(counts.sum(axis=1), return_counts=True)
+    log_chances = _log_even_splits(tied).sum(axis=1) - _log_even_splits(tied.sum(axis=1))
+    return sum(math.comb(n, 2) for n in of_one_size) * math.exp(log_chances.min())
+
+
+def _log_even_splits(halves: Floats) -> Floats:
+    return np.asarray(gammaln(2 * halves + 1) - 2 * gammaln(halves + 1))
 
 
 def _ratio(test: str, ratio: float, p: float) -> Comparison:

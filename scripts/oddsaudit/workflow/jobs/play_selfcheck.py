@@ -12,6 +12,6 @@ def run(output: Path, size: str, share: str, seed: int) -> None:
     design = SIZES[size]
     if share in design.bug_jobs:
         game, bugs = design.bug_jobs[share]
-        write_sealed(output, plant_bugs(game, bugs, design.ladders[game], seed))
+        write_sealed(output, plant_bugs(game, bugs, design, seed))
     else:
         write_sealed(output, play_families(design.family_jobs[share], seed))

@@ -9,11 +9,6 @@ from oddsaudit.agreement.bugs import TOO_SMALL, Bug
 from oddsaudit.games.dreidel.mistakes.player import Fault, amounts, simulate
 from oddsaudit.simulation.blocks import Experiment
 
-_NO_BIAS = (
-    "Repeated games bias no estimate. They only make its spread a little larger than the tests "
-    "assume, and more games do not help. The way in which streams are seeded has to prevent this."
-)
-
 
 class _StreamUsedTwice(Experiment):
     def stream(self, block: int) -> np.random.Generator:
@@ -71,7 +66,6 @@ BUGS = (
         Fault.NONE,
         "The last two blocks share a random stream",
         experiment=_StreamUsedTwice,
-        excuse=_NO_BIAS,
     ),
     _bug(
         13,

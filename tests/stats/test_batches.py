@@ -21,13 +21,13 @@ def test_with_classes_that_need_no_pooling_the_spread_is_pearsons_test_of_homoge
 
 
 def test_the_closest_pair_is_corrected_for_all_pairs():
-    table = np.array([[500, 500], [900, 1100], [2300, 1700], [4400, 3600], [7196, 8804]], float)
+    table = np.array([[500, 500], [900, 1100], [2300, 1700], [4400, 3600], [7198, 8802]], float)
     share = table[:, 0].sum() / table.sum()
     sd = np.sqrt(share * (1 - share) * (1 / 2000 + 1 / 16000))
     _, repeats = compare_batches(table)
     assert (repeats.test, repeats.is_decisive) == ("batch_repeats", False)
-    assert repeats.estimate == pytest.approx((0.00025 / sd) ** 2)
-    assert repeats.p == pytest.approx(2 * 10 * stats.chi2.cdf((0.00075 / sd) ** 2, 1))
+    assert repeats.estimate == pytest.approx((0.000125 / sd) ** 2)
+    assert repeats.p == pytest.approx(2 * 10 * stats.chi2.cdf((0.000625 / sd) ** 2, 1))
 
 
 def test_independent_games_keep_the_promise_of_both_p_values():

@@ -146,4 +146,4 @@ def test_a_tests_name_tells_a_mean_from_its_distribution():
     mean, shape = rows(pairs_left([200, 400, 400]))
     assert name_test(mean).endswith(": pairs left")
     assert name_test(shape) == f"{name_test(mean)}, distribution"
-    assert name_test(mean | {"test": "batch_spread"}) == "Old Maid, 5 cards: independence of games"
+    assert name_test(mean | {"test": "batch_spread"}) == "Old Maid, 2 pairs: independence of games"

@@ -65,7 +65,7 @@ def test_a_cleared_test_agrees_only_if_the_second_interval_fits_its_margin():
 def test_only_the_rejected_tests_are_repeated_and_they_share_the_second_alpha():
     both = replace(SUSPECT.subject, metrics=("dealer_wins", "pairs_left"))
     tally = replace(batch([203_000, 394_000, 403_000]), hits={DEALER: 602_000})
-    look = first_look([replace(SUSPECT, subject=both, tally=tally)], 0.01)
+    look = first_look([replace(SUSPECT, subject=both, tally=tally, batches=[tally])], 0.01)
     again = replace(batch([900_000, 1_600_000, 1_500_000]), hits={DEALER: 2_400_000})
     dealer, mean, shape = tables(look, again)["tests"]
     assert [row["verdict"] for row in (dealer, mean, shape)] == ["agrees", "agrees", "disagrees"]
@@ -114,7 +114,7 @@ def test_a_bias_that_only_chebyshevs_bound_could_show_is_not_cleared_for_want_of
 def test_a_case_is_played_again_once_with_the_games_of_its_neediest_test():
     both = replace(SUSPECT.subject, metrics=("dealer_wins", "pairs_left"))
     tally = replace(batch([220_000, 360_000, 420_000]), hits={DEALER: 601_400})
-    assert games_again(replace(SUSPECT, subject=both, tally=tally)) == [8 * GAMES]
+    assert games_again(replace(SUSPECT, subject=both, tally=tally, batches=[tally])) == [8 * GAMES]
 
 
 def test_the_detectable_error_planted_in_a_chance_survives_both_looks():

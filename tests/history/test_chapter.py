@@ -4,7 +4,10 @@ import re
 from fractions import Fraction
 
 from oddsaudit.history.chapter import history_chapter
+from oddsaudit.history.pooling import gather_pools
 from oddsaudit.history.records import Change, Run, RunStatus
+from tests.history.making import finished, row
+from tests.report.tables import table_of
 
 
 def make_run(number, status=RunStatus.AGREES, **more):
@@ -39,3 +42,22 @@ def test_a_change_is_shown_as_text():
 def test_a_series_with_no_test_has_no_figure():
     chapter = chapter_of(make_run(1, RunStatus.UNTESTED, deviation=None, threshold=None))
     assert "<figure>" not in chapter.body
+
+
+def test_both_tables_have_their_cells_in_place_and_a_pooled_alarm_is_named():
+    tests = [row(score=2), row("chi_square", score=0.1)]
+    series = [finished(number, *tests) for number in range(1, 13)]
+    runs = [make_run(number) for number in range(1, 11)]
+    alarm = {"disagreeing": 0, "pooled_alarms": ["the spins"], "deviation": 2.25}
+    runs += [make_run(11, cleared=["a test"]), make_run(12, RunStatus.DISAGREES, **alarm)]
+    chapter = history_chapter(runs, gather_pools(tests, series[-1][1], series), Fraction(1, 100))
+
+    assert (
+        chapter.answers[0].detail == "Run 12 found that the pooled runs show a bias in the spins."
+    )
+    *_, cleared, last = table_of(chapter.body, "The runs")
+    assert cleared[-1] == "cleared by a second look"
+    assert last[2:] == ["6.4×10⁻⁵", "10⁶", "2.25", "4.00", "✗ disagrees", "pooled evidence"]
+    [_, pooled] = table_of(chapter.body, "For each quantity")
+    assert pooled[1:] == ["2", "12", "4,800", "4.100", "4.000", "24.0", "±16.8"]
+    assert chapter.body.count("<figure>") == 2

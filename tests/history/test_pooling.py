@@ -6,30 +6,10 @@ import numpy as np
 import pytest
 
 from benchmarks import series as experiment
-from oddsaudit.history import records
 from oddsaudit.history.pooling import gather_pools, pooled_tables
-from oddsaudit.history.records import Exact, Results, Run
+from oddsaudit.history.records import Exact
 from oddsaudit.model.tables import records as rows_in
-
-CASE = {"game": "dreidel", "params": "players=2 ante=1", "seat": None, "level": None}
-ABOUT = {"case": "dreidel players=2", "metric": "spins"}
-
-
-def row(test="z", **cells):
-    numbers = {"trials": 400, "estimate": 4.1, "exact": 4.0, "se": 0.2, "verdict": "agrees"}
-    return {**CASE, "metric": "spins", "test": test, **numbers, **cells}
-
-
-def finished(number, *tests, simulator="same", exact=4.0):
-    results = Results(
-        simulators={"dreidel": simulator, "old_maid": "same"},
-        tallies={},
-        exact=(Exact(**ABOUT, part="mean", value=exact),),
-        tests=tuple(records.Tested(**ABOUT | each) for each in tests),
-        claims=(),
-        statements=(),
-    )
-    return Run(run=number, status="agrees", alpha=0.01 / (number * (number + 1))), results
+from tests.history.making import ABOUT, CASE, finished, row
 
 
 def tables_of(series, tests=None):

@@ -50,14 +50,14 @@ ROWS = {
     "Spins by face": ["old wooden|302|109|255|134|130.330"],
     "Mean winnings in antes": ["A fair top|1.616|1.102|0.757|0.525", "Santa|1.419|1.086|0.839"],
     "The tests by quantity": ["Old Maid|Dealer wins|0|2|0"],
-    "Old Maid.": ["pairs=2|10⁵|0.6000 |0.2667 |0.800 |2.000 |1.2000 "],
-    "Old Maid: loses": ["players=3|1,000|0.363 |0.435 |0.202 "],
-    "Old Maid: out first": ["players=3|1,000|0.148 |0.147 |0.704 "],
-    "Dreidel.": ["players=3|10⁵|4.000 "],
-    "Dreidel: winnings": ["players=3|10⁵|1.361 |0.959 |0.680 "],
-    "Dreidel: takes the pot": ["players=3|10⁵|0.4324 |0.3243 |0.2432 "],
-    "Dreidel to the last coin.": ["players=3|1,000|46 |10 "],
-    "Dreidel to the last coin: wins": ["players=3|1,000|0.375 |0.327 |0.297 "],
+    "Old Maid.": ["2 pairs|10⁵|0.6000 |0.2667 |0.800 |2.000 |1.2000 "],
+    "Old Maid: loses": ["3 players|1,000|0.363 |0.435 |0.202 "],
+    "Old Maid: out first": ["3 players|1,000|0.148 |0.147 |0.704 "],
+    "Dreidel.": ["3 players|10⁵|4.000 "],
+    "Dreidel: winnings": ["3 players|10⁵|1.361 |0.959 |0.680 "],
+    "Dreidel: takes the pot": ["3 players|10⁵|0.4324 |0.3243 |0.2432 "],
+    "Dreidel to the last coin.": ["3 players|1,000|46 |10 "],
+    "Dreidel to the last coin: wins": ["3 players|1,000|0.375 |0.327 |0.297 "],
 }
 
 

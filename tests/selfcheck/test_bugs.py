@@ -12,7 +12,7 @@ from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.games.old_maid.article.formulas import closed_forms
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import make_case
-from oddsaudit.selfcheck.design import planted_family
+from oddsaudit.selfcheck.design import plantings
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.solving import solve
 
@@ -33,9 +33,10 @@ def is_near(observed, expected, sd, games):
 @pytest.mark.parametrize("game", ["old_maid", "dreidel"])
 def test_without_a_bug_the_players_agree_with_the_solver(game):
     simulator = BY_NAME[f"{game}_control"].simulator
+    [subjects] = [subjects for name, subjects in plantings() if name == game]
     family = [
         Evidence(subject, solve(subject.case), play(Experiment(subject.case, 250_000), simulator))
-        for subject in planted_family(game, 250_000)
+        for subject in subjects
     ]
     assert "disagrees" not in set(judge_family(family, 0.01)["verdict"])
 

@@ -13,13 +13,15 @@ def test_the_target_publishes_its_chapter_and_fails_only_after_publishing(tmp_pa
     assert result.returncode == 0, result.stdout
 
     summary, pages = project.summary()["selfcheck"], project.pages()
-    assert (summary["status"], summary["bugs"]) == ("passed", 19)
-    assert "stream_used_twice" in summary["survivors"]
+    assert summary["status"] == "passed"
+    assert summary["bugs"] > 40
+    assert "loaded_top" in summary["survivors"]
+    assert {"stream_used_twice", "dreidel_bits_reused"}.isdisjoint(summary["survivors"])
     assert "Would these tests notice a mistake? Most kinds." in pages[0]
-    assert any("The last two blocks share a random stream. Caught in" in page for page in pages)
+    assert any("too likely, at 25.025%. Caught in" in page for page in pages)
     bugs = {row["bug"]: row for row in project.table("planted_bugs")}
     assert (bugs["coin_toss"]["rate"], bugs["coin_toss"]["test"]) == ("1.0", "binomial")
-    assert [row["verdict"] for row in project.table("calibration")] == ["holds"] * 16
+    assert {row["verdict"] for row in project.table("calibration")} == {"holds"}
 
     # As if it had failed; drawing the report again would double this test's time.
     (bundle,) = tmp_path.glob("results/bundles/selfcheck-*.zip")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import Check, Subject, alpha_of_each
 from oddsaudit.model.game import Kind
-from oddsaudit.model.naming import game_title, name_row
+from oddsaudit.model.naming import case_in_words, game_title, name_row
 from oddsaudit.model.rows import TestRow
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.simulation.estimates import estimate, sample_sd
@@ -92,9 +92,10 @@ def verdict_cells(comparison: Comparison, rejected: bool, games: int) -> dict[st
 
 
 def name_test(row: TestRow) -> str:
-    """Such as "Old Maid, pairs=13: pairs left, distribution"."""
+    """Such as "Old Maid, 13 pairs: pairs left, distribution"."""
     if row["test"] in BATCH_TESTS:
-        return f"{game_title(row['game'])}, {row['params']}: independence of games"
+        case = case_in_words(row["game"], row["params"])
+        return f"{game_title(row['game'])}, {case}: independence of games"
     return name_row(row) + ", distribution" * (row["test"] in SHAPE_TESTS)
 
 

@@ -75,8 +75,8 @@ def _answer(findings: Findings, counts: Counter[str], failed: list[TestRow]) -> 
         aside += f" A second look cleared {counted(len(cleared), 'test')} that the first rejected."
     if failed and not counts[Agreement.DISAGREES]:
         detail = (
-            f"The simulated games are not independent, so no interval can be trusted; most clearly "
-            f"for {game_title(failed[0]['game'])}, {failed[0]['params']}."
+            "The simulated games depend on each other, so no interval can be trusted. The clearest "
+            f"test is that of {name_test(failed[0])}."
         )
         return Answer(_QUESTION, "No.", detail + aside, "bad")
     match overall_verdict(counts):

@@ -69,7 +69,7 @@ def _draw_one(above: Axes, below: Axes, choice: Choice, alpha: float, title_widt
 
     above.bar(x, 100 * expected, 0.85 * width, color=style.INNER_BAND, label="Expected")
     above.plot(x, 100 * seen / games, "o", color=style.BLUE, markersize=2.2, label="Observed")
-    label = textwrap.fill(case.label, title_width, max_lines=2, placeholder=" …")
+    label = textwrap.fill(case.in_words, title_width, max_lines=2, placeholder=" …")
     above.set_title(f"{game_title(case.game)}\n{label}", fontsize=7)
     scores = bar_scores(seen, expected)
     draw_scores(below, x.tolist(), scores, critical_z(alpha / len(starts)))

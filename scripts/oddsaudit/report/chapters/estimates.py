@@ -67,7 +67,7 @@ def _table(
         tests = [findings.test_of(subject.case, key) for key in columns.values()]
         if any(tests):
             rows.append(
-                (subject.case.label, subject.trials, [_entry(t) if t else None for t in tests])
+                (subject.case.in_words, subject.trials, [_entry(t) if t else None for t in tests])
             )
     left_out = max(0, len(rows) - _MOST_ROWS)
     return ValueTable(title, list(columns), rows[:_MOST_ROWS], left_out, seats_left_out)

@@ -1,0 +1,24 @@
+"""Records of runs with one case, whose tests found what they are told to."""
+
+from oddsaudit.history import records
+from oddsaudit.history.records import Exact, Results, Run
+
+CASE = {"game": "dreidel", "params": "players=2 ante=1", "seat": None, "level": None}
+ABOUT = {"case": "dreidel players=2", "metric": "spins"}
+
+
+def row(test="z", **cells):
+    numbers = {"trials": 400, "estimate": 4.1, "exact": 4.0, "se": 0.2, "verdict": "agrees"}
+    return {**CASE, "metric": "spins", "test": test, **numbers, **cells}
+
+
+def finished(number, *tests, simulator="same", exact=4.0):
+    results = Results(
+        simulators={"dreidel": simulator, "old_maid": "same"},
+        tallies={},
+        exact=(Exact(**ABOUT, part="mean", value=exact),),
+        tests=tuple(records.Tested(**ABOUT | each) for each in tests),
+        claims=(),
+        statements=(),
+    )
+    return Run(run=number, status="agrees", alpha=0.01 / (number * (number + 1))), results

@@ -38,7 +38,8 @@ PARTS = {
     ),
     "tops": (["tops/fairness.py", "tops/winnings.py"], ["tops/test_fairness.py"]),
     "claims": (
-        [f"claims/{name}.py" for name in ("noise", "verdicts", "table", "sums")],
+        [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")]
+        + ["theory/facts.py"],
         ["claims/test_verdicts.py", "claims/test_sums.py"],
     ),
 }
@@ -91,7 +92,8 @@ def _stage(folder: Path, mutated: list[str], tests: list[str]) -> None:
         "pytest_add_cli_args_test_selection": [f"tests/{name}" for name in tests],
     }
     lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
-    (folder / "pyproject.toml").write_text("\n".join(["[tool.mutmut]", *lines]))
+    for_pytest = "[tool.pytest.ini_options]", 'pythonpath = ["."]'
+    (folder / "pyproject.toml").write_text("\n".join(["[tool.mutmut]", *lines, *for_pytest]))
 
 
 def _with_bare_properties(source: str) -> str:

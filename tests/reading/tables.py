@@ -13,6 +13,7 @@ def brief(reading):
     return [
         f"{claim.case.identity} {claim.key.metric}"
         + ("" if claim.key.seat is None else f"[{claim.key.seat}]")
+        + (claim.summary and f" {claim.summary}")
         + ("" if claim.level is None else f"@{claim.level}")
         + f" {write(claim.printed.value)}"
         for claim in reading.claims

@@ -170,4 +170,4 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(save):
         except InputError as error:
             assert all(problem.startswith("t.csv") for problem in error.problems)
             outcomes.add("refused")
-    assert outcomes == {True, "refused"}
+    assert outcomes == {True, False, "refused"}

@@ -52,7 +52,7 @@ def test_a_fraction_that_became_a_date_is_refused(refusal, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["54.3²", "54.3 ± 0.1", "<0.1%", "1/0", "NaN", "5 4", "(0.1)", "1e99", "54.3%%", "٥"]
+    "text", ["1/0", "5 4", "1e99", "54.3%%", "٥", "3:2", "0.6–0.5", "1 in 0", "54.3 ±"]
 )
 def test_what_is_not_one_number_is_refused(refusal, text):
     assert "line 2, column 2" in refusal(column("dealer wins", text, "50%"))

@@ -13,8 +13,9 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.registry import game_names, parameters_of
 from oddsaudit.model.tables import to_csv
-from oddsaudit.reading.claims.names import metrics_by_stems, read_name
+from oddsaudit.reading.claims.labels import read_label
 from oddsaudit.reading.claims.reader import read_claims
+from oddsaudit.reading.claims.vocabulary import vocabulary
 from tests.reading.tables import brief
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -57,7 +58,6 @@ def test_the_markdown_sample_keeps_its_wrong_cells():
     [
         ("even_deck.csv", "line 3, column 1: a deck has an odd number of cards"),
         ("cards_and_pairs_differ.csv", "line 2, column 1: 9 cards are 4 pairs"),
-        ("spin_log.txt", "line 1: no header"),
     ],
 )
 def test_a_bad_sample_is_refused_with_its_line(name, message):
@@ -65,6 +65,11 @@ def test_a_bad_sample_is_refused_with_its_line(name, message):
         read_claims(INPUTS / name)
     (problem,) = caught.value.problems
     assert problem.startswith(f"{name}, {message}")
+
+
+def test_a_file_without_any_number_is_refused():
+    with pytest.raises(InputError, match="there is no number to check"):
+        read_claims(INPUTS / "spin_log.txt")
 
 
 @pytest.mark.parametrize("name", ["articles.csv", "literature.csv"])
@@ -117,11 +122,11 @@ def test_every_name_on_the_reference_page_means_its_metric():
     for named_game, metric, names in rows:
         game = named_game or game
         for name in [metric, *names.split(", ")]:
-            assert metrics_by_stems(game)[read_name(name).stems].name == metric
+            assert vocabulary(game).metric(read_label(name, game).words).name == metric
 
 
 @pytest.mark.parametrize("game", game_names())
 def test_no_spelling_of_a_metric_means_anything_else(game):
     for metric in parameters_of(game).METRICS:
         for spelling in (metric.name, metric.title, *metric.aliases):
-            assert metrics_by_stems(game)[read_name(spelling).stems] == metric
+            assert vocabulary(game).metric(read_label(spelling, game).words) == metric

@@ -31,6 +31,17 @@ class Metric:
     implied: bool = False  # a column headed only "Player 3" holds this metric
 
 
+@dataclass(frozen=True)
+class Everyday:
+    """What people call a game and its parameters, in lower case. The audit reads tables by them."""
+
+    game: tuple[str, ...] = ()  # beside its name and title
+    # These are read in running text too. A parameter whose name is a plural needs no entry.
+    parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    rules: tuple[str, ...] = ()  # a caption with one of these may speak of other rules
+    units: tuple[str, ...] = ()  # may follow a metric's name
+
+
 class Key(NamedTuple):
     """One number of a case: a metric, and a seat (from 1) if the metric has one."""
 
@@ -45,8 +56,9 @@ class GameParameters(BaseModel):
 
     TITLE: ClassVar[str]
     METRICS: ClassVar[tuple[Metric, ...]]
-    # Names accepted in place of a field, which a "before" validator translates.
-    OTHER_NAMES: ClassVar[tuple[str, ...]] = ()
+    EVERYDAY: ClassVar[Everyday] = Everyday()
+    # Names accepted in place of a field, each with that field; a "before" validator translates.
+    OTHER_NAMES: ClassVar[Mapping[str, str]] = {}
     # Rules that authors often leave unstated; the audit tries these on a refuted claim.
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {}
     # How a parameter reads in a report, by "name=value" or else by "name"; {} is the value.

@@ -14,6 +14,7 @@ class Printed:
     value: Fraction  # 0.543, not 54.3
     decimals: int | None  # digits after the point as written; None for a fraction
     percent: bool = False
+    ends: tuple[Fraction, Fraction] | None = None  # of what it stands for, as `<55%` or `1 in 8`
 
     @property
     def unit(self) -> Fraction:
@@ -24,15 +25,17 @@ class Printed:
 
     @property
     def low(self) -> Fraction:
-        return self.value - self.unit / 2
+        return self.ends[0] if self.ends else self.value - self.unit / 2
 
     @property
     def high(self) -> Fraction:
-        return self.value + self.unit / 2
+        return self.ends[1] if self.ends else self.value + self.unit / 2
 
     def alike(self, value: Fraction) -> str:
         """`value` as this author would have written it, with halves rounded away from zero."""
         if self.decimals is None:
+            if ratio := _like_ratio(self.text, value, 0):
+                return ratio
             ten_digits = Context(prec=10).divide(value.numerator, value.denominator)
             return short_fraction(value) or f"{ten_digits:g}"
         steps = int(abs(value) / self.unit + Fraction(1, 2))
@@ -45,8 +48,18 @@ class Printed:
     def finer(self, value: Fraction) -> str:
         """`value` with two more digits than this number has, so that a miss can be seen."""
         if self.decimals is None:
-            return self.alike(value)
+            return _like_ratio(self.text, value, 1) or self.alike(value)
         return Printed("%" * self.percent, value, self.decimals + 2, self.percent).alike(value)
+
+
+def _like_ratio(text: str, value: Fraction, decimals: int) -> str | None:
+    """After the model of `1 in 8` or `31 of 50`. None for any other text."""
+    if re.match(r"\D*1 in ", text):
+        return f"1 in {float(1 / value):,.{decimals + (value > 0.1)}f}" if value > 1e-30 else None
+    if found := re.search(r" (in|of|out of) (\d[\d,.' ]*\d|\d)", text):
+        count = value * int(re.sub(r"\D", "", found[2]))
+        return f"{float(count):.{decimals}f}{found[0]}"
+    return None
 
 
 def short_fraction(value: Fraction, digits: int = 12) -> str | None:

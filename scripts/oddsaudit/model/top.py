@@ -9,6 +9,15 @@ Weight = Annotated[Fraction, amount(0, 10**12)]
 WEIGHT_WORDS = {face: f"{face} weighted {{}}" for face in ("nun", "gimel", "hay", "shin")}
 
 
+# What people say in the games that spin a top.
+MONEY = ("coins", "gelt", "nuts", "tokens", "chips", "pennies", "candies", "counters", "dollars")
+PAYMENT_NAMES = {
+    "ante": ("ante",),
+    "penalty": ("penalty", "shin penalty", "shin costs", "shin cost", "shin pays"),
+}
+FACE_NAMES = ("nun", "gimel", "hay", "hey", "shin")
+
+
 class Top(NamedTuple):
     """The chance of each face."""
 

@@ -1,9 +1,10 @@
-"""What reading a file has to tell its user: problems, and what was skipped or assumed."""
+"""What reading a file has to tell its user: problems, numbers not checked, and remarks."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from oddsaudit.base.fields import quote
+from oddsaudit.model.claim import Unchecked
 from oddsaudit.reading.formats.cells import Cell, Row, words_of_row
 
 _MOST_PROBLEMS = 1000
@@ -25,24 +26,35 @@ class Log:
 
     def __init__(self, name: str) -> None:
         self.problem_count = 0
-        self._name = name
+        self.name = name
         self._problems: _Messages = {}
         self._remarks: defaultdict[str, _Messages] = defaultdict(dict)
+        self._unchecked: list[tuple[Cell, Unchecked]] = []
 
     def problem(self, cell: Cell, cause: str) -> None:
         self.problem_count += 1
-        self._problems[f"{self._name}, {cell.place}: {cause}"] = cell.line, cell.column
+        self._problems[f"{self.name}, {cell.place}: {cause}"] = cell.line, cell.column
 
     def caught(self, error: BadCellError) -> None:
         for cell, cause in error.faults:
             self.problem(cell, cause)
 
     def remark(self, cell: Cell, kind: str, detail: str) -> None:
-        self._remarks[kind][f"{self._name}, {cell.place}: {kind} {detail}"] = cell.line, cell.column
+        self._remarks[kind][f"{self.name}, {cell.place}: {kind} {detail}"] = cell.line, cell.column
 
     def skipped(self, row: Row, why: str) -> None:
-        message = f"{self._name}, {row[0].row_place}: skipped {quote(words_of_row(row))}, {why}"
+        message = f"{self.name}, {row[0].row_place}: skipped {quote(words_of_row(row))}, {why}"
         self._remarks["skipped"][message] = row[0].line, row[0].column
+
+    def not_checked(
+        self, cell: Cell, printed: str, reason: str, context: str, source: str = ""
+    ) -> None:
+        number = Unchecked(source or self.name, cell.place, printed, reason, context)
+        self._unchecked.append((cell, number))
+
+    def unchecked(self) -> list[Unchecked]:
+        in_order = sorted(self._unchecked, key=lambda pair: (pair[0].line, pair[0].column))
+        return [number for _, number in in_order]
 
     def problems(self) -> list[str]:
         return list(self._first(self._problems, _MOST_PROBLEMS, "problems"))
@@ -57,4 +69,4 @@ class Log:
     def _first(self, messages: _Messages, most: int, what: str) -> Iterator[str]:
         yield from sorted(messages, key=messages.__getitem__)[:most]
         if len(messages) > most:
-            yield f"{self._name}: and {len(messages) - most:,} more {what}"
+            yield f"{self.name}: and {len(messages) - most:,} more {what}"

@@ -11,7 +11,15 @@ from oddsaudit.reading.formats.cells import INVISIBLE, Cell
 
 DATE_ADVICE = "if a spreadsheet made it from a fraction, format the column as text and retype it"
 
-_LARGEST = 10**30
+SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+LARGEST = 10**30
+# A raised number is a footnote's, unless it stands after 10 or begins a fraction.
+_FOOTNOTE = re.compile(
+    rf"(?<=\S) ?(?:[†‡§¶ᵃ-ᵛᶜᶠʰʲˡⁱⁿʳˢʷˣʸᶻ˒]|\*+(?! ?\d)|\[\^?(?:\d{{1,3}}|[a-z])\]|⁽[^⁾]{{1,9}}⁾"
+    rf"|(?<![{SUPERSCRIPT_DIGITS}⁻])(?:(?<!10)|(?<=[\d.,]10))[{SUPERSCRIPT_DIGITS}]++(?![⁄/]))"
+)
+_CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥֏؋৳฿₠-⃀]|USD|EUR|GBP|ILS|NIS|CHF|JPY|CAD|AUD|kr\.?|zł|Kč|Ft)"
 _VULGAR = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 # Not Unicode's own folding, which would read the footnote in 54.3² as one more digit.
 _PLAIN = (
@@ -23,18 +31,22 @@ _PLAIN = (
 )
 _USUAL = re.compile(r"(\d{1,40})(?:([.,])(\d{1,40}))?(%)?", re.ASCII)  # a shortcut, for speed
 _POWER_OF_TEN = re.compile(r"(?:^| ?[×x·*] ?)10(?:\^([-+]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
-_FRAME = re.compile(r"'?[~≈]? ?([-+]?) ?[$€£]? ?(.+?) ?(%?) ?[*†‡]*")
+_FRAME = re.compile(
+    rf"'?(?:[~≈]|about|ca?\.)? ?(?:{_CURRENCY} ?)?([-+]?) ?(?:{_CURRENCY} ?)?"
+    rf"(.+?) ?(?:(%)|{_CURRENCY})?"
+)
 _FRACTION = re.compile(r"(?:(\d{1,9}) )?(0|[1-9]\d{0,3999}) ?/ ?([1-9]\d{0,3999})", re.ASCII)
 _DECIMAL = re.compile(
     r"""(?P<whole> \d{0,40} | [1-9]\d{0,2} (?P<group>[ ,.'’_]) \d{3} (?:(?P=group)\d{3}){0,9} )
-        (?: (?!(?P=group)) (?P<mark>[.,]) (?P<decimals>\d{1,100}) )?
-        (?: e (?P<power> -[0-2]\d\d | [-+]?\d\d?) )?""",
+        (?: (?!(?P=group)) (?P<mark>[.,]) (?P<decimals>\d{1,350}) )?
+        (?: e (?P<power> -[0-3]\d\d | [-+]?\d\d?) )?""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?!k)[a-z]*"
 _DATE = re.compile(
-    rf"\d+([-/.])\d\d?\1\d+([ T].*)?|0\d/\d+|\d+/0\d|\d\d?[-. /]+{_MONTH}.*|{_MONTH}[-. /]+\d.*",
+    rf"\d+([-/.])\d\d?\1\d+([ T].*)?|0\d/\d+|\d+/0\d|\d\d?[-. /]+{_MONTH}[\d\W]*"
+    rf"|{_MONTH}[-. /]+\d[\d\W]*",
     re.IGNORECASE,
 )
 
@@ -48,6 +60,34 @@ class Number(NamedTuple):
     mark: str = ""  # its decimal mark, if it has one
     may_be_thousands: bool = False  # 1,143 or 1.143, here read with decimals
 
+    @property
+    def unit(self) -> Fraction:
+        """One step of the last digit."""
+        return Fraction(0) if self.decimals is None else Fraction(10) ** -self.decimals
+
+    @property
+    def share(self) -> Fraction:
+        return self.value / 100 if self.percent else self.value
+
+    def covers(self, share: Fraction) -> bool:
+        """Whether that value rounds to this number."""
+        return 2 * abs(share * (100 if self.percent else 1) - self.value) <= self.unit
+
+
+def without_footnotes(text: str) -> str:
+    return _FOOTNOTE.sub("", text)
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
+
+
+def is_number(text: str) -> bool:
+    try:
+        return bool(_USUAL.fullmatch(text) or _parse_unusual(text))
+    except ValueError:
+        return False
+
 
 def parse(text: str) -> Number:
     """Raises ValueError with the cause."""
@@ -60,7 +100,7 @@ def parse(text: str) -> Number:
 
 
 def _parse_unusual(text: str) -> Number:
-    plain = " ".join(text.translate(_PLAIN).split())
+    plain = " ".join(without_footnotes(text).translate(_PLAIN).split())
     if frame := _FRAME.fullmatch(_POWER_OF_TEN.sub(_as_exponent, plain)):
         sign, digits, percent = -1 if frame[1] == "-" else 1, frame[2], bool(frame[3])
         if (decimal := _DECIMAL.fullmatch(digits)) and (decimal["whole"] or decimal["mark"]):
@@ -73,7 +113,7 @@ def _parse_unusual(text: str) -> Number:
         if fraction := _FRACTION.fullmatch(digits):
             value = int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
             return Number(sign * value, None, percent)
-    if _DATE.fullmatch(plain):
+    if is_date(plain):
         raise ValueError(f"{quote(text)} looks like a date; {DATE_ADVICE}")
     raise ValueError(f"{quote(text)} is not a number such as 54.3%, 0.543 or 19/35")
 
@@ -101,14 +141,19 @@ class Notation:
             if number.mark and not number.may_be_thousands and not cell.stored:
                 self._marks.add(number.mark)
 
+    @property
+    def thousands_mark(self) -> str:
+        """Empty unless the file has decimal points, or no decimals and no sign of commas."""
+        return "" if "," in self._marks or (self._semicolons and not self._marks) else ","
+
     def as_written(self, cell: Cell) -> Number:
         """For a chance, which is never in the thousands."""
         if cell.fault:
             raise ValueError(cell.fault)
         if cell.text not in self._known:
             number = parse(cell.text)
-            if abs(number.value.numerator) > _LARGEST * number.value.denominator:
-                raise ValueError(f"{quote(cell.text)} is over the limit of {_LARGEST:.0e}")
+            if abs(number.value.numerator) > LARGEST * number.value.denominator:
+                raise ValueError(f"{quote(cell.text)} is over the limit of {LARGEST:.0e}")
             self._known[cell.text] = number
         return self._known[cell.text]
 

@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar, Self
 from pydantic import model_validator
 
 from oddsaudit.base.fields import amount, whole
-from oddsaudit.model.game import GameParameters, Kind, Metric
-from oddsaudit.model.top import WEIGHT_WORDS, Top, Weight
+from oddsaudit.model.game import Everyday, GameParameters, Kind, Metric
+from oddsaudit.model.top import FACE_NAMES, MONEY, PAYMENT_NAMES, WEIGHT_WORDS, Top, Weight
 
 RAREST_GIMEL = Fraction(1, 1000)
 
@@ -31,7 +31,13 @@ class Parameters(GameParameters):
             per_seat=True,
             aliases=("takes the pot", "wins the pot", "wins pot"),
         ),
-        Metric("spins", Kind.DISTRIBUTION, "Spins", aliases=("length", "game length")),
+        Metric("spins", Kind.DISTRIBUTION, "Spins", aliases=("length", "game length", "turns")),
+    )
+    EVERYDAY: ClassVar[Everyday] = Everyday(
+        game=("sevivon", "dreidl", "draydel"),
+        parameters=PAYMENT_NAMES | {"stop_after": ("stop after", "stopped after")},
+        rules=FACE_NAMES,
+        units=(*MONEY, "antes", "units"),
     )
     WORDS: ClassVar[Mapping[str, str]] = {
         "penalty": "shin costs {}",

@@ -9,8 +9,8 @@ from pydantic import PlainValidator, model_validator
 
 from oddsaudit.base.fields import parse_whole, quote, whole
 from oddsaudit.games.dreidel_ruin.ending import why_endless
-from oddsaudit.model.game import GameParameters, Kind, Metric
-from oddsaudit.model.top import WEIGHT_WORDS, Top, Weight
+from oddsaudit.model.game import Everyday, GameParameters, Kind, Metric
+from oddsaudit.model.top import FACE_NAMES, MONEY, PAYMENT_NAMES, WEIGHT_WORDS, Top, Weight
 
 MOST_SPINS = 10**6  # in a typical game; a simulator needs some milliseconds for that many
 MOST_PLAYERS, MOST_COINS = 20, 500
@@ -59,7 +59,7 @@ class Parameters(GameParameters):
             "spins",
             Kind.DISTRIBUTION,
             "Spins",
-            aliases=("length", "game length", "mean spins", "average spins"),
+            aliases=("length", "game length", "turns"),
         ),
         Metric(
             "first_exit",
@@ -76,6 +76,9 @@ class Parameters(GameParameters):
         "refill_at": (0, 1),
         "ante_every": ("never", "round", "spin"),
     }
+    EVERYDAY: ClassVar[Everyday] = Everyday(
+        parameters=PAYMENT_NAMES | {"coins": MONEY}, rules=(*FACE_NAMES, "rounding")
+    )
     WORDS: ClassVar[Mapping[str, str]] = {
         "coins": "{} coins",
         "coins=1": "1 coin",

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import model_validator
 
 from oddsaudit.base.fields import parse_whole, whole
-from oddsaudit.model.game import GameParameters, Kind, Metric
+from oddsaudit.model.game import Everyday, GameParameters, Kind, Metric
 
 MAX_PAIRS = 5000
 MAX_RANKS = 60
@@ -40,7 +40,12 @@ class Parameters(GameParameters):
         Metric("loses", Kind.PROPORTION, "Loses", per_seat=True, aliases=("loser",)),
         Metric("first_out", Kind.PROPORTION, "Out first", per_seat=True, aliases=("out first",)),
     )
-    OTHER_NAMES: ClassVar[tuple[str, ...]] = ("cards",)
+    OTHER_NAMES: ClassVar[Mapping[str, str]] = {"cards": "pairs"}
+    EVERYDAY: ClassVar[Everyday] = Everyday(
+        game=("babanuki", "baba nuki", "black peter", "schwarzer peter"),
+        parameters={"cards": ("cards", "deck size", "cards in deck", "cards in the deck")},
+        rules=("joker", "queen", "clockwise", "counterclockwise", "anticlockwise", "direction"),
+    )
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
         "draw_from": ("previous", "next"),
         "first": tuple(range(1, 9)),

@@ -1,150 +1,199 @@
-"""Matches the rows of a table to its columns, and notices cells that fit none."""
+"""The one rule of reading: a number's label is that of its column together with that of its row.
 
-import difflib
+A row's label comes from its cells under keys ("Players") and from its words ("Median spins").
+A column's comes from its header and from its cells in key rows ("Players, 2, 3").
+"""
+
 import re
-from collections.abc import Iterator
-from fractions import Fraction
-from functools import cache
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
-from oddsaudit.base.fields import quote
-from oddsaudit.model.registry import game_names, parameters_of
-from oddsaudit.reading.claims.header import Block, Header
-from oddsaudit.reading.claims.layout import Section
-from oddsaudit.reading.claims.names import metrics_by_stems, stems_of, words_in
-from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank, looks_numeric
-from oddsaudit.reading.log import Log
+from oddsaudit.model.game import Kind
+from oddsaudit.reading.claims.blocks import Block, find_blocks, spoken_of
+from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.header import Column, HeaderReader
+from oddsaudit.reading.claims.key_rows import KeyRows, Record
+from oddsaudit.reading.claims.keys import KeyReader
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
+from oddsaudit.reading.claims.layout import Table
+from oddsaudit.reading.claims.misfits import misfit
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.row_labels import RowLabels
+from oddsaudit.reading.claims.rows import filled
+from oddsaudit.reading.claims.sentences import list_numbers
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
+from oddsaudit.reading.log import BadCellError, Log
+from oddsaudit.reading.numbers import Notation
 
-_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|all|mean|average|avg|overall)\W*|[Σ∑]", re.I)
-_CUT_DECIMALS = re.compile(r"[-−]?\d+,\d+\s?%?")
-_CUT_THOUSANDS = re.compile(r"[-−]?\d{1,3},\d{3}(\.\d+)?")
-
-
-def block_rows(table: Section, separator: str, log: Log) -> Iterator[tuple[Block, Row]]:
-    """Each row, as wide as the header, with each of the blocks in which it claims something."""
-    header = table.header
-    if not header.blocks:
-        return
-    _check_other_columns(table, log)
-    for row in table.rows:
-        if misfit := _misfit(row, header, separator):
-            log.problem(*misfit)
-            continue
-        if len(row) < len(header.cells):
-            row += tuple(cell_at(row, cell.column) for cell in header.cells[len(row) :])
-        blocks = [block for block in header.blocks if _has_value(block, row)]
-        for block in blocks:
-            if _is_total(block, row, header):
-                log.skipped(_part(block, row), "which sums up other rows")
-            else:
-                yield block, row
-        if not blocks:
-            log.skipped(row, "which has no number to check")
-        elif len(blocks) < len(header.blocks):
-            _note_blocks_without_values(header, blocks, row, log)
+# The apostrophe that keeps a spreadsheet from running text as a formula.
+_DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
+_UNNAMED = Label(unread="its column has no name; give it a header")
+_HEADLESS = Label(unread="no header above it is understood; name a parameter and a metric there")
 
 
-def _has_value(block: Block, row: Row) -> bool:
-    return not all(is_blank(row[column.number - 1].text) for column in block.values)
+class Setup(NamedTuple):
+    """What holds for a whole grid."""
+
+    options: Options
+    notation: Notation
+    separator: str
+    log: Log
 
 
-def _is_total(block: Block, row: Row, header: Header) -> bool:
-    keys = [row[column.number - 1].text for column in block.keys]
-    # Left of the keys, "mean" can be an ordinary label.
-    label = "" if 1 in header.columns else row[0].text
-    return label.casefold() == "total" or any(map(_TOTAL.fullmatch, keys if any(keys) else [label]))
+class Entry(NamedTuple):
+    """A cell that may hold a claim, with all that is said of it."""
+
+    cell: Cell
+    label: Label
+    captions: Captions
+    column: Column
+    block: Block
+    row: Row
+    source: str  # empty if the row gives none
+    note: str
 
 
-def _part(block: Block, row: Row) -> Row:
-    return tuple(row[column.number - 1] for column in block.columns)
+class TableReader:
+    """Reads a table's sections in order, in one game's words."""
+
+    def __init__(self, table: Table, game: str, setup: Setup) -> None:
+        self._game = game
+        self._setup = setup
+        self._log = setup.log
+        self._keys = KeyReader(game, setup.notation)
+        self._header = HeaderReader(game, setup.options, self._keys)
+        self._key_rows = KeyRows(table.head, game, setup.options, self._keys, setup.log)
+
+    def entries(self, rows: Sequence[Row], captions: Captions, common: Label) -> Iterator[Entry]:
+        """`common` holds for every number."""
+        for record in self._key_rows.records(rows, captions):
+            head = self._key_rows.head
+            width = max(map(len, [*head, *record.rows]))
+            padded = [_padded(row, width) for row in record.rows]
+            texts = [_different(column) for column in zip(*padded, strict=True)]
+            columns = self._header.columns(head, width, padded[0])
+            blocks = find_blocks(self._key_rows.label(columns, record), texts, captions, self._log)
+            readers = [
+                _BlockReader(
+                    self._completed(block, record, captions, common), captions, self._setup
+                )
+                for block in blocks
+            ]
+            for reader in readers:
+                reader.begin(texts, self._keys, record)
+            for row, whole in zip(record.rows, padded, strict=True):
+                if head and (fault := misfit(row, head[-1], blocks, self._setup.separator)):
+                    self._log.problem(*fault)
+                elif entries := [entry for reader in readers for entry in reader.entries(whole)]:
+                    yield from entries
+                elif blocks:
+                    self._skip(row, width)
+
+    def _skip(self, row: Row, width: int) -> None:
+        self._log.skipped(row, "which has no number to check")
+        if len(row) < width and len(filled(row)) == 1:
+            list_numbers(filled(row)[0], [self._game], self._log, "it stands alone in its row")
+
+    def _completed(self, block: Block, record: Record, captions: Captions, common: Label) -> Block:
+        """Gives a column what it leaves unsaid, and says why one will not be read."""
+        given = {*self._setup.options.params, *captions.settings, *record.keys}
+        given |= {column.label.key for column in block.keys}
+        has_claims = any(is_understood(c.label, self._game) for c in block.numbers)
+        is_headless = not self._key_rows.head
+        above_keys = tuple(cell for column in block.keys + block.texts for cell in column.captions)
+        left, columns = NOTHING, []
+        for column in block.numbers:
+            label = column.label
+            if label == NOTHING and not (
+                is_headless and block.texts and column is block.numbers[0]
+            ):
+                label = _HEADLESS if is_headless and not record.keys else _UNNAMED
+            elif label != NOTHING and not is_understood(label, self._game):
+                if has_claims and (cause := spoken_of(column.head.text, self._game, given)):
+                    self._log.problem(column.head, cause)
+                elif has_claims:
+                    self._log.remark(column.head, "ignored", f"the column {column}")
+                if left == NOTHING and not block.texts:
+                    common |= Label(assumed=(f"that the column {column} does not change the game",))
+            elif not label.is_error:
+                left = label = borrow(label, left)
+            captions_above = tuple(dict.fromkeys(above_keys + column.captions))
+            columns.append(column._replace(label=label | common, captions=captions_above))
+        return Block(block.keys, block.texts, columns)
 
 
-def _note_blocks_without_values(header: Header, used: list[Block], row: Row, log: Log) -> None:
-    for block in set(header.blocks).difference(used):
-        own = tuple(row[c.number - 1] for c in block.columns if c not in used[0].columns)
-        if not all(is_blank(cell.text) for cell in own):
-            log.skipped(own, "which has no number to check")
+class _BlockReader:
+    """Takes rows as wide as the table. Those with the same headers are worked out once."""
+
+    def __init__(self, block: Block, captions: Captions, setup: Setup) -> None:
+        self._block = block
+        self._game = captions.game
+        self._setup = setup
+        self._captions = [captions.after(column.captions) for column in block.numbers]
+        self._source, self._note = block.key(Field.SOURCE), block.key(Field.NOTE)
+        self._known: dict[Label, list[Label]] = {}
+        understood = [c for c in block.numbers if is_understood(c.label, self._game)]
+        self._has_several = len(understood) > 1
+
+    def begin(self, texts: Sequence[set[str]], keys: KeyReader, record: Record) -> None:
+        options, log = self._setup.options, self._setup.log
+        self._labels = RowLabels(self._block, texts, record.keys, self._game, options, keys, log)
+
+    def entries(self, row: Row) -> list[Entry]:
+        block = self._block
+        cells = [row[column.number - 1] for column in block.numbers]
+        if all(is_blank(cell.text) for cell in cells):
+            self._labels.pass_over(row)
+            return []
+        try:
+            label = self._labels.of(row)
+        except BadCellError as error:
+            label = self._refuse(error, cells)
+        if (labels := self._known.get(label)) is None:
+            labels = self._known[label] = [self._both(c.label, label) for c in block.numbers]
+        source, note = _text(row, self._source), _text(row, self._note)
+        return [
+            Entry(cell, label, captions, column, block, row, source, note)
+            for cell, label, captions, column in zip(
+                cells, labels, self._captions, block.numbers, strict=True
+            )
+            if not is_blank(cell.text)
+        ]
+
+    def _refuse(self, error: BadCellError, cells: list[Cell]) -> Label:
+        """A bad key is a problem only in a row that makes a claim."""
+        pairs = zip(self._block.numbers, cells, strict=True)
+        if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
+            self._setup.log.caught(error)
+        return Label(unread=error.faults[0][1])
+
+    def _both(self, column: Label, row: Label) -> Label:
+        # Beside the numbers of a seat or of a level may stand one of the whole game.
+        if self._has_several and (metric := vocabulary(self._game).metric(column.words)):
+            if not metric.per_seat:
+                row = row._replace(seat=None)
+            if metric.kind is not Kind.DISTRIBUTION or column.summary not in (None, "at_most"):
+                row = row._replace(
+                    level=None, words=row.words if row.level is None else frozenset()
+                )
+        try:
+            return column | row
+        except ValueError as error:
+            return Label(unread=f"{error}, by its column and its row; correct one of them")
 
 
-def _misfit(row: Row, header: Header, separator: str) -> tuple[Cell, str] | None:
-    """Where and why the row's cells may not be under the names that they belong to."""
-    first = row[0]
-    if len(row) == 1 and len(header.cells) > 1 and not first.text.isdigit():
-        return first, f"{quote(first.text)} is not split into cells the way the header is"
-    if separator == "," and len(row) > len(header.cells) and (cell := _cut_number(row, header)):
-        return cell, (
-            "this line has more cells than the header; if a comma has cut a number in two, "
-            "put the number in quotes or write it without the comma"
-        )
-    if separator == " " and len(row) < len(header.cells) and not _ends_early(row, header):
-        return row[-1], (
-            "this line has fewer cells than the header, and spaces do not show which are "
-            "empty; write a dash in each empty cell"
-        )
-    return None
+def _padded(row: Row, width: int) -> Row:
+    if len(row) == width:
+        return row
+    return row + tuple(cell_at(row, number) for number in range(len(row) + 1, width + 1))
 
 
-def _cut_number(row: Row, header: Header) -> Cell | None:
-    """The first part of what may have been one number, such as 54,3% or 10,000."""
-    values = [column.number for block in header.blocks for column in block.values]
-    has_points = any("." in row[number - 1].text for number in values)
-    for number in header.columns:
-        joined = f"{row[number - 1].text},{row[number].text}"
-        if _CUT_THOUSANDS.fullmatch(joined):
-            return row[number - 1]
-        if number in values and not has_points and _CUT_DECIMALS.fullmatch(joined):
-            return row[number - 1]
-    return None
+def _different(cells: Sequence[Cell]) -> set[str]:
+    return {text for text in set(map(itemgetter(0), cells)) if not is_blank(text)}
 
 
-def _ends_early(row: Row, header: Header) -> bool:
-    """True of a triangle's row, which stops at its last seat, and beside a shorter block."""
-    if any(block.columns[0].number == len(row) + 1 for block in header.blocks[1:]):
-        return True
-    players = (c.number for c in header.columns.values() if c.name.parameter == "players")
-    last = header.columns.get(len(row))
-    return bool(last and any(cell_at(row, n).text == str(last.name.seat) for n in players))
-
-
-def _check_other_columns(table: Section, log: Log) -> None:
-    header = table.header
-    leftmost = next(cell.column for cell in header.cells if cell.text)
-    read = header.columns
-    unread = (cell for row in table.rows for cell in row if cell.column not in read and cell.text)
-    numeric, unnamed = set(), set()
-    for cell in unread:
-        if cell_at(header.cells, cell.column).text:
-            if looks_numeric(cell.text):
-                numeric.add(cell.column)
-        elif cell.column > leftmost and looks_numeric(cell.text):
-            log.problem(cell, f"{quote(cell.text)} stands in a column without a name")
-        elif cell.column not in unnamed and not is_blank(cell.text):
-            unnamed.add(cell.column)
-            log.remark(cell, "ignored", "this column, which has no name")
-    given = {column.name.parameter for column in header.columns.values()}
-    for head in header.cells:
-        if not head.text or head.column in header.columns:
-            continue
-        if head.column in numeric and (name := _resembles(head.text)) and name not in given:
-            advice = f"name it '{name}', or else remove it or add a column '{name}'"
-            log.problem(head, f"{quote(head.text)} may be the parameter {name}; {advice}")
-        else:
-            log.remark(head, "ignored", f"the column {quote(head.text)}")
-
-
-def _resembles(text: str) -> str | None:
-    """A parameter whose default would be taken in silence if this column were ignored."""
-    words = words_in(text[:100])
-    metrics = (stems for game in game_names() for stems in metrics_by_stems(game))
-    if any(map(stems_of(words).issuperset, metrics)):  # "winnings less the ante"
-        return None
-    for word in words:
-        for name in difflib.get_close_matches(word, _numeric_defaults(), n=1, cutoff=0.85):
-            if f"{word}s" != name:  # "player 3 s.e." is about a seat
-                return name
-    return None
-
-
-@cache
-def _numeric_defaults() -> list[str]:
-    fields = (item for game in game_names() for item in parameters_of(game).model_fields.items())
-    return [name for name, field in fields if isinstance(field.default, int | Fraction)]
+def _text(row: Row, column: Column | None) -> str:
+    text = row[column.number - 1].text if column else ""
+    return text[1:] if _DEFUSED.match(text) else "" if is_blank(text) else text

@@ -1,188 +1,147 @@
-"""From the parameters of a row to its case."""
+"""A number's case: from its own label first, then from KEY=VALUE, then from the captions."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import make_case, parameters_of, split_assignments
-from oddsaudit.reading.claims.header import Block
-from oddsaudit.reading.claims.inference import game_named, infer_game
-from oddsaudit.reading.claims.names import Name, Role, choices_of, parameter_names, words_in
-from oddsaudit.reading.claims.titles import Titles
-from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.log import BadCellError, Log
-from oddsaudit.reading.numbers import Notation
-
-_Given = dict[str, Cell]
+from oddsaudit.model.registry import make_case, parameters_of
+from oddsaudit.reading.claims.captions import Captions, Said
+from oddsaudit.reading.claims.labels import Field, Label
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.phrases import SPELLED
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import Cell
 
 
-class Cases:
-    """The cases of one block under one set of titles."""
+class LabelError(Exception):
+    """What is said of a number is wrong. Each cause comes with the key or the cell to blame."""
 
-    def __init__(
-        self, block: Block, titles: Titles, game: str | None, notation: Notation, log: Log
-    ) -> None:
-        self._block = block
-        self._titles = titles
-        self._game = game
-        self._notation = notation
-        self._log = log
-        self._inferred: dict[object, str] = {}
-        self._above: _Given = {}
-
-    def of(self, row: Row, metrics: tuple[Name, ...]) -> Case:
-        """`metrics` help to tell the game. Raises BadCellError."""
-        given = self._given(row)
-        game = self._game_of(row, given, metrics)
-        for column in self._block.parameters:
-            name = column.name.parameter
-            if name not in parameter_names(game) and name in given:
-                del given[name]
-                self._log.remark(column.head, "ignored", f"the column {column} for {game}")
-        return self._make(game, given, row)
-
-    def check_empty_cells(self, row: Row, case: Case | None) -> None:
-        """Printed tables and merged cells leave a cell empty to mean "as above"."""
-        for column in () if Role.METRIC in self._block.where else self._block.parameters:
-            name, cell = column.name.parameter, row[column.number - 1]
-            if cell.text:
-                self._above[name] = cell
-            elif (
-                case and (above := self._above.get(name)) and self._differs(case, name, above, row)
-            ):
-                self._log.problem(
-                    cell,
-                    f"{name} is empty, which can mean {above.text} as above, or the default; "
-                    "write the value, or a dash for the default",
-                )
-
-    def _given(self, row: Row) -> _Given:
-        cells = {c.name.parameter: cell_at(row, c.number) for c in self._block.parameters}
-        given = {name: cell for name, cell in cells.items() if not is_blank(cell.text)}
-        params = self._block.cell(row, Role.PARAMS)
-        if params is None or is_blank(params.text):
-            return given
-        text = re.sub(r"\s*=\s*", "=", " ".join(params.text.casefold().split()))
-        try:
-            listed = split_assignments(filter(None, re.split(r"[,;]? |[,;](?=[a-z])", text)))
-        except InputError as error:
-            raise BadCellError(*((params, cause) for cause in error.problems)) from None
-        for name, value in listed.items():
-            if name in given and given[name].text.casefold() != value:
-                cause = f"{name} is {quote(given[name].text)} here, and {quote(value)} in params"
-                raise BadCellError((given[name], cause))
-            given[name] = params._replace(text=value, stored="")
-        return given
-
-    def _game_of(self, row: Row, given: _Given, metrics: tuple[Name, ...]) -> str:
-        cell = self._block.cell(row, Role.GAME)
-        if cell is None or is_blank(cell.text):
-            return self._game or self._infer(row, frozenset(given), metrics)
-        try:
-            game = game_named(cell.text)
-        except ValueError as error:
-            raise BadCellError((cell, str(error))) from None
-        if self._game not in (None, game):
-            head = next(c.head for c in self._block.columns if c.name.role is Role.GAME)
-            self._log.remark(head, "assumed", f"the game that this column names, not {self._game}")
-        return game
-
-    def _infer(self, row: Row, parameters: frozenset[str], metrics: tuple[Name, ...]) -> str:
-        if (parameters, metrics) not in self._inferred:
-            try:
-                game = infer_game(parameters, metrics, self._titles)
-            except ValueError as error:
-                raise BadCellError((self._first_cell(row), str(error))) from None
-            self._inferred[parameters, metrics] = game
-        return self._inferred[parameters, metrics]
-
-    def _make(self, game: str, given: _Given, row: Row) -> Case:
-        values = self._from_titles(game)
-        titled = " ".join(f"{name}={value}" for name, value in values.items())
-        faults = []
-        for name, cell in given.items():
-            try:
-                values[name] = self._value(name, cell)
-            except ValueError as error:
-                faults.append((cell, f"{name}: {error}"))
-        if faults:
-            raise BadCellError(*faults)
-        try:
-            return _make_case(game, tuple(values.items()))
-        except InputError as error:
-            more = f" (the title says {titled})" if titled else ""
-            causes = ((self._blame(cause, given, row), cause + more) for cause in error.problems)
-            raise BadCellError(*causes) from None
-
-    def _from_titles(self, game: str) -> dict[str, str]:
-        """Only for parameters that the table itself has no column for."""
-        if Role.PARAMS in self._block.where:
-            return {}
-        own = {column.name.parameter for column in self._block.parameters}
-        if own & _alternatives(game):
-            own |= _alternatives(game)
-        values = {}
-        for name, setting in self._titles.settings.items():
-            if name in own or name not in parameter_names(game):
-                continue
-            value = setting.values[0].replace(",", ".")
-            field = parameters_of(game).model_fields.get(name)
-            advice = f"give {name} in the table's own title, or in a column"
-            if len(setting.values) > 1:
-                both = " and ".join(setting.values)
-                raise BadCellError((setting.cell, f"the titles give {name} as {both}; {advice}"))
-            if setting.is_stale and not (field and write(field.default) == value):
-                cause = f"{name}={value} may or may not hold for the later tables; {advice}"
-                raise BadCellError((setting.cell, cause))
-            values[name] = value
-            self._log.remark(setting.cell, "assumed", f"{name}={value} for the rows below")
-        return values
-
-    def _value(self, name: str, cell: Cell) -> str:
-        if cell.stored:
-            return cell.stored
-        if cell.fault:
-            raise ValueError(cell.fault)
-        if re.fullmatch(r"[0-9]+( ?\+ ?[0-9]+)*", cell.text):  # a count, or stacks
-            return cell.text
-        if not re.match(r"\W*\d", cell.text):
-            word = "_".join(words_in(cell.text.casefold()))
-            return word if word in choices_of(name) else cell.text
-        number = self._notation.amount(cell)
-        if number.percent:  # it would be out of scale with a parameter that keeps its default
-            raise ValueError(f"write a plain number, not {quote(cell.text)}")
-        return write(number.value)
-
-    def _blame(self, cause: str, given: _Given, row: Row) -> Cell:
-        """The cell of the first parameter that the message names."""
-        cells = {c.name.parameter: cell_at(row, c.number) for c in self._block.parameters} | given
-        named = [cells[word] for word in re.findall(r"\w+", cause) if word in cells]
-        return min(named, key=lambda cell: not cell.text, default=self._first_cell(row))
-
-    def _first_cell(self, row: Row) -> Cell:
-        keys = [c for c in self._block.keys if c.name.role in (Role.PARAMS, Role.PARAMETER)]
-        return cell_at(row, (keys or self._block.columns)[0].number)
-
-    def _differs(self, case: Case, name: str, above: Cell, row: Row) -> bool:
-        if is_blank(above.text):
-            return False
-        try:
-            return self._make(case.game, self._given(row) | {name: above}, row) != case
-        except BadCellError:
-            return False
+    def __init__(self, *causes: tuple[str | Cell, str]) -> None:
+        super().__init__()
+        self.causes = causes
 
 
-@cache
-def _alternatives(game: str) -> frozenset[str]:
-    """Names that say one thing in different ways, as cards and pairs do."""
-    parameters = parameters_of(game)
-    optional = [name for name, field in parameters.model_fields.items() if field.default is None]
-    return frozenset([*parameters.OTHER_NAMES, *optional] if parameters.OTHER_NAMES else [])
+class Found(NamedTuple):
+    case: Case
+    assumed: tuple[str, ...]
+    doubt: str
+
+
+def find_case(label: Label, captions: Captions, options: Options, keys: Collection[str]) -> Found:
+    """`keys` are those that the table has a column for. Raises LabelError."""
+    game, own = captions.game, dict(sorted(label.settings))
+    if len(own) < len(label.settings):
+        name, value = min(label.settings - set(own.items()))
+        raise LabelError((name, f"{name} is given as {quote(value)} and as {quote(own[name])}"))
+    typed = {k: v for k, v in options.params.items() if k in vocabulary(game).parameters}
+    stated = _without_other_names(typed, own, game) | own
+    # A long form says all that it means, so there a caption only casts doubt.
+    titled = {} if Field.PARAMS in keys else _from_captions(captions, stated, keys)
+    values = {name: said.values[0] for name, said in titled.items()} | stated
+    case = _case(game, values, titled)
+    for name, value in sorted(label.or_else):
+        if name not in values and _is_another_case(case, values | {name: value}):
+            cause = f"{name} is empty, which can mean {value} as above, or the default"
+            raise LabelError((name, f"{cause}; write the value, or a dash for the default"))
+    assumed = [f"{name}={values[name]}, as {quote(titled[name].cell.text)} says" for name in titled]
+    if (
+        "players" not in case.given
+        and not parameters_of(game).model_fields["players"].is_required()
+    ):
+        players = case.params.players
+        assumed.append(
+            f"{SPELLED[players] if players < 10 else players} players, since none is given"
+        )
+    doubts = _doubts(case, captions, {*stated, *keys}, titled, has_typed_rules=bool(typed))
+    return Found(case, tuple(assumed), next(doubts, ""))
+
+
+def _without_other_names(
+    outer: dict[str, str], inner: Collection[str], game: str
+) -> dict[str, str]:
+    """Some parameters say one thing in two ways. Then only the inner one counts."""
+    return {name: value for name, value in outer.items() if not _is_restated(name, inner, game)}
+
+
+def _is_restated(name: str, given: Collection[str], game: str) -> bool:
+    ways = parameters_of(game).OTHER_NAMES
+    return ways.get(name) in given or any(ways.get(other) == name for other in given)
+
+
+def _from_captions(
+    captions: Captions, stated: dict[str, str], keys: Collection[str]
+) -> dict[str, Said]:
+    fields, found = parameters_of(captions.game).model_fields, {}
+    for name, said in captions.settings.items():
+        if name in stated or name in keys or _is_restated(name, stated, captions.game):
+            continue
+        value = said.values[0]
+        advice = f"give {name} in the table's own title, in a column, or as {name}=VALUE"
+        if len(said.values) > 1:
+            both = " and ".join(said.values)
+            raise LabelError((said.cell, f"the titles give {name} as {both}; {advice}"))
+        if said.is_stale and not (name in fields and write(fields[name].default) == value):
+            cause = f"{name}={value} may or may not hold for the later tables"
+            raise LabelError((said.cell, f"{cause}; {advice}"))
+        found[name] = said
+    return found
+
+
+def _case(game: str, values: dict[str, str], titled: dict[str, Said]) -> Case:
+    try:
+        return _make_case(game, tuple(values.items()))
+    except InputError as error:
+        said = " ".join(f"{name}={values[name]}" for name in titled)
+        raise LabelError(
+            *(_explained(cause, game, values, said) for cause in error.problems)
+        ) from None
+
+
+def _explained(cause: str, game: str, values: dict[str, str], titled: str) -> tuple[str, str]:
+    named = [word for word in re.findall(r"\w+", cause) if word in vocabulary(game).parameters]
+    name = min(named, key=lambda word: word not in values, default="")
+    if titled:
+        cause += f" (the title says {titled})"
+    if name and name not in values:
+        cause += f"; give it as {name}=VALUE, or name its column with --column HEADER={name}"
+    return name, cause
+
+
+def _is_another_case(case: Case, values: dict[str, str]) -> bool:
+    try:
+        return _make_case(case.game, tuple(values.items())) != case
+    except InputError:
+        return False
+
+
+def _doubts(
+    case: Case, captions: Captions, stated: set[str], titled: dict[str, Said], has_typed_rules: bool
+) -> Iterator[str]:
+    """Words around the table that speak of something which the case does not have."""
+    unused = [
+        (said.cell, name, said.values[0] if name not in titled else None)
+        for name, said in captions.settings.items()
+        if name not in titled or said.is_doubtful
+    ]
+    for cell, name, value in [*unused, *captions.mentions]:
+        if name == "summary" or name in stated or _is_restated(name, stated, case.game):
+            continue
+        if not name:
+            is_open = not has_typed_rules
+        elif value is None:
+            is_open = name not in case.given or (name in titled and titled[name].cell == cell)
+            is_open &= name not in titled or titled[name].is_doubtful
+        else:
+            is_open = value != write(getattr(case.params, name, None))
+        if is_open:
+            where = f"{quote(cell.text)} ({cell.row_place})"
+            yield f"{where} speaks of {name or 'rules'}; say what holds with {name or 'KEY'}=VALUE"
 
 
 @lru_cache(maxsize=2**14)
-def _make_case(game: str, values: Sequence[tuple[str, str]]) -> Case:
+def _make_case(game: str, values: tuple[tuple[str, str], ...]) -> Case:
     return make_case(game, dict(values))

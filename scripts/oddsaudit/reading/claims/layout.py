@@ -1,138 +1,256 @@
-"""Finds the tables in a grid, and accounts for every row: as a header, as numbers or as words."""
+"""Groups a grid's rows into tables, and gives each line of text to the table that it is about."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import pairwise
 
-from oddsaudit.reading.claims.header import (
-    Header,
-    add_qualifiers,
-    fill_from_above,
-    is_header,
-    read_header,
-    split_at_names,
-)
-from oddsaudit.reading.claims.names import Role, only_qualifies, read_name
-from oddsaudit.reading.claims.titles import Titles
+from oddsaudit.reading.claims.captions import FOOTNOTE_MARK, NOTE_MARK
+from oddsaudit.reading.claims.labels import Field, readings
+from oddsaudit.reading.claims.rows import Sort, as_text, filled, names_key, sorted_rows, stub
+from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank, looks_numeric
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.formats.cells import Cell, Grid, Row
 
-HEADER_ADVICE = "a header names a parameter and a metric of the game"
-
-_ASIDE = re.compile(r"[#*†‡]|(sources?|notes?|table|figure)\b", re.IGNORECASE)
-_STARTS_AS_NUMBER = re.compile(r"[-+−]?[.,]?\d")
-# A line with another separator than the rest ends up in one cell.
-_UNSPLIT = re.compile(r"[\d\W]*|.*([;\t|,])[^\s\d][^;\t|,]*\1.*|\d+\s*[;\t|,].*")
+_NUMBERED_CAPTION = re.compile(r"\W*(?:table|tab|figure|fig)\b\.? ?[A-Z]?[\dIVX]", re.IGNORECASE)
+_MOST_HEADER_ROWS = 5
+_LONGEST_GROUP = 4  # words of a name that spans columns; more make a title
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Section:
-    """Consecutive rows of numbers, with the header and the titles that hold for them."""
+    """Consecutive rows of a table, and the titles or subheadings just above them."""
 
-    header: Header
-    titles: Titles
-    rows: Sequence[Row]
-
-
-def find_tables(grid: Grid, log: Log) -> list[Section] | None:
-    """None if no row is a header."""
-    spaced = grid.separator == " "
-    start = next((n for n in range(len(grid.rows)) if _names(grid.rows, n, spaced)), None)
-    if start is None:
-        return None
-    for row in filter(_is_mostly_numbers, grid.rows[:start]):
-        _report_orphans(row, log)
-    sheet = grid.rows[0][0].sheet
-    titles = Titles().after([(Cell(sheet, 1, 1, sheet),)] if sheet else [])
-    tables: list[Section] = []
-    header = None
-    for words, body in _runs(grid.rows, start, spaced):
-        if body or not tables:
-            header, words = _header_among(words, header, spaced, log)
-        if words and tables and header is not tables[-1].header:
-            titles = titles.for_next_table()
-        for row in words:
-            log.skipped(row, "which holds no claim")
-        titles = titles.after(words)
-        if body and header:
-            tables.append(Section(header, titles, body))
-        elif body:
-            _report_orphans(body[0], log)
-    # Short rows count in full, as they are read in full.
-    limits.CELLS.check(sum(len(t.header.cells) * len(t.rows) for t in tables), grid.name)
-    return tables
+    above: list[Cell]
+    rows: list[Row]
 
 
-def _runs(rows: Sequence[Row], start: int, spaced: bool) -> Iterator[tuple[list[Row], list[Row]]]:
-    """Rows of words, and the rows of numbers that follow them."""
-    words = list(rows[: start + 1])
-    for is_body, run in groupby(rows[start + 1 :], lambda row: _is_body(row, spaced)):
-        if is_body:
-            yield words, list(run)
-            words = []
+@dataclass(eq=False)
+class Table:
+    head: list[Row]  # none if the rows name themselves, or if nothing does
+    sections: list[Section]
+    is_labelled: bool = False
+    notes: list[Cell] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for section in self.sections for row in section.rows]
+
+
+@dataclass
+class Layout:
+    tables: list[Table]
+    texts: list[Cell]  # every line that is no part of a table
+
+
+def find_layout(grid: Grid) -> Layout:
+    builder = _Builder(grid.separator)
+    for sort, row in sorted_rows(grid):
+        builder.add(sort, row)
+    tables, last = builder.finish()
+    texts = [*(cell for t in tables for section in t.sections for cell in section.above), *last]
+    _place_lines_below(tables, last)
+    cells = 0
+    for table in tables:
+        rows = table.rows
+        cells += max(map(len, table.head + rows)) * len(rows)  # short rows are read in full
+        if grid.separator == " " and table.head:
+            table.head = _over_row_names(table.head, rows)
+    limits.CELLS.check(cells, grid.name)
+    return Layout(tables, texts)
+
+
+class _Builder:
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
+        self._tables: list[Table] = []
+        self._open: Table | None = None
+        self._texts: list[Cell] = []  # since the last row of numbers
+        self._head: list[Row] = []  # likewise
+        self._is_long_form = False
+
+    def add(self, sort: Sort, row: Row) -> None:
+        if sort is Sort.TEXT and self._is_part_of_header(row):
+            sort = Sort.WORDS
+        if sort is Sort.WORDS and self._is_long_form and not _has_key(row):
+            sort = Sort.NUMBERS  # a row whose number is missing or bad
+        if sort is Sort.WORDS:
+            self._add_words(row)
+        elif sort in (Sort.NUMBERS, Sort.LABELLED):
+            self._add_numbers(row, sort is Sort.LABELLED)
         else:
-            words += run
-    if words:
-        yield words, []
+            self._texts.append(as_text(row, self._separator))
+            if sort is Sort.UNREADABLE:  # the header before it must not be taken for it
+                self._drop_head(len(self._head))
+                self._close()
+
+    def finish(self) -> tuple[list[Table], list[Cell]]:
+        self._close()
+        self._drop_head(len(self._head))
+        return self._tables, self._texts
+
+    def _is_part_of_header(self, row: Row) -> bool:
+        """A lone cell can be: a key's name, a name over some columns, or a unit under one."""
+        cells = filled(row)
+        if len(cells) != 1 or len(cells[0].text.split()) > _LONGEST_GROUP:
+            return False
+        text = cells[0].text
+        if names_key(text) and not (NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)):
+            return True
+        if self._head:
+            return cells[0].column > stub(self._head[0]).column
+        return cells[0].column > 1 and not self._open
+
+    def _add_words(self, row: Row) -> None:
+        if self._open and self._has_only_keys(self._open) and not self._gives_case(self._open):
+            self._open.sections[-1].rows.append(row)  # the header goes on below its key rows
+            return
+        self._close()
+        if self._head and not _follows(row, self._head[-1]):
+            self._drop_head(len(self._head))
+        self._head.append(row)
+        self._drop_head(len(self._head) - _MOST_HEADER_ROWS)
+        keys = {label.key for cell in row for label in readings(cell.text)}
+        self._is_long_form = keys >= {Field.PARAMS, Field.METRIC}
+
+    def _add_numbers(self, row: Row, is_labelled: bool) -> None:
+        if is_labelled:
+            self._drop_head(len(self._head))
+        if self._open and (is_labelled != self._open.is_labelled or self._turns_round(row)):
+            self._close()
+        if not (self._open or self._head or is_labelled) and _is_title_with_number(row):
+            self._texts.append(as_text(row, self._separator))
+        elif not self._open:
+            self._drop_titles_from_head(row)
+            self._open = Table(self._head, [Section(self._texts, [row])], is_labelled)
+            self._head, self._texts = [], []
+        elif self._texts:
+            self._open.sections.append(Section(self._texts, [row]))
+            self._texts = []
+        else:
+            self._open.sections[-1].rows.append(row)
+
+    def _turns_round(self, row: Row) -> bool:
+        """After a break, a row of numbers that starts with a key's name heads a new table."""
+        assert self._open
+        last = self._open.sections[-1].rows[-1]
+        if self._open.is_labelled or (row[0].line == last[-1].line + 1 and not self._texts):
+            return False
+        if not self._open.head:  # its rows name themselves, and go on
+            return bool(self._texts) and self._starts_again(row)
+        return len(filled(row)) > 2 and names_key(stub(row).text)
+
+    def _starts_again(self, row: Row) -> bool:
+        assert self._open
+        return stub(row).text == stub(self._open.sections[0].rows[0]).text
+
+    def _has_only_keys(self, table: Table) -> bool:
+        rows = table.sections[0].rows
+        is_short = len(table.sections) == 1 and len(rows) <= _MOST_HEADER_ROWS
+        return is_short and all(names_key(stub(row).text) for row in rows)
+
+    def _gives_case(self, table: Table) -> list[Cell]:
+        """A table with one value for each key and nothing else, as lines such as "players = 3"."""
+        rows = table.sections[0].rows
+        if len(table.sections) > 1 or len(rows) > _MOST_HEADER_ROWS:
+            return []
+        pairs = [filled(row) for row in rows]
+        if len(table.head) == len(rows) == 1 and is_figure(stub(rows[0]).text):
+            pairs = [list(pair) for pair in zip(table.head[0], rows[0], strict=False)]
+            pairs += [[]] * (len(table.head[0]) != len(rows[0]))
+        if not all(len(pair) == 2 and names_key(pair[0].text) for pair in pairs):
+            return []
+        return [name._replace(text=f"{name.text} = {value.text}") for name, value in pairs]
+
+    def _close(self) -> None:
+        if self._open and (lines := self._gives_case(self._open)):
+            self._texts = [*self._open.sections[0].above, *lines, *self._texts]
+        elif self._open:
+            self._tables.append(self._open)
+        self._open, self._is_long_form = None, False
+
+    def _drop_head(self, count: int) -> None:
+        """These rows turned out to head nothing."""
+        if count > 0:
+            self._texts += (as_text(row, self._separator) for row in self._head[:count])
+            self._texts.sort(key=lambda cell: cell.line)
+            del self._head[:count]
+
+    def _drop_titles_from_head(self, first: Row) -> None:
+        """A lone cell in the table's first column is a title, unless it names a key."""
+        while len(self._head) > 0 and len(cells := filled(self._head[0])) == 1:
+            left = min(stub(row).column for row in (*self._head[1:], first))
+            is_only_name = len(self._head) == 1 == len(filled(first))
+            if cells[0].column > left or names_key(cells[0].text) or is_only_name:
+                break
+            self._drop_head(1)
+        is_one_column = len(first) == 1 and not self._head
+        if is_one_column and self._texts and readings(self._texts[-1].text):
+            self._head = [(self._texts.pop(),)]
 
 
-def _is_body(row: Row, spaced: bool) -> bool:
-    first, *rest = [cell for cell in row if not is_blank(cell.text)] or row
-    if looks_numeric(first.text):
-        return True
-    numbers = sum(looks_numeric(cell.text) for cell in rest)
-    if (spaced or not numbers) and _names([row], 0, spaced):
+def _has_key(row: Row) -> bool:
+    return sum(names_key(cell.text) for cell in row) > 1
+
+
+def _follows(row: Row, above: Row) -> bool:
+    """A rule may stand between two rows of a header, as in Markdown; a row of one cell may not."""
+    gap = row[0].line - above[-1].line
+    return gap == 1 or (gap == 2 and len(row) == len(above) and not (row[0].text and above[0].text))
+
+
+def _is_title_with_number(row: Row) -> bool:
+    first, *others = filled(row)
+    if len(others) != 1 or is_figure(first.text):
         return False
-    if numbers > 1 or any("=" in cell.text for cell in rest):
-        return not (spaced and " " in first.text and 2 * numbers <= len(rest))
-    if _ASIDE.match(first.text) or (spaced and " " in first.text):
-        return False
-    if not rest:
-        return bool(re.search(r"\d", first.text) and _UNSPLIT.fullmatch(first.text[:200]))
-    return numbers > 0 or any(cell.fault or _STARTS_AS_NUMBER.match(cell.text) for cell in rest)
+    return not any(label.key or label.words or label.summary for label in readings(first.text))
 
 
-def _names(rows: Sequence[Row], index: int, spaced: bool) -> Row | None:
-    """That row as a header, if it is one."""
-    row = rows[index]
-    if spaced:
-        row = split_at_names(row)
-    elif index and any(read_name(c.text) and not only_qualifies(c.text) for c in row):
-        row = fill_from_above(row, rows[index - 1])
-    return row if is_header(row) else None
+def _over_row_names(head: list[Row], rows: list[Row]) -> list[Row]:
+    """R writes no header over the rows' numbers."""
+    is_numbered = [row[0].text for row in rows] == [str(n) for n in range(1, len(rows) + 1)]
+    if len(head) > 1 or not is_numbered or any(len(row) != len(head[0]) + 1 for row in rows):
+        return head
+    moved = (cell._replace(column=cell.column + 1) for cell in head[0])
+    return [(head[0][0]._replace(text=""), *moved)]
 
 
-def _header_among(
-    words: list[Row], current: Header | None, spaced: bool, log: Log
-) -> tuple[Header | None, list[Row]]:
-    """The header for the numbers below these words, and the rows that are no part of it."""
-    above, below = [], words
-    for index in reversed(range(len(words))):
-        if names := _names(words, index, spaced):
-            above, below = words[:index], words[index + 1 :]
-            if below and all(only_qualifies(cell.text) for cell in below[0]):
-                names = add_qualifiers(names, below.pop(0))
-            current = read_header(names, above[-1] if above else (), log)
-            break
-    return None if any(map(_may_be_header, below)) else current, above + below
+def _place_lines_below(tables: list[Table], last: list[Cell]) -> None:
+    """A line belongs to the table below it, unless it is a note or caption of the one above."""
+    if not tables:
+        return
+    has_captions_above = any(map(_is_caption, tables[0].sections[0].above))
+    has_captions_below = not has_captions_above and any(map(_is_caption, last))
+    for table, following in pairwise(tables):
+        lines = following.sections[0].above
+        end, start = table.sections[-1].rows[-1][-1].line, _first_line(following)
+        count = 0
+        for line in lines:
+            hangs = line.line == end + count + 1
+            is_apart = line.line + len(lines) - count < start  # from the table below
+            if NOTE_MARK.match(line.text) or FOOTNOTE_MARK.match(line.text):
+                is_below = hangs or is_apart
+            else:
+                is_first = _is_caption(line) and not any(map(_is_caption, lines[:count]))
+                looks_so = hangs and is_apart and not has_captions_above
+                is_below = is_first and (has_captions_below or looks_so)
+            if not is_below:
+                break
+            count += 1
+        _hang(table, lines[:count])
+        del lines[:count]
+    _hang(tables[-1], last)
 
 
-def _may_be_header(row: Row) -> bool:
-    """Numbers under a header that is not understood must not be read by the one before it."""
-    texts = [cell.text for cell in row if not is_blank(cell.text)]
-    if len(texts) != 1:
-        return bool(texts) and not _ASIDE.match(texts[0])
-    name = read_name(texts[0].split()[0])
-    return name is not None and name.role is Role.PARAMETER and not re.search(r"[=:]", texts[0])
+def _hang(table: Table, lines: list[Cell]) -> None:
+    titles = table.sections[0].above
+    for line in lines:
+        is_title = _is_caption(line) and not any(map(_is_caption, titles))
+        (titles if is_title else table.notes).append(line)
 
 
-def _is_mostly_numbers(row: Row) -> bool:
-    numeric = [looks_numeric(cell.text) for cell in row if cell.text]
-    return sum(numeric) > max(1, len(numeric) / 2)
+def _is_caption(line: Cell) -> bool:
+    return _NUMBERED_CAPTION.match(line.text) is not None
 
 
-def _report_orphans(row: Row, log: Log) -> None:
-    first = next(cell for cell in row if cell.text)
-    log.problem(first, f"no header above these numbers is understood; {HEADER_ADVICE}")
+def _first_line(table: Table) -> int:
+    return (table.head or table.sections[0].rows)[0][0].line

@@ -1,93 +1,129 @@
-"""Gives each number its scale: whether 54.3 is a percentage depends on its column."""
+"""Gives each chance its scale: 54 may be a percentage or a count, by the numbers around it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.model.claim import Claim
-from oddsaudit.model.printed import Printed
-from oddsaudit.reading.claims.entries import Entry
-from oddsaudit.reading.claims.quantities import Quantity
+from oddsaudit.reading.claims.values import Value
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import DATE_ADVICE, Notation, Number
 
 _DATE_SERIALS = range(36_526, 73_051)  # a spreadsheet's days of the years 2000 to 2099
+# Whole numbers up to 100 are counts beside few games, and percentages beside many.
+_FEW_GAMES, _MANY_GAMES = 200, 1000
 
 
-def make_claims(entries: Iterable[Entry], notation: Notation, log: Log) -> Iterator[Claim]:
-    numbered = list(_numbers(entries, notation, log))
-    bare: defaultdict[object, list[tuple[Cell, Number]]] = defaultdict(list)
-    quantities: dict[object, Quantity] = {}
-    for entry, quantity, number in numbered:
-        if column := _bare_column(entry, quantity, number):
-            bare[column].append((entry.cell, number))
-            quantities.setdefault(column, quantity)
-    scaled = {column for column in bare if _is_in_percent(quantities[column], bare[column], log)}
-    for entry, quantity, number in numbered:
-        percent = (
-            number.percent
-            or _bare_column(entry, quantity, number) in scaled
-            # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
-            or (quantity.in_percent and number.value > 1)
-        )
-        value = number.value
-        if percent:
-            value = Fraction(value.numerator, 100 * value.denominator)
-        cell, _, source, trials, note = entry
-        printed = Printed(cell.text.removeprefix("'"), value, number.decimals, percent)
-        case, key, level = quantity[:3]
-        yield Claim(source, case, key, level, printed, trials, note, cell.place)
+class Scale(NamedTuple):
+    percent: bool = False
+    counted: bool = False
+    assumed: tuple[str, ...] = ()
+    doubt: str = ""
 
 
-def _numbers(
-    entries: Iterable[Entry], notation: Notation, log: Log
-) -> Iterator[tuple[Entry, Quantity, Number]]:
-    for entry in entries:
-        cell, quantity = entry.cell, entry.quantity
-        try:
-            number = notation.as_written(cell)
-            if quantity is None:
-                continue
-            if quantity.no_chance:
-                if number.percent:
-                    raise ValueError(quantity.no_chance)
-                number = notation.amount(cell)
-            elif number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
-                raise ValueError(f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}")
-        except ValueError as error:
-            log.problem(cell, str(error))
-        else:
-            yield entry, quantity, number
+PLAIN = Scale()
 
 
-def _bare_column(entry: Entry, quantity: Quantity, number: Number) -> object:
-    """For a chance without a percent sign: the numbers whose scale it shares. Otherwise None.
+def find_scales(values: Sequence[Value], notation: Notation, log: Log) -> list[Scale]:
+    scales = [PLAIN] * len(values)
+    columns: defaultdict[object, list[int]] = defaultdict(list)
+    for index, value in enumerate(values):
+        if _is_bare_chance(value):
+            entry = value.entry
+            is_by_row = not (entry.column.label.words or entry.label.printed)
+            line = 0 if is_by_row and entry.block.texts else entry.column.number
+            columns[_metric_of(value), entry.label.chance, entry.label.counted, line].append(index)
+    # All seats and blocks of one metric share a scale, and in the long form those of one source.
+    groups: defaultdict[object, list[int]] = defaultdict(list)
+    doubts: dict[int, str] = {}
+    for indexes in columns.values():
+        counts = _as_counts([values[index] for index in indexes], notation)
+        for index in indexes:
+            if counts.counted:
+                scales[index] = counts
+            else:
+                groups[_metric_of(values[index])].append(index)
+                doubts[index] = counts.doubt
+    for indexes in groups.values():
+        scale = _as_percent([values[index] for index in sorted(indexes)], log)
+        for index in indexes:
+            scales[index] = scale._replace(doubt=doubts[index]) if doubts[index] else scale
+    return scales
 
-    Those are all seats and blocks of one metric, and in the long form those of one source.
-    """
-    if quantity.no_chance or number.percent or number.decimals is None:
+
+def _is_bare_chance(value: Value) -> bool:
+    number, figure = value.number, value.figure
+    is_ratio = number.decimals is None or figure.one_in or figure.out_of
+    return not (value.quantity.no_chance or number.percent or is_ratio)
+
+
+def _metric_of(value: Value) -> object:
+    entry, quantity = value.entry, value.quantity
+    return entry.source, quantity.case.game, quantity.key.metric, entry.label.percent
+
+
+def count_of(value: Value, notation: Notation) -> int | None:
+    """The number as a count of its games, if it can be one."""
+    if not value.quantity.trials or value.figure.bound or not value.figure.number:
         return None
-    return entry.source, quantity.case.game, quantity.key.metric, quantity.in_percent
+    cell = value.entry.cell._replace(text=value.figure.number)
+    if value.number.may_be_thousands and value.number.value <= 1:  # 1.000 is a chance
+        return None
+    is_written_whole = value.number.decimals == 0 or value.number.may_be_thousands
+    is_whole = is_written_whole or value.number.value > 100
+    return notation.count(cell, 0, value.quantity.trials) if is_whole else None
 
 
-def _is_in_percent(first: Quantity, bare: list[tuple[Cell, Number]], log: Log) -> bool:
+def _as_counts(values: list[Value], notation: Notation) -> Scale:
+    label = values[0].entry.label
+    are_chances = not label.counted and all(value.number.value <= 1 for value in values)
+    if label.percent or label.chance or are_chances:
+        return PLAIN
+    counts = [count_of(value, notation) for value in values]
+    if None in counts:
+        return PLAIN
+    marks = {value.number.mark for value in values if value.number.may_be_thousands}
+    if marks and not label.counted and marks != {notation.thousands_mark}:
+        return PLAIN  # 54.286 beside a million games is a percentage
+    most = max(value.quantity.trials or 0 for value in values)
+    counted = Scale(counted=True, assumed=("counts of games, since they are whole numbers",))
+    if label.counted or most <= 100 or any(count and count > 100 for count in counts):
+        return counted
+    doubt = "it may be a count or a percentage; say which with 'count' or '%' in its header"
+    if most <= _FEW_GAMES or any(value.figure.again for value in values):
+        return counted._replace(doubt=doubt)
+    return Scale(doubt=doubt) if most <= _MANY_GAMES else PLAIN
+
+
+def _as_percent(values: list[Value], log: Log) -> Scale:
+    entry, metric = values[0].entry, values[0].quantity.key.metric
+    bare = [(value.entry.cell, value.number) for value in values]
     large = [(cell, number) for cell, number in bare if number.value > 1]
     small = [(cell, number) for cell, number in bare if 0 < number.value <= 1]
-    what = f"percentages of {first.key.metric}"
-    if first.in_percent:
+    head = entry.column.head if entry.column.head.text else entry.cell
+    for cell, number in large:
+        if number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
+            log.problem(cell, f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}")
+    either = "it may be a chance or a percentage; write % after it, or take it out of the header"
+    if entry.label.percent:
         if small and not large:
-            log.remark(first.head, "assumed", f"{what} as named, though none passes 1")
-        return True
-    if large and all(number.value > 100 for _, number in large):
-        cause = "is no chance or percentage; divide a count by the number of games"
+            log.remark(head, "assumed", f"percentages of {metric} as named, though none passes 1")
+            return Scale(True, assumed=("percentages, as the header says",), doubt=either)
+        return Scale(percent=True)
+    if not large:
+        return Scale(doubt=either) if small and entry.captions.one("percent") else PLAIN
+    is_count = entry.label.counted and all(number.decimals == 0 for _, number in bare)
+    if all(number.value > 100 for _, number in large) or (is_count and not entry.label.chance):
+        cause = (
+            "is no chance or percentage; if it is a count, give its games in a column or --trials"
+        )
         for cell, _ in large:
             log.problem(cell, f"{quote(cell.text)} {cause}")
-    elif large:
+    else:
         _check_one_scale(large, small, log)
-        log.remark(first.head, "assumed", f"{what}, because its numbers pass 1")
-    return bool(large)
+        log.remark(head, "assumed", f"percentages of {metric}, because its numbers pass 1")
+    return Scale(percent=True, assumed=("percentages, since the numbers pass 1",))
 
 
 def _check_one_scale(

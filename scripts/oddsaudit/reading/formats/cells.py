@@ -12,6 +12,8 @@ _NUMBER = re.compile(
     r"[-+−–~≈$€£]{0,2}[.,]?\d+([.,/]\d+|\s\d{3}(?!\d)){0,6}(e[-+]?\d+)?\s?%?[*†‡]*", re.IGNORECASE
 )
 _DASHES = "-‐‑‒–—―−.…·"
+# As people, pandas and R write it. Under its header, R's tibble gives each column's type.
+_NOTHING = {"n/a", "na", "n.a.", "nan", "<na>", "none", "null", "<dbl>", "<int>", "<chr>", "<fct>"}
 
 
 class Cell(NamedTuple):
@@ -74,7 +76,7 @@ def looks_numeric(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
     """Empty, or a dash or "n/a" that stands for empty."""
-    return not text.strip(_DASHES) or text.lower() in ("n/a", "na", "n.a.")
+    return not text.strip(_DASHES) or text.lower() in _NOTHING
 
 
 def cell_at(row: Row, column: int) -> Cell:

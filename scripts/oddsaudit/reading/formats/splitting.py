@@ -4,11 +4,18 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, count, islice, repeat
+from itertools import accumulate, count, groupby, islice, repeat
+from statistics import mode
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank, looks_numeric, trim
+from oddsaudit.reading.formats.lines import (
+    aligned_part,
+    is_punctuated,
+    labelled_values,
+    split_at_gutters,
+)
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal one
 _SAMPLE_LINES = 300
@@ -34,7 +41,7 @@ def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
     if separator.strip(" "):
         limits.CELLS.check(text.count(separator), name)
     rows, cells = [], 0
-    for line, texts in records(text, separator, name):
+    for line, texts in _with_whole_sentences(records(text, separator, name), text, separator):
         cells += len(texts)
         limits.CELLS.check(cells, name)
         if row := _row(line, texts, name):
@@ -49,8 +56,50 @@ def records(text: str, separator: str, name: str) -> Iterable[Record]:
     if separator == "|":
         return ((number, _split_at_bars(line)) for number, line in lines)
     if separator == " ":
-        return ((number, _split_at_spaces(line)) for number, line in lines)
+        runs = groupby(enumerate(lines), lambda item: item[1][0] - item[0])
+        return (record for _, run in runs for record in _spaced([line for _, line in run]))
     return ((number, [_unquote(line)]) for number, line in lines)
+
+
+def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
+    """Consecutive lines. Where their gaps give unequal rows, their alignment may show the cells."""
+    texts = [line for _, line in lines]
+    split, part = list(map(_split_at_spaces, texts)), aligned_part(texts)
+    if len(set(map(len, split[part]))) > 1:
+        aligned = split_at_gutters(texts[part])
+        cells = (cell for row in aligned for cell in row)
+        if len(aligned[0]) > 1 and not any(c == "%" or _GLUED_NUMBERS.fullmatch(c) for c in cells):
+            split[part] = aligned
+    return (
+        (number, list(map(_unquote, row))) for (number, _), row in zip(lines, split, strict=True)
+    )
+
+
+def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) -> Iterator[Record]:
+    """A line of prose or of labelled values is one cell, whatever separators it holds."""
+    if separator not in (",", ";", " "):
+        yield from split
+        return
+    lines = text.split("\n")
+    tight = [line for line in lines[:_SAMPLE_LINES] if not is_punctuated(line, separator)]
+    width = mode(line.count(separator) + 1 for line in tight) if tight else 0
+    for number, texts in split:
+        line = lines[number - 1]
+        if len(texts) > 1 and " " in line:
+            is_loose = separator != " " and is_punctuated(line, separator)
+            below = lines[number].split(separator) if is_loose and number < len(lines) else []
+            if (is_loose and _is_prose(line, texts, width, below)) or labelled_values(line):
+                texts = [line]
+        yield number, texts
+
+
+def _is_prose(line: str, texts: list[str], width: int, below: list[str]) -> bool:
+    """`width` is that of the table, or 0 if it has spaces after its separators too."""
+    if '"' in line or _is_figure(texts[0]):
+        return False
+    if len(texts) == width:  # it may be a row, unless it stands above the header
+        return len(below) == width and all(below) and not any(map(looks_numeric, below))
+    return width > 0 or len(texts[0].split()) > 3
 
 
 def _row(line: int, texts: list[str], name: str) -> Row:
@@ -71,7 +120,10 @@ def _row(line: int, texts: list[str], name: str) -> Row:
 def find_separator(text: str) -> str:
     """The one that best sets numbers apart; "" for a file of one column."""
     filled = (line[:_SAMPLE_WIDTH] for line in io.StringIO(text) if line.strip())
+    filled = (line for line in filled if not labelled_values(line))
     lines = [line.rstrip("\n") for line in islice(filled, _SAMPLE_LINES)]
+    if not lines:
+        return ""
     if any(map(_MARKDOWN_RULE.fullmatch, lines)):
         return "|"
     split = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in "\t;,"}

@@ -1,0 +1,163 @@
+"""What each column is for, and which columns belong together as a block."""
+
+import difflib
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from oddsaudit.base.fields import quote
+from oddsaudit.model.game import Kind
+from oddsaudit.reading.claims.captions import CHANGED_RULES, Captions
+from oddsaudit.reading.claims.header import Column
+from oddsaudit.reading.claims.keys import accepts
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, read_label
+from oddsaudit.reading.claims.options import column_advice
+from oddsaudit.reading.claims.phrases import find_phrases
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
+from oddsaudit.reading.figures import is_figure
+from oddsaudit.reading.log import Log
+
+Texts = Sequence[Collection[str]]  # the different texts in each column, without blanks
+
+_OF_THE_ROW = (Field.GAME, Field.TRIALS, Field.SOURCE, Field.NOTE, Field.IGNORE)
+
+
+@dataclass(eq=False)
+class Block:
+    """Columns that belong together: in each row, its keys and texts label all its numbers."""
+
+    keys: list[Column] = field(default_factory=list)
+    texts: list[Column] = field(default_factory=list)  # words, which may be row headers
+    numbers: list[Column] = field(default_factory=list)  # whether or not they are understood
+
+    def key(self, name: str) -> Column | None:
+        return next((column for column in self.keys if column.label.key == name), None)
+
+
+def find_blocks(columns: list[Column], texts: Texts, captions: Captions, log: Log) -> list[Block]:
+    game = captions.game
+    columns = [_settled(column, columns, texts, game) for column in columns]
+    blocks = []
+    for part in _side_by_side(columns, game, log):
+        block = Block()
+        for column in _with_levels(part, texts, captions):
+            cells = texts[column.number - 1]
+            if column.label.key:
+                block.keys.append(column)
+            elif _holds_words(column, cells, block, game):
+                block.texts.append(column)
+            elif cells:
+                block.numbers.append(column)
+        blocks.append(block)
+    faults = [fault for block in blocks for fault in _faults(block, blocks[0], game)]
+    for column, cause in faults:
+        log.problem(column.head, cause)
+    return [] if faults else blocks
+
+
+def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> Column:
+    """Some headers mean one thing or another, by what stands under them."""
+    cells = texts[column.number - 1]
+    is_whole = bool(cells) and all(text.isdigit() for text in cells)
+    named = [each.number for each in columns if each.label != NOTHING]
+    if is_whole and not column.head.text and named and column.number < named[0]:
+        return column._replace(label=Label(Field.IGNORE))  # a frame's index
+    if is_whole and column.label.words and not column.label.stated:
+        name = vocabulary(game).parameter(column.head.text)  # also a metric's name
+        if name and all(accepts(game, name, text) for text in cells):
+            return column._replace(label=Label(name))
+    return column
+
+
+def _holds_words(column: Column, cells: Collection[str], block: Block, game: str) -> bool:
+    words = [text for text in cells if not is_figure(text)]
+    if not words or (column.head.text and vocabulary(game).metric(column.label.words)):
+        return False
+    if column.label.printed or column.label.is_error:
+        return False
+    if len(words) == len(cells):
+        return not (block.numbers and is_understood(column.label, game))
+    return not block.numbers and any(is_understood(read_label(text, game), game) for text in words)
+
+
+def _side_by_side(columns: list[Column], game: str, log: Log) -> list[list[Column]]:
+    """Blocks repeat their keys, and start alike. What stands left of them all is common to all."""
+    keys = Counter(column.label.key for column in columns if column.label.key)
+    if all(count == 1 or key in _OF_THE_ROW for key, count in keys.items()):
+        return [columns]
+    start = next(
+        index
+        for index, (_, _, label, _) in enumerate(columns)
+        if (keys[label.key] > 1 if label.key else is_understood(label, game))
+    )
+    common, parts = columns[:start], [[columns[start]]]
+    for column in columns[start + 1 :]:
+        if column.label[:2] == columns[start].label[:2]:  # the same key or metric
+            parts.append([])
+        parts[-1].append(column)
+    for column in common:
+        if column.label.key and column.head.text:
+            log.remark(column.head, "assumed", f"that {column} holds for all the blocks beside it")
+    return [common + part for part in parts]
+
+
+def _with_levels(columns: list[Column], texts: Texts, captions: Captions) -> list[Column]:
+    """Under "Spins | Probability" the spins are a key, and the probabilities are of them."""
+    named = [c for c in columns if not c.label.key and is_understood(c.label, captions.game)]
+    if len(named) < 2 or any(column.label.key == Field.LEVEL for column in columns):
+        return columns
+    first, *others = named
+    signs = any("%" in text for text in texts[others[0].number - 1])
+    if not holds_levels(first.label, texts[first.number - 1], others[0].label, captions, signs):
+        return columns
+    levels = first._replace(label=first.label._replace(key=Field.LEVEL, counted=False))
+    return [levels if column is first else column for column in columns]
+
+
+def holds_levels(
+    label: Label, cells: Collection[str], beside: Label, captions: Captions, has_signs: bool
+) -> bool:
+    """True of a count's bare name over whole numbers, beside chances that name no metric."""
+    metric = vocabulary(captions.game).metric(label.words)
+    if not metric or metric.kind is not Kind.DISTRIBUTION or beside.words or beside.is_error:
+        return False
+    is_bare = label._replace(counted=False) == Label(words=label.words)
+    is_chance = beside.chance or beside.percent or beside.counted or beside.summary == "at_most"
+    says_so = is_chance or has_signs or (captions.one("chance") and not beside.summary)
+    return bool(is_bare and says_so and not any("." in text.rstrip("0.") for text in cells))
+
+
+def _faults(block: Block, first: Block, game: str) -> Iterator[tuple[Column, str]]:
+    seen: dict[object, Column] = {}
+    # One metric may come twice, as a fraction and in percent; a bare seat would not say which.
+    seats = [c for c in block.numbers if c.label.seat is not None and not c.label.words]
+    for column in [*(c for c in block.keys if c.label.key != Field.IGNORE), *seats]:
+        if (twin := seen.setdefault((column.label, column.captions), column)) is not column:
+            yield column, f"{column} says the same as column {twin.number}; rename or remove one"
+    if block.keys and _case_keys(block) != _case_keys(first):
+        yield block.keys[0], "blocks side by side must have the same parameter columns"
+    elif block is not first and _case_keys(block) and not first.numbers and block.numbers:
+        yield block.keys[-1], f"{block.keys[-1]} says the same as another column; remove one"
+
+
+def _case_keys(block: Block) -> set[str]:
+    return {column.label.key for column in block.keys}.difference(_OF_THE_ROW)
+
+
+def spoken_of(text: str, game: str, given: Collection[str]) -> str | None:
+    """Why an unknown header cannot be passed over: it may give a parameter or a rule."""
+    words, rest = vocabulary(game), find_phrases(text[:100], game).rest
+    ignore = column_advice(text, "ignore")
+    if words.metrics_in(stems_of(rest)):  # "winnings less the ante"
+        return None
+    names = words.spellings | {word: name for word, name in words.rule_words.items() if name}
+    for word in rest:
+        for close in difflib.get_close_matches(word, names, n=1, cutoff=0.85):
+            name = names[close]
+            is_ordinary_word = close not in (*words.everyday, *words.rule_words, *words.choices)
+            if name not in given and f"{word}s" != close and not (is_ordinary_word and rest[1:]):
+                advice = f"say so with {column_advice(text, name)}, or else use {ignore}"
+                return f"{quote(text)} may be the parameter {name}; {advice}"
+    if not CHANGED_RULES.isdisjoint(rest):
+        return f"{quote(text)} may change the rules; give each rule a column, or use {ignore}"
+    return None

@@ -1,0 +1,199 @@
+"""What the text around a table says of all its numbers: captions, titles, notes, sheet names."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from oddsaudit.model.claim import Origin
+from oddsaudit.reading.claims import vocabulary as known
+from oddsaudit.reading.claims.labels import without_title
+from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
+from oddsaudit.reading.claims.sentences import numbers_in
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set
+from oddsaudit.reading.formats.cells import Cell
+
+NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
+# A footnote holds only for the cells that bear its mark.
+FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
+CHANGED_RULES = word_set("rule rules variant variants variation modified biased loaded weighted")
+# Numbers that are made from a metric, but are none of its summaries.
+DERIVED = word_set(
+    "difference differences error errors ratio variance maximum max minimum min mode longest "
+    "shortest range conditional log logarithm"
+)
+_OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
+_COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
+_USUAL_RULES = re.compile(r"\b(?:standard|usual|default|classic|normal|same|traditional) rules?\b")
+_LONGEST = 500  # characters of one sentence that are read
+_MOST_MENTIONS = 20
+
+
+class Said(NamedTuple):
+    values: tuple[Any, ...]  # more than one if the text gives several
+    cell: Cell
+    is_stale: bool = False  # it is from the title of an earlier table
+    is_doubtful: bool = False  # it is from running text, which may be about something else
+
+
+class Mention(NamedTuple):
+    """Words that may change what a number is, and that were not read."""
+
+    cell: Cell
+    about: str  # a parameter, "summary", or "" for some rule
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class Captions:
+    """In one game's words. What a nearer text says replaces what one farther off said."""
+
+    game: str
+    settings: Mapping[str, Said] = field(default_factory=dict)
+    facts: Mapping[str, Said] = field(default_factory=dict)  # fields of `Label`, and "metric"
+    mentions: tuple[Mention, ...] = ()
+
+    def one(self, name: str) -> Any:
+        """None unless just one value is given."""
+        values = self.all(name)
+        return values[0] if len(values) == 1 else None
+
+    def all(self, name: str) -> tuple[Any, ...]:
+        return self.facts[name].values if name in self.facts else ()
+
+    def for_next_table(self, around: "Captions") -> "Captions":
+        """`around` holds for all tables. Of an earlier title, a parameter may or may not hold."""
+        settings = {
+            name: said._replace(is_stale=said != around.settings.get(name))
+            for name, said in self.settings.items()
+        }
+        kept = {name: self.facts[name] for name in ("game", "trials") if name in self.facts}
+        return Captions(self.game, settings, {**around.facts, **kept}, around.mentions)
+
+    def with_notes(self, cells: Sequence[Cell]) -> "Captions":
+        """What stands below a table fills the titles' gaps, and casts doubt where it differs."""
+        if not cells:
+            return self
+        notes = Captions(self.game).after(cells, as_notes=True)
+        others = (Mention(s.cell, name, s.values[-1]) for name, s in notes.settings.items())
+        return Captions(
+            self.game,
+            {**notes.settings, **self.settings},
+            {**notes.facts, **self.facts},
+            (*self.mentions, *notes.mentions, *others),
+        )
+
+    def under_heading(self, cell: Cell) -> "Captions":
+        """A section's heading speaks of more than the table, so only the case counts."""
+        read = self.after([cell])
+        kept = {name: said for name, said in read.facts.items() if name in ("game", "trials")}
+        return Captions(self.game, read.settings, kept)
+
+    def after(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
+        if not cells:
+            return self
+        settings: dict[str, Said] = {}
+        facts: dict[str, Said] = {}
+        doubtful: dict[str, Said] = {}
+        mentions = list(self.mentions)
+        sentences = [(part, _is_running_text(cell)) for cell in cells for part in _sentences(cell)]
+        for cell, is_running in sentences:
+            phrases = find_phrases(NOTE_MARK.sub("", cell.text, count=1), self.game)
+            found = list(self._facts(phrases))
+            if self._is_aside(cell.text, phrases, as_notes):
+                mentions += (Mention(cell, *setting) for setting in phrases.settings)
+                mentions += (Mention(cell, "summary") for fact in found if _changes_summary(fact))
+                found = [fact for fact in found if fact[0] in _HARMLESS]
+            elif is_running and cell is not sentences[-1][0]:  # only the last leads in to the table
+                _add(doubtful, phrases.settings, cell)
+                found = [fact for fact in found if fact[0] in _HARMLESS]
+            else:
+                _add(settings, phrases.settings, cell)
+            _add(facts, found, cell)
+            mentions += () if is_running else self._mentions(phrases, cell)
+        for name, said in doubtful.items():
+            if name not in self.settings:
+                settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
+        return replace(
+            self,
+            settings={**self.settings, **settings},
+            facts={**self.facts, **facts},
+            mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
+        )
+
+    def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
+        """True of a text that may be about another case than the table's."""
+        stems = stems_of(without_title(list(phrases.rest), self.game))
+        if FOOTNOTE_MARK.match(text) or not _COMPARING.isdisjoint(phrases.rest):
+            return True
+        if as_note or NOTE_MARK.match(text):
+            stems -= _OF_THE_TABLE
+            return bool(stems) and not vocabulary(self.game).metric(stems)
+        has_result = any(not number.isdigit() for number in numbers_in(text, [self.game]))
+        return has_result and bool(vocabulary(self.game).metrics_in(stems))
+
+    def _facts(self, phrases: Phrases) -> Iterator[tuple[str, object]]:
+        words, said = vocabulary(self.game), set(phrases.rest)
+        rest = without_title(list(phrases.rest), self.game)
+        text = f" {' '.join(phrases.rest)} "
+        if titles := [len(title) for title in words.titles if f" {title} " in text]:
+            yield "game", max(titles)  # one game's name can be part of another's
+        yield from phrases.facts
+        metrics = words.metrics_in(stems_of(rest))
+        if not metrics and titles:  # the game's name may be part of a metric's
+            longer = (p for p in words.metric_phrases if f" {p} " in text and p not in words.titles)
+            metrics = {words.metric_phrases[phrase] for phrase in longer}
+        yield from (("metric", metric) for metric in words.metrics if metric in metrics)
+        if said & known.MEAN - {"e"}:
+            yield "summary", "mean"
+        if said & (known.CHANCE - {"p"} | {"distribution"}) and " of chance " not in text:
+            yield "chance", True
+        if any(
+            word in known.PERCENT and not last[0].isdigit() for last, word in pairwise(["-", *rest])
+        ):
+            yield from (("percent", True), ("chance", True))
+        if said & (known.SIMULATED | known.EXACT):
+            yield "origin", Origin.SIMULATED if said & known.SIMULATED else Origin.UNSTATED
+
+    def _mentions(self, phrases: Phrases, cell: Cell) -> Iterator[Mention]:
+        words = vocabulary(self.game)
+        text = f" {_USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), self.game)))} "
+        for phrase in words.metric_phrases:
+            text = text.replace(f" {phrase} ", " ") if " " in phrase else text
+        spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
+        spoken_of |= dict.fromkeys(DERIVED, "summary")
+        return (Mention(cell, spoken_of[word]) for word in sorted(spoken_of) if f" {word} " in text)
+
+
+# What an aside can say without putting a right number at risk.
+_HARMLESS = ("game", "trials", "origin", "confidence", "error")
+
+
+def _changes_summary(fact: tuple[str, object]) -> bool:
+    return fact[0] == "summary" and fact[1] != "mean"
+
+
+def _add(found: dict[str, Said], pairs: Sequence[tuple[str, object]], cell: Cell) -> None:
+    for name, value in pairs:
+        earlier = found.get(name, Said((), cell))
+        if value not in earlier.values:
+            found[name] = earlier._replace(values=(*earlier.values[:9], value))
+
+
+def _is_running_text(cell: Cell) -> bool:
+    """True of a text file's paragraph, but not of a caption or a note, however long."""
+    text = cell.text
+    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
+    return bool(cell.line and not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
+
+
+def _sentences(cell: Cell) -> Iterator[Cell]:
+    return (cell._replace(text=text[:_LONGEST]) for text in split_sentences(cell.text))
+
+
+def split_sentences(text: str) -> list[str]:
+    """A note or a footnote stays whole, with its mark."""
+    if NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text):
+        return [text]
+    return re.split(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)\s+(?=[A-Z])", text)

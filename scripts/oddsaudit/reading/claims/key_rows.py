@@ -1,0 +1,181 @@
+"""Rows that label the columns, as "Players, 2, 3" does: a table turned round, or labelled lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from oddsaudit.reading.claims.blocks import holds_levels
+from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.header import Column, stacks
+from oddsaudit.reading.claims.keys import KeyReader
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.rows import filled, stub
+from oddsaudit.reading.figures import is_figure
+from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
+from oddsaudit.reading.log import BadCellError, Log
+
+_FREE_TEXT = (Field.SOURCE, Field.NOTE, Field.GAME, Field.PARAMS)
+_OF_NO_CASE = (Field.TRIALS, Field.IGNORE, Field.SOURCE, Field.NOTE)
+
+
+@dataclass
+class Record:
+    """Rows of numbers, with the key rows that hold for them."""
+
+    keys: dict[str, tuple[Label, Row]] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+
+
+class KeyRows:
+    """Takes them out of one table. Each holds until a later one gives the same key."""
+
+    def __init__(
+        self, head: Sequence[Row], game: str, options: Options, keys: KeyReader, log: Log
+    ) -> None:
+        self._game = game
+        self._options = options
+        self._keys = keys
+        self._log = log
+        self._current: dict[str, tuple[Label, Row]] = {}
+        self._is_in_header = True
+        self.head: list[Row] = []
+        for row in head:
+            self._add_to_header(row)
+
+    def records(self, rows: Sequence[Row], captions: Captions) -> Iterator[Record]:
+        start = 0
+        while self._is_in_header and start < len(rows) and self._add_to_header(rows[start]):
+            start += 1
+        self._is_in_header &= start == len(rows)
+        rows = rows[start:]
+        if self.head and self._label(stub(self.head[-1])).key in _FREE_TEXT:
+            parts = [Record(rows=list(rows))]
+        else:
+            parts = self._split(rows, captions)
+        for part in parts:
+            self._current = self._current | part.keys
+            if part.rows:
+                yield Record(self._current, part.rows)
+
+    def label(self, columns: list[Column], record: Record) -> list[Column]:
+        """The columns with what the key rows say of each."""
+        columns = list(columns)
+        for key, row in record.keys.values():
+            name, *values = filled(row)
+            said = NOTHING
+            for column in columns[name.column :]:
+                cell = cell_at(row, column.number)
+                if cell.text and not (cell.spanned and cell.text == name.text):
+                    said = self._value(key, cell)
+                elif not column.head.text and column.number > values[-1].column:
+                    continue
+                if not column.label.key:
+                    head = column.head if column.head.text or not cell.text else cell
+                    label = self._both(column.label, said, cell)
+                    columns[column.number - 1] = column._replace(head=head, label=label)
+        return columns
+
+    def _value(self, key: Label, cell: Cell) -> Label:
+        try:
+            return self._keys.label(key, cell)
+        except BadCellError as error:
+            self._log.caught(error)
+            return Label(unread=error.faults[0][1])
+
+    def _both(self, label: Label, said: Label, cell: Cell) -> Label:
+        try:
+            return label | said
+        except ValueError as error:
+            self._log.problem(cell, f"{error}; correct one of them")
+            return label
+
+    def _label(self, cell: Cell) -> Label:
+        return NOTHING if is_figure(cell.text) else self._options.label(cell.text, self._game)
+
+    def _key_of(self, row: Row) -> Label | None:
+        """The key that the row's first cell names, if the other cells are its values."""
+        key = self._label(stub(row))
+        if not key.key or self._is_value_of_its_column(stub(row)):
+            return None
+        values = [cell for cell in filled(row)[1:] if not is_blank(cell.text)]
+        is_value = (cell.fault or self._keys.is_value(key.key, cell.text) for cell in values)
+        return key if values and all(is_value) else None
+
+    def _is_value_of_its_column(self, cell: Cell) -> bool:
+        """A parameter's name can be another one's value."""
+        key = self._label(cell_at(self.head[-1], cell.column)).key if self.head else ""
+        return bool(key) and self._keys.is_value(key, cell.text)
+
+    def _add_to_header(self, row: Row) -> bool:
+        """False for a row of numbers that the header does not go on through."""
+        figures = [cell for cell in row if cell.fault or is_figure(cell.text)]
+        if figures and (names := self._corner(row)):
+            self.head += names
+        elif figures and self._stands_under_key(row, figures):
+            self.head.append(row)
+        elif key := self._key_of(row):
+            self._current[key.key] = key, row
+        elif not figures and not any(cell.text and is_blank(cell.text) for cell in row[1:]):
+            self.head.append(row)
+        elif all(is_blank(cell.text) for cell in row):
+            pass
+        else:
+            return False
+        return True
+
+    def _corner(self, row: Row) -> list[Row]:
+        """In "Coins \\ Players" the first name is that of the rows, the second of the columns."""
+        first = stub(row)
+        names = [first._replace(text=text.strip()) for text in first.text.split("\\")]
+        if len(names) != 2 or not all(self._label(name).key for name in names):
+            return []
+        before, after = row[: first.column - 1], row[first.column :]
+        above = (*before, first._replace(text=""), names[1]._replace(column=first.column + 1))
+        return [above, (*before, names[0], *after)]
+
+    def _stands_under_key(self, row: Row, figures: list[Cell]) -> bool:
+        """True of "2, 3" under a "Players" that spans them."""
+        has_name = bool(self._label(stub(row)).key)
+        if not self.head or is_figure(row[0].text) or not (figures[1:] or has_name):
+            return False
+        above = list(stacks([*self.head, row], len(row)))
+        names = {above[cell.column - 1][-2:][0] for cell in figures}
+        keys = {self._label(name).key for name in names}
+        return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, Field.SUMMARY))
+
+    def _split(self, rows: Sequence[Row], captions: Captions) -> list[Record]:
+        """A record ends where a name comes again, or a parameter follows its numbers."""
+        records, names = [Record()], set[str]()
+        keys_lead = bool(self._current)
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            record, first = records[-1], stub(row)
+            if is_figure(first.text):
+                record.rows.append(row)
+                keys_lead = True
+                continue
+            key = self._key_of(row) or self._levels(row, following, captions)
+            name = key.key if key else first.text
+            sets_case = key and key.key not in _OF_NO_CASE and keys_lead
+            is_repeated = name in names and (key or not (keys_lead or self.head))
+            if record.rows and (is_repeated or (sets_case and following)):
+                records.append(record := Record())
+                names.clear()
+            names.add(name)
+            if key:
+                keys_lead |= not record.rows
+                record.keys[key.key] = key, row
+            else:
+                record.rows.append(row)
+        return records
+
+    def _levels(self, row: Row, following: Row | None, captions: Captions) -> Label | None:
+        label = self._label(stub(row))
+        if not following or not label.words:
+            return None
+        cells = [cell.text for cell in filled(row)[1:]]
+        has_signs = any("%" in cell.text for cell in following)
+        if cells[1:] and holds_levels(
+            label, cells, self._label(stub(following)), captions, has_signs
+        ):
+            return label._replace(key=Field.LEVEL, counted=False)
+        return None

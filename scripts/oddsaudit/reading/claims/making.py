@@ -1,0 +1,127 @@
+"""Puts a claim together from its value, its scale and its errors."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from oddsaudit.base.fields import quote
+from oddsaudit.model.claim import Claim, Origin, StatedError
+from oddsaudit.model.printed import Printed
+from oddsaudit.reading.claims.body import Setup
+from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
+from oddsaudit.reading.claims.uncertainty import Errors
+from oddsaudit.reading.claims.values import Value
+from oddsaudit.reading.numbers import LARGEST, Notation
+
+_HALF, _PERCENT = Fraction(1, 2), Fraction(1, 100)
+
+
+def make_claims(values: Sequence[Value], setup: Setup) -> Iterator[Claim]:
+    for value, scale in zip(values, find_scales(values, setup.notation, setup.log), strict=True):
+        try:
+            yield _claim(value, scale, setup)
+        except ValueError as error:
+            setup.log.problem(value.entry.cell, str(error))
+
+
+def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
+    entry, quantity, figure = value.entry, value.quantity, value.figure
+    trials = quantity.trials
+    if figure.out_of:
+        trials = _whole(value, figure.out_of, setup.notation)
+    if trials and (figure.out_of or scale.counted):
+        count = value.number.value if figure.out_of else count_of(value, setup.notation) or 0
+        printed = Printed(f"{count} of {trials}", Fraction(count) / trials, None)
+        factor = Fraction(1, trials)
+    elif figure.one_in:
+        printed, factor = _one_in(value, setup.notation), Fraction(1)
+    else:
+        printed = _printed(value, scale, setup.notation)
+        factor = _PERCENT if printed.percent else Fraction(1)
+    has_error = value.errors or (figure.number and (figure.error or figure.low))
+    error = _error(value, printed, factor, setup) if has_error else None
+    origin = Origin.SIMULATED if has_error and not error else quantity.origin
+    return Claim(
+        *(entry.source or setup.log.name, quantity.case, quantity.key, quantity.summary.level),
+        *(printed, trials, entry.note, entry.cell.place, quantity.summary.name, error, origin),
+        assumed=quantity.assumed + scale.assumed,
+        doubt=quantity.doubt or scale.doubt,
+    )
+
+
+def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> StatedError | None:
+    error = Errors(value, printed, factor, setup.notation).stated()
+    if not error or value.quantity.no_chance or error.se <= _HALF:
+        return error
+    reason = "it is too large to be the error of a chance"
+    for cell in [each.cell for each in value.errors] or [value.entry.cell]:
+        text = cell.text if value.errors else value.figure.error or cell.text
+        setup.log.not_checked(cell, text, reason, value.entry.column.head.text, value.entry.source)
+    return None
+
+
+def _printed(value: Value, scale: Scale, notation: Notation) -> Printed:
+    number, figure, entry = value.number, value.figure, value.entry
+    # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
+    percent = number.percent or scale.percent or (entry.label.percent and number.value > 1)
+    text = entry.cell.text.removeprefix("'")
+    if figure.number and not (figure.bound or figure.error_is or figure.low or figure.again):
+        text = figure.number.removeprefix("'")  # the cell may hold two claims, or a unit
+    if percent and "%" not in text and _needs_sign(value):
+        text += "%"
+    share = number.value
+    if percent:
+        share = Fraction(share.numerator, 100 * share.denominator)
+    printed = Printed(text, share, number.decimals, percent)
+    if figure.bound or not figure.number:
+        return Printed(text, share, number.decimals, percent, _ends(value, printed, notation))
+    return printed
+
+
+def _needs_sign(value: Value) -> bool:
+    """Whether a bare percentage would mean something else, once it is away from its header."""
+    number = value.number
+    could_be_count = number.decimals == 0 and value.quantity.trials
+    return bool(0 < number.value <= 1 or could_be_count)
+
+
+def _ends(value: Value, printed: Printed, notation: Notation) -> tuple[Fraction, Fraction]:
+    least, most = (-LARGEST, LARGEST) if value.quantity.no_chance else (0, 1)
+    match value.figure.bound:
+        case "<":
+            return Fraction(min(least, printed.value)), printed.value
+        case ">":
+            return printed.value, Fraction(max(most, printed.value))
+        case "…":  # the digits may be rounded, or cut off
+            further = printed.unit / 2
+            is_negative = printed.value < 0
+            return printed.low - further * is_negative, printed.high + further * (not is_negative)
+    cell = value.entry.cell._replace(text=value.figure.high)
+    high = notation.amount(cell) if value.quantity.no_chance else notation.as_written(cell)
+    top = (high.value + high.unit / 2) * (_PERCENT if printed.percent else 1)
+    if top < printed.value:
+        raise ValueError(f"{quote(printed.text)} is no interval; write the lower end first")
+    return printed.low, top
+
+
+def _one_in(value: Value, notation: Notation) -> Printed:
+    """In "1 in 8,000" the 8,000 is rounded, zeros and all. In "3 in 10" the 3 is."""
+    text, count = value.entry.cell.text, value.number.value
+    written = notation.as_written(value.entry.cell._replace(text=value.figure.one_in))
+    games, unit = written.value, written.unit
+    if written.may_be_thousands or written.decimals == 0:
+        games = Fraction(_whole(value, value.figure.one_in, notation))
+        unit = Fraction(10 ** (len(str(games)) - len(str(games).rstrip("0"))))
+    if games < 1:
+        raise ValueError(f"{quote(text)} is no chance")
+    if count != 1:
+        ends = (count - _HALF) / games, (count + _HALF) / games
+    else:
+        below = unit / 20 if unit == games > 1 else unit / 2  # 100 is rounded from 95, not 50
+        ends = 1 / (games + unit / 2), 1 / (games - below)
+    return Printed(text, count / games, None, ends=ends)
+
+
+def _whole(value: Value, text: str, notation: Notation) -> int:
+    if (count := notation.count(value.entry.cell._replace(text=text), 1, 10**18)) is None:
+        raise ValueError(f"{quote(text)} is not a number of games")
+    return count

@@ -1,0 +1,53 @@
+"""The product's own tables, whose columns are known: some hold claims, and the rest workings."""
+
+from collections.abc import Mapping
+
+from oddsaudit.reading.claims.labels import Field
+from oddsaudit.reading.claims.layout import Table
+from oddsaudit.reading.formats.cells import Row, cell_at
+from oddsaudit.reading.log import Log
+
+# By the columns that tell a table: what its numbers are, as headers that are understood.
+_CLAIMS: Mapping[tuple[str, ...], Mapping[str, str]] = {
+    ("printed", "verdict"): {"printed": "printed", "se": "se"},
+    ("estimate", "verdict"): {"estimate": "simulated value", "exact": "exact value"},
+    ("value", "method"): {
+        "value": "exact value",
+        "fraction": "exact value",
+        "sd": "exact sd value",
+        "tail": "exact tail probability",
+    },
+    ("printed", "holds"): {},
+}
+# The rows of these tests hold a distance between two distributions, not a value of the metric.
+_SHAPE_TESTS = ("chi_square", "cdf_bound")
+_LONGEST_FRACTION = 4000
+
+
+def as_long_form(table: Table, log: Log) -> Table:
+    """Any other table is returned as it is."""
+    header = {cell.text: cell for cell in table.head[-1]} if table.head else {}
+    if not header.keys() >= {Field.GAME, Field.PARAMS, Field.METRIC}:
+        return table
+    claims = next((found for names, found in _CLAIMS.items() if header.keys() >= set(names)), None)
+    if claims is None:
+        return table
+    workings = [name for name in header if name and name not in (*Field, *claims)]
+    log.remark(header[workings[0]], "ignored", f"the columns {', '.join(workings)}, as workings")
+    meanings = dict.fromkeys(workings, Field.IGNORE) | dict(claims)
+    table.head[-1] = tuple(c._replace(text=meanings.get(c.text, c.text)) for c in table.head[-1])
+    for section in table.sections:
+        if test := header.get("test"):
+            rows = section.rows
+            section.rows = [r for r in rows if cell_at(r, test.column).text not in _SHAPE_TESTS]
+        if "fraction" in claims and (fraction := header.get("fraction")):
+            section.rows = [_without_cut_fraction(row, fraction.column) for row in section.rows]
+    return table
+
+
+def _without_cut_fraction(row: Row, column: int) -> Row:
+    """Its value stands beside it."""
+    cell = cell_at(row, column)
+    if len(cell.text) <= _LONGEST_FRACTION and not cell.text.endswith("..."):
+        return row
+    return (*row[: column - 1], cell._replace(text=""), *row[column:])

@@ -1,0 +1,218 @@
+"""Finds the phrases that say what a number is: "3 players", "median", "over 100", "95% CI"."""
+
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from oddsaudit.reading.claims.vocabulary import Vocabulary, spell, vocabulary
+from oddsaudit.reading.numbers import SUPERSCRIPT_DIGITS
+
+Fact = tuple[str, object]  # a field of `Label`, and its value
+
+TRIAL_WORDS = (
+    "trials|games|simulations|runs|samples|sample size|nsims?|sims|iterations|repetitions|"
+    "replications|reps|games played|games simulated|simulated games|simulation runs"
+)
+REFERENCE = re.compile(
+    r"(?i:\b(?:table|tab|figure|fig|page|pp|section|chapter|appendix|eq|equation|vol|version)\b)"
+    r"\.? ?\(?[A-Z]?\d+(?:[-–.]\d+)*[a-z]?\b\)?|\bp\.? \d+|\bp\.\d+"
+)
+
+_NUMBER = r"\d+(?:[.,/+]\d+)*"
+_WHOLE = r"\d{1,9}"
+SPELLED = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen"),
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_MULTIPLES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_MANY = (
+    rf"(\d{{1,3}}(?:[., ]\d{{3}})+|\d{{1,18}}(?:\.\d+)?(?:e\d\d?)?)(?: ({'|'.join(_MULTIPLES)}))?"
+)
+_TAILS = {
+    "at_least": "≥|at least|no fewer than|no less than",
+    "at_most": "≤|at most|within|no more than|up to",
+    "above": ">|over|above|beyond|more than|longer than|greater than|exceeds?|exceeding",
+    "below": "<|under|below|fewer than|less than|shorter than",
+}
+_SEAT = "(?:player|seat|position)(?: number)?"
+
+
+class Phrases(NamedTuple):
+    facts: tuple[Fact, ...]
+    settings: tuple[tuple[str, str], ...]  # parameters with their values
+    rest: tuple[str, ...]  # the other words
+
+
+def _either(phrases: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(map(re.escape, phrases), key=len, reverse=True)) or '(?!)'})"
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
+
+
+_Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], list[Fact]]]
+
+
+def _says(pattern: str, field: str, value: object) -> _Rule:
+    return _words(pattern), lambda _: [(field, value)]
+
+
+def _trials(fewest: int) -> Callable[[re.Match[str]], list[Fact]]:
+    def read(found: re.Match[str]) -> list[Fact]:
+        grouped = re.fullmatch(r"\d{1,3}([., ]\d{3})+", found[1])
+        count = Fraction(re.sub(r"\D", "", found[1]) if grouped else found[1])
+        count *= _MULTIPLES.get(found[2], 1)
+        return [("trials", int(count))] if count.denominator == 1 and count >= fewest else []
+
+    return read
+
+
+def _tail(pattern: str, summary: str) -> _Rule:
+    def read(found: re.Match[str]) -> list[Fact]:
+        return [("summary", summary), ("level", int(found[1].replace(",", "")))]
+
+    return _words(pattern.format(level=r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})")), read
+
+
+# Each rule takes its phrase out of the text, in this order. The parameters come between the two.
+_EARLY: list[_Rule] = [
+    (_words(rf"(?:{TRIAL_WORDS}) [=:] {_MANY}"), _trials(1)),
+    (_words(rf"n = {_MANY}(?: (?:{TRIAL_WORDS}))?"), _trials(100)),  # a smaller n may be players
+    (
+        _words(rf"(?:over )?{_MANY} (?:(?:random|independent|monte carlo) )?(?:{TRIAL_WORDS})"),
+        _trials(2),
+    ),
+    (
+        _words(
+            r"([5-9]\d(?:\.\d{1,3})?) %(?= (?:, )?(?:ci|c i|confidence|interval|margin|low|up))"
+        ),
+        lambda found: [("confidence", Fraction(found[1]) / 100)],
+    ),
+    (
+        _words(r"(\d\d?(?:\.\d{1,6})?) (?:(?:st|nd|rd|th|%) )?(?:percentile|quantile)s?"),
+        lambda found: [("summary", f"q{found[1]}")],
+    ),
+    (_words(r"q (\d\d(?:\.\d{1,6})?|5)"), lambda found: [("summary", f"q{found[1]}")]),
+    _says("(?:lower|first) quartile|q 1", "summary", "q25"),
+    _says("(?:upper|third) quartile|q 3", "summary", "q75"),
+    _says("medians?", "summary", "median"),
+    _says("(?:standard|std|st) (?:, )?err(?:ors?)?|stderr|se|s e|sem|mcse", "error", "se"),
+    _says("(?:standard|std|st) (?:, )?dev(?:iations?)?|sd|s d|std|stdev|stddev|σ", "summary", "sd"),
+    _says("margins? of error|half width", "error", "interval"),
+    _says("(?:confidence )?intervals?|cis?|c i|confidence", "error", "interval"),
+    _says("low(?:er)?(?: (?:bound|limit))?", "end", "low"),
+    _says("(?:high|upper)(?: (?:bound|limit))?", "end", "high"),
+    _says("±|uncertainty", "error", "±"),
+]
+_LATE: list[_Rule] = [
+    *(_tail(f"(?:{words}) {{level}}", summary) for summary, words in _TAILS.items()),
+    _tail(r"{level}(?: \+|(?= (?:\w+ )?or (?:more|longer)))", "at_least"),
+    _tail(r"{level}(?= (?:\w+ )?or (?:fewer|less))", "at_most"),
+    (_words("or (?:more|longer|fewer|less)"), lambda _: []),
+    _says("cumulative|cdf", "summary", "at_most"),
+    _says("tail", "summary", "above"),
+    (_words(rf"(?:=|exactly) ({_WHOLE})"), lambda found: [("level", int(found[1]))]),
+]
+
+
+@lru_cache(maxsize=2**14)
+def find_phrases(text: str, game: str) -> Phrases:
+    words = vocabulary(game)
+    facts: list[Fact] = []
+    settings: list[tuple[str, str]] = []
+
+    def take(rules: list[_Rule], rest: str) -> str:
+        for pattern, read in rules:
+            if found := list(pattern.finditer(rest)):
+                facts.extend(fact for each in found for fact in read(each))
+                rest = pattern.sub(",", rest)
+        return rest
+
+    def take_setting(found: re.Match[str]) -> str:
+        parts = {name.rstrip("_"): text for name, text in found.groupdict().items() if text}
+        if "seat" in parts:
+            facts.append(("seat", int(parts["seat"])))
+            return ","
+        name = words.spellings.get(parts["name"]) or words.spellings[f"{parts['name']}s"]
+        value = words.choices.get(name, {}).get(parts["value"], parts["value"])
+        settings.append((name, value.replace(",", ".")))
+        return ","
+
+    patterns = _patterns(words)
+    rest = take(_EARLY, _with_digits(spell(_with_plain_powers(REFERENCE.sub(",", text))), words))
+    rest = patterns.setting.sub(take_setting, patterns.several.sub("several", rest))
+    rest = take([*_LATE, (patterns.level, lambda found: [("level", int(found[1]))])], rest)
+    others = tuple(word for word in rest.split() if word not in ",:")
+    return Phrases(tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(settings)), others)
+
+
+def _with_plain_powers(text: str) -> str:
+    """10⁶ as 1e6, before its exponent can be taken for a footnote."""
+    power = rf"(?:(\d(?:\.\d+)?) ?[×x·] ?|\b)10(?:\^(\d\d?)|([{SUPERSCRIPT_DIGITS}]{{1,2}}))"
+    plain = str.maketrans(SUPERSCRIPT_DIGITS, "0123456789")
+    return re.sub(power, lambda m: f"{m[1] or 1}e{(m[2] or m[3]).translate(plain)}", text)
+
+
+def _with_digits(spelled: str, words: Vocabulary) -> str:
+    """Numbers that are spelled out become digits, unless the game has them in a name."""
+    own = _own_words(words)
+    spelled = re.sub(r"\ba (?=thousand|million|billion)", "1 ", spelled)
+    spelled = re.sub(rf"\b(\d+) (?:st|nd|rd|th) {_SEAT}\b", r"seat \1", spelled)
+    spelled = re.sub(
+        rf"\b({'|'.join(_ORDINALS)}) {_SEAT}\b",
+        lambda found: f"seat {_ORDINALS.index(found[1]) + 1}",
+        spelled,
+    )
+    tokens = spelled.split()
+    return " ".join(str(SPELLED.index(t)) if t in SPELLED and t not in own else t for t in tokens)
+
+
+@cache
+def _own_words(words: Vocabulary) -> set[str]:
+    choices = (choice for choices in words.choices.values() for choice in choices)
+    return {
+        word for name in (*words.titles, *words.metric_phrases, *choices) for word in name.split()
+    }
+
+
+class _Patterns(NamedTuple):
+    several: re.Pattern[str]  # "2 to 5" or "more than 2" of something, which sets no parameter
+    setting: re.Pattern[str]  # one parameter with its value, or a seat
+    level: re.Pattern[str]  # the number in "4 spins"
+
+
+@cache
+def _patterns(words: Vocabulary) -> _Patterns:
+    longer = _either(phrase for phrase in words.metric_phrases if " " in phrase)
+    singular = (word.removesuffix("s") for word in words.countable)
+    counted = rf"(?!{longer}(?!\S)){_either([*words.countable, *singular])}"
+    name, everyday = _either(words.spellings), _either(words.everyday)
+    choice = _either(choice for choices in words.choices.values() for choice in choices)
+    chosen = _either(word for word, name in words.spellings.items() if name in words.choices)
+    # In "players: 9 cards" the number goes with the word after it, but not in "players 2 cards 9".
+    free = rf"(?! {counted}(?!\S)(?! (?:[=:] )?\d))"
+    unit = rf"(?: {counted}(?! (?:[=:] )?\d))?"
+    amounts = _either(set(words.everyday) - set(words.countable))
+    forms = (
+        rf"(?:{_SEAT}(?: =)?|p) (?P<seat>\d{{1,4}})",
+        rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice}|\w+)",
+        rf"(?P<name_>{amounts}) (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
+        rf"(?P<name__>{name}(?= :)|{everyday}) (?:: )?(?P<value__>{_NUMBER}){free}",
+        rf"(?P<value___>{_WHOLE}) (?:starting |initial )?(?P<name___>{counted})(?: per player)?",
+        rf"(?P<name____>{chosen}) (?:: )?(?P<value____>{choice})",
+        rf"(?P<value_____>{choice}) (?P<name_____>{chosen})",
+    )
+    bound = "|".join(_TAILS.values())
+    return _Patterns(
+        _words(
+            rf"(?<!player )(?<!seat ){_WHOLE}(?:(?: , {_WHOLE})* (?:to|and|or) {_WHOLE})+"
+            rf"|(?:{bound}) {_WHOLE}(?= {counted}(?!\S))"
+            rf"|{_WHOLE} (?:\+|or more)(?= {counted}(?!\S))"
+        ),
+        _words("|".join(forms)),
+        _words(rf"({_WHOLE})(?= {_either(words.metric_phrases)}(?!\S))"),
+    )

@@ -1,0 +1,183 @@
+"""A row's label, from its cells under the keys and from its words."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import chain
+
+from oddsaudit.base.fields import quote, unknown
+from oddsaudit.model.registry import parameters_of
+from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
+from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.header import Column
+from oddsaudit.reading.claims.keys import SUMS_UP, TOTAL, KeyReader
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
+from oddsaudit.reading.claims.options import Options, column_advice
+from oddsaudit.reading.claims.sentences import list_numbers
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.figures import is_figure
+from oddsaudit.reading.formats.cells import Cell, Row, is_blank
+from oddsaudit.reading.log import BadCellError, Log
+
+_NO_METRIC = Label(unread="its row names no metric; fill in the game, params and metric")
+_TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
+
+
+class RowLabels:
+    """For the rows of one block, in their order."""
+
+    def __init__(
+        self,
+        block: Block,
+        texts: Texts,
+        key_rows: Collection[str],
+        game: str,
+        options: Options,
+        keys: KeyReader,
+        log: Log,
+    ) -> None:
+        self._block = block
+        self._game = game
+        self._options = options
+        self._keys = keys
+        self._log = log
+        self._key_columns = [column for column in block.keys if column.label.key not in _TEXTS]
+        self._given = {*key_rows, *options.params, *(column.label.key for column in block.keys)}
+        self._is_long_form = bool(block.key(Field.PARAMS) or block.key(Field.GAME))
+        names = [text for column in block.texts for text in texts[column.number - 1]]
+        labels = chain((c.label for c in block.numbers), (options.label(t, game) for t in names))
+        self._has_claims = any(is_understood(label, game) for label in labels)
+        self._has_index = any(c.number == 1 and c.label.key == Field.IGNORE for c in block.keys)
+        self._stubs = [c for c in block.texts if self._heads_rows(c, texts[c.number - 1])]
+        self._parameters = [
+            c for c in self._key_columns if c.label.key in vocabulary(game).parameters
+        ]
+        self._indexes = [column.number - 1 for column in self._key_columns + block.texts]
+        self._known: dict[tuple[str, ...], tuple[Label, list[Cell]]] = {}
+        self._above: dict[int, Cell] = {}
+        self._last = NOTHING
+
+    def of(self, row: Row) -> Label:
+        """Raises BadCellError."""
+        ditto = NOTHING
+        if self._has_index and TOTAL.fullmatch(row[0].text):
+            return SUMS_UP
+        if (self._parameters or self._stubs) and not self._is_long_form:
+            row, ditto = self._with_dittos(row)
+        texts = tuple([row[index].stored or row[index].text for index in self._indexes])
+        if texts not in self._known:
+            self._known[texts] = self._read(row)
+        label, unread = self._known[texts]
+        for cell in unread:
+            list_numbers(row[cell.column - 1], [self._game], self._log)
+        if not self._is_long_form and not label.is_error:
+            self._last = label = borrow(label, self._last)
+        return label if ditto is NOTHING else label | ditto
+
+    def pass_over(self, row: Row) -> None:
+        """A row without numbers may still head those below it."""
+        for column in self._block.texts:
+            list_numbers(row[column.number - 1], [self._game], self._log)
+        self._above |= {
+            c.number: row[c.number - 1] for c in self._parameters if row[c.number - 1].text
+        }
+
+    def _heads_rows(self, column: Column, cells: Collection[str]) -> bool:
+        """Whether its words say what the numbers are, so that unknown ones matter."""
+        labels = [self._options.label(text, self._game) for text in cells]
+        known = [label for label in labels if is_understood(label, self._game) and not label.key]
+        numbers = self._block.numbers
+        if numbers and column.number < numbers[0].number:
+            is_needed = not self._key_columns and not any(c.label.words for c in numbers)
+            if any(label._replace(origin=None) != NOTHING for label in known):
+                return True
+            if is_needed and not (column.head.text and numbers[0].label.seat):
+                return True
+        if len(known) < len(labels) and column.head.text:
+            if self._has_claims and (cause := spoken_of(column.head.text, self._game, self._given)):
+                self._log.problem(column.head, cause)
+            self._log.remark(column.head, "ignored", f"the column {column}")
+        return False
+
+    def _with_dittos(self, row: Row) -> tuple[Row, Label]:
+        """Printed tables leave a cell empty to mean "as above"."""
+        cells, said = list(row), NOTHING
+        headers = sorted(self._key_columns + self._stubs)
+        for column in sorted(self._parameters + self._stubs):
+            cell, above = row[column.number - 1], self._above.get(column.number)
+            if cell.text:
+                self._above[column.number] = cell
+            elif above and not is_blank(above.text):
+                is_outer = all(not row[c.number - 1].text for c in headers if c < column)
+                has_inner = any(row[c.number - 1].text for c in headers if c > column)
+                if is_outer and has_inner and not self._has_default(column.label.key):
+                    cells[column.number - 1] = above
+                elif column.label.key:
+                    with suppress(BadCellError):
+                        said |= Label(or_else=self._keys.label(column.label, above).settings)
+        return tuple(cells), said
+
+    def _has_default(self, name: str) -> bool:
+        field = parameters_of(self._game).model_fields.get(name)
+        return bool(field and not field.is_required() and field.default is not None)
+
+    def _read(self, row: Row) -> tuple[Label, list[Cell]]:
+        """The label, and the cells whose words were not read."""
+        label, unread = NOTHING, []
+        faults: list[tuple[Cell, str]] = []
+        for column in self._key_columns + self._block.texts:
+            cell = row[column.number - 1]
+            try:
+                said = self._key(column, cell) if column.label.key else self._words(column, cell)
+                label |= said
+            except BadCellError as error:
+                faults += error.faults
+            except ValueError as error:
+                faults.append((cell, f"{error}; correct one of them"))
+            else:
+                is_header = column.label.key or column in self._stubs or said.settings
+                unread += [cell] if said.unread or not is_header else []
+        if faults and not label.unread:
+            raise BadCellError(*faults)
+        return label, unread
+
+    def _key(self, column: Column, cell: Cell) -> Label:
+        if column.label.key != Field.METRIC:
+            return self._keys.label(column.label, cell)
+        if is_blank(cell.text):
+            return _NO_METRIC
+        if not self._is_long_form:
+            return self._row_header(cell)
+        label = self._options.label(cell.text, self._game)
+        if not vocabulary(self._game).metric(label.words):
+            names = (metric.name for metric in vocabulary(self._game).metrics)
+            raise BadCellError((cell, f"in {self._game}, {unknown('metric', cell.text, names)}"))
+        return label._replace(stated=True)
+
+    def _words(self, column: Column, cell: Cell) -> Label:
+        if is_blank(cell.text):
+            return NOTHING
+        if column in self._stubs:
+            return self._row_header(cell)
+        if TOTAL.fullmatch(cell.text) and column.number == 1:
+            return SUMS_UP
+        label = self._options.label(cell.text, self._game)
+        if not (label.key or label.words or label.is_error) and (label.settings or label.origin):
+            return label
+        aside = Captions(self._game).after([cell], as_notes=True)
+        if aside.settings or aside.mentions or set(aside.all("summary")) - {"mean"}:
+            advice = column_advice(column.head.text or "HEADER", "ignore")
+            doubt = f"{quote(cell.text)} was not read; give it a column of its own, or use {advice}"
+            return Label(doubt=doubt)
+        return NOTHING
+
+    def _row_header(self, cell: Cell) -> Label:
+        if TOTAL.fullmatch(cell.text):
+            return SUMS_UP
+        label = self._options.label(cell.text, self._game)
+        if is_figure(cell.text) or label.key or label == Label(counted=True):
+            label = Label(words=frozenset({cell.text}))
+        if is_understood(label, self._game):
+            return label
+        if self._has_claims and (cause := spoken_of(cell.text, self._game, self._given)):
+            self._log.problem(cell, cause)
+        return label._replace(unknown=cell.text)

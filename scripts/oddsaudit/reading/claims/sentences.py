@@ -1,0 +1,79 @@
+"""Numbers in running text. They are never guessed at: those that may be results are listed."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.log import Log
+from oddsaudit.reading.numbers import without_footnotes
+
+IN_A_SENTENCE = "it stands in a sentence; --template writes a row for it, to complete and audit"
+
+_DIGITS = r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:[.,/⁄]\d+)*"
+_POWER = r"(?:e[-+]?\d+|(?: ?[×x·] ?10)?(?:\^[-−]?\d+|⁻?[⁰¹²³⁴-⁹]+))?"
+_VALUE = rf"(?:{_DIGITS}{_POWER}|\d*[½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞])(?:\s?%| percent| per cent)?"
+_NUMBER = re.compile(
+    rf"(?<![^\W_])(?:(?<![^\s(=:,;])[-−])?{_VALUE}(?:\s?±\s?{_VALUE}| (?:in|out of) {_DIGITS})?"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_YEAR = r"(?:1[89]|20)\d\d(?![.,]?\d|\s?%)"
+# Numbers that only name something.
+_LABELS = re.compile(
+    "|".join(
+        (
+            r"https?://\S+|\bdoi:\S+",
+            r"^[\s#]*\(?\d{1,2}(?:\.\d{1,2})*[.)](?=\s+\D)",  # of a list's item, or of a section
+            r"\[\d+ rows x \d+ columns\]|\ba tibble: \d+ [×x] \d+",
+            r"\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b|\b\d\d?:\d\d(?::\d\d)?\b",
+            rf"\b\d\d? {_MONTH},? {_YEAR}|\b{_MONTH} (?:\d\d?,? )?{_YEAR}",
+            rf"(?:\b(?:in|since|from|until|copyright) |[(©] ?|[^\W\d]\.?, ){_YEAR}(?! ?[a-z]+s\b)",
+            r"\b\d+(?:st|nd|rd|th)\b",
+            r"\b\d\d(?:\.\d+)?\s?%(?= (?:ci|confidence|interval|margin|quantile))",
+            r"\b(?:players?|seats?|position|seed|footnote)[ =:]+\d+\b(?![.,/]\d|\s?%)",
+        )
+    ),
+    re.IGNORECASE,
+)
+
+
+def list_numbers(cell: Cell, games: Iterable[str], log: Log, reason: str = IN_A_SENTENCE) -> None:
+    for printed in () if cell.spanned else numbers_in(cell.text, games):
+        log.not_checked(cell, printed, reason, cell.text)
+
+
+def numbers_in(text: str, games: Iterable[str]) -> list[str]:
+    """All but labels, such as that of "Table 2", and parameters, such as that of "3 players"."""
+    if not any(map(str.isnumeric, text)):
+        return []
+    rest = _LABELS.sub(";", REFERENCE.sub(";", text))
+    for game in games:
+        rest = _parameters(game).sub(";", rest)
+    return _NUMBER.findall(without_footnotes(rest))
+
+
+@cache
+def _parameters(game: str) -> re.Pattern[str]:
+    words = vocabulary(game)
+
+    def either(phrases: Iterable[str]) -> str:
+        longest_first = sorted(phrases, key=len, reverse=True)
+        return "|".join(re.escape(phrase).replace(r"\ ", "[ _]") for phrase in longest_first)
+
+    counted = either([*words.countable, *(word.removesuffix("s") for word in words.countable)])
+    longer = either(phrase for phrase in words.metric_phrases if " " in phrase) or "(?!)"
+    whole = r"(?<![\d.,/])\d+"
+    wholes = rf"{whole}(?:(?:, ?| ?[-–] ?| to | and | or )\d+){{0,20}}"
+    many = rf"(?<![\d.,/])\d+(?:[., \u00a0\u202f]\d{{3}})*{_POWER}(?: ?k| million| billion)?"
+    amounts = either(set(words.everyday) - set(words.countable)) or "(?!)"
+    return re.compile(
+        rf"{wholes}[-\s](?:starting )?(?!{longer})(?:{counted})\b"
+        # A number of games that follows "wins" or "in" may be a result.
+        rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
+        rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
+        rf"|\b(?:{either(words.spellings)}) ?[=:_] ?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
+        rf"|\b(?:{amounts})(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
+        re.IGNORECASE,
+    )

@@ -1,0 +1,148 @@
+"""An author's own errors: which number each belongs to, and how large a standard error it is."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from statistics import NormalDist
+
+from oddsaudit.base.wording import level
+from oddsaudit.model.claim import Origin, StatedError
+from oddsaudit.model.printed import Printed
+from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.values import Value
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.figures import Figure, split_figure
+from oddsaudit.reading.numbers import Notation, Number
+
+_USUAL_CONFIDENCE = Fraction(95, 100)
+
+
+def is_error(entry: Entry) -> bool:
+    """Under "mean ± se" stand numbers with their errors, and under "se" only errors."""
+    if not entry.label.is_error:
+        return False
+    figure = split_figure(entry.cell.text)
+    return not (figure and figure.number and (figure.error or figure.low))
+
+
+def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entry]:
+    """Gives each error to the nearest number before it that it fits. Yields those that fit none."""
+    lines: defaultdict[object, list[int]] = defaultdict(list)
+    for index, value in enumerate(values):
+        lines[id(value.entry.row), id(value.entry.block)].append(index)
+        lines[id(value.entry.column)].append(index)
+    for error in errors:
+        in_row = error.column.label.is_error
+        line = lines[(id(error.row), id(error.block)) if in_row else id(error.column)]
+        fitting = [index for index in line if _fits(values[index], error)]
+        if not fitting or not split_figure(error.cell.text):
+            yield error
+            continue
+        before = [index for index in fitting if _position(values[index].entry) < _position(error)]
+        index = before[-1] if before else fitting[0]
+        values[index] = values[index]._replace(errors=(*values[index].errors, error))
+        for other in fitting if in_row else ():
+            # The error may be meant for the row's other numbers too; at least they are estimates.
+            quantity = values[other].quantity
+            if quantity[1:3] != values[index].quantity[1:3]:
+                values[other] = values[other]._replace(
+                    quantity=quantity._replace(origin=Origin.SIMULATED)
+                )
+
+
+def _position(entry: Entry) -> tuple[int, int]:
+    return entry.cell.line, entry.cell.column
+
+
+def _fits(value: Value, error: Entry) -> bool:
+    said, own = error.label, value.entry.label
+    is_spread = value.quantity.summary.name == "sd" and said.summary != "sd"
+    return (
+        (value.quantity.origin is not Origin.EXACT or own.stated)
+        and not is_spread
+        and said.words <= own.words | _metric_words(value)
+        and said.settings <= own.settings
+        and said.seat in (None, own.seat)
+        and said.summary in (None, own.summary or "mean", own.summary)
+    )
+
+
+def _metric_words(value: Value) -> frozenset[str]:
+    words = vocabulary(value.quantity.case.game)
+    return words.stems_of_metric(value.quantity.key.metric)
+
+
+class Errors:
+    def __init__(self, value: Value, printed: Printed, scale: Fraction, notation: Notation) -> None:
+        """`scale` is what the number was multiplied by, as a percentage or a count."""
+        self._value = value
+        self._printed = printed
+        self._scale = scale
+        self._notation = notation
+
+    def stated(self) -> StatedError | None:
+        """A standard error comes before an interval. Raises ValueError."""
+        value, figure = self._value, self._value.figure
+        parts = [(e, f) for e in value.errors if (f := split_figure(e.cell.text))]
+        if figure.number and (figure.error or figure.low):
+            parts.insert(0, (value.entry, figure._replace(number="")))
+        ends = {e.label.end: (e, f.number) for e, f in parts if e.label.end and f.number}
+        singles = [(e, f) for e, f in parts if not f.low and not e.label.end]
+        if singles:
+            return self._single(*min(singles, key=lambda part: part[0].label.error != "se"))
+        if interval := next(((e, f) for e, f in parts if f.low), None):
+            entry, whole = interval
+            ends = {"low": (entry, whole.low), "high": (entry, whole.high)}
+        if not ends:
+            return None
+        sides = [self._read(entry, text, is_end=True) for entry, text in ends.values()]
+        reach = max(abs(end - self._printed.value) + unit / 2 for end, unit in sides)
+        if len(sides) == 2 and not min(sides)[0] <= self._printed.value <= max(sides)[0]:
+            reach = (abs(sides[0][0] - sides[1][0]) + sides[0][1]) / 2  # the number is a misprint
+        return self._from_interval(reach, next(iter(ends.values()))[0], "the interval")
+
+    def _single(self, entry: Entry, figure: Figure) -> StatedError:
+        text = figure.error or figure.number
+        if figure.error_is == "digits":
+            se = (int(text) + Fraction(1, 2)) * self._printed.unit
+            return StatedError(se, f"({text}) taken as one standard error in the last digits")
+        size, unit = self._read(entry, text, is_end=False)
+        size = abs(size) + unit / 2
+        kinds = {entry.label.error, figure.error_is}
+        if not kinds & {"se", "interval"} and not entry.label.confidence:
+            kinds = set(entry.captions.all("error"))
+        if "se" in kinds:
+            return StatedError(size)
+        if "interval" in kinds or entry.label.confidence:
+            return self._from_interval(size, entry, f"± {text}")
+        what = f"({text})" if figure.error_is == "brackets" else "±"
+        return StatedError(size, f"{what} taken as one standard error")
+
+    def _from_interval(self, reach: Fraction, entry: Entry, what: str) -> StatedError:
+        stated = entry.label.confidence or entry.captions.one("confidence")
+        confidence = float(stated or _USUAL_CONFIDENCE)
+        se = reach / Fraction(NormalDist().inv_cdf((1 + confidence) / 2))
+        return StatedError(se, f"{what} taken as a {level(confidence)} confidence interval")
+
+    def _read(self, entry: Entry, text: str, is_end: bool) -> tuple[Fraction, Fraction]:
+        """The number and its last digit, on the scale of the value."""
+        cell = entry.cell._replace(text=text)
+        is_amount = self._value.quantity.no_chance
+        number = self._notation.amount(cell) if is_amount else self._notation.as_written(cell)
+        scale = self._scale_of(number, entry, is_end)
+        return number.value * scale, number.unit * scale
+
+    def _scale_of(self, number: Number, entry: Entry, is_end: bool) -> Fraction:
+        if number.percent and self._value.quantity.no_chance:  # a relative error
+            return abs(self._printed.value) / 100
+        if number.percent or (entry.label.percent and not self._value.quantity.no_chance):
+            return Fraction(1, 100)
+        if entry is self._value.entry or self._scale == 1:
+            return self._scale
+        # Beside 54.7%, a cell may hold percentage points (0.5) or a plain chance (0.005).
+        if is_end:
+            value = self._printed.value
+            return min(Fraction(1), self._scale, key=lambda s: abs(number.value * s - value))
+        is_finer = (number.decimals or 0) >= (self._printed.decimals or 0) + 2
+        is_plain = (is_finer or entry.label.stated) and number.value < Fraction(1, 5)
+        return Fraction(1) if is_plain else self._scale

@@ -1,0 +1,143 @@
+"""From entries to the numbers that they hold. Each one that is no claim is accounted for here."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from oddsaudit.model.summary import Summary
+from oddsaudit.reading.claims.body import Entry, Setup
+from oddsaudit.reading.claims.cases import LabelError
+from oddsaudit.reading.claims.labels import Field
+from oddsaudit.reading.claims.quantities import NotCheckedError, Quantity, find_quantity
+from oddsaudit.reading.claims.sentences import numbers_in
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, words_in
+from oddsaudit.reading.figures import Figure, is_figure, split_figure
+from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.numbers import Number
+
+
+class Value(NamedTuple):
+    """A claim whose scale is still open, since that can depend on the numbers around it."""
+
+    entry: Entry
+    quantity: Quantity
+    figure: Figure
+    number: Number  # of an interval alone, its low end
+    errors: tuple[Entry, ...] = ()  # cells beside it that give its uncertainty
+
+
+class ValueReader:
+    """For one table. Entries with the same label are worked out once."""
+
+    def __init__(self, entries: Sequence[Entry], setup: Setup) -> None:
+        self._setup = setup
+        self._from_zero = {entry.source for entry in entries if entry.label.seat == 0}
+        self._known: dict[object, Quantity | NotCheckedError | LabelError] = {}
+
+    def values(self, entry: Entry) -> Iterator[Value]:
+        """None, one, or two from a cell such as "16.2 (sd 13.1)"."""
+        quantity = self._quantity(entry)
+        if isinstance(quantity, NotCheckedError):
+            self.not_checked(entry, str(quantity))
+            return
+        try:
+            figure = self._figure(entry)
+            if isinstance(quantity, Quantity):
+                yield from self._read(entry, quantity, figure)
+        except ValueError as error:
+            self._setup.log.problem(entry.cell, str(error))
+        if isinstance(quantity, LabelError):
+            for blamed, cause in quantity.causes:
+                self._setup.log.problem(_cell_to_blame(entry, blamed), cause)
+
+    def not_checked(self, entry: Entry, reason: str) -> None:
+        cell = entry.cell
+        context = entry.note or entry.label.unknown or entry.column.head.text
+        numbers = (
+            [cell.text] if is_figure(cell.text) else numbers_in(cell.text, [entry.captions.game])
+        )
+        for printed in () if cell.spanned else numbers:
+            self._setup.log.not_checked(cell, printed, reason, context, entry.source)
+
+    def _quantity(self, entry: Entry) -> Quantity | NotCheckedError | LabelError:
+        from_zero = entry.source in self._from_zero
+        key = entry.label, id(entry.captions), id(entry.column), from_zero
+        if (found := self._known.get(key)) is None:
+            try:
+                found = find_quantity(entry, self._setup.options, from_zero)
+            except (NotCheckedError, LabelError) as error:
+                found = error
+            self._known[key] = found
+        return found
+
+    def _figure(self, entry: Entry) -> Figure:
+        """Raises ValueError."""
+        text = entry.cell.text
+        figure = None if entry.cell.fault else split_figure(text) or _without_unit(entry)
+        if figure is None:
+            self._setup.notation.as_written(entry.cell)  # raises with the cause
+        return figure or Figure(text)
+
+    def _read(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+        if not (figure.number or figure.low):
+            self.not_checked(entry, "it is an error without its number; name its column 'se'")
+            return
+        says_sd = entry.label.with_sd or {"mean", "sd"} <= set(entry.captions.all("summary"))
+        is_sd = figure.error_is == "sd" or (says_sd and figure.error_is in ("±", "brackets"))
+        if is_sd and quantity.no_chance and not quantity.summary.name:
+            yield self._value(entry, quantity, Figure(figure.number))
+            yield self._value(entry, quantity._replace(summary=Summary("sd")), Figure(figure.error))
+        elif figure.again:
+            yield from self._restated(entry, quantity, figure)
+        else:
+            yield self._value(entry, quantity, figure)
+
+    def _restated(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+        """Two forms of one number make one claim, and two that differ make two."""
+        first, second = (
+            self._value(entry, quantity, Figure(t)) for t in (figure.number, figure.again)
+        )
+        one, other = first.number, second.number
+        if one.decimals == 0 and not one.percent and other.percent:  # a count, and its share
+            if not quantity.trials:
+                reason = "it is a count without its number of games; give that with --trials"
+                self._setup.log.not_checked(entry.cell, figure.number, reason, entry.cell.text)
+            if not quantity.trials or not other.covers(one.value / quantity.trials):
+                yield from [second] + [first] * bool(quantity.trials)
+                return
+        elif not (one.covers(other.share) or other.covers(one.share)):
+            yield from (first, second)
+            return
+        yield first._replace(figure=figure)
+
+    def _value(self, entry: Entry, quantity: Quantity, figure: Figure) -> Value:
+        notation, cell = self._setup.notation, entry.cell
+        if figure.number != cell.text:
+            cell = cell._replace(text=figure.number or figure.low)
+        is_amount = quantity.no_chance or figure.out_of
+        number = notation.amount(cell) if is_amount else notation.as_written(cell)
+        if quantity.no_chance and (number.percent or figure.one_in or figure.out_of):
+            raise ValueError(quantity.no_chance)
+        return Value(entry, quantity, figure, number)
+
+
+def _without_unit(entry: Entry) -> Figure | None:
+    """For "16.2 spins"."""
+    number, _, unit = entry.cell.text.rpartition(" ")
+    words, stems = vocabulary(entry.captions.game), stems_of(words_in(unit))
+    is_unit = stems and (stems <= words.units or words.metric(stems | entry.label.words))
+    return split_figure(number) if is_unit else None
+
+
+def _cell_to_blame(entry: Entry, blamed: str | Cell) -> Cell:
+    """The row's cell for that key; or else its first parameter; or else the number's own."""
+    if isinstance(blamed, Cell):
+        return blamed
+    block = entry.block
+    if blamed in Field:
+        column = block.key(blamed)
+        is_by_header = blamed == Field.METRIC and entry.column.head.text
+        default = entry.column.head if is_by_header else entry.cell
+        return entry.row[column.number - 1] if column else default
+    others = (c for c in block.keys if c.label.key == Field.PARAMS or c.label.key not in Field)
+    column = block.key(blamed) or next(others, None)
+    return entry.row[column.number - 1] if column else entry.cell

@@ -1,0 +1,181 @@
+"""A game's words, as its `Parameters` declare them, in the form in which texts are compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import get_args
+
+from oddsaudit.base.fields import unknown
+from oddsaudit.model.game import Metric
+from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.reading.numbers import without_footnotes
+
+Stems = frozenset[str]
+
+LONGEST_NAME = 120  # characters
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+PRINTED = word_set("printed published claimed claim reported value values result results")
+PERCENT = word_set("% percent percentage percentages pct")
+CHANCE = word_set(
+    "p pr prob probability probabilities chance chances likelihood rate proportion share"
+)
+COUNT = word_set("count counts frequency freq number games times")
+MEAN = word_set("e mean means average averages avg expected expectation")
+EXACT = word_set("exact theory theoretical analytic analytical formula")
+SIMULATED = word_set(
+    "simulated simulation simulations sim estimated estimate estimates observed empirical "
+    "experimental monte carlo mc"
+)
+FORM = word_set("fraction decimal")
+_COUNTING = word_set("n no nr num number count total of the")
+_GRAMMAR = word_set(
+    "a an the of as in that to for by per with and on is are was were has have each based "
+    "from game played lasts lasting approx rounded n nr num total"
+)
+FILLERS = PRINTED | PERCENT | CHANCE | COUNT | MEAN | EXACT | SIMULATED | FORM | _GRAMMAR
+
+_PLAYERS = ("players", "people", "persons", "participants")  # every game has them
+_AT_THE_START = re.compile(
+    r"\b(?:start(?:ing)?|initial|each|at (?:the )?start|per (?:player|person))\b"
+)
+_IRREGULAR = {"won": "win", "winner": "win", "lost": "lose", "loss": "lose", "losses": "lose"}
+_TOKEN = re.compile(r"\d+(?:[.,/+]\d+)*(?:e\d+)?|[^\W\d_]+|[%<>≤≥≠=±+:]|[,;()\[\]]")
+_REWRITES = [
+    (re.compile(pattern), text)
+    for pattern, text in {
+        r"['’]s\b": "",
+        "per cent": "%",
+        r"\bno(?:\.| (?=of\b|\d))|#": " number ",
+        ">=": "≥",
+        "<=": "≤",
+        "!=": "≠",
+        r"\+/?-": "±",
+        r"(?<=\d) ?[-–—] ?(?=\d)": " to ",
+        r" [-–—] |\.(?= [^\W\d_]{3})": " , ",
+    }.items()
+]
+
+
+@lru_cache(maxsize=2**14)
+def spell(text: str) -> str:
+    """Lower-case words, numbers and signs, a space apart. A comma stands for any break."""
+    plain = unicodedata.normalize("NFKC", without_footnotes(text))
+    plain = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain).casefold()
+    for pattern, replacement in _REWRITES:
+        plain = pattern.sub(replacement, plain)
+    return " ".join("," if token in ";()[]" else token for token in _TOKEN.findall(plain))
+
+
+def words_in(text: str) -> list[str]:
+    """The same for "Seat's wins", "seat_wins" and "SeatWins"."""
+    return [word for word in spell(text).split() if word not in ",:"]
+
+
+def stems_of(words: Iterable[str]) -> Stems:
+    """Words without order or ending: "win" for "wins" and "winning", but not for "winnings"."""
+    kept = (_IRREGULAR.get(word, word) for word in words if word not in FILLERS)
+    return frozenset(word if word[0].isdigit() else _stem(word) for word in kept)
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(.)\1$", r"\1", re.sub("(?<=..)(ing|es|e|s)$", "", word))
+
+
+def _phrase(text: str) -> str:
+    return " ".join(words_in(text))
+
+
+def core_of(text: str) -> str:
+    """A name without the words that only count: "players" for "No. of players"."""
+    return " ".join(word for word in words_in(text) if word not in _COUNTING)
+
+
+class Vocabulary:
+    def __init__(self, game: str) -> None:
+        declared = parameters_of(game)
+        fields, words = declared.model_fields, declared.EVERYDAY
+        self.game = game
+        self.metrics = declared.METRICS
+        self.titles = tuple(map(_phrase, (game, declared.TITLE, *words.game)))
+        self.parameters = (*fields, *declared.OTHER_NAMES)
+        self.choices = {
+            name: {_phrase(choice): choice for choice in choices}
+            for name, field in fields.items()
+            if (choices := [c for c in get_args(field.annotation) if isinstance(c, str)])
+        }
+        plurals = {name: (name,) for name in self.parameters if name.endswith("s")}
+        everyday = plurals | {"players": _PLAYERS} | dict(words.parameters)
+        # The phrases that name a parameter even in running text, as "first" or "out" would not.
+        self.everyday = {_phrase(word): name for name in everyday for word in everyday[name]}
+        self.countable = {word: name for word, name in self.everyday.items() if name in plurals}
+        self.spellings = {_phrase(name): name for name in self.parameters} | self.everyday
+        # Each with the parameter that settles it, if there is one.
+        self.rule_words = {word: self._parameter_about(word) for word in words.rules}
+        self.units = stems_of(words.units)
+        self.metric_phrases = {
+            _phrase(spelling): metric
+            for metric in self.metrics
+            for spelling in (metric.name, metric.title, *metric.aliases)
+        }
+        self._by_stems = {stems_of(p.split()): metric for p, metric in self.metric_phrases.items()}
+
+    def _parameter_about(self, word: str) -> str:
+        chosen = (name for name, choices in self.choices.items() if word in choices)
+        return next(chosen, word if word in self.parameters else "")
+
+    def parameter(self, text: str) -> str | None:
+        """The parameter that the whole text names: "No. of players", "player count"."""
+        words = words_in(text)
+        for core in (_phrase(text), core_of(text), core_of(_AT_THE_START.sub("", spell(text)))):
+            # A "player count" is how many there are, and a "player number" is a seat.
+            if core == "player" and "count" not in words and words[0] not in _COUNTING:
+                return None
+            if name := self.spellings.get(core) or self.spellings.get(f"{core}s"):
+                return name
+        return None
+
+    def metric(self, stems: Stems) -> Metric | None:
+        """The metric that has just these words. They may name it twice, or add its unit."""
+        if stems in self._by_stems:
+            return self._by_stems[stems]
+        for metric in self.metrics_in(stems):
+            names = (name for name in self._by_stems if self._by_stems[name] is metric)
+            if stems <= self.units.union(*filter(stems.issuperset, names)):
+                return metric
+        return None
+
+    def metrics_in(self, stems: Stems) -> set[Metric]:
+        """The metrics named among these words, but not by a part of another's name."""
+        names = [name for name in self._by_stems if name <= stems]
+        return {self._by_stems[name] for name in names if not any(name < n for n in names)}
+
+    def stems_of_metric(self, name: str) -> Stems:
+        """The words of all its names."""
+        names = (stems for stems, metric in self._by_stems.items() if metric.name == name)
+        return frozenset().union(*names)
+
+    def seat_metric(self) -> Metric | None:
+        """What a seat's name alone stands for: the implied metric, or the only one of seats."""
+        metrics = [metric for metric in self.metrics if metric.per_seat]
+        metrics = [metric for metric in metrics if metric.implied] or metrics
+        return metrics[0] if len(metrics) == 1 else None
+
+
+@cache
+def vocabulary(game: str) -> Vocabulary:
+    return Vocabulary(game)
+
+
+@lru_cache(maxsize=256)
+def game_named(text: str) -> str:
+    """From a game's name, its title or an everyday name. Raises ValueError."""
+    for game in game_names():
+        if _phrase(text.casefold()) in vocabulary(game).titles:
+            return game
+    raise ValueError(unknown("game", text, game_names()))

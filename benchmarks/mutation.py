@@ -40,7 +40,7 @@ PARTS = {
     "claims": (
         [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")]
         + ["theory/facts.py"],
-        ["claims/test_verdicts.py", "claims/test_sums.py"],
+        ["claims/test_verdicts.py", "claims/test_sums.py", "theory/test_facts.py"],
     ),
 }
 

@@ -2,16 +2,19 @@
 
 import json
 import os
+from dataclasses import replace
 from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 import yaml
+from scipy.stats import norm
 
 from oddsaudit.config.settings import make_settings
 from oddsaudit.history import conditions
 from oddsaudit.report import summary
+from oddsaudit.stats.means import compare_mean
 from oddsaudit.workflow.jobs import render
 from tests.cli.typing_in import oddsaudit
 from tests.history.quick import CONFIG, nudge_the_solver
@@ -42,6 +45,28 @@ def test_each_run_has_its_share_of_alpha_and_fresh_games_and_they_pool(series):
     assert (pooled["runs"], pooled["trials"]) == ("3", "4000000")
     assert float(pooled["estimate"]) == pytest.approx((sum(estimates) + estimates[2]) / 4, 1e-14)
     assert float(pooled["se"]) == pytest.approx(float(last["se"]) / 2**0.5)
+
+
+def test_a_run_tests_at_the_share_that_its_record_shows(series):
+    series.rerun("--start")
+    series.rerun()
+    tests, run = series.table("tests"), series.history.runs()[-1]
+    z = norm.isf(0.01 / 6 / len(tests) / 2)
+    reach = (float(tests[0]["high"]) - float(tests[0]["estimate"])) / float(tests[0]["se"])
+    assert (run.alpha, run.threshold, reach) == pytest.approx((0.01 / 6, z, z))
+
+
+def test_a_bias_that_no_run_sees_is_an_alarm_once_it_is_pooled(series, monkeypatch):
+    def scored_high(*args):
+        return replace(compare_mean(*args), score=4.0)
+
+    monkeypatch.setattr("oddsaudit.agreement.family.compare_mean", scored_high)
+    for words in ["--start"], [], []:
+        series.rerun(*words)
+    assert "winnings, seat 2" in series.rerun(status=1)  # a sum of 16, and a boundary of 14.3
+    assert series.summary["status"] == "disagrees"
+    assert {row["verdict"] for row in series.table("tests")} == {"agrees"}
+    assert [row["verdict"] for row in series.table("pooled_tests")].count("disagrees") == 3
 
 
 def test_alpha_may_be_lowered_midway_but_not_raised_past_the_series_own(series):

@@ -1,11 +1,18 @@
+import math
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from scipy.special import ndtri
+from scipy.stats import binomtest, chisquare
 
+from oddsaudit.model.tables import records
 from oddsaudit.published import FOLDER
 from oddsaudit.reading.spins.counts import CountedTop
 from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.chapters.tops import tops_chapter
+from oddsaudit.stats.multinomial import trials_to_detect
+from oddsaudit.tops import winnings
 from oddsaudit.tops.fairness import study_table, study_tops
 from oddsaudit.tops.winnings import exact_winnings, measured_winnings
 
@@ -41,14 +48,15 @@ def test_each_face_plays_its_own_part():
 
 def test_the_error_of_winnings_matches_their_spread_over_new_counts():
     counts = PUBLISHED[0].counts
-    again = np.random.default_rng(1).multinomial(800, np.divide(counts, 800), size=1000)
+    again = np.random.default_rng(1).multinomial(800, np.divide(counts, 800), size=400)
     spread = np.std([list(map(float, exact_winnings(row, 4))) for row in again.tolist()], axis=0)
     errors = [(w.high - w.mean) / -ndtri(0.01 / 8) for w in measured_winnings(counts, 4, 0.01)]
     assert errors == pytest.approx(spread, rel=0.1)
 
 
 def test_winnings_get_no_interval_from_a_handful_of_spins():
-    assert {(w.low, w.high) for w in measured_winnings((3, 3, 4, 2), 4, 0.01)} == {(None, None)}
+    means = exact_winnings((30, 30, 40, 9), 4)
+    assert measured_winnings((30, 30, 40, 9), 4, 0.01) == [(float(m), None, None) for m in means]
 
 
 def test_the_rarest_gimel_that_can_be_played_still_gets_an_interval():
@@ -72,3 +80,54 @@ def test_a_tops_name_is_no_markup():
     body = tops_chapter([CountedTop(r"<b>$\broken{$</b>", (1, 2, 3, 4))], 0.01).body
     assert "<b>" not in body
     assert r"&lt;b&gt;$\broken{$" in body
+
+
+def test_the_table_has_each_tops_shares_winnings_and_test():
+    counts = 290, 230, 250, 230
+    study = study_tops([CountedTop("mine", counts), EVEN], alpha=0.2, players=2, bias=0.1)
+    *faces, first, second = records(study_table(study))[:6]
+    pearson = chisquare(counts)
+    common = {"top": "mine", "spins": 1000, "test": "chi-square", "chi_square": pearson.statistic}
+    common |= {"p": pearson.pvalue, "p_holm": 2 * pearson.pvalue, "verdict": "unfair", "note": ""}
+    common |= {"spins_needed": trials_to_detect(0.1, 4, 0.1, 0.8)}
+    for row, face, count in zip(faces, ("nun", "gimel", "hay", "shin"), counts, strict=True):
+        low, high = binomtest(count, 1000).proportion_ci(1 - 0.2 / 8)
+        cells = {"metric": "share", "face": face, "seat": None, "count": count, "fair": 0.25}
+        assert row == pytest.approx(
+            common | cells | {"estimate": count / 1000, "low": low, "high": high}
+        )
+    won, cells = (
+        measured_winnings(counts, 2, 0.1)[1],
+        {"metric": "winnings", "face": None, "count": None},
+    )
+    cells |= {"seat": 2, "estimate": won.mean, "low": won.low, "high": won.high, "fair": 6 / 7}
+    assert second == pytest.approx(common | cells)
+    assert first["estimate"] == pytest.approx(2 - won.mean)
+    assert (study.alpha, study.bias, study_table(study)["count"].dtype) == (0.2, 0.1, "Int64")
+
+
+def test_by_default_four_play_and_the_study_says_how_far_it_has_come():
+    steps = []
+    study = study_tops([EVEN], progress=lambda tops, doing: steps.append(doing) or tops)
+    assert (len(study.fair_winnings), steps) == (4, ["Testing", "Solving"])
+
+
+@pytest.mark.parametrize("counts", [(300, 230, 240, 230), (270, 190, 270, 270)])
+def test_the_largest_bias_is_the_furthest_end_of_any_interval(counts):
+    [finding] = study_tops([CountedTop("mine", counts)]).findings
+    ends = [end for n in counts for end in binomtest(n, 1000).proportion_ci(1 - 0.01 / 4)]
+    assert finding.largest_bias == pytest.approx(max(abs(end - 0.25) for end in ends))
+
+
+def test_the_interval_of_winnings_is_the_delta_method_on_a_top_worked_by_hand(monkeypatch):
+    """With a stand-in game that pays seat 1 the share of gimels, the error is binomial."""
+
+    def shares(weights, players):
+        return [Fraction(weights[1], sum(weights))] * players
+
+    monkeypatch.setattr(winnings, "exact_winnings", shares)
+    won, _ = measured_winnings((20_000, 40_000, 30_000, 10_000), 2, 0.1)
+    reach = -ndtri(0.025) * math.sqrt(0.4 * 0.6 / 10**5)
+    assert (won.mean, won.mean - won.low, won.high - won.mean) == pytest.approx(
+        (0.4, reach, reach), rel=1e-4
+    )

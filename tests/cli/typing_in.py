@@ -14,6 +14,9 @@ from oddsaudit.cli.main import main
 ROOT = Path(__file__).parents[2]
 INPUTS = ROOT / "tests" / "data" / "inputs"
 
+_FILE = r"`(\w+\.\w+)`:\n\n```(?!console)\w+\n((?s:.*?))```"
+_COMMAND = r"^\$ oddsaudit (.*)\n((?:(?!\$ |```).*\n)*)"
+
 
 class Outcome(NamedTuple):
     status: int
@@ -40,11 +43,12 @@ def oddsaudit(*words, stdin=""):
 def follow(page):
     """Save the page's files here and run its commands. "..." stands for lines left out."""
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    for name, content in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", text, re.DOTALL):
-        Path(name).write_text(content, encoding="utf-8")
-    sessions = re.findall(r"^\$ oddsaudit (.*)\n((?:(?!\$ |```).*\n)*)", text, re.MULTILINE)
-    for command, shown in sessions:
+    steps = re.findall(f"{_FILE}|{_COMMAND}", text, re.MULTILINE)
+    for name, content, command, shown in steps:
+        if name:
+            Path(name).write_text(content, encoding="utf-8")
+            continue
         _, out, err = oddsaudit(*shlex.split(command))
         pattern = ".*".join(map(re.escape, shown.split("...\n")))
         assert re.fullmatch(pattern, out + err, re.DOTALL), f"{command}\n{out}{err}"
-    return len(sessions)
+    return sum(bool(command) for _, _, command, _ in steps)

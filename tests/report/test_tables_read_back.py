@@ -46,7 +46,7 @@ ROWS = {
         "4 players, 10 coins|Spins|860|856|855.973"
     ],
     "Dreidel to the last coin: printed and exact values.$": ["4 players|Spins until|64|64|63.714"],
-    "The sources": ["Ben Blatt|1|The one is not refuted.", "Hillel Wayne|1|Yes."],
+    "The sources": ["Ben Blatt|1|1 is within noise.", "Hillel Wayne|1|Yes."],
     "Spins by face": ["old wooden|302|109|255|134|130.330"],
     "Mean winnings in antes": ["A fair top|1.616|1.102|0.757|0.525", "Santa|1.419|1.086|0.839"],
     "The tests by quantity": ["Old Maid|Dealer wins|0|2|0"],

@@ -10,6 +10,12 @@ import pandas as pd
 
 from oddsaudit.base.wording import counted
 from oddsaudit.claims.verdicts import Judgement, Verdict
+from oddsaudit.model.rows import AuditRow
+
+
+def bare_reason(row: AuditRow) -> str:
+    """Without the assumptions, for a page that states them apart."""
+    return row["reason"].removesuffix(f"; assumed: {row['assumed']}")
 
 
 class Counts(NamedTuple):
@@ -37,8 +43,10 @@ class Counts(NamedTuple):
             words = f"{refuted:,} of {total:,} {'is' if refuted == 1 else 'are'} refuted"
         elif self.verdicts[Verdict.UNDECIDABLE] == total:
             words = "There is no telling"
+        elif total == 1:
+            words = f"1 is {next(self.verdicts.elements()).replace('_', ' ')}"
         else:
-            words = f"None of {total:,} is refuted" if total > 1 else "The one is not refuted"
+            words = f"None of {total:,} is refuted"
         unread = f"{self.unchecked:,} {'was' if self.unchecked == 1 else 'were'} not checked"
         return f"{words}; {unread}." if self.unchecked else f"{words}."
 

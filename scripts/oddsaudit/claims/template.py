@@ -25,7 +25,7 @@ def _read(claim: Claim) -> dict[str, object]:
         "trials": claim.trials,
         "origin": None if claim.origin is Origin.UNSTATED else claim.origin.value,
         "source": claim.source,
-        "note": claim.note or claim.place,
+        "note": "; ".join(filter(None, (claim.note or claim.place, claim.doubt))),
     }
 
 

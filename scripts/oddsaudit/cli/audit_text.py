@@ -7,7 +7,7 @@ import pandas as pd
 
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import counted
-from oddsaudit.claims.outcome import Audit
+from oddsaudit.claims.outcome import Audit, bare_reason
 from oddsaudit.claims.verdicts import Code, Verdict
 from oddsaudit.cli.console import Format, print_table
 from oddsaudit.cli.prose import print_paragraph
@@ -98,11 +98,16 @@ def _six_digits(value: float) -> str:
 
 def _print_reasons(table: pd.DataFrame) -> None:
     """The gravest first."""
+    assumed_last = ""
     for grave in Verdict.REFUTED, Verdict.UNDECIDABLE:
         for row in rows_of(table, AuditRow, verdict=grave):
             print()
             print_paragraph(f"{row['place']}: {row['printed']} is {grave} ({name_number(row)})")
-            print_paragraph(row["reason"], indent=2)
+            print_paragraph(bare_reason(row), indent=2)
+            if row["assumed"]:
+                assumed = "the same" if row["assumed"] == assumed_last else row["assumed"]
+                print_paragraph(f"assumed: {assumed}", indent=2)
+            assumed_last = row["assumed"]
             if row["hint"]:
                 print_paragraph(f"hint: {row['hint']}", indent=2)
     noisy = rows_of(table, AuditRow, verdict=Verdict.WITHIN_NOISE)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from oddsaudit.base.wording import counted, fixed, shortened, significant
-from oddsaudit.claims.outcome import Audit, Counts
+from oddsaudit.claims.outcome import Audit, Counts, bare_reason
 from oddsaudit.claims.verdicts import GRAVEST_FIRST, Verdict
 from oddsaudit.model.claim import Unchecked
 from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
 from oddsaudit.model.rows import AuditRow, SumRow
 from oddsaudit.model.tables import rows_of
+from oddsaudit.published import author
 from oddsaudit.report.document import Answer, Chapter, Tone
 
 # Nobody reads more than this on paper, and laying it out takes minutes.
@@ -19,6 +20,7 @@ MOST_SOURCES = 20
 MOST_ROWS = 600
 MOST_FINDINGS = 100
 MOST_NOTES = 10
+MOST_NOISY = 3
 
 
 class Shown(AuditRow):
@@ -36,6 +38,7 @@ class SourceSection:
     diagnosis: str | None
     tables: dict[str, list[Shown]]  # by the game's title
     findings: list[Shown]
+    noisy: list[Shown]  # the first few within noise, whose reasons say what could have hidden
     sums: int
     failed_sums: list[SumRow]
     unchecked: dict[str, list[Unchecked]]  # by the reason
@@ -79,7 +82,8 @@ def _answer(audit: Audit) -> Answer:
         mend = f"should read {row['should_print']}" if row["should_print"] else "is refuted"
         example = f"For {row['case']}, {row['printed']} ({row['quantity'].lower()}) {mend}."
         diagnosis = audit.shared_causes.get(row["source"])
-        sentences.append(f"Diagnosis: {diagnosis}." if diagnosis else shortened(example))
+        whose = f"{shortened(author(row['source']))}: " * (len(audit.counts_by_source) > 1)
+        sentences.append(whose + (diagnosis or shortened(example)))
     question = "Are the audited numbers right?"
     return Answer(question, counts.answer, " ".join(sentences), tone_of(counts))
 
@@ -104,6 +108,7 @@ def _section(audit: Audit, source: str, sections: int) -> SourceSection:
         audit.shared_causes.get(source),
         tables,
         _shown(rows.loc[grave[: MOST_FINDINGS // sections]]),
+        _shown(rows[rows["verdict"] == Verdict.WITHIN_NOISE].head(MOST_NOISY)),
         len(sums),
         rows_of(failed_sums.head(MOST_NOTES), SumRow),
         unchecked,
@@ -115,6 +120,7 @@ def _shown(audit: pd.DataFrame) -> list[Shown]:
     for row in rows:
         exact, fraction = row["exact"], row["fraction"]
         is_tiny = exact is not None and 0 < abs(exact) < 1e-3
+        row["reason"] = bare_reason(row)
         row["case"] = case_in_words(row["game"], row["params"])
         row["quantity"] = name_quantity(row, metric_title(row["game"], row["metric"]))
         row["exact_text"] = significant(exact, 4) if is_tiny else fixed(exact, 6)

@@ -84,7 +84,8 @@ def refutations_of_right(tables: int) -> Count:
         case = parse_identity(f"dreidel players=3 shin={1 + author / 1000:.3f}")
         for key, value in solve(case).items():
             claims.append(Claim(str(author), case, key, None, _printed(float(value.mean))))
-    with patch.object(table, "SOLVING_WORK", 0), patch.object(simulated, "WORK_PER_CASE", 2e6):
+    few_games = patch.multiple(simulated, WORK_PER_CASE=2e6, FIRST_LOOK_WORK=0)
+    with patch.object(table, "SOLVING_WORK", 0), few_games:
         return Count("dreidel players=3", len(_refuted_sources(claims)), tables)
 
 

@@ -94,6 +94,7 @@ def test_a_rule_that_was_stated_is_not_varied():
 
 def test_rules_that_there_was_no_budget_for_are_owned_up_to(monkeypatch):
     monkeypatch.setattr(search, "SEARCH_WORK", 0)
+    monkeypatch.setattr(search, "COMBINING_WORK", 0)
     row = audited("dreidel_ruin players=2 coins=3 half=up", "spins", "1")
     assert re.match(r"other rules were too costly to try: out=at_zero, .* \d+ more$", row["hint"])
 

@@ -22,6 +22,7 @@ DREIDEL = "dreidel players=2"
 @pytest.fixture(autouse=True)
 def no_hints(monkeypatch):
     monkeypatch.setattr(search, "SEARCH_WORK", 0)
+    monkeypatch.setattr(search, "COMBINING_WORK", 0)
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def unsolved(monkeypatch):
     """Dreidel, whose values are known, is treated as out of reach."""
     monkeypatch.setattr(audit, "SOLVING_WORK", 0)
     monkeypatch.setattr(simulated, "WORK_PER_CASE", 2e7)
+    monkeypatch.setattr(simulated, "FIRST_LOOK_WORK", 0)
 
 
 def games_of(row):
@@ -38,8 +40,8 @@ def games_of(row):
 def test_seat_4_of_five_with_a_joker_does_not_lose_one_game_in_five():
     row = audited(FIVE, "loses", "20%", seat=4)
     assert (row["verdict"], row["basis"], row["exact"]) == ("refuted", "simulation", None)
-    assert row["low"] < 0.114 < row["high"] < 0.195
-    assert games_of(row) < 5000
+    assert row["low"] < 0.114 < row["high"] < row["low"] + 0.02
+    assert games_of(row) < 200_000
     assert audited(FIVE, "loses", "20%", seat=4) == row
 
 

@@ -9,20 +9,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from oddsaudit.base.progress import Progress
-from oddsaudit.base.wording import listed
+from oddsaudit.base.wording import counted, listed
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.search import Explanation, Found, Search
 from oddsaudit.claims.verdicts import Code, Diagnosis, Hint, Judgement, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.printed import Printed
+from oddsaudit.model.variants import write_changes
 from oddsaudit.theory.facts import Fact
 
 MAX_HINTED = 1000
 _MOST_DEPARTURES_OF_A_PART = 2  # of a source; more would fit some number by luck
 _MOST_NAMED = 4
 _TRUNCATED = "truncated instead of rounded"
-_LEADS = {Code.OTHER_RULES: "other rules", Code.OTHER_DECK: "another deck"}
+_LEADS = {
+    Code.OTHER_RULES: "other rules",
+    Code.OTHER_DECK: "another deck",
+    Code.OTHER_METRIC: "another metric",
+}
+_TYPED_AS_RULES = (Code.OTHER_RULES, Code.OTHER_DECK)
 
 
 def find_hints(
@@ -98,7 +104,7 @@ def _diagnosis(
     words = f"{subject} {cause}{', if only loosely' * first.is_loose}."
     if has_others:
         words += " The other numbers still fit."
-    rules = tuple(each.words for each in explanations if each.code in _LEADS)
+    rules = tuple(each.words for each in explanations if each.code in _TYPED_AS_RULES)
     return Diagnosis(source, first.code, words, tuple(rows), rules)
 
 
@@ -124,7 +130,8 @@ def _hints_alone(row: int, claim: Claim, fact: Fact, found: Found, facts: Facts)
     if fact.value is not None:
         yield from (Hint(Code.MISWRITTEN, words) for words in _miswritten(claim.printed, fact))
     if found.untried and not found.explanations:
-        untried = listed(found.untried, _MOST_NAMED)
+        single = [write_changes(changes) for changes in found.untried if len(changes) == 1]
+        untried = listed(single, _MOST_NAMED) or counted(len(found.untried), "combination")
         yield Hint(Code.UNTRIED_RULES, f"other rules were too costly to try: {untried}")
     if games := _unstated_games(claim, fact, facts):
         yield Hint(Code.ORDINARY_NOISE, f"ordinary noise in a simulation of up to {games:,} games")

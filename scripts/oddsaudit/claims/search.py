@@ -20,17 +20,16 @@ from oddsaudit.theory.facts import Fact
 if TYPE_CHECKING:
     from oddsaudit.simulation.tally import Tally
 
-# In estimated nanoseconds: for the whole search, for as long as it tries several departures at
-# once, and for simulating one case past the solver's limit.
+# In estimated nanoseconds: for the whole search, for its trials of several departures at once,
+# and for simulating one case past the solver's limit.
 SEARCH_WORK = 120e9
-COMBINING_WORK = 15e9
+COMBINING_WORK = 5e9
 _SAMPLE_WORK = 3e8
 _MOST_SAMPLED_GAMES = 10**6
 
 # A dozen explanations are tried, so one would often fit numbers that leave it more room than this.
 _SHARP = 0.01
 _DOZEN = 12
-_MOST_LOOSE_DEPARTURES = 2
 
 
 class Explanation(NamedTuple):
@@ -42,7 +41,7 @@ class Explanation(NamedTuple):
 
 class Found(NamedTuple):
     explanations: list[Explanation]  # those with the fewest departures
-    untried: list[str]  # rules that were too costly
+    untried: list[Changes]  # rules that were too costly
 
 
 class _TooCostlyError(Exception):
@@ -57,6 +56,7 @@ class Search:
     ) -> None:
         self._claims, self._truths, self._facts, self._alpha = claims, truths, facts, alpha
         facts.budget = SEARCH_WORK
+        self._combinations = Facts(COMBINING_WORK)
         self._neighbours = _neighbouring_rows(claims)
         self._slips: dict[int, dict[str, Slip]] = {}
         self._tallies: dict[Case, Tally] = {}
@@ -68,7 +68,7 @@ class Search:
         # The cheapest cases come first, so that a wrong guess is dropped early.
         rows = sorted([*refuted, *others], key=lambda row: self._cost(self._claims[row].case))
         found, tried = list(self._by_slips(refuted, rows)), 0
-        untried: list[str] = []
+        untried: list[Changes] = []
         cases = [self._claims[row].case for row in refuted]
         if len({case.game for case in cases}) > 1:
             return Found(found, untried)
@@ -77,14 +77,15 @@ class Search:
             choices = list(group)
             tried += len(choices)
             sharp = _SHARP * min(1, _DOZEN / tried)
-            is_futile = departures > _MOST_LOOSE_DEPARTURES and luck >= sharp
-            if (departures > 1 and found) or departures > most_departures or is_futile:
+            # Two departures are tried unless one choice is bound to fit; more need a sharp fit.
+            is_futile = luck >= (1 / tried if departures == 2 else sharp)
+            if departures > most_departures or (departures > 1 and (found or is_futile)):
                 break
             for changes in choices:
                 try:
                     found += self._by_rules(changes, refuted, rows, sharp)
                 except _TooCostlyError:
-                    untried.append(write_changes(changes))
+                    untried.append(changes)
         # Rules come first, and a sharp fit makes the loose ones needless.
         found.sort(key=lambda each: each.code is not Code.OTHER_RULES)
         return Found([each for each in found if not each.is_loose] or found, untried)
@@ -102,7 +103,7 @@ class Search:
         for pattern, slip in self._slips_of(refuted[0]).items():
             scope = rows if slip.code is Code.OTHER_DECK else columns
             try:
-                fitted = self._fit(refuted, scope, partial(self._slip_named, pattern))
+                fitted = self._fit(refuted, scope, partial(self._slip_named, pattern), self._facts)
             except _TooCostlyError:
                 continue
             if fitted and self._luck({row: fact for row, (_, fact) in fitted.items()}) < _SHARP:
@@ -114,8 +115,6 @@ class Search:
     def _by_rules(
         self, changes: Changes, refuted: Sequence[int], rows: Sequence[int], sharp: float
     ) -> Iterator[Explanation]:
-        if len(changes) > 1 and SEARCH_WORK - self._facts.budget > COMBINING_WORK:
-            raise _TooCostlyError
         game, words = self._claims[refuted[0]].case.game, write_changes(changes)
 
         def slip_of(row: int) -> Slip | None:
@@ -126,18 +125,23 @@ class Search:
                 return None
             return next(other_case(words, question, own, code=Code.OTHER_RULES), None)
 
-        if fitted := self._fit(refuted, rows, slip_of):
+        facts = self._combinations if len(changes) > 1 else self._facts
+        if fitted := self._fit(refuted, rows, slip_of, facts):
             luck = self._luck({row: fact for row, (_, fact) in fitted.items()})
             yield Explanation(Code.OTHER_RULES, words, fitted, luck >= sharp)
 
     def _fit(
-        self, refuted: Sequence[int], rows: Sequence[int], slip_of: Callable[[int], Slip | None]
+        self,
+        refuted: Sequence[int],
+        rows: Sequence[int],
+        slip_of: Callable[[int], Slip | None],
+        facts: Facts,
     ) -> dict[int, tuple[Slip, Fact]] | None:
         """What the refuted numbers would be; None if any number then fails to fit."""
         fitted, wrong, level = {}, set(refuted), self._alpha / len(rows)
         for row in rows:
             slip = slip_of(row)
-            fact = slip and slip.applied_to(self._answer(slip.question, self._truths[row]))
+            fact = slip and slip.applied_to(self._answer(slip.question, self._truths[row], facts))
             if not (slip and fact):
                 if row in wrong:
                     return None
@@ -147,15 +151,15 @@ class Search:
                 fitted[row] = slip, fact
         return fitted
 
-    def _answer(self, question: Question, truth: Fact) -> Fact:
-        fact = self._facts.answer(question)
+    def _answer(self, question: Question, truth: Fact, facts: Facts) -> Fact:
+        fact = facts.answer(question)
         if isinstance(fact, Fact):
             return fact
-        if truth.games and (sampled := self._sampled(question)):
+        if truth.games and (sampled := self._sampled(question, facts)):
             return sampled
         raise _TooCostlyError
 
-    def _sampled(self, question: Question) -> Fact | None:
+    def _sampled(self, question: Question, facts: Facts) -> Fact | None:
         from oddsaudit.claims.simulated import FEWEST_GAMES, sampled_fact  # slow to import
         from oddsaudit.simulation.blocks import Experiment, Purpose, play
         from oddsaudit.simulation.summaries import Sample
@@ -163,9 +167,9 @@ class Search:
         case = question.case
         if case not in self._tallies:
             games = min(int(_SAMPLE_WORK / case.params.nanoseconds()), _MOST_SAMPLED_GAMES)
-            if games < FEWEST_GAMES or self._facts.budget < _SAMPLE_WORK:
+            if games < FEWEST_GAMES or facts.budget < _SAMPLE_WORK:
                 return None
-            self._facts.budget -= _SAMPLE_WORK
+            facts.budget -= _SAMPLE_WORK
             self._tallies[case] = play(Experiment(case, games, purpose=Purpose.AUDIT))
         sample = Sample(self._tallies[case], case, question.key)
         fact = sampled_fact(question, sample, self._alpha)

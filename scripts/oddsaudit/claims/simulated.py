@@ -29,6 +29,7 @@ from oddsaudit.theory.facts import Chance, Deviation, Fact, Mean, Quantile
 WORK_PER_CASE = 8e9
 WORK_IN_ALL = 60e9
 FEWEST_GAMES = 1000
+FIRST_LOOK_WORK = 1e7  # costs next to nothing, and makes the interval worth reading
 OUR_SHARE = 0.1  # of a number's level, which goes to our own interval
 
 # Our interval for a mean leans on the normal law: it needs this many games per unit of kurtosis,
@@ -128,7 +129,8 @@ def _play_until_settled(
 
 def _looks(experiment: Experiment) -> Iterator[int]:
     """The numbers of blocks after which the games have doubled, and last all of them."""
-    due, blocks = FEWEST_GAMES, len(experiment.blocks)
+    due = max(FEWEST_GAMES, FIRST_LOOK_WORK / experiment.case.params.nanoseconds())
+    blocks = len(experiment.blocks)
     for played in range(1, blocks):
         if (games := experiment.games_before(played)) >= due:
             due = 2 * games

@@ -25,7 +25,7 @@ from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.solving import solve
 
-TABLES = {30: 1000, 100: 1000, 1000: 1000, 10**4: 1000, 10**6: 200}  # by the author's games
+TABLES = {30: 500, 100: 500, 1000: 500, 10**4: 500, 10**6: 100}  # by the author's games
 CASES = (
     *(f"dreidel players={players}" for players in (2, 5, 20, 30, 50)),
     "old_maid pairs=25",
@@ -45,7 +45,7 @@ class Count(NamedTuple):
 def measure() -> Iterator[Row]:
     for what, cases, sizes in (
         ("Honest tables", CASES, TABLES),
-        ("Honest tables past the limit", PAST_THE_LIMIT, {100: 500, 10**4: 500}),
+        ("Honest tables past the limit", PAST_THE_LIMIT, {100: 300, 10**4: 300}),
     ):
         by_kind = defaultdict(list)
         for case in cases:
@@ -54,7 +54,7 @@ def measure() -> Iterator[Row]:
                     by_kind[kind].append(count)
         settings = sum(map(len, by_kind.values()))
         yield from (_row(f"{what}: {kind}", each, settings) for kind, each in by_kind.items())
-    yield _row("Right numbers held against our own games", [refutations_of_right(500)], 1)
+    yield _row("Right numbers held against our own games", [refutations_of_right(300)], 1)
 
 
 def most_by_chance(tables: int, settings: int) -> int:

@@ -38,10 +38,14 @@ PARTS = {
     ),
     "tops": (["tops/fairness.py", "tops/winnings.py"], ["tops/test_fairness.py"]),
     "claims": (
-        [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")]
-        + ["theory/facts.py"],
-        ["claims/test_verdicts.py", "claims/test_sums.py", "theory/test_facts.py"],
+        [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")],
+        ["claims/test_verdicts.py", "claims/test_sums.py"],
     ),
+    "summaries": (
+        ["theory/facts.py", "simulation/summaries.py"],
+        ["theory/test_facts.py", "simulation/test_summaries.py"],
+    ),
+    "unsolved": (["claims/simulated.py"], ["claims/test_simulated.py"]),
 }
 
 _KILLED = {1, 3}  # exit codes of pytest

@@ -87,6 +87,11 @@ def test_rules_that_fit_a_vague_number_are_offered_with_a_warning():
     )
 
 
+def test_two_departures_that_fit_only_loosely_are_not_offered():
+    hint = audited("old_maid pairs=5", "dealer_wins", "0.585", se=0.0055)["hint"]
+    assert hint == "two digits of 0.558 swapped"
+
+
 def test_a_rule_that_was_stated_is_not_varied():
     text = ruin_length("half=down out=at_zero")
     assert "rules" not in audited("dreidel_ruin players=3 coins=3 half=up", "spins", text)["hint"]
@@ -174,11 +179,13 @@ def test_a_pattern_is_found_although_each_number_slips_differently(claims, cause
 
 
 def test_numbers_too_vague_alone_find_their_rules_together():
-    case = "old_maid players=4 deck=joker"
-    claims = table(case, "first_out", ["22.0%", "26.7%", "26.7%", "24.6%"], 20_000)
-    claims += table(case, "loses", ["26.1%", "24.1%", "24.7%", "25.1%"], 20_000)
+    case = "old_maid players=3 pairs=4"
+    other = solve(parse_identity(f"{case} draw_from=next first=1"))
+    texts = [f"{other[Key('first_out', seat)].mean:.2f}" for seat in (1, 2, 3)]
+    claims = table(case, "first_out", texts)
+    assert diagnosis(claims[:1]) is None
     found = diagnosis(claims)
-    assert found.words == "All 8 refuted numbers fit other rules: draw_from=next."
+    assert found.words == "All 3 refuted numbers fit other rules: draw_from=next."
     assert (found.code, found.rules) == ("other_rules", ("draw_from=next",))
 
 

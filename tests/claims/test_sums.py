@@ -1,7 +1,11 @@
+from dataclasses import replace
+from fractions import Fraction
+
 import pytest
 
 from oddsaudit.claims.auditing import audit_files
 from oddsaudit.claims.sums import check_sums
+from oddsaudit.model.claim import Origin
 from tests.claims.making import claim
 
 
@@ -42,6 +46,34 @@ def test_only_whole_sets_of_one_source_with_a_fixed_total_are_checked():
         *seats("dreidel players=2 stop_after=3", "winnings", "1", "9"),
     ]
     assert check_sums(claims).empty
+
+
+def test_only_plain_numbers_of_one_origin_add_up():
+    case = "dreidel players=2"
+    assert check_sums(seats(case, "winnings", "1.43", "1.43", summary="sd")).empty
+    assert check_sums(seats(case, "winnings", "1", "2", doubt="3 players?")).empty
+    first, second = seats(case, "takes_pot", "57%", "50%")
+    bound = replace(second.printed, ends=(Fraction(0), Fraction(1, 2)))
+    for change in {"printed": bound}, {"origin": Origin.EXACT}, {"trials": 10}:
+        assert check_sums([first, replace(second, **change)]).empty
+
+
+def test_whole_floats_and_bare_chances_add_up_as_they_are_meant():
+    floats = seats("dreidel players=2", "takes_pot", "0.5714285714285714", "0.4285714285714288")
+    bare = seats("dreidel players=2", "takes_pot", "1", "1")
+    assert [check_sums(each)["holds"][0] for each in (floats, bare)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("texts", "reason"),
+    [
+        (("57%", "43%"), "the seats add up to 100%"),
+        (("57%", "43.4%"), "the seats add up to 100.4%, not 100%; rounding explains that"),
+        (("0.57", "0.45"), "the seats add up to 1.02, not 1; rounding does not explain that"),
+    ],
+)
+def test_the_reason_is_in_the_authors_finest_digits(texts, reason):
+    assert check_sums(seats("dreidel players=2", "takes_pot", *texts))["reason"][0] == reason
 
 
 def test_a_set_printed_twice_is_checked_twice():

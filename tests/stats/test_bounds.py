@@ -2,9 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import binom, norm
+from scipy.stats import binom, entropy, norm
 
-from oddsaudit.stats.bounds import mean_p, moment_bound
+from oddsaudit.stats.bounds import Cumulants, mean_p, moment_bound
 from oddsaudit.stats.means import games_for_normal_law
 
 
@@ -13,9 +13,11 @@ from oddsaudit.stats.means import games_for_normal_law
 def test_the_bound_holds_for_binomial_laws_however_skewed(chance, games):
     hits, variance = np.arange(games + 1), chance * (1 - chance)
     zs = abs(hits - games * chance) / math.sqrt(games * variance)
+    coin = Cumulants.of([1 - chance, chance], 0, chance, math.sqrt(variance))
     for z in zs[:60]:
         true = binom.pmf(hits, games, chance)[zs >= z].sum()
         assert true <= moment_bound(z, games, 1 / variance - 3) * (1 + 1e-9)
+        assert true <= coin.bound(z, games) * (1 + 1e-9)
 
 
 @pytest.mark.parametrize(("z", "chance"), [(4, 0.01), (3, 0.05)])
@@ -34,6 +36,16 @@ def test_the_bound_takes_the_fourth_moment_of_the_mean():
 def test_without_a_useful_kurtosis_the_bound_is_chebyshevs(kurtosis):
     bounds = [moment_bound(z, 10, kurtosis) for z in (0, 1, 1.25, 5)]
     assert bounds == pytest.approx([1, 1, 0.64, 0.04])
+
+
+def test_chernoffs_bound_for_a_coin_is_that_of_the_relative_entropy():
+    coin = Cumulants.of([0, 0.7, 0, 0.3], 0, 1.6, 2 * math.sqrt(0.21))
+    sides = [math.exp(-100 * entropy([x, 1 - x], [0.3, 0.7])) for x in (0.4, 0.2)]
+    z = 0.1 / math.sqrt(0.21 / 100)
+    assert coin.bound(z, 100) == pytest.approx(sum(sides), rel=0.03)
+    assert coin._replace(unlisted=1e-6).bound(50, 100) == pytest.approx(1e-4)
+    assert coin.bound(0, 100) == pytest.approx(2)
+    assert mean_p(5, 100, 1.8, 0.01, coin) == coin.bound(5, 100)
 
 
 def test_the_normal_law_is_used_just_where_it_holds():

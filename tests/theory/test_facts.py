@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.stats import binom, geom, norm
+from scipy.stats import binom, geom, nbinom, norm
 
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.model.summary import Summary
@@ -98,6 +98,10 @@ def test_a_mean_of_few_games_gets_a_bound_and_of_many_the_normal_law():
     kurtosis = 3 + SPINS.stats("k")
     few, many = (fact().p_value(4 + 3 * math.sqrt(12 / n), n, 0.01) for n in (30, 1000))
     assert (few, many) == pytest.approx((moment_bound(3, 30, kurtosis), 2 * norm.sf(3)))
+    # The spins of 300 games are negative binomial. Far out, the law's own bound is the tighter.
+    gap = 5 * math.sqrt(12 * 300)
+    true = nbinom.sf(900 + gap, 300, 0.25) + nbinom.cdf(900 - gap, 300, 0.25)
+    assert true < fact().p_value(4 + gap / 300, 300, 0.01) < 20 * true < moment_bound(5, 300, 9)
     assert fact().p_value(4 - 3 * math.sqrt(12 / 1000), 1000, 0.01) == pytest.approx(many)
 
 

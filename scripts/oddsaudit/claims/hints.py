@@ -20,7 +20,6 @@ from oddsaudit.model.variants import write_changes
 from oddsaudit.theory.facts import Fact
 
 MAX_HINTED = 1000
-_MOST_DEPARTURES_OF_A_PART = 2  # of a source; more would fit some number by luck
 _MOST_NAMED = 4
 _TRUNCATED = "truncated instead of rounded"
 _LEADS = {
@@ -72,7 +71,7 @@ def find_hints(
                 hints[row] = tuple(_explained(row, claims[row], explanations))
         alone |= dict.fromkeys(row for row in rows if row not in hints)
     for row in progress(sorted(alone)[:MAX_HINTED], "Looking for slips"):
-        found = alone[row] or search.explain([row], (), _MOST_DEPARTURES_OF_A_PART)
+        found = alone[row] or search.explain([row], is_part=True)
         hints[row] = tuple(_hints_alone(row, claims[row], truths[row], found, facts))
     return hints, diagnoses
 
@@ -86,7 +85,7 @@ def _by_column(
         columns[claims[row].case.game, claims[row].key.metric].append(row)
     for rows in columns.values():
         if 1 < len(rows) < len(refuted):
-            found = search.explain(rows, (), _MOST_DEPARTURES_OF_A_PART).explanations
+            found = search.explain(rows, is_part=True).explanations
             if found and not found[0].is_loose:
                 yield found
 

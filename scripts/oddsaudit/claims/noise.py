@@ -83,7 +83,7 @@ class Held(NamedTuple):
 def as_meant(claim: Claim, is_chance: bool) -> Claim:
     """A bare 0 or 1 as a chance stands for 0% or 100%, not for half of all chances."""
     printed = claim.printed
-    if is_chance and printed.decimals == 0 and printed.high - printed.low == 1:
+    if is_chance and printed.decimals == 0 and not (printed.percent or printed.ends):
         return replace(claim, printed=replace(printed, decimals=2))
     return claim
 

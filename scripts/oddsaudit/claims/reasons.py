@@ -49,6 +49,8 @@ def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
             words = f"{truth}; {_source_of(claim, allowed)} explains any gap"
             return _within_noise(claim, fact, allowed, each, words)
         return Judgement(Code.TOO_FINE, f"{truth}, and is not known to the printed digits")
+    if printed.ends:
+        return Judgement(Code.FITS, f"{_truth(printed, fact)}, which this allows")
     if printed.decimals is None and fact.low == fact.high == printed.value:
         return Judgement(Code.FITS, "equals the exact value")
     if printed.unit < fact.high - fact.low:

@@ -62,9 +62,12 @@ class Search:
         self._tallies: dict[Case, Tally] = {}
 
     def explain(
-        self, refuted: Sequence[int], others: Sequence[int] = (), most_departures: float = math.inf
+        self, refuted: Sequence[int], others: Sequence[int] = (), is_part: bool = False
     ) -> Found:
-        """What makes all of `refuted` fit, while all of `others` still do."""
+        """What makes all of `refuted` fit, while all of `others` still do.
+
+        A mere part of a source is easier to fit by luck, so less is tried on it.
+        """
         # The cheapest cases come first, so that a wrong guess is dropped early.
         rows = sorted([*refuted, *others], key=lambda row: self._cost(self._claims[row].case))
         found, tried = list(self._by_slips(refuted, rows)), 0
@@ -77,9 +80,8 @@ class Search:
             choices = list(group)
             tried += len(choices)
             sharp = _SHARP * min(1, _DOZEN / tried)
-            # Two departures are tried unless one choice is bound to fit; more need a sharp fit.
-            is_futile = luck >= (1 / tried if departures == 2 else sharp)
-            if departures > most_departures or (departures > 1 and (found or is_futile)):
+            # Several departures that fit only loosely are a coincidence.
+            if (departures > 1 and (found or luck >= sharp)) or (departures > 2 and is_part):
                 break
             for changes in choices:
                 try:
@@ -128,7 +130,8 @@ class Search:
         facts = self._combinations if len(changes) > 1 else self._facts
         if fitted := self._fit(refuted, rows, slip_of, facts):
             luck = self._luck({row: fact for row, (_, fact) in fitted.items()})
-            yield Explanation(Code.OTHER_RULES, words, fitted, luck >= sharp)
+            if luck < sharp or len(changes) == 1:
+                yield Explanation(Code.OTHER_RULES, words, fitted, luck >= sharp)
 
     def _fit(
         self,

@@ -43,9 +43,7 @@ def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
 
 def _is_addend(claim: Claim) -> bool:
     """A chance or a mean whose case is beyond doubt, and no bound such as <55%."""
-    printed = claim.printed
-    is_plain = claim.level is None and not claim.summary and not claim.doubt
-    return is_plain and printed.high - printed.value == printed.value - printed.low
+    return claim.level is None and not (claim.summary or claim.doubt or claim.printed.ends)
 
 
 def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:

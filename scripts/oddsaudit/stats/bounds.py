@@ -1,18 +1,50 @@
-"""How far a mean of few games can stray, by bounds that hold for any law with its moments."""
+"""How far a mean of few games can stray, by bounds that hold however skewed its law."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from oddsaudit.stats.means import games_for_normal_law
 
+_TILTS = np.geomspace(1e-3, 10, 60)
 
-def mean_p(z: float, games: float, kurtosis: float | None, alpha: float) -> float:
+
+class Cumulants(NamedTuple):
+    """ln E[exp(t·X)] and ln E[exp(−t·X)] of a standardised count X, at a fixed grid of tilts t."""
+
+    upward: tuple[float, ...]
+    downward: tuple[float, ...]
+    unlisted: float  # the chance of the outcomes that were left out
+
+    @classmethod
+    def of(cls, chances: Sequence[float], unlisted: float, mean: float, sd: float) -> Self:
+        levels = np.flatnonzero(chances)
+        logs, scores = np.log(np.take(chances, levels)), (levels - mean) / sd
+        upward, downward = (
+            tuple(float(np.logaddexp.reduce(logs + tilt * scores)) for tilt in tilts)
+            for tilts in (_TILTS, -_TILTS)
+        )
+        return cls(upward, downward, unlisted)
+
+    def bound(self, z: float, games: int) -> float:
+        """P(|Z| ≥ z) is at most this: Chernoff's bound on each side, or an unlisted outcome."""
+        shift = _TILTS * z / math.sqrt(games)
+        exponents = (min(0.0, np.min(side - shift)) for side in (self.upward, self.downward))
+        return sum(math.exp(games * each) for each in exponents) + games * self.unlisted
+
+
+def mean_p(
+    z: float, games: int, kurtosis: float | None, alpha: float, law: Cumulants | None = None
+) -> float:
     """The chance that a mean misses by `z` standard errors or more, for a test at level `alpha`.
 
     By the normal law where the games are enough for it at that level, and otherwise by a bound.
     """
     if games >= games_for_normal_law(kurtosis, alpha):
         return normal_p(z)
-    return moment_bound(z, games, kurtosis)
+    return min(moment_bound(z, games, kurtosis), law.bound(z, games) if law else 1.0)
 
 
 def normal_p(z: float) -> float:

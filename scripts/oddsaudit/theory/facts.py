@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.model.summary import Form, Summary
-from oddsaudit.stats.bounds import mean_p, moment_bound, normal_p
+from oddsaudit.stats.bounds import Cumulants, mean_p, moment_bound, normal_p
 from oddsaudit.stats.means import games_for_normal_law
 from oddsaudit.theory.values import Law, Number, Value
 
@@ -74,12 +74,14 @@ class Chance(Fact):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mean(Fact):
+    law: Cumulants | None = None
+
     def p_value(self, edge: Number, trials: int, alpha: float) -> float | None:
         if not self.variance:
             return self.variance
         distance = float(max(edge - self.high, self.low - edge))
         z = distance * math.sqrt(trials) / math.sqrt(self.variance)
-        return mean_p(z, trials, self.kurtosis, alpha)
+        return mean_p(z, trials, self.kurtosis, alpha, self.law)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -197,7 +199,12 @@ def _mean(metric: Metric, value: Value) -> Mean:
         is_counted=is_count,
         variance=variance,
         kurtosis=value.kurtosis or (law.kurtosis() if law and variance else None),
+        law=_cumulants(law, float(value.mean), variance) if law and variance else None,
     )
+
+
+def _cumulants(law: Law, mean: float, variance: float) -> Cumulants:
+    return Cumulants.of(list(map(float, law.chances)), float(law.tail), mean, math.sqrt(variance))
 
 
 def _support(law: Law) -> tuple[int, int | None]:

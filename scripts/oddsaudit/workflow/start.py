@@ -72,7 +72,7 @@ def _discard_damaged_results(plan: Plan) -> None:
     _discard_if_damaged(plan.second_look)  # which is planned from the tests' file
 
 
-def _discard_if_damaged(files: Iterable[str]) -> None:
+def _discard_if_damaged(files: Iterable[str | Path]) -> None:
     for path in map(Path, files):
         try:
             (read_bundle if path.suffix == ".zip" else read_sealed)(path)

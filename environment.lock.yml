@@ -1,0 +1,302 @@
+# Every version in use on Linux x86_64.
+name: oddsaudit
+channels:
+- conda-forge
+- nodefaults
+dependencies:
+- _openmp_mutex==4.5
+- _python_abi3_support==1.0
+- annotated-doc==0.0.5
+- annotated-types==0.8.0
+- brotli==1.2.1
+- brotli-bin==1.2.1
+- bzip2==1.0.8
+- ca-certificates==2026.10.18
+- cairo==1.18.6
+- cffi==2.1.1
+- charset-normalizer==3.5.2
+- colorama==0.4.6
+- contourpy==1.4.0
+- cpython==3.13.16
+- cryptography==50.0.2
+- cssselect2==0.10.1
+- cycler==0.12.1
+- defusedxml==0.7.1
+- et_xmlfile==2.0.0
+- filelock==4.2.0
+- font-ttf-dejavu-sans-mono==2.37
+- font-ttf-inconsolata==3.000
+- font-ttf-source-code-pro==2.038
+- font-ttf-ubuntu==0.83
+- fontconfig==2.18.3
+- fonts-conda-ecosystem==1
+- fonts-conda-forge==1
+- fonttools==4.67.0
+- formulaic==1.2.2
+- freetype==2.14.3
+- fribidi==1.0.17
+- glib==2.90.0
+- glib-tools==2.90.0
+- graphite2==1.3.15
+- icu==78.3
+- interface_meta==1.3.0
+- jinja2==3.1.6
+- kiwisolver==1.5.1
+- lcms2==2.19.1
+- ld_impl_linux-64==2.46.1
+- lerc==4.2.0
+- libblas==3.11.0
+- libbrotlicommon==1.2.1
+- libbrotlidec==1.2.1
+- libbrotlienc==1.2.1
+- libcblas==3.11.0
+- libdeflate==1.25
+- libexpat==2.8.5
+- libffi==3.7.0
+- libfreetype==2.14.3
+- libfreetype6==2.14.3
+- libgcc==16.2.0
+- libgcc-ng==16.2.0
+- libgfortran==16.2.0
+- libgfortran5==16.2.0
+- libglib==2.90.0
+- libgomp==16.2.0
+- libharfbuzz==14.6.0
+- libharfbuzz-devel==14.6.0
+- libiconv==1.18
+- libjpeg-turbo==3.2.0
+- liblapack==3.11.0
+- liblzma==5.8.3
+- libmpdec==4.0.0
+- libopenblas==0.3.34
+- libpango==1.58.2
+- libpango-devel==1.58.2
+- libpng==1.6.59
+- libpython==3.13.16
+- libraqm==0.11.0
+- libsqlite==3.54.1
+- libstdcxx==16.2.0
+- libstdcxx-ng==16.2.0
+- libtiff==4.7.2
+- libuuid==2.42.4
+- libwebp-base==1.6.0
+- libxcb==1.17.0
+- libxml2==2.15.4
+- libxml2-16==2.15.4
+- libxslt==1.1.45
+- libzlib==1.3.2
+- llvmlite==0.50.0
+- lxml==6.1.3
+- markdown-it-py==4.2.0
+- markupsafe==3.0.4
+- matplotlib-base==3.11.2
+- mdurl==0.1.2
+- munkres==1.1.4
+- narwhals==2.27.1
+- ncurses==6.6
+- numba==0.68.0
+- numpy==2.5.4
+- openjpeg==2.5.4
+- openpyxl==3.1.5
+- openssl==3.6.5
+- packaging==25.0
+- pandas==3.0.6
+- pango==1.58.2
+- patsy==1.0.3
+- pcre2==10.47
+- pdfminer.six==20260107
+- pdfplumber==0.11.10
+- pillow==12.3.0
+- pip==26.2.1
+- pixman==0.46.4
+- pthread-stubs==0.4
+- pycparser==3.11
+- pydantic==2.13.4
+- pydantic-core==2.46.4
+- pydyf==0.11.0
+- pygments==2.21.0
+- pylatexenc==2.10
+- pyparsing==3.3.3
+- pypdfium2==5.13.0
+- pyphen==0.18.1
+- python==3.13.16
+- python-dateutil==2.9.0.post0
+- python-docx==1.2.0
+- python-gil==3.13.16
+- python_abi==3.13
+- pyyaml==6.0.3
+- qhull==2020.2
+- readline==8.3
+- rich==15.0.0
+- scipy==1.18.1
+- shellingham==1.5.4
+- six==1.17.0
+- statsmodels==0.15.0
+- tinycss2==1.5.1
+- tinyhtml5==2.1.0
+- tk==8.6.13
+- typer==0.27.3
+- typing-extensions==4.16.0
+- typing-inspection==0.4.4
+- typing_extensions==4.16.0
+- tzdata==2026c
+- weasyprint==69.0
+- webencodings==0.5.1
+- wrapt==2.5.1
+- xorg-libice==1.1.2
+- xorg-libsm==1.2.6
+- xorg-libx11==1.8.13
+- xorg-libxau==1.0.12
+- xorg-libxdmcp==1.1.5
+- xorg-libxext==1.3.7
+- xorg-libxrender==0.9.12
+- yaml==0.2.5
+- zlib-ng==2.3.3
+- zstd==1.5.7
+- pip:
+  - annotated-doc==0.0.5
+  - annotated-types==0.8.0
+  - argparse-dataclass==2.0.0
+  - ast-serialize==0.13.1
+  - attrs==26.1.0
+  - beautifulsoup4==4.15.0
+  - black==26.12.0
+  - brotli==1.2.1
+  - certifi==2026.10.19.post1
+  - cffi==2.1.1
+  - charset-normalizer==3.5.2
+  - click==8.5.1
+  - colorama==0.4.6
+  - conda-inject==1.3.2
+  - configargparse==1.10.2
+  - connection-pool==0.0.3
+  - contourpy==1.4.0
+  - cryptography==50.0.2
+  - cssselect==1.6.0
+  - cssselect2==0.10.1
+  - cycler==0.12.1
+  - defusedxml==0.7.1
+  - docutils==0.22.4
+  - dpath==2.2.0
+  - et-xmlfile==2.0.0
+  - execnet==2.1.2
+  - fastjsonschema==2.22.3
+  - filelock==4.2.0
+  - fonttools==4.67.0
+  - formulaic==1.2.2
+  - gitdb==4.0.12
+  - gitpython==3.2.1
+  - greenlet==3.5.6
+  - grimp==3.21
+  - hatchling==1.33.0
+  - humanfriendly==10.1
+  - hypothesis==6.177.3
+  - idna==3.22
+  - immutables==0.21
+  - import-linter==2.18
+  - iniconfig==2.3.1
+  - interface-meta==1.3.0
+  - jinja2==3.1.6
+  - jsonschema==4.26.0
+  - jsonschema-specifications==2025.9.1
+  - jupyter-core==5.9.1
+  - kiwisolver==1.5.1
+  - latex2mathml==3.81.1
+  - librt==0.17.0
+  - llvmlite==0.50.0
+  - lxml==6.1.3
+  - markdown-it-py==4.2.0
+  - markupsafe==3.0.4
+  - matplotlib==3.11.2
+  - mdurl==0.1.2
+  - munkres==1.1.4
+  - mypy==2.3.1
+  - mypy-extensions==1.2.0
+  - narwhals==2.27.1
+  - nbformat==5.11.1
+  - numba==0.68.0
+  - numpy==2.5.4
+  - numpy-typing-compat==20260602.2.5
+  - odfpy==1.4.1
+  - openpyxl==3.1.5
+  - optype==0.19.0
+  - packaging==25.0
+  - pandas==3.0.6
+  - pandas-stubs==3.1.2.261202
+  - pathspec==1.1.1
+  - patsy==1.0.3
+  - pdfminer-six==20260107
+  - pdfplumber==0.11.10
+  - pillow==12.3.0
+  - pip==26.2.1
+  - platformdirs==4.16.0
+  - pluggy==1.7.0
+  - psutil==7.2.2
+  - pulp==3.3.2
+  - pycparser==3.11
+  - pydantic==2.13.4
+  - pydantic-core==2.46.4
+  - pydyf==0.11.0
+  - pygments==2.21.0
+  - pylatexenc==2.10
+  - pyparsing==3.3.3
+  - pypdf==7.4.2
+  - pypdfium2==5.13.0
+  - pyphen==0.18.1
+  - pytest==9.2.0
+  - pytest-xdist==3.9.0
+  - python-dateutil==2.9.0.post0
+  - python-docx==1.2.0
+  - pytokens==0.4.1
+  - pyyaml==6.0.3
+  - referencing==0.37.0
+  - requests==2.34.2
+  - rich==15.0.0
+  - rpds-py==2026.9.1
+  - ruff==0.16.10
+  - scipy==1.18.1
+  - scipy-stubs==1.18.1.1
+  - shellingham==1.5.4
+  - shfmt-py==4.2.0
+  - six==1.17.0
+  - smart-open==7.7.1
+  - smmap==5.0.3
+  - snakefmt==2.1.0
+  - snakemake==9.27.2
+  - snakemake-executor-plugin-slurm==2.8.0
+  - snakemake-executor-plugin-slurm-jobstep==0.6.1
+  - snakemake-interface-common==1.23.0
+  - snakemake-interface-executor-plugins==9.4.0
+  - snakemake-interface-logger-plugins==2.1.0
+  - snakemake-interface-report-plugins==1.3.0
+  - snakemake-interface-scheduler-plugins==2.0.2
+  - snakemake-interface-storage-plugins==4.4.1
+  - sortedcontainers==2.4.0
+  - soupsieve==4.1.6
+  - sqlalchemy==2.0.59
+  - sqlmodel==0.0.37
+  - statsmodels==0.15.0
+  - tabulate==0.10.0
+  - tenacity==9.2.1
+  - throttler==1.2.3
+  - tinycss2==1.5.1
+  - tinyhtml5==2.1.0
+  - tomlkit==0.15.3
+  - traitlets==5.16.1
+  - trove-classifiers==2026.9.21.13
+  - typer==0.27.3
+  - types-html5lib==1.1.11.20260518
+  - types-lxml==2026.2.16
+  - types-openpyxl==3.1.5.20261216
+  - types-pyyaml==6.0.12.20261223
+  - types-webencodings==0.6.0.20261104
+  - typing-extensions==4.16.0
+  - typing-inspection==0.4.4
+  - urllib3==2.8.1
+  - weasyprint==69.0
+  - webencodings==0.5.1
+  - wrapt==2.5.1
+  - yte==1.9.4
+  - ziafont==0.11
+  - ziamath==0.13
+  - zopfli==0.4.3

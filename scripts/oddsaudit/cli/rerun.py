@@ -1,6 +1,8 @@
 """oddsaudit rerun"""
 
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,14 +42,31 @@ def rerun(
     """
     if start and number is not None:
         raise InputError("give --start or --replay, not both")
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with _stopped_by_signals():
         is_alarm = _run(folder.absolute(), context.args, start, number)
+    raise typer.Exit(Status.FINDING if is_alarm else Status.FINE)
+
+
+@contextmanager
+def _stopped_by_signals() -> Iterator[None]:
+    """The first signal stops the run. Later ones are ignored, so that the record is written."""
+
+    def stop(*_: object) -> None:
+        for number in usual:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        for number in usual:
+            signal.signal(number, stop)
+        yield
     except KeyboardInterrupt:
         raise RunError("stopped by a signal") from None
     finally:
-        signal.signal(signal.SIGTERM, usual)
-    raise typer.Exit(Status.FINDING if is_alarm else Status.FINE)
+        for number, handler in usual.items():
+            if signal.getsignal(number) is stop:
+                signal.signal(number, handler)
 
 
 def _run(folder: Path, arguments: list[str], start: bool, number: int | None) -> bool:

@@ -4,9 +4,6 @@ Only this process publishes and records, and only while it holds the history's l
 last, so a kill at any earlier point leaves the run interrupted and its findings to the next one.
 """
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -58,8 +55,7 @@ def rerun(history: History, launch: Launch, start: bool) -> tuple[Run, Path]:
             with history.recording(edition.run, edition.results):
                 publish(edition.files, output)
         except BaseException as error:
-            with _undisturbed():
-                _give_up(history, run, error, output)
+            _give_up(history, run, error, output)
             raise
     return edition.run, output
 
@@ -109,16 +105,6 @@ def _opening_record(settings: Settings) -> Run:
         seed=settings.config.seed,
         versions=current_versions(),
     )
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """By a second Ctrl-C."""
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
 
 
 def _give_up(history: History, run: Run, error: BaseException, output: Path) -> None:

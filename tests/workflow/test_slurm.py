@@ -31,8 +31,8 @@ sweeps:
     params: {players: 3}
     trials: 5e9
   - game: old_maid
-    params: {cards: 9}
-    trials: 1e6
+    params: {pairs: 13} # in run 1, chance makes this case need a second look
+    trials: 1e5
 """
 
 
@@ -94,6 +94,7 @@ def test_a_build_on_slurm_has_the_tables_of_a_local_one(node, project):
 def test_a_rerun_on_slurm_replays_locally_to_the_same_tables(node, project):
     jobs = on_slurm(node, project, "oddsaudit", "rerun", "--history", "history", "--start")
     assert jobs["simulate"] > 2
+    assert jobs["look_again"] == 1
 
     local = project.oddsaudit("rerun", "--history", "history", "--replay", 1)
     assert local.returncode == 0, local.stdout

@@ -39,7 +39,7 @@ PARTS = {
     "tops": (["tops/fairness.py", "tops/winnings.py"], ["tops/test_fairness.py"]),
     "claims": (
         [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")],
-        ["claims/test_verdicts.py", "claims/test_sums.py"],
+        [f"claims/test_{name}.py" for name in ("reasons", "sums", "verdicts")],
     ),
     "summaries": (
         ["theory/facts.py", "simulation/summaries.py"],

@@ -248,6 +248,47 @@ def test_every_summary_is_held_against_its_own_exact_value(summary, level, text,
     assert (row["verdict"], row["summary"]) == (verdict, summary)
 
 
+def test_a_row_holds_the_claim_the_truth_and_the_judgement():
+    about = {"note": "a note", "place": "line 2", "assumed": ("a", "b"), "origin": Origin.SIMULATED}
+    row = audited("dreidel players=2", "spins", "50%", None, 2, 100, summary="above", **about)
+    p = 2 * binom.cdf(50, 100, 9 / 16)
+    assert row.pop("reason").startswith("the exact value is 56.25%; noise in 100 games")
+    assert row.pop("unnoticed") > 0.1
+    assert row == {
+        "game": "dreidel",
+        "params": "players=2",
+        "metric": "spins",
+        "seat": None,
+        "level": 2,
+        "source": "author",
+        "printed": "50%",
+        "trials": 100,
+        "exact": 9 / 16,
+        "fraction": "9/16",
+        "should_print": "56%",
+        "p": pytest.approx(p),
+        "p_holm": pytest.approx(p),
+        "verdict": "within_noise",
+        "hint": "",
+        "low": None,
+        "high": None,
+        "place": "line 2",
+        "note": "a note",
+        "summary": "above",
+        "se": None,
+        "basis": "exact",
+        "assumed": "a; b",
+        "origin": "simulated",
+        "code": "noise",
+    }
+
+
+@pytest.mark.parametrize(("text", "should_print"), [("0%", "0%"), ("7%", "0%"), ("1/9", None)])
+def test_a_bounded_value_is_printed_only_if_all_of_it_prints_alike(text, should_print):
+    row = audited("dreidel players=2", "spins", text, level=500)
+    assert (row["should_print"], row["exact"], row["low"]) == (should_print, None, None)
+
+
 def test_a_median_of_money_is_undecidable():
     row = audited("dreidel players=2", "winnings", "1", seat=1, summary="median")
     assert (row["verdict"], row["basis"]) == ("undecidable", None)

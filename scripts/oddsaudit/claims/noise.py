@@ -126,7 +126,8 @@ def gap(printed: Printed, fact: Fact) -> Fraction:
 
 def scale(printed: Printed, fact: Fact) -> float:
     """What a miss is measured by: 1 for a chance, or else the larger of the two values."""
-    return 1.0 if isinstance(fact, Chance) else float(max(abs(printed.value), abs(fact.middle)))
+    size = 1 if isinstance(fact, Chance) else max(abs(printed.value), abs(fact.middle))
+    return float(size) or 1.0
 
 
 @lru_cache(maxsize=1 << 12)

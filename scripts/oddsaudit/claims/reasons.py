@@ -22,7 +22,7 @@ def judge(
         found = _overlapping(claim, fact, each)
     else:
         found = _missing(claim, fact, held, p_holm, alpha, each)
-        found = found._replace(miss=float(held.gap) / (noise.scale(claim.printed, fact) or 1))
+        found = found._replace(miss=float(held.gap) / noise.scale(claim.printed, fact))
     if found.verdict is not Verdict.REFUTED:
         return found._replace(assumed=claim.assumed) if claim.assumed else found
     if claim.doubt:

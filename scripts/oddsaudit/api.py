@@ -9,6 +9,9 @@ import pandas as pd
 from oddsaudit.agreement.single import simulate_case
 from oddsaudit.base.fields import write
 from oddsaudit.claims.auditing import Told, audit_files
+from oddsaudit.claims.formulas.checking import check_formulas
+from oddsaudit.claims.formulas.formula import make_formula
+from oddsaudit.claims.formulas.outcome import outcome_of
 from oddsaudit.model.ranges import parse_cases
 from oddsaudit.model.registry import make_case
 from oddsaudit.model.summary import parse_summaries
@@ -52,8 +55,9 @@ def audit(
     """A verdict on each number in these paths, open files or DataFrames; with none, the articles'.
 
     `game`, `trials` (if the author simulated) and `params` say what the files leave out, and
-    `columns` what a header means. The result's `attrs` hold the lists `unchecked`, `failed_sums`
-    and `remarks`, and the `diagnoses` by source. Raises InputError with every bad cell.
+    `columns` what a header means. The result's `attrs` hold the lists `unchecked`, `failed_sums`,
+    `remarks` and the articles' `formulas`, and the `diagnoses` by source. Raises InputError with
+    every bad cell.
     """
     told = Told(game, trials, {name: write(v) for name, v in params.items()}, columns or {})
     found = audit_files([Path(f) if isinstance(f, os.PathLike) else f for f in files], told)
@@ -61,6 +65,19 @@ def audit(
         "unchecked": records(found.unchecked),
         "failed_sums": records(found.failed_sums),
         "remarks": list(found.remarks),
+        "formulas": list(found.formulas),
         "diagnoses": dict(found.diagnoses),
     }
     return found.table
+
+
+def formula(game: str, metric: str, expression: str, /, **params: object) -> pd.DataFrame:
+    """Hold a formula against the exact values: one row for each case and seat.
+
+    For example `formula("dreidel", "spins", "4", players=range(2, 9))`. The result's `attrs` has
+    `holds`, and the `finding` in words. Raises InputError for bad input.
+    """
+    (checked,) = check_formulas([make_formula(game, metric, expression, params)])
+    table, outcome = checked.table(), outcome_of(checked)
+    table.attrs = {"holds": outcome.holds, "finding": outcome.sentences}
+    return table

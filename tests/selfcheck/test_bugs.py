@@ -9,12 +9,12 @@ import pytest
 from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
-from oddsaudit.games.old_maid.article.formulas import closed_forms
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import make_case
 from oddsaudit.selfcheck.design import plantings
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.solving import solve
+from tests.games.old_maid.shipped import closed_forms
 
 BUGS = all_bugs()
 

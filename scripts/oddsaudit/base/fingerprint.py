@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parents[1]
 # The package imports itself by absolute name only; a test holds this scan against the real graph.
 _IMPORT = re.compile(r"^\s*(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
 _LOADED_PART = re.compile(r'load_part\([^"]*"(\w+)"\s*\)')
-_DATA_SUFFIXES = (".csv", ".j2", ".css")
+_DATA_SUFFIXES = (".csv", ".yaml", ".j2", ".css")
 
 
 def code_hash(*modules: str) -> str:

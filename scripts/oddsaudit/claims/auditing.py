@@ -8,11 +8,13 @@ from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims.outcome import Audit
+from oddsaudit.claims.statements import statements_table
 from oddsaudit.claims.sums import check_sums
 from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.claim import Reading, Unchecked
 from oddsaudit.model.registry import parameters_of
-from oddsaudit.model.tables import make_table
+from oddsaudit.model.rows import StatementRow
+from oddsaudit.model.tables import make_table, rows_of
 from oddsaudit.published import ARTICLES
 from oddsaudit.reading.claims.reader import read_claims
 from oddsaudit.reading.claims.required import require_claims
@@ -36,7 +38,14 @@ def audit_files(
 ) -> Audit:
     """Audit these files, or with none the two articles. "-" is standard input."""
     reading = read_files(sources or [ARTICLES], told or Told())
-    return audit_reading(reading, progress=progress)
+    audit = audit_reading(reading, progress=progress)
+    return audit if sources else with_articles_formulas(audit)
+
+
+def with_articles_formulas(audit: Audit) -> Audit:
+    from oddsaudit.claims.formulas.shipped import shipped_with  # no other audit pays for it
+
+    return replace(audit, formulas=rows_of(statements_table(shipped_with(ARTICLES)), StatementRow))
 
 
 def audit_reading(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from oddsaudit.base.wording import counted
 from oddsaudit.claims.verdicts import Judgement, Verdict
-from oddsaudit.model.rows import AuditRow
+from oddsaudit.model.rows import AuditRow, StatementRow
 
 
 def bare_reason(row: AuditRow) -> str:
@@ -66,6 +66,7 @@ class Audit:
     diagnoses: Mapping[str, str]  # by source: the one cause that explains all that is refuted
     remarks: Sequence[str]
     judgements: Sequence[Judgement] = ()  # one for each row of `table`; a build keeps none
+    formulas: Sequence[StatementRow] = ()  # the articles' own, where no file was named
 
     @cached_property
     def failed_sums(self) -> pd.DataFrame:

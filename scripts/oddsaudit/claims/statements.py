@@ -1,11 +1,12 @@
 """Claims made in words or formulas, each checked over a stated range of cases.
 
 A game lists them in `article.py`, as STATEMENTS: for each shipped claims file, a function that
-checks what that file's authors said.
+checks what that file's authors said. Their formulas are data, in published/formulas.yaml.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,7 @@ from oddsaudit.model.rows import StatementRow
 from oddsaudit.model.tables import make_table
 
 COLUMNS = tuple(StatementRow.__annotations__)
+OWN_SOURCE = "config"  # of the formulas that a config lists
 _MOST_COUNTEREXAMPLES = 20
 
 
@@ -37,15 +39,18 @@ class Statement:
         return "holds_in_part" if self.holds_in_another_reading else "fails"
 
 
-def statements_table(files: Iterable[Path]) -> pd.DataFrame:
-    """The statements that go with these claims files."""
+def statements_with(files: Iterable[Path]) -> Iterator[tuple[str, Statement]]:
+    """The statements that go with these claims files, each with its game."""
+    for file, game in product(files, game_names()):
+        if has_part(game, "article"):
+            yield from ((game, s) for s in load_part(game, "article").STATEMENTS.get(file, list)())
+
+
+def statements_table(statements: Iterable[tuple[str, Statement]]) -> pd.DataFrame:
     rows = (
         asdict(statement)
         | {"game": game, "verdict": statement.verdict, "counterexamples": _some(statement)}
-        for file in files
-        for game in game_names()
-        if has_part(game, "article")
-        for statement in load_part(game, "article").STATEMENTS.get(file, list)()
+        for game, statement in statements
     )
     return make_table(rows, COLUMNS)
 

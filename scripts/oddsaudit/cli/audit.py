@@ -56,7 +56,7 @@ def audit(
     """Check published numbers against exact values.
 
     A FILE is CSV, Markdown or pasted text, a workbook, JSON, HTML, Word, LaTeX or PDF. With none,
-    the two articles are checked.
+    the numbers and formulas of the two articles are checked.
 
     \b
     Examples:
@@ -67,7 +67,7 @@ def audit(
 
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
     """
-    from oddsaudit.claims.auditing import Told, audit_reading, read_files
+    from oddsaudit.claims.auditing import Told, audit_reading, read_files, with_articles_formulas
     from oddsaudit.claims.verdicts import Verdict
     from oddsaudit.cli.audit_text import closing_lines, print_audit
     from oddsaudit.published import ARTICLES
@@ -83,6 +83,8 @@ def audit(
     if template is not None:
         _write_template(template, reading)
     found = audit_reading(reading, progress=show_progress)
+    if not files:
+        found = with_articles_formulas(found)
     for remark in found.remarks:
         say(f"note: {remark}")
     if pdf is not None:
@@ -95,7 +97,7 @@ def audit(
         say(line)
     if strict and found.counts.unchecked:
         raise typer.Exit(Status.BAD_INPUT)
-    if found.counts.verdicts[Verdict.REFUTED]:
+    if found.counts.verdicts[Verdict.REFUTED] or any(f["counterexamples"] for f in found.formulas):
         raise typer.Exit(Status.FINDING)
 
 

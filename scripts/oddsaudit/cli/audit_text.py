@@ -44,6 +44,10 @@ def closing_lines(audit: Audit) -> Iterator[str]:
         yield f"sum: {row['source']}, {row['params']}, {row['metric']}: {row['reason']}"
     if (more := len(audit.failed_sums) - _MOST_FAILED_SUMS) > 0:
         yield f"sum: {more:,} more sums fail"
+    for each in audit.formulas:
+        failures = f" ({each['counterexamples']})" if each["counterexamples"] else ""
+        name = f"{each['source']}, {each['game']} {each['name']}"
+        yield f"formula: {name}: {each['verdict']} for {each['checked']}{failures}"
     codes = {judgement.code for judgement in audit.judgements}
     codes |= {hint.code for judgement in audit.judgements for hint in judgement.hints}
     if codes & {Code.ORDINARY_NOISE, Code.NO_TRIALS}:

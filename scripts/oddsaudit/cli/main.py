@@ -10,7 +10,7 @@ import typer
 
 from oddsaudit.base.terminal import errors_as_messages, guard_streams
 from oddsaudit.base.version import __version__
-from oddsaudit.cli import audit, exact, history, report, rerun, simulate, spins
+from oddsaudit.cli import audit, exact, formula, history, report, rerun, simulate, spins
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in audit.audit, spins.spins, exact.exact, simulate.simulate:
     app.command()(command)
+app.command(context_settings=formula.MAY_START_WITH_A_MINUS)(formula.formula)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(report.report)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(rerun.rerun)
 app.command()(history.history)

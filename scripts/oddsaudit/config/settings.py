@@ -43,6 +43,7 @@ class Config(BaseModel):
     selfcheck: Literal["quick", "full"] = "full"
     claims: Files = ()
     tops: Files = ()
+    formulas: list[Any] = []
     sweeps: list[Any] = []
 
 
@@ -101,6 +102,7 @@ def load_settings(
     with problems.caught():
         settings = make_settings(given)
     _check_files(given, problems)
+    _check_formulas(given.get("formulas"), problems)
     problems.raise_any()
     return settings
 
@@ -155,3 +157,12 @@ def _check_files(given: Mapping[str, object], problems: Problems) -> None:
     tables = Path(str(given.get("output", "reports"))).expanduser() / "tables"
     in_the_way = (path for path in (tables, *tables.parents) if path.is_file())
     problems += [f"output must be a folder, but {path} is a file" for path in in_the_way]
+
+
+def _check_formulas(entries: object, problems: Problems) -> None:
+    for number, entry in enumerate(entries if isinstance(entries, list) else (), 1):
+        from oddsaudit.claims.formulas.checking import values_of
+        from oddsaudit.claims.formulas.formula import formula_from
+
+        with problems.caught(f"formula {number}: "):
+            values_of(formula_from(entry))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 FOLDER = Path(__file__).resolve().parent
 ARTICLES = FOLDER / "articles.csv"
 LITERATURE = FOLDER / "literature.csv"
+FORMULAS = FOLDER / "formulas.yaml"
 WORKED_SUMS = FOLDER / "worked_sums.csv"
 SECOND_HAND = ("nahin", "blatt", "feinerman", "trachtenberg", "nemiroff")  # seen only as quoted
 

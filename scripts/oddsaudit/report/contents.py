@@ -15,6 +15,7 @@ from oddsaudit.report.chapters.agreement import agreement_chapter
 from oddsaudit.report.chapters.articles import articles_answer
 from oddsaudit.report.chapters.claims import claims_chapter
 from oddsaudit.report.chapters.estimates import estimates_chapter
+from oddsaudit.report.chapters.formulas import formulas_chapter
 from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
 from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.report.document import Chapter, Panel, render_html
@@ -67,13 +68,15 @@ def _game_chapters(findings: Findings) -> Iterator[Chapter]:
 
 
 def _input_chapters(findings: Findings) -> Iterator[Chapter]:
-    """The config's own claims and tops."""
+    """The config's own claims, formulas and tops."""
     config = findings.settings.config
     told_elsewhere = [name_of(ARTICLES)] if config.articles else []
     tables = [findings.tables[name] for name in ("audit", "sums", "unchecked")]
     audit, sums, unchecked = (table[~table["file"].isin(told_elsewhere)] for table in tables)
     if len(audit):
         yield claims_chapter(Audit(audit, sums, unchecked, findings.diagnoses, findings.remarks))
+    if findings.formulas:
+        yield formulas_chapter(findings.formulas)
     if findings.tops:
         yield tops_chapter(findings.tops)
 

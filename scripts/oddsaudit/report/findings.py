@@ -9,6 +9,8 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import alpha_of_each
 from oddsaudit.agreement.family import SHAPE_TESTS, Evidence
+from oddsaudit.claims.formulas.outcome import Outcome
+from oddsaudit.claims.statements import OWN_SOURCE
 from oddsaudit.config.settings import Settings, name_of
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.registry import parse_case
@@ -37,6 +39,7 @@ class Findings:
     remarks: Sequence[str]  # from reading the claims files
     tops: Study | None
     versions: Mapping[str, str]
+    formulas: Sequence[Outcome] = ()  # the config's own
 
     @cached_property
     def alpha_of_each(self) -> float:
@@ -61,6 +64,9 @@ class Findings:
 
     def statements(self, **wanted: object) -> list[StatementRow]:
         return rows_of(self.tables["statements"], StatementRow, **wanted)
+
+    def published_statements(self, game: str) -> list[StatementRow]:
+        return [row for row in self.statements(game=game) if row["source"] != OWN_SOURCE]
 
     def test_of(self, case: Case, key: Key, of_shape: bool = False) -> TestRow | None:
         return self._tests_by_key.get((case, key, of_shape))

@@ -12,7 +12,7 @@ _PIXELS_PER_EM = 14
 
 @cache
 def typeset(latex: str, inline: bool = False) -> Markup:
-    """For the project's own formulas only; users' text never comes here."""
+    """For the project's own LaTeX, and what claims/formulas/latex.py writes; never a user's."""
     ziamath.config.svg2 = False  # WeasyPrint misplaces <symbol> glyphs
     ziamath.config.precision = 4
     formula = ziamath.Latex(latex, size=_PIXELS_PER_EM, inline=inline)

@@ -125,7 +125,11 @@ class Plan:
     @cached_property
     def audit(self) -> Task:
         files = self.settings.files("claims")
-        settings = {"names": list(map(name_of, files)), "alpha": float(self.settings.config.alpha)}
+        settings = {
+            "names": list(map(name_of, files)),
+            "alpha": float(self.settings.config.alpha),
+            "formulas": self.settings.config.formulas,
+        }
         return make_task("audit", "audits/{}.json", game_names(), settings, claims=files)
 
     @cached_property

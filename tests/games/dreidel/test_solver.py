@@ -94,14 +94,6 @@ def test_nahins_feinermans_and_trachtenbergs_statements_hold():
     assert [statement.verdict for statement in statements] == ["holds"] * 5
 
 
-def test_a_wrong_closed_form_fails(monkeypatch):
-    right = article.closed_form
-    monkeypatch.setattr(article, "MOST_PLAYERS", 5)
-    monkeypatch.setattr(article, "closed_form", lambda n, seat: right(n, min(seat, 4)))
-    *_, closed_form = article.check_nahin()
-    assert closed_form.counterexamples == ["players=5"]
-
-
 @pytest.mark.parametrize(
     ("label", "cause"),
     [

@@ -1,8 +1,6 @@
-from fractions import Fraction
-
 import pytest
 
-from oddsaudit.games.old_maid.article import formulas, statements, worked
+from oddsaudit.games.old_maid.article import statements, worked
 
 
 @pytest.fixture
@@ -24,17 +22,6 @@ def test_all_holds_up_to_300_pairs_but_that_odd_counts_are_always_better():
         "1 against 0 pairs: 2/3 and 1",
         "3 against 2 pairs: 3/5 and 3/5",
     ]
-
-
-def test_a_wrong_formula_fails_with_its_counterexample(few_decks, monkeypatch):
-    def wrong_at_seven(pairs):
-        right = formulas.articles_sums(pairs)
-        return right._replace(holder=right.holder + Fraction(pairs == 7, 10**30))
-
-    monkeypatch.setattr(statements, "articles_sums", wrong_at_seven)
-    found = checked()
-    assert (found["sums"].verdict, list(found["sums"].counterexamples)) == ("fails", ["pairs=7"])
-    assert found["closed_forms"].verdict == "holds"
 
 
 def test_a_misprinted_worked_sum_fails(few_decks, monkeypatch, tmp_path):

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.old_maid.article.formulas import closed_forms
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.simulator.duel import _LANES, _SKIP, _choose_cards, _draw_cards
 from oddsaudit.games.old_maid.solver.duel import solve
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import EVERYTHING, Wanted
 from tests.games.old_maid.circle_brute_force import brute_force
+from tests.games.old_maid.shipped import closed_forms
 
 COUNTS = "maid_picks", "turns", "pairs_left"
 

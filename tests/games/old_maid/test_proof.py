@@ -6,9 +6,9 @@ from functools import cache
 from itertools import combinations
 from math import comb, factorial
 
-from oddsaudit.games.old_maid.article.formulas import articles_sums, closed_forms
 from oddsaudit.games.old_maid.article.statements import exact_chances
 from oddsaudit.games.old_maid.solver.duel import Position, count_deals, drawer_wins
+from tests.games.old_maid.shipped import articles_sums, closed_forms
 
 PAIRS = range(81)
 EVEN, ODD = PAIRS[::2], PAIRS[1::2]

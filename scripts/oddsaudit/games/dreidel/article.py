@@ -1,9 +1,12 @@
 """What Nahin, Feinerman and Trachtenberg say about dreidel, held against the solver."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, product
 
+from oddsaudit.base.wording import span
+from oddsaudit.claims.formulas.shipped import shipped_formulas, shipped_statement
 from oddsaudit.claims.statements import Statement
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import make_case
@@ -24,11 +27,6 @@ def pay_of_each_spin(players: int, spins: int, **rules: object) -> list[Fraction
     """What a spin adds to everyone's winnings is what it pays its spinner."""
     totals = [sum(mean_winnings(players, stop_after=s, **rules)) for s in range(1, spins + 1)]
     return [Fraction(after - before) for before, after in pairwise([0, *totals])]
-
-
-def closed_form(n: int, seat: int) -> Fraction:
-    a, b = Fraction(3, 4), Fraction(5, 8)
-    return a ** (seat - 1) / (2 * (1 - a**n)) + 3 * (n - 2) * b ** (seat - 1) / (8 * (1 - b**n))
 
 
 def check_nahin() -> Iterator[Statement]:
@@ -54,33 +52,14 @@ def check_nahin() -> Iterator[Statement]:
         ],
         detail="Checked for the last seat and the last but one.",
     )
-    yield Statement(
-        "oddsaudit",
-        "closed_form",
-        "The closed form gives each seat’s winnings.",
-        checked,
-        [
-            f"players={n}"
-            for n, won in tables.items()
-            if won != [closed_form(n, seat) for seat in range(1, n + 1)]
-        ],
-    )
+    yield shipped_statement("closed_form")
 
 
 def check_literature() -> Iterator[Statement]:
-    players, spins = range(2, 11), 30
-    yield Statement(
-        "feinerman",
-        "spin_pays",
-        "With n players, spin s pays n/4 + (5/8)^(s−1)·(n−2)/8.",
-        f"{players[0]} to {players[-1]} players, spins 1 to {spins}",
-        [
-            f"players={n} spin {s}"
-            for n in players
-            for s, pay in enumerate(pay_of_each_spin(n, spins), start=1)
-            if pay != Fraction(n, 4) + Fraction(5, 8) ** (s - 1) * Fraction(n - 2, 8)
-        ],
-    )
+    axes = shipped_formulas("spin_pays")[0].axes
+    players, last_spin = [int(n) for n in axes["players"]], axes["stop_after"][-1]
+    checked = f"{span(players)} players, spins 1 to {last_spin}"
+    yield replace(shipped_statement("spin_pays"), checked=checked)
     antes, penalties, spins = (1, 2), [Fraction(halves, 2) for halves in range(25)], 6
     yield Statement(
         "trachtenberg",

@@ -54,6 +54,8 @@ class Parameters(GameParameters):
     WORDS: ClassVar[Mapping[str, str]] = {
         "pairs": "{} pairs",
         "pairs=1": "1 pair",
+        "cards": "{} cards",
+        "cards=1": "1 card",
         "deck=pairs": "pairs and a maid",
         "deck=queen": "one queen removed",
         "deck=joker": "a joker added",

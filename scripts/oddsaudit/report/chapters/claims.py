@@ -49,6 +49,7 @@ def claims_chapter(audit: Audit) -> Chapter:
     context = {
         "sections": [_section(audit, source, len(sources)) for source in sources],
         "more_sources": len(audit.counts_by_source) - len(sources),
+        "formula_rows": audit.formulas,
         "remarks": audit.remarks[:MOST_NOTES],
         "more_remarks": len(audit.remarks[MOST_NOTES:]),
     }

@@ -9,15 +9,21 @@ import pandas as pd
 from oddsaudit.base.files import write_sealed
 from oddsaudit.claims import sums, table
 from oddsaudit.claims.auditing import audit_reading
-from oddsaudit.claims.statements import statements_table
+from oddsaudit.claims.formulas.checking import check_formulas
+from oddsaudit.claims.formulas.formula import formula_from
+from oddsaudit.claims.formulas.outcome import outcome_of, own_statements
+from oddsaudit.claims.statements import statements_table, statements_with
 from oddsaudit.model import tables
 from oddsaudit.model.claim import Unchecked
 from oddsaudit.reading.claims.reader import read_claims
 
 
-def run(output: Path, claims: list[Path], names: list[str], alpha: float) -> None:
+def run(
+    output: Path, claims: list[Path], names: list[str], alpha: float, formulas: list[object]
+) -> None:
     # File by file, so that a user's copy of a shipped table cannot sway the original's verdicts.
     audits = [audit_reading(read_claims(path), alpha) for path in claims]
+    checks = check_formulas(list(map(formula_from, formulas)))
 
     def joined(parts: list[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
         named = (part.assign(file=name) for part, name in zip(parts, names, strict=True))
@@ -27,10 +33,11 @@ def run(output: Path, claims: list[Path], names: list[str], alpha: float) -> Non
         "audit": joined([audit.table for audit in audits], table.COLUMNS),
         "sums": joined([audit.sums for audit in audits], sums.COLUMNS),
         "unchecked": joined([audit.unchecked for audit in audits], Unchecked._fields),
-        "statements": statements_table(claims),
+        "statements": statements_table([*statements_with(claims), *own_statements(checks)]),
     }
     words = {
         "diagnoses": dict(chain(*(audit.diagnoses.items() for audit in audits))),
         "remarks": [remark for audit in audits for remark in audit.remarks],
+        "formulas": [outcome_of(check).model_dump() for check in checks],
     }
     write_sealed(output, {"tables": tables.store(results), **words})

@@ -9,6 +9,7 @@ import pandas as pd
 
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
+from oddsaudit.claims.formulas.outcome import Outcome
 from oddsaudit.config.settings import make_settings
 from oddsaudit.model import tables
 from oddsaudit.reading.spins.reader import read_tops
@@ -65,4 +66,5 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
         remarks=audited["remarks"],
         tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
         versions=versions,
+        formulas=list(map(Outcome.model_validate, audited["formulas"])),
     )

@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 from oddsaudit.base.wording import fixed, span
+from oddsaudit.claims.formulas.shipped import shipped_latex
 from oddsaudit.config.settings import name_of
 from oddsaudit.games.dreidel.article import mean_winnings
 from oddsaudit.games.dreidel.parameters import Parameters
@@ -40,6 +41,7 @@ def article_chapter(findings: Findings) -> Chapter:
         "statements": [
             row for row in statements.values() if row["source"] in (SOURCE, "oddsaudit")
         ],
+        "closed_form": shipped_latex("closed_form"),
         "winnings": draw_winnings(winnings),
         "is_simulated": any(seats[0].is_simulated for seats in winnings.values()),
         "coverage": 1 - findings.settings.family_alpha,

@@ -55,7 +55,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
     if all(game.params.is_articles_game for game in games):
         return None
     series = _by_penalty(games)
-    statements = findings.statements(game="dreidel")
+    statements = findings.published_statements("dreidel")
     context = {
         "games": sorted(games, key=lambda game: game.gap)[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),

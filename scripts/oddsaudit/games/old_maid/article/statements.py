@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby
+from typing import NamedTuple
 
+from oddsaudit.claims.formulas.shipped import shipped_statement
 from oddsaudit.claims.statements import Statement
-from oddsaudit.games.old_maid.article.formulas import Chances, articles_sums, closed_forms
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import make_case
@@ -21,6 +22,11 @@ _HALF = Fraction(1, 2)
 _METRICS = "dealer_wins", "maid_holder_wins"
 
 
+class Chances(NamedTuple):
+    dealer: Fraction
+    holder: Fraction
+
+
 def exact_chances(pairs: int) -> Chances:
     solution = solve(make_case("old_maid", {"pairs": pairs}), Wanted(frozenset(_METRICS)))
     return Chances(*(Fraction(solution[Key(metric)].mean) for metric in _METRICS))
@@ -29,17 +35,7 @@ def exact_chances(pairs: int) -> Chances:
 def check_statements() -> Iterator[Statement]:
     exact = [exact_chances(pairs) for pairs in _DECKS]
     yield from _worked_examples()
-    yield _for_every_deck(
-        "sums",
-        "The article’s formulas give both chances.",
-        lambda p: articles_sums(p) == exact[p],
-    )
-    yield _for_every_deck(
-        "closed_forms",
-        "The closed forms give both chances.",
-        lambda p: closed_forms(p) == exact[p],
-        source="oddsaudit",
-    )
+    yield from map(shipped_statement, ("sums", "closed_forms"))
     yield from _trends(exact)
     yield _odd_against_even([chances.dealer for chances in exact])
 
@@ -120,7 +116,7 @@ def _outcome(failures: Iterable[str]) -> str:
 
 
 def _for_every_deck(
-    name: str, statement: str, holds: Callable[[int], bool], source: str = SOURCE, detail: str = ""
+    name: str, statement: str, holds: Callable[[int], bool], detail: str = ""
 ) -> Statement:
     failures = [f"pairs={pairs}" for pairs in _DECKS if not holds(pairs)]
-    return Statement(source, name, statement, _RANGE, failures, detail)
+    return Statement(SOURCE, name, statement, _RANGE, failures, detail)

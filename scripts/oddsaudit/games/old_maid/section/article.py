@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import cast
 
 from oddsaudit.base.wording import fixed, percent, span
+from oddsaudit.claims.formulas.shipped import shipped_latex
 from oddsaudit.games.old_maid.article.statements import SOURCE, exact_chances
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
 from oddsaudit.games.old_maid.parameters import Parameters
@@ -39,7 +40,7 @@ def article_chapter(findings: Findings) -> Chapter:
         for pairs in sorted({pairs for pairs, _ in by_deck})
     ]
     decks = _decks(findings, [line.pairs for line in lines])
-    statements = {row["name"]: row for row in findings.statements(game="old_maid")}
+    statements = {row["name"]: row for row in findings.published_statements("old_maid")}
     is_simulated = any(chance.is_simulated for deck in decks.values() for chance in deck)
     context = {
         "lines": lines,
@@ -49,6 +50,8 @@ def article_chapter(findings: Findings) -> Chapter:
         "deals": deals_of_five_cards(),
         "terms": list(worked_terms()),
         "statements": statements,
+        "sums": shipped_latex("sums"),
+        "closed_forms": shipped_latex("closed_forms"),
         "chances": draw_chances(decks, is_simulated),
         "is_simulated": is_simulated,
         "coverage": 1 - findings.settings.family_alpha,

@@ -1,0 +1,56 @@
+"""The formulas in published/formulas.yaml, which are checked as a user's own would be."""
+
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from oddsaudit.claims.formulas.checking import Checked, check_formulas
+from oddsaudit.claims.formulas.formula import Formula, formula_from
+from oddsaudit.claims.formulas.lines import typeset_lines
+from oddsaudit.claims.formulas.outcome import statement_of
+from oddsaudit.claims.statements import Statement
+from oddsaudit.published import FORMULAS
+
+
+@cache
+def shipped_formulas(name: str) -> list[Formula]:
+    return list(map(formula_from, _shipped()[name]["formulas"]))
+
+
+def shipped_statement(name: str) -> Statement:
+    about = _shipped()[name]
+    checks = _checked(about["file"], shipped_formulas(name)[0].game)[name]
+    return statement_of(checks, about["source"], name, about["statement"])
+
+
+def shipped_with(file: Path) -> list[tuple[str, Statement]]:
+    """The formulas that go with a claims file, each with its game."""
+    names = (name for name, about in _shipped().items() if about["file"] == file.name)
+    return [(shipped_formulas(name)[0].game, shipped_statement(name)) for name in names]
+
+
+def shipped_latex(name: str) -> list[str]:
+    """Line by line, with the definitions that its formulas share only once."""
+    parts = [typeset_lines(each.expression, each.metric) for each in shipped_formulas(name)]
+    definitions, formulas = zip(*parts, strict=True)
+    return [*dict.fromkeys(chain(*definitions)), *chain(*formulas)]
+
+
+@cache
+def _checked(file: str, game: str) -> dict[str, list[Checked]]:
+    """Together, so that a case that several of them share is solved once."""
+    names = [name for name, about in _shipped().items() if about["file"] == file]
+    named = [(name, f) for name in names for f in shipped_formulas(name) if f.game == game]
+    checks: dict[str, list[Checked]] = {}
+    for (name, _), check in zip(named, check_formulas([f for _, f in named]), strict=True):
+        checks.setdefault(name, []).append(check)
+    return checks
+
+
+@cache
+def _shipped() -> dict[str, Any]:
+    statements: dict[str, Any] = yaml.safe_load(FORMULAS.read_text(encoding="utf-8"))
+    return statements

@@ -263,5 +263,5 @@ def test_a_bug_is_planted_once_where_it_applies_and_the_control_everywhere(monke
         *(("old_maid_circle", f"old_maid_circle_{name}") for name in ("bits_reused", "one_stream")),
     ]
     monkeypatch.setattr(detection, "plantings", lambda: [PLANTING])
-    [row] = detection.plant_bugs("old_maid", slice(1, 2), design.Size((2,), 1, 0, 1), 1)
+    [row] = detection.plant_bugs("old_maid", slice(1, 2), design.Size((2,), 10, 0, 1), 1)
     assert (row["trials"], row["alarms"]) == (10**4, 2)

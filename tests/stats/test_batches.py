@@ -30,6 +30,19 @@ def test_the_closest_pair_is_corrected_for_all_pairs():
     assert repeats.p == pytest.approx(2 * 10 * stats.chi2.cdf((0.000625 / sd) ** 2, 1))
 
 
+def test_batches_that_are_all_too_alike_fail_in_the_lower_tail():
+    table = np.array([[2, 3, 5], [2, 3, 5], [2, 3, 5], [6, 9, 15]]) * 1000.0
+    table[0] += [10, -10, 0]
+    spread, _ = compare_batches(table)
+    # Each batch against the larger ones together, with every class one game further apart.
+    gaps = [([11, 11, 1], 50_000), ([1, 1, 1], 40_000), ([1, 1, 1], 30_000)]
+    shares = table.sum(axis=0) / table.sum()
+    padded = sum(sum(np.square(g) / shares) / 1e8 / (1e-4 + 1 / others) for g, others in gaps)
+    assert spread.p == pytest.approx(2 * stats.chi2.cdf(padded, 6))
+    pearson = stats.chi2_contingency(table[[0, 3]])
+    assert compare_batches(table[[0, 3]])[1].estimate == pytest.approx(pearson.statistic / 2)
+
+
 def test_independent_games_keep_the_promise_of_both_p_values():
     sizes = [256, 256, 512, 1024, 2048, 4096, 8192, 3616]
     spread, repeats = np.transpose(

@@ -31,7 +31,7 @@ def test_the_tails_are_sums_of_the_law_and_p_is_twice_the_smaller(trials, chance
 
 @pytest.mark.parametrize("alpha", [0.9, 1e-5, 1e-200])
 @pytest.mark.parametrize(
-    ("hits", "trials"), [(1, 10**6), (70, 500), (999, 10**8), (1000, 10**9), (6 * 10**11, 10**12)]
+    ("hits", "trials"), [(1, 10**13), (70, 500), (999, 10**8), (1000, 10**9), (6 * 10**11, 10**12)]
 )
 def test_each_end_of_the_interval_leaves_half_of_alpha(hits, trials, alpha):
     low, high = clopper_pearson(hits, trials, alpha)

@@ -16,6 +16,10 @@ def test_on_the_boundary_the_mixture_of_likelihood_ratios_is_one_over_alpha(scor
     assert mixture == pytest.approx(1 / alpha, rel=1e-6)
 
 
+def test_the_reach_is_the_size_of_the_sum_so_far_over_the_boundary():
+    assert reaches([1, -4, 1], 0.1) == pytest.approx([1, 3, 2] / boundary([1, 2, 3], 0.1))
+
+
 def test_walks_watched_at_every_step_cross_less_often_than_alpha_but_not_far_less():
     walks = np.random.default_rng(1).standard_normal((1000, 1000))
     crossed = (reaches(walks, 0.2) >= 1).any(axis=1)

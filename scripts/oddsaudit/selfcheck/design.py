@@ -39,15 +39,16 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class Size:
-    repeats: tuple[int, ...]  # at each rung, from the lowest
+    repeats: tuple[int, ...]  # at each rung, from the highest
     shortfall: int  # a ladder ends at its report's games, divided by this
     families: int
     shares: int  # jobs for each game's bugs, and for the families; no result depends on it
 
     def ladder(self, planting: Planting) -> list[Rung]:
-        """Each rung has ten times the games of the one below."""
-        rungs = (Rung(_FEWEST_TRIALS * 10**step, n) for step, n in enumerate(self.repeats))
-        return [rung for rung in rungs if rung.trials * self.shortfall <= planting.trials]
+        """From the lowest rung. Each has ten times the games of the one below."""
+        top = planting.trials // self.shortfall
+        rungs = [Rung(top // 10**step, repeats) for step, repeats in enumerate(self.repeats)]
+        return [rung for rung in reversed(rungs) if rung.trials >= _FEWEST_TRIALS]
 
     @property
     def bug_jobs(self) -> dict[str, tuple[str, slice]]:
@@ -69,7 +70,7 @@ class Size:
 
 SIZES = {
     "quick": Size(repeats=(2, 2, 2), shortfall=100, families=5, shares=1),
-    "full": Size(repeats=(30, 20, 10, 5, 5), shortfall=1, families=300, shares=3),
+    "full": Size(repeats=(3, 5, 10, 20, 20), shortfall=1, families=300, shares=3),
 }
 
 

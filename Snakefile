@@ -154,6 +154,24 @@ rule judge_claims:
         JOB
 
 
+rule check_log:
+    input:
+        ancient(lambda w: declarable(plan.tasks[f"results/checks/{w.name}.json"].inputs["log"])),
+    output:
+        "results/checks/{name}.json",
+    log:
+        "results/logs/check_log/{name}.log",
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        arguments=arguments,
+    message:
+        "Checking a log of games"
+    shell:
+        JOB
+
+
 rule tabulate:
     input:
         audit=rules.judge_claims.output,
@@ -175,6 +193,7 @@ rule render:
         tests=final_tests,
         audit=rules.judge_claims.output,
         tops=ancient(declarable(plan.settings.files("tops"))),
+        logs=plan.render.inputs["logs"],
     output:
         plan.render.output,
     log:

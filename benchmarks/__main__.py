@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.measuring import rows_of
 
-PARTS = ("simulators", "scaling", "build", "audit", "honest", "storm", "series")
+PARTS = ("simulators", "scaling", "build", "audit", "honest", "logs", "mistakes", "storm", "series")
 
 
 def main(parts: list[str]) -> int:

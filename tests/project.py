@@ -106,7 +106,7 @@ def run_jobs(plan):
     first = [task for task in plan.tasks.values() if task.job in ("solve", "simulate", "test")]
     for task in first:
         _run(task)
-    for task in *plan.second_look.values(), plan.audit:
+    for task in *plan.second_look.values(), plan.audit, *plan.logs:
         _run(task)
     return plan
 

@@ -9,9 +9,9 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.version import __version__
 
 if TYPE_CHECKING:
-    from oddsaudit.api import audit, exact, formula, simulate
+    from oddsaudit.api import audit, check, exact, formula, simulate
 
-__all__ = ["InputError", "__version__", "audit", "exact", "formula", "simulate"]
+__all__ = ["InputError", "__version__", "audit", "check", "exact", "formula", "simulate"]
 
 if not TYPE_CHECKING:
 

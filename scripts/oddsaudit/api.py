@@ -1,12 +1,14 @@
 """The functions for use from Python. They return the commands' tables as DataFrames."""
 
 import os
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from oddsaudit.agreement.single import simulate_case
+from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import write
 from oddsaudit.claims.auditing import Told, audit_files
 from oddsaudit.claims.formulas.checking import check_formulas
@@ -80,4 +82,42 @@ def formula(game: str, metric: str, expression: str, /, **params: object) -> pd.
     (checked,) = check_formulas([make_formula(game, metric, expression, params)])
     table, outcome = checked.table(), outcome_of(checked)
     table.attrs = {"holds": outcome.holds, "finding": outcome.sentences}
+    return table
+
+
+def check(
+    game: str,
+    source: "Source | Callable[..., object]",
+    *,
+    trials: int | float | None = None,
+    seed: int = DEFAULT_SEED,
+    columns: Mapping[str, str] | None = None,
+    seats_from: int | None = None,
+    **params: object,
+) -> pd.DataFrame:
+    """Test a simulator: a row for each test. `source` is its log, or a function that plays a game.
+
+    A log is a path, an open file or a DataFrame. A function is called `trials` times. The result's
+    `attrs` hold the `verdict`, and the lists `diagnoses`, `evidence` and `remarks`. Warns of what
+    was not tested, and raises InputError for bad input.
+    """
+    from oddsaudit.checking import result, simulators  # slow to import
+    from oddsaudit.reading.logs.reader import make_reading
+
+    reading = make_reading(game, params, columns or {}, seats_from)
+    if callable(source):
+        checked = [simulators.check_function(source, reading, trials, seed)]
+    elif trials is not None:
+        raise InputError("trials goes with a function; a log is read to its end")
+    elif isinstance(source, str | os.PathLike | pd.DataFrame) or hasattr(source, "read"):
+        log = Path(source) if isinstance(source, os.PathLike) else source
+        checked = simulators.check_file(log, reading)
+    else:
+        kinds = "a path, an open file, a DataFrame or a function that plays one game"
+        raise InputError(f"source must be {kinds}, not a {type(source).__name__}")
+    for each in checked:
+        for gap in each.gaps:
+            warnings.warn(f"{each.source}: {gap}", stacklevel=2)
+    table = result.tests_table(checked)
+    table.attrs = result.in_all(checked)
     return table

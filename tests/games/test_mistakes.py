@@ -17,9 +17,13 @@ CASES = [
     "dreidel players=3 stop_after=7",
     "dreidel_ruin players=3 coins=3",
     "dreidel_ruin players=3 coins=3 half=down out=at_zero shin=2",
-    "old_maid players=3 pairs=4 first=2",
+    "dreidel_ruin stacks=2+3+5 ante=2 penalty=3 refill_at=1",
+    "dreidel_ruin players=3 coins=3 ante_every=round",
+    "dreidel_ruin players=2 coins=4 ante_every=spin out=at_zero",
+    "old_maid players=3 pairs=4 first=2 draw_from=next",
+    "old_maid pairs=3 holder=2",
+    "old_maid players=3 deck=queen ranks=3",
     "old_maid players=4 pairs=3",
-    "old_maid deck=queen",
     "old_maid deck=joker",
 ]
 

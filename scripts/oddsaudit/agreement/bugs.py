@@ -35,6 +35,7 @@ class Bug:
     applies_to: Callable[[Any], bool] = lambda _: True  # the parameters under which it can show
     look_for: str = ""  # in the code; without this, the bug is no diagnosis
     amounts: Amounts | None = None
+    other_forms: tuple[Simulator, ...] = ()  # where its effect depends on the rest of a program
     with_cap: Callable[[int], "Bug"] | None = None  # for a cap on the length: at another length
     same_as: Callable[[Any], Mapping[str, object]] | None = None  # other rules that it amounts to
 

@@ -4,8 +4,9 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -84,3 +85,15 @@ def read_sealed(path: Path) -> Any:
     except (ValueError, KeyError, TypeError):
         pass
     raise DamagedFileError(path)
+
+
+def source_names(files: Sequence[str]) -> list[str]:
+    """Each file's name, with as many of its folders as it takes to tell it from the others."""
+    paths = [Path(file.encode(errors="replace").decode()).parts for file in files]
+
+    def shortest(parts: tuple[str, ...]) -> str:
+        others = [other for other in paths if other != parts]
+        depths = (n for n in count(1) if all(other[-n:] != parts[-n:] for other in others))
+        return str(Path(*parts[-next(depths) :]))
+
+    return list(map(shortest, paths))

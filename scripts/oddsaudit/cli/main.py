@@ -10,7 +10,7 @@ import typer
 
 from oddsaudit.base.terminal import errors_as_messages, guard_streams
 from oddsaudit.base.version import __version__
-from oddsaudit.cli import audit, exact, formula, history, report, rerun, simulate, spins
+from oddsaudit.cli import audit, check, exact, formula, history, report, rerun, simulate, spins
 
 app = typer.Typer(
     add_completion=False,
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in audit.audit, spins.spins, exact.exact, simulate.simulate:
+for command in audit.audit, check.check, spins.spins, exact.exact, simulate.simulate:
     app.command()(command)
 app.command(context_settings=formula.MAY_START_WITH_A_MINUS)(formula.formula)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(report.report)
@@ -44,6 +44,7 @@ def _overview(
     \b
     Examples:
       oddsaudit audit my_table.csv
+      oddsaudit check dreidel players=4 my_games.csv
       oddsaudit exact old_maid cards=51
       oddsaudit simulate dreidel players=4 --trials 1e7
       oddsaudit report --cores 8

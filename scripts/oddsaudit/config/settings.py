@@ -13,6 +13,7 @@ from oddsaudit.agreement.checks import Subject
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import amount, explain, whole, write
 from oddsaudit.config.loading import read_config, read_overrides
+from oddsaudit.config.logs import log_entries
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
 from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
 from oddsaudit.stats.precision import DEFAULT_ALPHA, LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
@@ -44,6 +45,7 @@ class Config(BaseModel):
     claims: Files = ()
     tops: Files = ()
     formulas: list[Any] = []
+    logs: Annotated[list[Any], BeforeValidator(_one_or_many)] = []
     sweeps: list[Any] = []
 
 
@@ -87,7 +89,12 @@ class Settings:
 
 def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
     """The one place that knows where in a config its files are named."""
-    return {**config} | {key: list(map(rename, config[key])) for key in ("claims", "tops")}
+    renamed = {key: list(map(rename, config[key])) for key in ("claims", "tops")}
+    logs = [
+        entry.model_dump(exclude_defaults=True) | {"file": rename(entry.file)}
+        for entry in log_entries(config.get("logs"))
+    ]
+    return {**config} | renamed | ({"logs": logs} if logs else {})
 
 
 def load_settings(
@@ -120,6 +127,8 @@ def make_settings(given: Mapping[str, object]) -> Settings:
         config = Config.model_validate({"sweeps": sweeps, "trials": 1})
     with problems.caught():
         subjects = expand_sweeps(config.sweeps, config.trials)
+    with problems.caught():
+        log_entries(given.get("logs"))
     problems.raise_any()
     return Settings(config, tuple(meet_margins(subjects, _family_alpha(config))))
 
@@ -154,6 +163,10 @@ def _check_files(given: Mapping[str, object], problems: Problems) -> None:
         for name in names if isinstance(names, list) else ():
             with problems.caught():
                 read(locate(str(name)))
+    with problems.caught():
+        for entry in log_entries(_one_or_many(given.get("logs"))):
+            with problems.caught():
+                entry.reading(locate(entry.file))
     tables = Path(str(given.get("output", "reports"))).expanduser() / "tables"
     in_the_way = (path for path in (tables, *tables.parents) if path.is_file())
     problems += [f"output must be a folder, but {path} is a file" for path in in_the_way]

@@ -16,6 +16,7 @@ from oddsaudit.report.chapters.articles import articles_answer
 from oddsaudit.report.chapters.claims import claims_chapter
 from oddsaudit.report.chapters.estimates import estimates_chapter
 from oddsaudit.report.chapters.formulas import formulas_chapter
+from oddsaudit.report.chapters.logs import logs_chapter
 from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
 from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.report.document import Chapter, Panel, render_html
@@ -68,7 +69,7 @@ def _game_chapters(findings: Findings) -> Iterator[Chapter]:
 
 
 def _input_chapters(findings: Findings) -> Iterator[Chapter]:
-    """The config's own claims, formulas and tops."""
+    """The config's own claims, formulas, tops and logs."""
     config = findings.settings.config
     told_elsewhere = [name_of(ARTICLES)] if config.articles else []
     tables = [findings.tables[name] for name in ("audit", "sums", "unchecked")]
@@ -79,6 +80,8 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
         yield formulas_chapter(findings.formulas)
     if findings.tops:
         yield tops_chapter(findings.tops)
+    if findings.logs:
+        yield logs_chapter(findings.logs)
 
 
 @style.drawing("headline")

@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     PLANTED_BUGS = 2
     CALIBRATION = 3
     SECOND_LOOK = 4
+    CHECK = 9
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.base.errors import InputError
-from oddsaudit.base.files import digest, read_sealed
-from oddsaudit.config.settings import Settings, name_of
+from oddsaudit.base.files import digest, read_sealed, source_names
+from oddsaudit.config.logs import log_entries
+from oddsaudit.config.settings import Settings, locate, name_of
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import game_names
 from oddsaudit.selfcheck.design import SIZES
@@ -59,7 +60,7 @@ class Plan:
     def tasks(self) -> dict[str, Task]:
         """Those known from the start, by output, each after those that it needs."""
         tasks = [*self.compilations.values(), *self.solutions, *chain(*self.shards.values())]
-        tasks += [self.test, self.audit, *self.selfchecks, *self.bundles]
+        tasks += [self.test, self.audit, *self.logs, *self.selfchecks, *self.bundles]
         for bundle in self.bundles:
             inputs, folder = {"bundle": [bundle.output]}, {"folder": str(self.settings.output)}
             tasks.append(Task("publish", self.receipt(bundle.output, "published"), folder, inputs))
@@ -133,6 +134,16 @@ class Plan:
         return make_task("audit", "audits/{}.json", game_names(), settings, claims=files)
 
     @cached_property
+    def logs(self) -> list[Task]:
+        config, tasks = self.settings.config, []
+        entries = log_entries(config.logs)
+        for entry, name in zip(entries, source_names([e.file for e in entries]), strict=True):
+            settings = {"entry": entry.model_dump() | {"file": name}, "alpha": float(config.alpha)}
+            file = [locate(entry.file)]
+            tasks.append(make_task("check_log", "checks/{}.json", game_names(), settings, log=file))
+        return tasks
+
+    @cached_property
     def tabulate(self) -> Task:
         return make_task("tabulate", "bundles/audit-{}.zip", (), {}, audit=[self.audit.output])
 
@@ -163,6 +174,7 @@ class Plan:
             "tests": [self.test.output],
             "audit": [self.audit.output],
             "tops": self.settings.files("tops"),
+            "logs": _outputs(self.logs),
         }
         settings = {"config": self.settings.to_portable_json(), "versions": all_versions()}
         return make_task(job, f"bundles/{name}-{{}}.zip", game_names(), settings, **inputs, **more)

@@ -49,10 +49,11 @@ def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
     return tuple(rows), separator
 
 
-def records(text: str, separator: str, name: str) -> Iterable[Record]:
+def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Record]:
+    """`start` is the number of the first line."""
     if separator not in ("|", " ", ""):
-        return _quoted_records(text, separator, name)
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _RULE.fullmatch(line)]
+        return _quoted_records(text, separator, name, start)
+    lines = [each for each in enumerate(text.split("\n"), start) if not _RULE.fullmatch(each[1])]
     if separator == "|":
         return ((number, _split_at_bars(line)) for number, line in lines)
     if separator == " ":
@@ -153,15 +154,15 @@ def _is_figure(text: str) -> bool:
     return looks_numeric(text) or is_blank(text)
 
 
-def _quoted_records(text: str, separator: str, name: str) -> Iterator[Record]:
+def _quoted_records(text: str, separator: str, name: str, start: int) -> Iterator[Record]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = 1
+    line = start
     try:
         for texts in reader:
-            if reader.line_num > line:
+            if start + reader.line_num > line + 1:
                 _check_quotes(texts, separator, f"{name}, line {line}")
             yield line, texts
-            line = reader.line_num + 1
+            line = start + reader.line_num
     except csv.Error:
         raise InputError(
             f"{name}, line {line}: a quotation mark is not closed, or a cell is over the limit "

@@ -9,6 +9,7 @@ import pandas as pd
 
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
+from oddsaudit.checking.result import Checked, roster_table, tests_table
 from oddsaudit.claims.formulas.outcome import Outcome
 from oddsaudit.config.settings import make_settings
 from oddsaudit.model import tables
@@ -57,14 +58,17 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
             out_of_reach[subject.case] = reason
     exact = exact_table((each.subject.case, each.solution) for each in evidence)
     tops = [top for path in inputs["tops"] for top in read_tops(path)]
+    logs = [Checked.restored(each) for path in inputs["logs"] for each in read_sealed(path)]
+    of_logs = {"logs": roster_table(logs), "log_tests": tests_table(logs)} if logs else {}
     return Findings(
         settings=settings,
         evidence=evidence,
         out_of_reach=out_of_reach,
-        tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]),
+        tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]) | of_logs,
         diagnoses=audited["diagnoses"],
         remarks=audited["remarks"],
         tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
         versions=versions,
         formulas=list(map(Outcome.model_validate, audited["formulas"])),
+        logs=logs,
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.base.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, lean_step, step
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
@@ -53,7 +53,7 @@ def simulate(
 ) -> Tally:
     """`cap` is where CUT_SHORT and RICHEST_WINS_AT_CAP stop a game."""
     stacks, players = (
-        np.array(getattr(params, "starting_coins", [params.coins] * params.players)),
+        np.array(params.starting_coins),
         params.players,
     )
     rules = _rules(fault, cap, params)
@@ -71,11 +71,11 @@ def _rules(fault: Fault, cap: int, params: Parameters) -> Rules:
     is_capped = fault in (Fault.CUT_SHORT, Fault.RICHEST_WINS_AT_CAP)
     return Rules(
         (gimel, hay, shin),
-        getattr(params, "ante", 1),
-        getattr(params, "penalty", 1),
-        getattr(params, "refill_at", 0),
-        ante_every_spin=getattr(params, "ante_every", "") == "spin",
-        ante_every_round=getattr(params, "ante_every", "") == "round",
+        params.ante,
+        params.penalty,
+        params.refill_at,
+        ante_every_spin=params.ante_every == "spin",
+        ante_every_round=params.ante_every == "round",
         half_up=params.half == "up",
         out_at_zero=params.out == "at_zero",
         most_spins=cap if is_capped else int(_PATIENCE * (params.typical_spins() + 10)),
@@ -97,7 +97,7 @@ def _play(fault: Fault, rules: Rules, stacks: Numbers, games: int, bits: Bits) -
     return results
 
 
-@step
+@lean_step
 def _spin_to_the_end(
     fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, bits: Bits
 ) -> tuple[int, int]:
@@ -110,14 +110,14 @@ def _spin_to_the_end(
             spins += 1
             if is_in[seat] or fault != Fault.ELIMINATED_COUNTED:
                 pot = _take_turn(fault, rules, hands, is_in, seat, pot, bits)
-            left = np.count_nonzero(is_in)
+            left = _still_in(is_in, 0)
             if left < players and not first_exit:
                 first_exit = spins
         seat = seat + 1 if seat + 1 < players else 0
     return spins, first_exit
 
 
-@step
+@lean_step
 def _take_turn(
     fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, seat: int, pot: int, bits: Bits
 ) -> int:
@@ -132,9 +132,9 @@ def _take_turn(
         hands[seat], pot = hands[seat] + taken, pot - taken
         if taken and fault == Fault.ELIMINATED_RETURN:
             is_in[seat] = True
-    ends_round = rules.ante_every_round and not is_in[seat + 1 :].any()
+    ends_round = rules.ante_every_round and not _still_in(is_in, seat + 1)
     is_ante_due = pot <= rules.refill_at or rules.ante_every_spin or ends_round
-    if is_ante_due and np.count_nonzero(is_in) > 1:
+    if is_ante_due and _still_in(is_in, 0) > 1:
         for payer in range(len(hands)):
             if fault == Fault.ANTE_ON_CREDIT and is_in[payer]:
                 hands[payer], pot = hands[payer] - rules.ante, pot + rules.ante
@@ -143,7 +143,7 @@ def _take_turn(
     return pot
 
 
-@step
+@lean_step
 def _pay(fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, seat: int, owed: int) -> int:
     """Returns what the pot gets. Whoever owes more than they have pays all of it and leaves."""
     if not (is_in[seat] and owed):
@@ -154,10 +154,18 @@ def _pay(fault: Fault, rules: Rules, hands: Numbers, is_in: Flags, seat: int, ow
     return owed if fault == Fault.BROKE_PAY else paid
 
 
+@lean_step
+def _still_in(is_in: Flags, first_seat: int) -> int:
+    count = 0
+    for seat in range(first_seat, len(is_in)):
+        count += is_in[seat]
+    return count
+
+
 @step
 def _winner(fault: Fault, hands: Numbers, is_in: Flags) -> int:
     """The seat from 0, or the number of players if nobody has won."""
-    left = np.count_nonzero(is_in)
+    left = _still_in(is_in, 0)
     if left > 1 and fault == Fault.RICHEST_WINS_AT_CAP:
         return int(np.argmax(hands))
     return int(np.argmax(is_in)) if left == 1 else len(hands)

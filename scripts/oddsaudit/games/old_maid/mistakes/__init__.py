@@ -2,11 +2,13 @@
 
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import Any
 
 from oddsaudit.agreement.bugs import TOO_SMALL, Bug
-from oddsaudit.games.old_maid.mistakes.player import Fault, simulate
+from oddsaudit.games.old_maid.mistakes.player import Fault, Packing, simulate
 from oddsaudit.model.game import Case, Key
+from oddsaudit.simulation.blocks import Simulator
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Solution, Value
 
@@ -20,7 +22,12 @@ def _solve_with_wrong_term(case: Case) -> Solution:
 
 
 def _bug(number: int, name: str, fault: Fault, description: str, **more: Any) -> Bug:
-    return Bug(number, name, "old_maid", description, partial(simulate, fault), **more)
+    return Bug(number, name, "old_maid", description, partial(simulate, fault, Packing()), **more)
+
+
+def _from_other_decks(fault: Fault) -> tuple[Simulator, ...]:
+    packings = [Packing(*switches) for switches in product((False, True), repeat=2)]
+    return tuple(partial(simulate, fault, packing) for packing in packings[1:])
 
 
 BUGS = (
@@ -46,6 +53,7 @@ BUGS = (
         Fault.BIASED_SHUFFLE,
         "The shuffle swaps each card with any card",
         look_for="A shuffle of your own. Card i may swap only with cards 0 to i; use a library’s.",
+        other_forms=_from_other_decks(Fault.BIASED_SHUFFLE),
         excuse=TOO_SMALL,
     ),
     _bug(
@@ -99,5 +107,13 @@ BUGS = (
         "A turn is skipped when someone goes out",
         look_for="A player removed from a list while an index or a loop runs over that list.",
         applies_to=lambda params: params.players > 2,
+    ),
+    _bug(
+        36,
+        "cyclic_shuffle",
+        Fault.CYCLIC_SHUFFLE,
+        "The shuffle never leaves a card in its place",
+        look_for="A shuffle of your own that is off by one. Card i may also swap with itself.",
+        other_forms=_from_other_decks(Fault.CYCLIC_SHUFFLE),
     ),
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.base.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, lean_step
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.bits import below
@@ -34,6 +34,14 @@ class Fault(IntEnum):
     SEAT_1_CALLED_DEALER = 7
     MAID_PAIRS = 8
     SKIP_AFTER_EXIT = 9
+    CYCLIC_SHUFFLE = 10
+
+
+class Packing(NamedTuple):
+    """The order of a new deck, which shows through a biased shuffle."""
+
+    by_suit: bool = False  # and else by rank
+    maid_last: bool = False
 
 
 class Rules(NamedTuple):
@@ -51,13 +59,15 @@ class Table(NamedTuple):
     sizes: Numbers
 
 
-def simulate(fault: Fault, params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+def simulate(
+    fault: Fault, packing: Packing, params: Parameters, games: int, rng: np.random.Generator
+) -> Tally:
     players = params.players
     first = players if fault == Fault.DEALER_DRAWS_FIRST else params.first
-    towards_source = 1 if getattr(params, "draw_from", "") == "next" else -1
-    rules = Rules(players, first - 1, towards_source, (getattr(params, "holder", 0) or 0) - 1)
+    towards_source = 1 if params.draw_from == "next" else -1
+    rules = Rules(players, first - 1, towards_source, (params.holder or 0) - 1)
     loser, first_out, holder, *counts = _play(
-        fault, rules, _ranks(fault, params), games, bits_from(rng)
+        fault, rules, _ranks(fault, params), _new_deck(packing, params), games, bits_from(rng)
     )
     dealer = 0 if fault == Fault.SEAT_1_CALLED_DEALER else players - 1
     hits = {
@@ -80,16 +90,26 @@ def _ranks(fault: Fault, params: Parameters) -> Numbers:
     return ranks
 
 
+def _new_deck(packing: Packing, params: Parameters) -> Numbers:
+    others = np.arange(1, params.cards)
+    if packing.by_suit:
+        suits = (others - params.cards) % (2 if params.deck == "pairs" else 4)
+        others = others[np.argsort(suits, kind="stable")]
+    return np.insert(others, len(others) if packing.maid_last else 0, _MAID)
+
+
 @kernel
-def _play(fault: Fault, rules: Rules, ranks: Numbers, games: int, bits: Bits) -> Numbers:
+def _play(
+    fault: Fault, rules: Rules, ranks: Numbers, new_deck: Numbers, games: int, bits: Bits
+) -> Numbers:
     """A column for each game."""
     results, deck = np.empty((6, games), np.int64), np.empty(len(ranks), np.int64)
     hands = np.empty((rules.players, len(deck)), np.int64)
     table = Table(ranks, hands, np.empty(rules.players, np.int64))
     for game in range(games):
-        _shuffle(fault, deck, bits)
+        _shuffle(fault, new_deck, deck, bits)
         holder = _deal(fault, rules, deck, table)
-        pairs_left = table.sizes.sum() // 2
+        pairs_left = int(table.sizes.sum()) // 2
         loser, first_out, picks, turns = _draw_to_the_end(fault, rules, table, bits)
         if fault == Fault.COIN_TOSS:
             loser = rules.players - 1 - below(rules.players, next_word(bits))
@@ -99,20 +119,22 @@ def _play(fault: Fault, rules: Rules, ranks: Numbers, games: int, bits: Bits) ->
     return results
 
 
-@step
-def _shuffle(fault: Fault, deck: Numbers, bits: Bits) -> None:
+@lean_step
+def _shuffle(fault: Fault, new_deck: Numbers, deck: Numbers, bits: Bits) -> None:
     for place in range(len(deck)):
-        deck[place] = place
+        deck[place] = new_deck[place]
     for place in range(len(deck)):
         choices = len(deck) if fault == Fault.BIASED_SHUFFLE else place + 1
-        other = below(choices, next_word(bits))
+        other = below(choices - (fault == Fault.CYCLIC_SHUFFLE), next_word(bits))
         deck[place], deck[other] = deck[other], deck[place]
 
 
-@step
+@lean_step
 def _deal(fault: Fault, rules: Rules, deck: Numbers, table: Table) -> int:
     """Returns the seat that is dealt the maid."""
-    table.sizes[:] = holder = 0
+    for seat in range(rules.players):
+        table.sizes[seat] = 0
+    holder = 0
     in_turn = rules.players - 1 if fault == Fault.DEALER_DEALT_FIRST else 0
     for card in deck:
         seat, in_turn = in_turn, _beside(in_turn, 1, rules.players)
@@ -127,14 +149,16 @@ def _deal(fault: Fault, rules: Rules, deck: Numbers, table: Table) -> int:
     return holder
 
 
-@step
+@lean_step
 def _draw_to_the_end(
     fault: Fault, rules: Rules, table: Table, bits: Bits
 ) -> tuple[int, int, int, int]:
     """The loser, the seat that is out first, the maid picks and the turns."""
     sizes = table.sizes
-    still_in = np.count_nonzero(sizes)
-    first_out = _NOBODY if still_in == rules.players else int(np.argmin(sizes))
+    still_in, first_out = rules.players, _NOBODY
+    for seat in range(rules.players - 1, -1, -1):
+        if not sizes[seat]:
+            still_in, first_out = still_in - 1, seat
     drawer, picks, turns = _nearest_with_cards(sizes, rules.first - 1, 1), 0, 0
     while still_in > 1:
         source = _nearest_with_cards(sizes, drawer, rules.towards_source)
@@ -151,13 +175,13 @@ def _draw_to_the_end(
     return drawer, first_out, picks, turns
 
 
-@step
+@lean_step
 def _beside(seat: int, direction: int, players: int) -> int:
     seat += direction
     return players - 1 if seat < 0 else 0 if seat == players else seat
 
 
-@step
+@lean_step
 def _nearest_with_cards(sizes: Numbers, seat: int, direction: int) -> int:
     seat = _beside(seat, direction, len(sizes))
     while not sizes[seat]:
@@ -165,7 +189,7 @@ def _nearest_with_cards(sizes: Numbers, seat: int, direction: int) -> int:
     return seat
 
 
-@step
+@lean_step
 def _draw(fault: Fault, table: Table, seat: int, bits: Bits) -> int:
     place = below(table.sizes[seat], next_word(bits))
     is_shunned = fault == Fault.SHY_MAID and table.hands[seat, place] == _MAID
@@ -174,7 +198,7 @@ def _draw(fault: Fault, table: Table, seat: int, bits: Bits) -> int:
     return _remove(place, table, seat)
 
 
-@step
+@lean_step
 def _take(card: int, table: Table, seat: int) -> None:
     """Discard the card with its match, or else keep it."""
     for place in range(table.sizes[seat]):
@@ -184,13 +208,13 @@ def _take(card: int, table: Table, seat: int) -> None:
     _keep(card, table, seat)
 
 
-@step
+@lean_step
 def _keep(card: int, table: Table, seat: int) -> None:
     table.hands[seat, table.sizes[seat]] = card
     table.sizes[seat] += 1
 
 
-@step
+@lean_step
 def _remove(place: int, table: Table, seat: int) -> int:
     card = int(table.hands[seat, place])
     table.sizes[seat] -= 1

@@ -1,0 +1,122 @@
+"""The simulators of tests/data/simulators: right ones, and one for each known mistake.
+
+`games` is the number at which a mistake is caught and named first. docs/check-mistakes.md states
+it, and `python -m benchmarks mistakes` measures how often that holds.
+"""
+
+import runpy
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from oddsaudit.checking.judging import judge_log
+from oddsaudit.checking.result import Checked
+from oddsaudit.model.registry import split_assignments
+from oddsaudit.reading.logs.objects import read_results
+from oddsaudit.reading.logs.program import output_of
+from oddsaudit.reading.logs.reader import make_reading, read_log
+from oddsaudit.reading.logs.sources import read_chunks
+
+FOLDER = Path(__file__).parents[1] / "tests" / "data" / "simulators"
+_HOUR = 3600
+
+
+@dataclass(frozen=True)
+class Simulator:
+    file: str
+    rules: str
+    mistake: str = "none"
+    games: int = 1000
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.file} {self.rules} {self.mistake}"
+
+    def command(self, games: object = "{trials}", seed: object = "{seed}") -> str:
+        """Of one in awk."""
+        variables = f"-v mistake={self.mistake} -v games={games} -v seed={seed}"
+        return f"awk {variables} -f {shlex.quote(str(FOLDER / self.file))}"
+
+    def check(self, seed: int, games: int | None = None) -> Checked:
+        """As a file is checked: with one look."""
+        games = games or self.games
+        reading = make_reading(Path(self.file).stem, split_assignments(self.rules.split()), {})
+        if self.file.endswith(".awk"):
+            chunks = output_of(self.command(games, seed), _HOUR)
+            (records,) = read_chunks(chunks, self.file, reading.meanings.knows)
+        else:
+            results = _load(self.file)["games"](self.mistake, games, seed, **self.options)
+            records = read_results(results, self.file)
+        return judge_log(read_log(records, reading))
+
+
+@cache
+def _load(file: str) -> dict[str, Any]:
+    return runpy.run_path(str(FOLDER / file))
+
+
+def _each(file: str, rules: str, games: Mapping[str, int], **options: object) -> list[Simulator]:
+    return [Simulator(file, rules, mistake, count, options) for mistake, count in games.items()]
+
+
+_RIGHT = {"none": 1000}
+SUITE = [
+    *_each(
+        "dreidel.py",
+        "players=4",
+        _RIGHT
+        | {"half_pot_rounded": 1000, "half_pot_floored": 1000, "shin_unpaid": 1000}
+        | {"shin_vanishes": 100, "net_of_ante": 100, "second_seat_starts": 300}
+        | {"gimel_uncounted": 100, "cut_short": 1000}
+        | {"reseeded": 300, "state_carried": 1000, "running_totals": 100},
+    ),
+    *_each("dreidel.py", "players=4 hay=2", _RIGHT | {"faces_mixed_up": 1000}, faces="NGHHS"),
+    *_each("dreidel.py", "players=4 stop_after=8", _RIGHT | {"pot_left_empty": 100}, rounds=2),
+    *_each(
+        "dreidel.awk",
+        "players=4",
+        _RIGHT
+        | {"half_pot_floored": 1000, "shin_vanishes": 100, "net_of_ante": 100, "reseeded": 300}
+        | {"loaded_top": 10**8},
+    ),
+    *_each(
+        "dreidel_ruin.py",
+        "players=3 coins=3",
+        _RIGHT
+        | {"ruin_second_seat_starts": 3000, "ruin_shin_vanishes": 1000, "first_pot_free": 1000}
+        | {"no_winner_at_cap": 300, "richest_wins_at_cap": 3000, "last_spin_uncounted": 3000}
+        | {"eliminated_return": 1000, "eliminated_take": 3000, "eliminated_counted": 1000}
+        | {"broke_pay": 3000, "ante_on_credit": 1000, "half=down": 3000},
+    ),
+    *_each(
+        "dreidel_ruin.awk",
+        "players=3 coins=3",
+        _RIGHT | {"ruin_shin_vanishes": 3000, "eliminated_counted": 3000},
+    ),
+    *_each(
+        "old_maid.py",
+        "pairs=2",
+        _RIGHT
+        | {"no_first_discard": 300, "coin_toss": 1000, "wrong_dealer": 1000, "maid_pairs": 1000}
+        | {"biased_shuffle": 10**5, "cyclic_shuffle": 3000, "shy_maid": 3 * 10**6},
+    ),
+    # With two pairs these two mistakes give the same games.
+    *_each(
+        "old_maid.py",
+        "pairs=3",
+        _RIGHT | {"wrong_first_player": 1000, "dealer_dealt_first": 1000},
+        pairs=3,
+    ),
+    *_each(
+        "old_maid.py",
+        "players=4 pairs=6",
+        _RIGHT | {"skip_after_exit": 3000, "draw_from=next": 3000},
+        players=4,
+        pairs=6,
+    ),
+]
+RIGHT = [each for each in SUITE if each.mistake == "none"]
+WRONG = [each for each in SUITE if each.mistake != "none"]

@@ -1,0 +1,96 @@
+"""A log's tests as one family, a second look where games can be had, and its diagnosis."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from oddsaudit.agreement import looks
+from oddsaudit.agreement.family import judge_comparisons
+from oddsaudit.base.wording import counted, listed
+from oddsaudit.checking.bars import bars_of
+from oddsaudit.checking.diagnosis import diagnose
+from oddsaudit.checking.result import Checked
+from oddsaudit.checking.testing import Aspect, Examination, Test
+from oddsaudit.model.rows import TestRow
+from oddsaudit.model.tables import key_cells, rows_of
+from oddsaudit.reading.logs.outcomes import GameLog
+from oddsaudit.stats.comparison import Agreement, Comparison
+from oddsaudit.stats.precision import DEFAULT_ALPHA, SECOND_ALPHA
+
+_MOST_EVIDENCE = 5
+
+# Is given the first look's log. Returns fresh games, or None if there are none to be had.
+Replay = Callable[[GameLog], GameLog | None]
+
+
+def judge_log(log: GameLog, replay: Replay | None = None, alpha: float = DEFAULT_ALPHA) -> Checked:
+    cases = examined = [Examination(each) for each in log.cases]
+    rows, is_decided = _first_look(cases, alpha)
+    remarks, latest = list(log.remarks), log
+    if _rejected(rows) and replay and not is_decided:
+        if fresh := replay(log):
+            examined, latest = [Examination(each, look=1) for each in fresh.cases], fresh
+            if any(rule.breaches() for each in examined for rule in each.rules):
+                return judge_log(fresh, alpha=alpha)
+            rows |= _second_look(_rejected(rows), examined)
+            outcome = "too" if _rejected(rows) else "no more"
+            remarks.append(
+                f"a second look at {counted(fresh.games, 'fresh game')} disagreed {outcome}"
+            )
+        else:
+            remarks.append("no second look, since the program played the same games again")
+    rejected = _rejected(rows)
+    diagnoses = diagnose(examined, rejected) if rejected else []
+    evidence = _evidence(examined, rejected, latest.unit)
+    tests, gaps, bars = list(rows.values()), _gaps(log, rows), bars_of(cases, rows)
+    return Checked(log.name, log.games, tests, evidence, diagnoses, remarks, gaps, bars)
+
+
+def _first_look(cases: Sequence[Examination], alpha: float) -> tuple[dict[Test, TestRow], bool]:
+    """The rows, and whether something impossible happened."""
+    games = {each.log.case: each.log.games for each in cases}
+    runs = {test: run for each in cases for test, run in each.tests().items()}
+    found = {test: run(alpha / len(runs)) for test, run in runs.items()}
+    tests = [
+        (key_cells(test.case, test.key) | {"trials": games[test.case]}, comparison)
+        for test, comparison in found.items()
+    ]
+    made = {test: comparison for test, comparison in found.items() if comparison}
+    rows = dict(zip(made, rows_of(judge_comparisons(tests, alpha), TestRow), strict=True))
+    return rows, any(comparison.is_decisive for comparison in made.values())
+
+
+def _second_look(rows: Mapping[Test, TestRow], cases: Sequence[Examination]) -> dict[Test, TestRow]:
+    """A test that the fresh games do not allow keeps its first verdict."""
+    again: dict[Test, tuple[int, Comparison | None]] = {
+        test: (each.log.games, run(SECOND_ALPHA / len(rows)))
+        for each in cases
+        for test, run in each.tests().items()
+        if test in rows
+    }
+    final = looks.conclude([rows[test] for test in again], list(again.values()))
+    return dict(zip(again, final, strict=True))
+
+
+def _rejected(rows: Mapping[Test, TestRow]) -> dict[Test, TestRow]:
+    return {test: row for test, row in rows.items() if row["verdict"] == Agreement.DISAGREES}
+
+
+def _evidence(
+    cases: Sequence[Examination], rejected: Mapping[Test, TestRow], unit: str
+) -> list[str]:
+    found = [rule.first_breach() for each in cases for rule in each.rules if rule.breaches()]
+    repeating = {test.case for test in rejected if test.aspect is Aspect.REPEATS}
+    for each in cases:
+        if each.log.case in repeating and (repeat := each.log.repeats.longest):
+            what = f"{repeat.width} games or more repeat those from {unit} {repeat.earlier} on"
+            found.append((repeat.later, what))
+    return [f"{unit} {place}: {what}" for place, what in sorted(found)[:_MOST_EVIDENCE]]
+
+
+def _gaps(log: GameLog, rows: Mapping[Test, TestRow]) -> list[str]:
+    tested = {test.key.metric for test in rows if test.aspect in (Aspect.MEAN, Aspect.SHAPE)}
+    columns = (pair for each in log.cases for pair in each.columns.items())
+    unread = [*log.unread, *(each.header for key, each in columns if key.metric not in tested)]
+    gaps = [f"not read: {listed(dict.fromkeys(unread))}"] if unread else []
+    if column := next((each.sorted_by for each in log.cases if each.sorted_by), None):
+        gaps.append(f"independence not tested, since equal values of {column} stand together")
+    return gaps

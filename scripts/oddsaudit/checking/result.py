@@ -1,0 +1,121 @@
+"""All that was found of one log, as plain data that can be stored, printed or drawn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import pandas as pd
+
+from oddsaudit.agreement.family import COLUMNS, NOT_REJECTED
+from oddsaudit.base.wording import counted
+from oddsaudit.model.rows import TestRow
+from oddsaudit.model.tables import make_table
+from oddsaudit.stats.comparison import Agreement
+
+WHOLE_GAMES = "games"  # the `metric` of a test that looks at all columns together
+UNREADABLE = "unreadable"
+NOTHING_FITS = "No known mistake and no other rules fit"
+ROSTER_COLUMNS = ("source", "verdict", "games", "diagnosis")
+
+
+class Diagnosis(NamedTuple):
+    name: str
+    description: str
+    look_for: str
+
+
+class Bars(NamedTuple):
+    """Observed against expected shares of games, for one column of one case."""
+
+    case: str  # in words
+    quantity: str
+    places: list[float]
+    labels: list[str]  # none where the places are the values themselves
+    observed: list[float]
+    expected: list[float]
+    games: int
+    is_exact: bool
+
+
+@dataclass(frozen=True)
+class Checked:
+    source: str
+    games: int = 0
+    tests: list[TestRow] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)  # what cannot happen, and where it does
+    diagnoses: list[Diagnosis] = field(default_factory=list)  # the likeliest first
+    remarks: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # what the verdict does not cover
+    bars: list[Bars] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # why it could not be read
+
+    @classmethod
+    def restored(cls, stored: Mapping[str, Any]) -> Self:
+        """From `dataclasses.asdict`, after a trip through JSON."""
+        diagnoses = [Diagnosis(*each) for each in stored["diagnoses"]]
+        bars = [Bars(*each) for each in stored["bars"]]
+        return cls(**{**stored, "diagnoses": diagnoses, "bars": bars})
+
+    @property
+    def verdict(self) -> str:
+        verdicts = {test["verdict"] for test in self.tests} - {NOT_REJECTED}
+        if self.problems:
+            return UNREADABLE
+        if Agreement.DISAGREES in verdicts:
+            return Agreement.DISAGREES.value
+        is_settled = verdicts == {Agreement.AGREES}
+        return (Agreement.AGREES if is_settled else Agreement.INCONCLUSIVE).value
+
+    @property
+    def disagrees(self) -> bool:
+        return self.verdict == Agreement.DISAGREES
+
+    @property
+    def finding(self) -> str:
+        """The verdict in a sentence."""
+        tests, games = counted(len(self.tests), "test"), counted(self.games, "game")
+        if self.disagrees:
+            failed = sum(test["verdict"] == Agreement.DISAGREES for test in self.tests)
+            return f"{failed} of {tests} on {games} {'disagrees' if failed == 1 else 'disagree'}."
+        if self.verdict == Agreement.AGREES:
+            return f"Nothing disagrees in {tests}, and {games} are enough to agree."
+        more = int(float(f"{1.05 * self.games_missing:.1e}"))  # two digits, and never too few
+        return (
+            f"Nothing disagrees in {tests}. About {counted(more, 'more game')} would settle them."
+        )
+
+    @property
+    def games_missing(self) -> int:
+        """To settle the inconclusive tests of every case."""
+        by_case: dict[str, int] = {}
+        for test in self.tests:
+            missing = (test["trials_needed"] or 0) - test["trials"]
+            by_case[test["params"]] = max(by_case.get(test["params"], 0), missing)
+        return sum(by_case.values())
+
+    @property
+    def in_short(self) -> str:
+        """The roster's last cell."""
+        named = [each.description for each in self.diagnoses] or [NOTHING_FITS] * self.disagrees
+        return "; ".join([*self.problems[:1], *named[:1], *self.gaps])
+
+
+def tests_table(checked: Sequence[Checked]) -> pd.DataFrame:
+    rows = ({**test, "source": each.source} for each in checked for test in each.tests)
+    return make_table(rows, (*COLUMNS, "source"))
+
+
+def roster_table(checked: Sequence[Checked]) -> pd.DataFrame:
+    rows = [(each.source, each.verdict, each.games, each.in_short) for each in checked]
+    return pd.DataFrame(rows, columns=list(ROSTER_COLUMNS))
+
+
+def in_all(checked: Sequence[Checked]) -> dict[str, object]:
+    """The worst verdict, and all else that the table of tests does not hold."""
+    order = Agreement.DISAGREES, Agreement.INCONCLUSIVE, Agreement.AGREES
+    return {
+        "verdict": next(v.value for v in order if any(each.verdict == v for each in checked)),
+        "diagnoses": [found._asdict() for each in checked for found in each.diagnoses],
+        "evidence": [line for each in checked for line in each.evidence],
+        "remarks": [line for each in checked for line in (*each.gaps, *each.remarks)],
+    }

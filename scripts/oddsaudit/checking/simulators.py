@@ -1,0 +1,160 @@
+"""Checks a simulator in each form that it can come in: a log, a program or a function."""
+
+import inspect
+import math
+import random
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from oddsaudit.agreement.looks import LEAST_FACTOR
+from oddsaudit.base.errors import InputError, Problems
+from oddsaudit.base.fields import parse_whole
+from oddsaudit.base.files import source_names
+from oddsaudit.base.progress import Progress, silently
+from oddsaudit.checking.judging import judge_log
+from oddsaudit.checking.result import Checked
+from oddsaudit.reading.formats.grid import Source, name_of
+from oddsaudit.reading.logs.batches import Batch, Records
+from oddsaudit.reading.logs.objects import read_results
+from oddsaudit.reading.logs.outcomes import GameLog
+from oddsaudit.reading.logs.program import output_of
+from oddsaudit.reading.logs.reader import Reading, read_log
+from oddsaudit.reading.logs.sources import open_logs, read_chunks
+from oddsaudit.stats.precision import DEFAULT_ALPHA
+
+PROGRAM = "program"  # its name as a source
+DEFAULT_TRIALS = 10_000
+_SECONDS, _GAMES_IN_THAT_TIME = 30, 100_000
+_MOST_TRIALS = 10**12
+_SEEDS = 2**31 - 1  # which every language's generator takes
+
+# Is given a number of games and which run this is, from 0.
+Play = Callable[[int, int], Iterable[Batch]]
+
+
+def check_files(files: Sequence[str], reading: Reading, show: Progress = silently) -> list[Checked]:
+    """A file that cannot be read gets a result that says why, and the others are still checked."""
+    checked, names = [], dict(zip(files, source_names(files), strict=True))
+    for file in show(list(names), "Checking"):
+        name = name_of(file) if file == "-" else names[file]
+        try:
+            checked += check_file(file, reading, name)
+        except InputError as error:
+            checked.append(Checked(name, problems=list(error.problems)))
+    return checked
+
+
+def check_file(
+    source: Source, reading: Reading, name: str | None = None, alpha: float = DEFAULT_ALPHA
+) -> list[Checked]:
+    """One result, or one for each sheet of a workbook."""
+    logs = open_logs(source, reading.meanings.knows, name)
+    return [judge_log(read_log(records, reading), alpha=alpha) for records in logs]
+
+
+def check_program(
+    command: str, reading: Reading, trials: object, seed: object, timeout: object
+) -> Checked:
+    """`timeout` is in seconds, for `trials` games."""
+    games, first_seed = _numbers(trials, seed)
+    seconds = _time_limit(timeout, games)
+    takes_trials, blank = "{trials}" in command, Records(PROGRAM, ())
+
+    def play(asked: int, run: int) -> Iterator[Batch]:
+        # Without {trials}, more games take more runs.
+        times = max(1, asked // games)
+        for repeat in range(1 if takes_trials else times):
+            filled = command.replace("{trials}", str(asked))
+            filled = filled.replace("{seed}", str(_seed(first_seed, 10 * run + repeat)))
+            with closing(output_of(filled, seconds * (times if takes_trials else 1))) as chunks:
+                for records in read_chunks(chunks, blank.name, reading.meanings.knows):
+                    blank.remarks.extend(records.remarks)
+                    yield from records.batches
+
+    checked = _check_player(play, blank, reading, games, takes_trials)
+    is_short = checked.games < games and (takes_trials or trials is not None)
+    remarks = [f"{games:,} games were asked for, and {checked.games:,} came"] * is_short
+    return replace(checked, remarks=remarks + checked.remarks)
+
+
+def check_function(
+    function: Callable[..., object], reading: Reading, trials: object, seed: object
+) -> Checked:
+    """It is called for each game, with those of the parameters and `rng` that it takes."""
+    games, first_seed = _numbers(trials, seed)
+    name = getattr(function, "__name__", "function")
+    try:
+        takes = inspect.signature(function).parameters
+    except ValueError:  # a function written in C may not tell
+        takes = inspect.Signature().parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in takes.values())
+    arguments = {key: value for key, value in reading.given.items() if key in takes or takes_any}
+
+    def play(asked: int, run: int) -> Iterable[Batch]:
+        rng = {"rng": random.Random(_seed(first_seed, run))} if "rng" in takes else {}
+        one_game = partial(function, **arguments, **rng)
+        return read_results((one_game() for _ in range(asked)), name).batches
+
+    return _check_player(play, Records(name, (), "game"), reading, games, takes_trials=True)
+
+
+def _check_player(
+    play: Play, blank: Records, reading: Reading, games: int, takes_trials: bool
+) -> Checked:
+    def read(asked: int, run: int, skipped: int = 0) -> GameLog:
+        most = 2 * asked + 10 if takes_trials else None
+        batches = _after(skipped, play(asked, run))
+        with closing(batches):
+            return read_log(replace(blank, batches=batches), reading, most)
+
+    def replay(first: GameLog) -> GameLog | None:
+        fresh = read(LEAST_FACTOR * games, 1)
+        if not _start_alike(first, fresh):
+            return fresh
+        # Its seed is fixed. Only a longer run of a single case has games that are new.
+        is_longer = takes_trials and len(first.cases) == 1 and fresh.games > first.games
+        return read((LEAST_FACTOR + 1) * games, 2, skipped=first.games) if is_longer else None
+
+    return judge_log(read(games, 0), replay)
+
+
+def _after(skipped: int, batches: Iterable[Batch]) -> Generator[Batch]:
+    for batch in batches:
+        yield batch.rows(slice(skipped, None))
+        skipped = max(0, skipped - len(batch.places))
+
+
+def _start_alike(first: GameLog, second: GameLog) -> bool:
+    ones, others = first.cases[0].columns, second.cases[0].columns
+    return ones.keys() == others.keys() and all(
+        np.array_equal(each.opening, others[key].opening[: len(each.opening)])
+        for key, each in ones.items()
+    )
+
+
+def _seed(first: int, run: int) -> int:
+    """The first run has the user's own. Others are far from it, since some add a game's number."""
+    return random.Random(f"{first} {run}").randrange(1, _SEEDS) if run else first
+
+
+def _time_limit(timeout: object, games: int) -> int:
+    if timeout is None:
+        return _SECONDS * math.ceil(games / _GAMES_IN_THAT_TIME)
+    try:
+        return parse_whole(timeout, 1, 10**6)
+    except ValueError as error:
+        raise InputError(f"--timeout {error}") from None
+
+
+def _numbers(trials: object, seed: object) -> tuple[int, int]:
+    problems = Problems()
+    with problems.caught("trials "):
+        games = parse_whole(DEFAULT_TRIALS if trials is None else trials, 1, _MOST_TRIALS)
+    with problems.caught("seed "):
+        first_seed = parse_whole(seed, 0, _SEEDS)
+    problems.raise_any()
+    return games, first_seed

@@ -1,0 +1,60 @@
+"""The config's `logs`: files of games that other simulators played. A config runs no command."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from oddsaudit.base.errors import InputError, Problems
+from oddsaudit.base.fields import explain, quote
+from oddsaudit.base.wording import listed
+from oddsaudit.model.registry import game_names
+
+if TYPE_CHECKING:
+    from oddsaudit.reading.logs.reader import Reading
+
+
+class LogEntry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    file: str
+    game: str | None = None
+    params: dict[str, str] = {}
+    columns: dict[str, str] = {}
+    seats_from: str | None = None
+
+    def reading(self, path: Path) -> "Reading":
+        """Reads the log's first lines. Without `game`, takes the one that knows most columns."""
+        from oddsaudit.reading.logs.reader import make_reading, unread_at_the_start
+
+        found, problems = [], Problems()
+        for game in [self.game] if self.game else game_names():
+            with problems.caught():
+                reading = make_reading(game, self.params, self.columns, self.seats_from)
+                found.append((len(unread_at_the_start(path, reading)), game, reading))
+        best = [each for each in found if each[0] == min(unread for unread, *_ in found)]
+        if len(best) == 1:
+            return best[0][2]
+        if self.game or (not found and len(set(problems)) == 1):
+            problems.raise_any()
+        games = listed([game for _, game, _ in best] or game_names(), conjunction="or")
+        raise InputError(f"{path.name}: its columns do not tell the game; give `game` as {games}")
+
+
+def log_entries(given: object) -> list[LogEntry]:
+    """An entry is a mapping, or just a file's name."""
+    entries, problems = [], Problems()
+    for number, entry in enumerate(given if isinstance(given, list | tuple) else (), 1):
+        fields: Any = {"file": entry} if isinstance(entry, str) else entry
+        with problems.caught(f"log {number}: "):
+            if not isinstance(fields, Mapping):
+                raise InputError(f"must name a `file` and its `game`, not {quote(entry)}")
+            if fields.keys() & {"run", "command"}:
+                raise InputError("a config runs no command; save its output, and name that `file`")
+            try:
+                entries.append(LogEntry.model_validate(fields))
+            except ValidationError as error:
+                raise InputError(*explain(error, LogEntry, "key")) from None
+    problems.raise_any()
+    return entries

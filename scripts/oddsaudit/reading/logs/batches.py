@@ -1,0 +1,110 @@
+"""Records in batches, whatever they come from, and finding the header above them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import quote
+from oddsaudit.base.wording import counted
+from oddsaudit.reading.formats.cells import looks_numeric
+
+Record = tuple[int, list[str]]  # a line's number, and its cells' texts
+Knows = Callable[[str], bool]  # whether a text is the name of a column
+
+MOST_LINES_ABOVE = 50
+_KEEP_APART = "a log holds only games, so start any other line with #"
+
+
+class Batch(NamedTuple):
+    cells: pd.DataFrame  # headed by texts; a cell is a text, a number or a truth value
+    places: NDArray[np.int64]  # the line or row of each record
+
+    def rows(self, chosen: slice | NDArray[np.bool_]) -> "Batch":
+        return Batch(self.cells.iloc[chosen], self.places[chosen])
+
+
+@dataclass(frozen=True)
+class Records:
+    """One log, not yet read."""
+
+    name: str
+    batches: Iterable[Batch]
+    unit: str = "line"  # what a place counts
+    separator: str = ""
+    remarks: list[str] = field(default_factory=list)
+
+
+class Header(NamedTuple):
+    names: list[str]
+    line: int  # 0 if there is none, and the columns are named by their numbers
+    texts: list[str]  # as written
+    rows: int = 0  # down to it, without empty ones
+
+
+def find_header(top: Sequence[Record], knows: Knows) -> Header | None:
+    """The row that names the most columns. None if no row does, or the games do not fit it."""
+    named = [sum(map(knows, texts)) for _, texts in top[:MOST_LINES_ABOVE]]
+    rows = [i for i, count in enumerate(named) if count and not _has_number(top[i][1], knows)]
+    if not rows:
+        return None
+    best = max(rows, key=named.__getitem__)
+    line, texts = top[best]
+    below = top[best + 1][1] if best + 1 < len(top) else texts
+    if len(below) == len(texts) + 1 and looks_numeric(below[0]) and below[-1]:
+        return Header(
+            ["", *texts], line, texts, best + 1
+        )  # R and pandas leave the row names unheaded
+    fits = len(below) == len(texts) or len(_filled(below)) <= len(_filled(texts)) <= len(below)
+    return Header(texts, line, texts, best + 1) if fits else None
+
+
+def plain_header(top: Sequence[Record]) -> Header:
+    """For a log in which no name is known: its first row, or else the columns' numbers."""
+    line, texts = top[0]
+    if any(map(looks_numeric, texts)) or any(texts == other for _, other in top[1:]):
+        return Header([str(number) for number in range(1, len(texts) + 1)], 0, [])
+    return Header(texts, line, texts, 1)
+
+
+def above(header: Header, top: Sequence[Record]) -> list[str]:
+    """Remarks on the lines that come before the header."""
+    skipped = [(line, " ".join(_filled(texts))) for line, texts in top[: header.rows][:-1]]
+    return [f"line {line}: skipped {quote(text)}, above the header" for line, text in skipped]
+
+
+def meant(records: Iterable[Record]) -> Iterator[Record]:
+    """Without empty rows and comments. A header may start with a # of its own cell."""
+    for line, texts in records:
+        is_comment = texts and texts[0].startswith("#") and (texts[0] != "#" or len(texts) < 2)
+        if any(texts) and not is_comment:
+            yield line, texts
+
+
+def batch_of(records: Iterable[Record], header: Header, name: str) -> Batch:
+    """Leaves out the header where it comes again, as in logs that were joined."""
+    places, rows, width = [], [], len(header.names)
+    for line, texts in records:
+        if texts == header.texts:
+            continue
+        if len(texts) < len(_filled(header.names)) or any(texts[width:]):
+            raise InputError(
+                f"{name}, line {line}: {quote(' '.join(texts))} has {counted(len(texts), 'cell')}, "
+                f"not {width}; {_KEEP_APART}"
+            )
+        places.append(line)
+        rows.append((texts + [""] * width)[:width])
+    return Batch(pd.DataFrame(rows, columns=header.names, dtype=object), np.array(places, np.int64))
+
+
+def _has_number(texts: list[str], knows: Knows) -> bool:
+    return any(looks_numeric(text) and not knows(text) for text in texts)
+
+
+def _filled(texts: list[str]) -> list[str]:
+    """Without the empty cells at the end."""
+    return texts[: max((n for n, text in enumerate(texts, 1) if text), default=0)]

@@ -1,0 +1,120 @@
+"""What each column of a log holds. The names are the audit's, read as those of single games."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import unknown
+from oddsaudit.model.game import Kind, Metric
+from oddsaudit.model.registry import parameters_of
+from oddsaudit.reading.claims.labels import Field, Label, is_understood, read_label
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
+
+
+class Use(Enum):
+    OUTCOME = auto()
+    PARAMETER = auto()
+    PARAMS = auto()  # KEY=VALUE words in one cell
+    GAME = auto()  # the game's name, or a counter
+    SUMMARY = auto()  # a sign that a row is not one game, unless the column is a counter
+    IGNORED = auto()
+    UNKNOWN = auto()
+
+
+class Meaning(NamedTuple):
+    use: Use
+    parameter: str = ""
+    metric: Metric | None = None
+    seat: int | None = None  # as the header counts
+    is_stated: bool = False  # by the user
+    is_assumed: bool = False  # the header could mean something else
+
+
+_COUNTERS = word_set(
+    "game trial run sim simulation iteration iter i id index idx seed rep replicate repetition "
+    "no nr num number unnamed row record"
+)
+_WEIGHTS = {"n", "count", "counts", "frequency", "freq", "times", "occurrences", "weight"}
+_OF_SUMMARIES = (Field.TRIALS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
+_OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGNORED}
+_WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
+_NUMBERED = re.compile(r"(.*\D) (\d{1,4})")
+
+
+class Meanings:
+    """One game's names, and those that the user states as HEADER=MEANING."""
+
+    def __init__(self, game: str, stated: Mapping[str, str]) -> None:
+        self._metrics = {metric.name: metric for metric in parameters_of(game).METRICS}
+        self.game, self._words = game, vocabulary(game)
+        self.stated = {_plain(str(header)): self._stated(word) for header, word in stated.items()}
+
+    def meaning(self, header: str) -> Meaning:
+        return self.stated.get(_plain(header)) or self._named(header)
+
+    def knows(self, text: str) -> bool:
+        """Whether this text marks its row as the header."""
+        if text.isdigit():  # a column's number, unless they are headed from 0
+            return "0" in self.stated and text in self.stated
+        meaning = self.meaning(text)
+        return meaning.is_stated or meaning.use in (Use.OUTCOME, Use.PARAMETER, Use.SUMMARY)
+
+    def _stated(self, word: str) -> Meaning:
+        meaning = Meaning(Use.IGNORED) if word == "ignore" else self._named(str(word))
+        if word != "ignore" and meaning.use not in (Use.OUTCOME, Use.PARAMETER, Use.PARAMS):
+            known = [*self._metrics, *self._words.parameters, "ignore"]
+            raise InputError(f"--column: {unknown('meaning', word, known)}")
+        return meaning._replace(is_stated=True, is_assumed=False)
+
+    def _named(self, header: str) -> Meaning:
+        words = words_in(header)
+        spelled = "_".join(words)
+        if spelled in self._metrics:
+            return Meaning(Use.OUTCOME, metric=self._metrics[spelled])
+        if spelled in self._words.parameters:
+            return Meaning(Use.PARAMETER, spelled)
+        if spelled in _WEIGHTS:
+            return Meaning(Use.SUMMARY)
+        if words[:1] in (["game"], ["trial"]) and _COUNTERS.issuperset(set(words) - {"name"}):
+            return Meaning(Use.GAME)
+        if _COUNTERS.issuperset(words) or spelled == "unnamed_0":
+            return Meaning(Use.IGNORED)
+        if words == ["winner"] and "wins" not in self._metrics:
+            metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
+            return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
+        return self._as_the_audit_reads(header, words)
+
+    def _as_the_audit_reads(self, header: str, words: list[str]) -> Meaning:
+        label = read_label(header, self.game)
+        if not is_understood(label, self.game) and (
+            numbered := _NUMBERED.fullmatch(" ".join(words))
+        ):
+            label = read_label(f"{numbered[1]} seat {numbered[2]}", self.game)
+        if not is_understood(label, self.game) or label.settings:
+            return Meaning(Use.UNKNOWN)
+        if label.key in self._words.parameters:
+            return Meaning(Use.PARAMETER, label.key)
+        is_average = label.summary or label.chance or label.percent or label.is_error
+        if label.key in _OF_SUMMARIES or is_average or label.level is not None:
+            return Meaning(Use.SUMMARY)
+        if not label.key and (metric := self._metric(label)):
+            return Meaning(Use.OUTCOME, metric=metric, seat=label.seat, is_assumed=not label.words)
+        return Meaning(_OTHER_FIELDS.get(label.key, Use.UNKNOWN))
+
+    def _metric(self, label: Label) -> Metric | None:
+        if not label.words:  # a bare "Player 2" heads an amount
+            amounts = (m for m in self._metrics.values() if m.kind is Kind.MEAN and m.per_seat)
+            return None if label.seat is None else next(amounts, None)
+        metric = self._words.metric(label.words)
+        if metric is None or (label.seat is not None and not metric.per_seat):
+            return None
+        # In a table "dealer" heads the dealer's chance. In a log it may well say who dealt.
+        is_yes_or_no = metric.kind is Kind.PROPORTION and not metric.per_seat
+        says_what = stems_of(metric.name.split("_")[-1:]) <= label.words
+        return metric if says_what or not is_yes_or_no else None
+
+
+def _plain(header: str) -> str:
+    return " ".join(header.casefold().split())

@@ -1,0 +1,136 @@
+"""What is kept of a log: for each case and column the values, and a little about their order."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsaudit.model.game import Case, Key
+from oddsaudit.reading.logs.values import DIGITS, Floats, Form, Values, rounded
+from oddsaudit.stats.samples import Sample
+from oddsaudit.stats.sequences import Neighbours, Repeats, mixed
+
+Places = NDArray[np.int64]
+
+OPENING = 2000  # games that are kept one by one
+_LARGEST_TAKEN_AS_WHOLE = 1000
+
+
+class Outcomes:
+    """One column of one case."""
+
+    def __init__(self, header: str, form: Form) -> None:
+        self.header, self.form = header, form
+        self.sample = Sample.of([])
+        self.first_places: Places = np.empty(0, np.int64)  # of each of the sample's values
+        self.opening: Floats = np.empty(0)
+        self.neighbours = Neighbours()
+        self.is_labelled = False
+        self.first_seat = 1  # as the log counts; the sample counts from 1, with 0 for nobody
+        self.changes = 0  # runs of equal values
+        self._last = np.nan
+
+    def add(self, values: Values, places: Places) -> None:
+        distinct, codes = values.distinct, values.codes
+        self.count(values, places)
+        self.opening = np.append(self.opening, distinct[codes[: OPENING - len(self.opening)]])
+        self.neighbours.add(distinct, codes)
+        self.is_labelled |= values.is_labelled
+        self.changes += int(np.count_nonzero(codes[1:] != codes[:-1]))
+        self.changes += bool(distinct[codes[0]] != self._last)
+        self._last = distinct[codes[-1]]
+
+    def count(self, values: Values, places: Places) -> None:
+        distinct, codes = values.distinct, values.codes
+        distinct = rounded(distinct, DIGITS) if self.form is Form.AMOUNT else distinct
+        first_rows = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(distinct)))
+        self._set(
+            np.append(self.sample.values, distinct),
+            np.append(self.sample.games, np.bincount(codes)),
+            np.append(self.first_places, places[first_rows]),
+        )
+
+    def renumber(self, values: Floats) -> None:
+        """Give each of the sample's values another."""
+        self.opening = values[np.searchsorted(self.sample.values, self.opening)]
+        self._set(values, self.sample.games, self.first_places)
+
+    def _set(self, values: Floats, games: Floats, places: Places) -> None:
+        self.sample = Sample.of(values, games)
+        self.first_places = np.full(len(self.sample.values), np.iinfo(np.int64).max)
+        np.minimum.at(self.first_places, np.searchsorted(self.sample.values, values), places)
+
+    @property
+    def is_sorted(self) -> bool:
+        """Each value's games stand together."""
+        return bool(1 < self.changes == len(self.sample.values) <= self.sample.size / 2)
+
+
+@dataclass
+class CaseLog:
+    case: Case
+    columns: dict[Key, Outcomes] = field(default_factory=dict)
+    totals: dict[str, Outcomes] = field(default_factory=dict)  # of a metric, over all seats
+    repeats: Repeats = field(default_factory=Repeats)
+    _roundings: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def games(self) -> int:
+        return self.repeats.games
+
+    @property
+    def sorted_by(self) -> str | None:
+        return next((each.header for each in self.columns.values() if each.is_sorted), None)
+
+    def rounding(self, metric: str) -> float:
+        """How far printing may have moved an amount of this metric."""
+        columns = [each for key, each in self.columns.items() if key.metric == metric]
+        if columns[0].form is not Form.AMOUNT:
+            return 0.0
+        if metric not in self._roundings:
+            values = np.concatenate([each.sample.values for each in columns])
+            self._roundings[metric] = rounding_of(values)
+        return self._roundings[metric]
+
+    def add(self, columns: dict[Key, Values], places: Places) -> None:
+        hashes = np.zeros(len(places), np.uint64)
+        for key, outcomes in self.columns.items():
+            outcomes.add(columns[key], places)
+            bits = (columns[key].distinct + 0.0).view(np.uint64)
+            hashes = mixed(hashes, mixed(bits ^ bits >> np.uint64(32), bits)[columns[key].codes])
+        self.repeats.add(hashes, places)
+        for metric, outcomes in self.totals.items():
+            seats = [columns[key] for key in self.case.keys_of(self.case.metrics[metric])]
+            outcomes.count(Values.of(sum(each.distinct[each.codes] for each in seats)), places)
+
+
+@dataclass(frozen=True)
+class GameLog:
+    name: str
+    unit: str  # what a place counts: lines, rows or games
+    cases: list[CaseLog]
+    remarks: list[str]  # what was assumed or skipped
+    unread: list[str]  # the headers of columns that no test has seen
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self.cases)
+
+
+def rounding_of(values: Floats) -> float:
+    """A unit of the last digit, whether the values were printed to decimals or to digits.
+
+    Small whole numbers are taken as they stand, or halving in whole numbers would go unseen.
+    """
+    largest = max(float(np.abs(values).max()), 1e-30)
+    leading = math.floor(math.log10(largest))
+
+    def fits(kept: Floats) -> bool:
+        return np.allclose(kept, values, rtol=1e-12, atol=0)
+
+    decimals = next((n for n in range(30) if fits(np.round(values, n))), 30)
+    digits = next((n for n in range(3, DIGITS) if fits(rounded(values, n))), DIGITS)
+    if decimals == 0 and largest < _LARGEST_TAKEN_AS_WHOLE:
+        return 10.0 ** (leading + 1 - DIGITS)
+    return 10.0 ** max(-decimals, leading + 1 - digits)

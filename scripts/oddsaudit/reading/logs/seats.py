@@ -1,0 +1,80 @@
+"""Whether a log counts its seats from 0 or from 1."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import quote
+from oddsaudit.model.game import Case
+from oddsaudit.reading.logs.outcomes import CaseLog, Outcomes
+from oddsaudit.reading.logs.values import FIRST_SEAT, LAST_SEAT, NOBODY, Form
+
+Column = list[tuple[Case, str, Outcomes]]  # one header in every case, with its metric
+
+_VERBS = ("win", "won", "lose", "lost")
+
+
+def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Iterator[str]:
+    """Renumbers all seats from 1, with 0 for nobody, and says how each column was taken."""
+    columns: dict[str, Column] = {}
+    for log in cases:
+        for key, outcomes in log.columns.items():
+            if outcomes.form is Form.SEAT:
+                columns.setdefault(outcomes.header, []).append((log.case, key.metric, outcomes))
+    shown = {header: _first_seat_shown(column) for header, column in columns.items()}
+    agreed = set(shown.values()) - {None}
+    for header, column in columns.items():
+        where = f"{name}, column {quote(header)}"
+        _refuse_what_is_no_seat(column, where, is_sure=stated is not None)
+        choices = stated, shown[header], agreed.copy().pop() if len(agreed) == 1 else None
+        first = next((seat for seat in choices if seat is not None), None)
+        if first is None:
+            raise InputError(
+                f"{where}: the seats could count from 0 or from 1; say which with --seats-from"
+            )
+        for case, _, outcomes in column:
+            _renumber(outcomes, first, case.params.players)
+        yield f"the seats in {quote(header)} were taken to count from {first}"
+
+
+def _first_seat_shown(column: Column) -> int | None:
+    """Only seats from 0 have a 0, and only seats from 1 reach the number of players."""
+    has_zero = has_last = is_labelled = zero_may_be_nobody = False
+    for case, metric, outcomes in column:
+        values = set(outcomes.sample.values.tolist())
+        has_zero |= 0 in values
+        has_last |= case.params.players in values
+        is_labelled |= outcomes.is_labelled or values <= {NOBODY, FIRST_SEAT, LAST_SEAT}
+        may_be_nobody = case.params.seat_total(case.metrics[metric]) is None
+        zero_may_be_nobody |= may_be_nobody and NOBODY not in values and not outcomes.is_labelled
+    if has_zero and zero_may_be_nobody:
+        return None
+    return 1 if has_last else 0 if has_zero else 1 if is_labelled else None
+
+
+def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
+    seats = strays = 0
+    for case, _, outcomes in column:
+        values, games = outcomes.sample
+        is_seat = ((values >= 0) & (values <= case.params.players)) | (abs(values) == LAST_SEAT)
+        seats += games[is_seat].sum()
+        strays += games[~is_seat & (values != NOBODY)].sum()
+    if seats <= strays:
+        raise InputError(
+            f"{where}: most cells name no seat of this game; check `players`. "
+            "Counts of wins are for `oddsaudit audit`"
+        )
+    is_binary = all(np.isin(each.sample.values, (0, 1)).all() for *_, each in column)
+    if is_binary and not is_sure and column[0][2].header.casefold() in _VERBS:
+        raise InputError(
+            f"{where}: 0 and 1 could be seats, or no and yes for one seat; say which with "
+            f"--seats-from 0, or with --column HEADER={column[0][1]}_1"
+        )
+
+
+def _renumber(outcomes: Outcomes, first: int, players: int) -> None:
+    values = outcomes.sample.values
+    named = [values == NOBODY, values == FIRST_SEAT, values == LAST_SEAT]
+    outcomes.renumber(np.select(named, [0, 1, players], values + 1 - first))
+    outcomes.first_seat = first

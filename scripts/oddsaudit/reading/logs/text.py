@@ -1,0 +1,136 @@
+"""A log in plain text, a block of lines at a time.
+
+pandas reads a block in which every line is a record. Any other block goes through the audit's
+splitter, which knows each line's number.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TextIO
+
+import numpy as np
+import pandas as pd
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats import splitting
+from oddsaudit.reading.formats.cells import trim
+from oddsaudit.reading.logs.batches import (
+    MOST_LINES_ABOVE,
+    Batch,
+    Header,
+    Knows,
+    Record,
+    Records,
+    above,
+    batch_of,
+    find_header,
+    meant,
+    plain_header,
+)
+
+Block = tuple[int, str, int]  # the number of its first line, whole lines, and how many
+
+BLOCK_SIZE = 1 << 21
+_MOST_LINES_IN_A_CELL = 100
+_ANY_SPACE = r"\s+"  # unlike the audit's " ", one space parts words too
+_DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_COMMENT = re.compile(r"^#[^,;|\t\n].*$", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+
+
+def blocks_of(stream: TextIO, name: str) -> Iterator[Block]:
+    line = 1
+    while text := stream.read(BLOCK_SIZE):
+        text += stream.readline(BLOCK_SIZE)
+        for _ in range(_MOST_LINES_IN_A_CELL if '"' in text else 0):
+            if text.count('"') % 2 == 0:
+                break
+            text += stream.readline(BLOCK_SIZE)
+        if len(text) >= 2 * BLOCK_SIZE or "\0" in text:
+            raise InputError(f"{name}: from line {line} on, this is not lines of text")
+        text = _COLOUR.sub("", text) if "\x1b" in text else text
+        text = text if text.endswith("\n") else text.removesuffix("\x1a") + "\n"
+        lines = text.count("\n")
+        yield line, text, lines
+        line += lines
+
+
+def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Records:
+    """`first` is the first block."""
+    declared = _DECLARED.match(first)
+    first = first[declared.end() - 1 :] if declared else first
+    lines = first.split("\n", 10 * MOST_LINES_ABOVE)[:-1]
+    top = _COMMENT.sub("", "\n".join(lines))
+    separator, header, records = _find_layout(top, declared and declared[1], name, knows)
+    # The body's first block starts below the header, so that pandas can read it too.
+    start = header.line + sum(text.count("\n") for text in header.texts)
+    body = first.split("\n", start)[-1]
+    blocks = chain([(start + 1, body, body.count("\n"))], rest)
+    batches = _batches(blocks, separator, header, name)
+    return Records(name, batches, separator=separator, remarks=above(header, records))
+
+
+def _find_layout(
+    top: str, declared: str | None, name: str, knows: Knows
+) -> tuple[str, Header, list[Record]]:
+    likeliest = declared or splitting.find_separator(top)
+    is_plain = likeliest in (" ", "")
+    tried = {}
+    for separator in [_ANY_SPACE, likeliest, ",", ""] if is_plain else [likeliest, ",", ";"]:
+        tried[separator] = list(islice(_split(1, top, separator, name), 2 * MOST_LINES_ABOVE))
+        if header := find_header(tried[separator], knows):
+            return separator, header, tried[separator]
+    separator, records = next(iter(tried.items()))
+    if not records:
+        raise InputError(f"{name}: there is no game in it")
+    return separator, plain_header(records), records
+
+
+def _split(start: int, text: str, separator: str, name: str) -> Iterator[Record]:
+    if separator == _ANY_SPACE:
+        lines = enumerate((_COMMENT.sub("", text)).split("\n"), start)
+        return meant((line, [word.strip('"') for word in text.split()]) for line, text in lines)
+    records = splitting.records(_COMMENT.sub("", text).replace("│", "|"), separator, name, start)
+    return meant((line, [trim(text) for text in texts]) for line, texts in records)
+
+
+def _batches(blocks: Iterable[Block], separator: str, header: Header, name: str) -> Iterator[Batch]:
+    words: list[int] | None = None  # the columns of a few words, which read faster as categories
+    for start, text, lines in blocks:
+        cells = _read_regular(text, separator, header, words or [])
+        if cells is None or len(cells) != lines:
+            yield batch_of(_split(start, text, separator, name), header, name)
+            continue
+        if words is None:
+            texts = cells.head(1000).select_dtypes(exclude=["number", "bool"])
+            words = [n for n in range(cells.shape[1]) if n in texts and texts[n].nunique() < 100]
+        yield Batch(cells.set_axis(header.names, axis=1), np.arange(start, start + lines))
+
+
+def _read_regular(
+    text: str, separator: str, header: Header, words: list[int]
+) -> pd.DataFrame | None:
+    """None unless each record has all its cells."""
+    if separator in ("|", " ") or "#" in text:
+        return None
+    try:
+        cells = pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=separator or "\x1f",
+            header=None,
+            dtype=dict.fromkeys(words, "category"),
+            na_filter=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+    except (pd.errors.ParserError, pd.errors.EmptyDataError):
+        return None
+    if cells.shape[1] != len(header.names):
+        return None
+    last = cells.iloc[:, -1]
+    if pd.api.types.is_numeric_dtype(last):
+        return cells
+    # A short line, an empty row and a header that comes again all show in the last column.
+    return None if {"", *header.texts[-1:]} & set(map(trim, last.unique())) else cells

@@ -1,0 +1,160 @@
+"""One column's cells as numbers. Only its distinct cells are parsed."""
+
+import math
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from oddsaudit.base.fields import quote
+from oddsaudit.model.game import Key, Kind, Metric
+from oddsaudit.reading.formats.cells import Cell, is_blank, trim
+from oddsaudit.reading.logs.objects import MISSING
+from oddsaudit.reading.numbers import Notation
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+# Seats that a cell names without a number. Numbers stay as written until the whole log is read.
+NOBODY, FIRST_SEAT, LAST_SEAT = -1.0, -1e16, 1e16
+DIGITS = 6  # that are kept of an amount, which bounds the number of distinct ones
+
+_LARGEST = 1e15
+_NOBODY = {"none", "null", "nil", "nan", "<na>", "nobody", "no one", "no winner", "draw", "tie"}
+_NAMED_SEATS = {"dealer": LAST_SEAT} | dict.fromkeys(
+    ("non-dealer", "non dealer", "non_dealer", "nondealer", "first", "first player"), FIRST_SEAT
+)
+_LABEL = re.compile(
+    r"(?:seat|player|position|p|s)[ _#-]*(\d{1,9})|(?:(?:seat|player)[ _-]*)?([a-h])"
+)
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), 1.0) | dict.fromkeys(
+    ("false", "f", "no", "n", "0", "0.0"), 0.0
+)
+
+
+class Form(Enum):
+    SEAT = auto()  # which seat won, lost, ...
+    FLAG = auto()
+    COUNT = auto()
+    AMOUNT = auto()
+
+    @classmethod
+    def of(cls, metric: Metric, key: Key) -> "Form":
+        if metric.kind is Kind.PROPORTION:
+            return cls.SEAT if metric.per_seat and key.seat is None else cls.FLAG
+        return cls.AMOUNT if metric.kind is Kind.MEAN else cls.COUNT
+
+
+class Values(NamedTuple):
+    """The games had `distinct[codes]`. Codes are numbered in the order in which they first come."""
+
+    distinct: Floats
+    codes: Codes
+    is_labelled: bool = False  # seats written as P1 or seat1
+
+    @classmethod
+    def of(cls, numbers: ArrayLike) -> "Values":
+        codes, distinct = pd.factorize(np.asarray(numbers, float))
+        return cls(distinct, codes)
+
+
+class BadValueError(ValueError):
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(cause)
+        self.row = row
+
+
+def read_values(column: "pd.Series[Any]", form: Form, separator: str) -> Values:
+    codes, cells = pd.factorize(column, use_na_sentinel=False)
+    if cells.dtype.kind in "iuf" and _are_fine(
+        numbers := cells.to_numpy(float, na_value=np.nan), form
+    ):
+        return Values(numbers, codes)
+    texts = [text_of(cell) for cell in cells]
+    notation = Notation((Cell(text, 0, 0) for text in texts), separator)
+    parse, distinct = _PARSERS[form], np.empty(len(texts))
+    for code, text in enumerate(texts):
+        try:
+            if text == MISSING:
+                raise ValueError("this record lacks it")
+            distinct[code] = parse(text, notation)
+        except ValueError as error:
+            raise BadValueError(int(np.argmax(codes == code)), str(error)) from None
+    return Values(distinct, codes, any(_LABEL.fullmatch(text.casefold()) for text in texts))
+
+
+def text_of(cell: object) -> str:
+    if cell is None or cell is pd.NA or (isinstance(cell, Real) and math.isnan(cell)):
+        return ""
+    return trim(str(cell))
+
+
+def rounded(numbers: Floats, digits: int) -> Floats:
+    """To so many significant digits."""
+    magnitudes = np.floor(np.log10(np.maximum(np.abs(numbers), 1e-30)))
+    scales = 10.0 ** (digits - 1 - magnitudes)
+    return np.asarray(np.round(numbers * scales) / scales + 0.0)
+
+
+def _are_fine(numbers: Floats, form: Form) -> bool:
+    if form is Form.FLAG:
+        return bool(np.isin(numbers, (0, 1)).all())
+    is_whole = form is Form.AMOUNT or (numbers == np.floor(numbers)).all()
+    return bool(is_whole and (np.abs(numbers) <= _LARGEST).all())
+
+
+def _seat(text: str, notation: Notation) -> float:
+    word = text.casefold()
+    if is_blank(word) or word in _NOBODY:
+        return NOBODY
+    if word in _NAMED_SEATS:
+        return _NAMED_SEATS[word]
+    if label := _LABEL.fullmatch(word):
+        return int(label[1]) if label[1] else ord(label[2]) - ord("a") + 1
+    if (number := _whole(text, notation)) is None:
+        raise ValueError(f"{quote(text)} is no seat; write seats as 0, 1, 2, or as seat1 or P1")
+    return number
+
+
+def _flag(text: str, _: Notation) -> float:
+    if text.casefold() not in _TRUTH:
+        raise ValueError(
+            f"{quote(text)} is neither 0 nor 1, true nor false. A running total must start again "
+            "in each game; counts and shares are for `oddsaudit audit`"
+        )
+    return _TRUTH[text.casefold()]
+
+
+def _count(text: str, notation: Notation) -> float:
+    if (number := _whole(text, notation)) is None:
+        raise ValueError(
+            f"{quote(text)} is not a whole number, as that of one game would be; "
+            "means are for `oddsaudit audit`"
+        )
+    return number
+
+
+def _amount(text: str, notation: Notation) -> float:
+    number = notation.amount(Cell(text, 0, 0))
+    if number.percent or abs(number.value) > _LARGEST:
+        raise ValueError(f"{quote(text)} is not an amount of money")
+    return float(number.value)
+
+
+def _whole(text: str, notation: Notation) -> int | None:
+    # A mean such as 12.345 must not pass for 12,345.
+    is_decimal = re.fullmatch(r"\d+\.\d*[1-9]\d*", text)
+    return None if is_decimal else notation.count(Cell(text, 0, 0), -(10**15), 10**15)
+
+
+_PARSERS: dict[Form, Callable[[str, Notation], float]] = {
+    Form.SEAT: _seat,
+    Form.FLAG: _flag,
+    Form.COUNT: _count,
+    Form.AMOUNT: _amount,
+}

@@ -1,0 +1,137 @@
+"""Other people's simulators as a chapter: a roster, then a page for each log."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from oddsaudit.base.wording import counted, listed
+from oddsaudit.checking.result import NOTHING_FITS, WHOLE_GAMES, Bars, Checked
+from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
+from oddsaudit.model.rows import TestRow
+from oddsaudit.report import style
+from oddsaudit.report.document import Answer, Chapter
+from oddsaudit.stats.comparison import Agreement
+from oddsaudit.stats.proportions import clopper_pearson
+
+MOST_TESTS_LISTED = 18
+_ACROSS = 3
+_COVERAGE = 0.99
+_ASPECTS = {
+    **dict.fromkeys(("binomial", "two_shares"), "chance"),
+    **dict.fromkeys(("chi_square", "cdf_bound", "two_samples"), "distribution"),
+    "impossible": "impossible games",
+    "neighbours": "link to the last game",
+    "repeats": "repeated runs",
+}
+
+
+class Line(NamedTuple):
+    case: str
+    quantity: str
+    aspect: str
+    test: TestRow
+
+
+class Page(NamedTuple):
+    checked: Checked
+    title: str  # the game, and its case if there is only one
+    lines: list[Line]
+    has_cases: bool
+
+
+def logs_chapter(checked: Sequence[Checked]) -> Chapter:
+    read = [each for each in checked if not each.problems]
+    figures = [
+        style.drawing(f"log_{number}")(_draw)(each.bars) if each.bars else None
+        for number, each in enumerate(read, 1)
+    ]
+    context = {
+        "roster": checked,
+        "pages": [_page(each) for each in read],
+        "figures": figures,
+        "nothing_fits": NOTHING_FITS,
+        "coverage": _COVERAGE,
+    }
+    title = "Your simulator" if len(checked) == 1 else "Simulators"
+    return Chapter(title, "report/chapters/logs.html.j2", context, [_answer(checked)])
+
+
+def _answer(checked: Sequence[Checked]) -> Answer:
+    wrong = [each for each in checked if each.disagrees]
+    are_right = all(each.verdict == Agreement.AGREES and not each.gaps for each in checked)
+    if len(checked) == 1:
+        question, no = "Does the simulator play by the rules?", "No."
+        detail = f"{checked[0].finding} {_sentence(checked[0].in_short)}"
+    else:
+        question = f"Do the {len(checked):,} simulators play by the rules?"
+        no = f"{len(wrong):,} {'does' if len(wrong) == 1 else 'do'} not."
+        games = counted(sum(each.games for each in checked), "game")
+        found = f"These disagree: {listed(each.source for each in wrong)}." if wrong else ""
+        unread = sum(bool(each.problems) for each in checked)
+        detail = f"The logs hold {games}. {found}"
+        detail += f" {counted(unread, 'file')} could not be read." if unread else ""
+    if wrong:
+        return Answer(question, no, detail, "bad")
+    if are_right:
+        return Answer(question, "Yes.", detail, "good")
+    return Answer(question, "No fault was found.", detail)
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}." if words else ""
+
+
+def _page(checked: Checked) -> Page:
+    """With too many tests for a page, those with the smallest p-values."""
+    tests = checked.tests
+    cases = list(dict.fromkeys(case_in_words(test["game"], test["params"]) for test in tests))
+    kept = sorted(range(len(tests)), key=lambda i: tests[i]["p"] or 0)[:MOST_TESTS_LISTED]
+    about = cases[0] if len(cases) == 1 else counted(len(cases), "case")
+    title = f"{game_title(tests[0]['game'])}, {about}"
+    return Page(checked, title, [_line(tests[i]) for i in sorted(kept)], len(cases) > 1)
+
+
+def _line(test: TestRow) -> Line:
+    is_whole = test["metric"] == WHOLE_GAMES
+    metric = "Whole games" if is_whole else metric_title(test["game"], test["metric"])
+    case = case_in_words(test["game"], test["params"])
+    return Line(case, name_quantity(test, metric), _ASPECTS.get(test["test"], "mean"), test)
+
+
+def _draw(columns: Sequence[Bars]) -> Figure:
+    across = 2 if len(columns) == 4 else min(len(columns), _ACROSS)
+    rows = math.ceil(len(columns) / across)
+    figure = style.new_figure(0.45 + 1.45 * rows)
+    has_cases = len({bars.case for bars in columns}) > 1
+    for index, bars in enumerate(columns):
+        axes = figure.add_subplot(rows, across, index + 1)
+        _draw_bars(axes, bars)
+        if has_cases:
+            axes.set_title(textwrap.fill(bars.case, 110 // across, max_lines=2), fontsize=7)
+        if index % across == 0:
+            axes.set_ylabel("Share of games (%)")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
+
+
+def _draw_bars(axes: Axes, bars: Bars) -> None:
+    places, observed = np.array(bars.places), np.array(bars.observed)
+    width = places[1] - places[0] if len(places) > 1 else 1
+    counts = np.round(observed * bars.games).astype(int).tolist()
+    low, high = np.array([clopper_pearson(n, bars.games, 1 - _COVERAGE) for n in counts]).T
+    arms = 100 * np.abs([observed - low, high - observed])
+    expected = 100 * np.array(bars.expected)
+    axes.bar(places, expected, 0.85 * width, color=style.INNER_BAND, label="Expected")
+    look = style.series(0) | {"markersize": 2.2, "linestyle": "", "elinewidth": 0.7}
+    axes.errorbar(places, 100 * observed, arms, label="Observed", **look)
+    axes.set_xlabel(bars.quantity + ("" if bars.is_exact else " *"))
+    axes.set_ylim(bottom=0)
+    if 0 < len(bars.labels) <= 9:
+        axes.set_xticks(places, bars.labels)
+    elif width >= 1:
+        style.whole_ticks(axes)

@@ -1,0 +1,138 @@
+import io
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+from pypdf import PdfReader
+
+from benchmarks.suite import Simulator
+from oddsaudit.reading.logs.program import output_of
+from tests.cli.typing_in import INPUTS, ROOT, follow, oddsaudit
+
+pytestmark = pytest.mark.xdist_group("check")
+DREIDEL = ("check", "dreidel", "players=4")
+
+
+def awk(mistake, *games_and_seed):
+    return Simulator("dreidel.awk", "", mistake).command(*games_and_seed)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(name, mistake, games=1000):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_bytes(b"".join(output_of(awk(mistake, games, 1), 60)))
+    return name
+
+
+def test_the_docs_lead_from_a_program_with_a_bug_to_its_diagnosis(monkeypatch):
+    page = (ROOT / "docs" / "check-your-simulator.md").read_text(encoding="utf-8")
+    program, in_a_test = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(program.splitlines()) <= 20
+    Path("dreidel.py").write_text(program)
+    Path("mended.py").write_text(program.replace("pot // 2", "pot / 2"))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    monkeypatch.syspath_prepend(".")
+    assert follow("check-your-simulator.md") == 2
+    exec(in_a_test + "\ntest_dreidel()", {})
+
+
+@pytest.mark.parametrize("name", ["spins_only.csv", "winner_and_spins.csv"])
+def test_two_hundred_right_games_neither_disagree_nor_agree(name):
+    status, out, err = oddsaudit("check", "dreidel_ruin", INPUTS / "logs" / name, "--format", "csv")
+    table = pd.read_csv(io.StringIO(out))
+    assert (status, set(table["verdict"])) == (0, {"inconclusive", "not_rejected"})
+    assert (set(table["source"]), set(table["trials"])) == ({name}, {200})
+    assert "more games would settle them" in err
+
+
+def test_several_files_give_a_roster_and_a_page_each():
+    files = save("a/log.txt", "none"), save("b/log.txt", "half_pot_floored"), "lost.txt"
+    status, out, err = oddsaudit(*DREIDEL, *files, "--pdf", "marks.pdf")
+    assert [re.split(r"\s{2,}", line) for line in out.splitlines()[2:5]] == [
+        ["a/log.txt", "inconclusive", "1000"],
+        ["b/log.txt", "disagrees", "1000", "Half the pot is rounded down"],
+        ["lost.txt", "unreadable", "0", "lost.txt: there is no such file"],
+    ]
+    assert (status, err.splitlines()[-1]) == (2, "error: lost.txt: there is no such file")
+    roster, right, wrong = (page.extract_text() for page in PdfReader("marks.pdf").pages)
+    assert "1 does not." in roster
+    assert "Diagnosis" not in right
+    assert "Half the pot is rounded down" in wrong
+    assert "Expected" in wrong
+
+
+def test_standard_input_is_a_log_and_its_text_is_only_shown():
+    status, out, _ = oddsaudit(*DREIDEL, "-", stdin='spins,"a\x07b"\n3,x\n0,y\n')
+    assert status == 1
+    assert "line 3: spins is 0" in out
+    assert "\x07" not in out
+
+
+@pytest.mark.parametrize(
+    ("command", "trials", "look"),
+    [
+        (awk("half_pot_floored"), 1000, "4,000 fresh games"),
+        (awk("half_pot_floored", 1000, "{seed}"), 1000, "4,000 fresh games"),
+        (awk("half_pot_floored", "{trials}", 7), 1000, "4,000 fresh games"),
+        (awk("half_pot_floored", 1000, 7), 1000, "no second look"),
+    ],
+    ids=["both", "no trials", "fixed seed", "neither"],
+)
+def test_a_program_gets_a_second_look_on_games_that_are_fresh(command, trials, look):
+    status, out, err = oddsaudit(*DREIDEL, "--run", command, "--trials", trials)
+    assert (status, look in err, "Half the pot is rounded down" in out) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "words"),
+    [
+        (
+            "echo spins; echo 3; echo 'pot < 0' >&2; exit 4",
+            3,
+            "exit status 4. Its last words: pot < 0",
+        ),
+        ("./no-such-program", 3, "exit status 127"),
+        ("echo Hello, world", 2, "program: there is no game in it"),
+        ("echo spins; echo 3; echo Done", 2, "line 3, column 'spins': 'Done' is not"),
+        ("echo spins; yes 3 # {trials}", 2, "far more than it was asked for"),
+        ("yes spins | tr -d '\\n'", 2, "this is not lines of text"),
+    ],
+)
+def test_a_program_that_fails_gets_a_clear_message(command, status, words):
+    outcome = oddsaudit(*DREIDEL, "--run", command)
+    assert (outcome.status, outcome.out) == (status, "")
+    assert words in outcome.err
+
+
+@pytest.mark.skipif(not shutil.which("flock"), reason="needs flock")
+def test_a_program_that_never_ends_is_stopped_with_its_children():
+    command = f"flock lock sh -c {shlex.quote('touch held; sleep 600')} & sleep 600"
+    status, _, err = oddsaudit(*DREIDEL, "--run", command, "--timeout", 1)
+    assert (status, "had not ended after the limit of 1 s" in err) == (3, True)
+    if Path("held").exists():
+        with FileLock("lock", timeout=30) as lock:  # free only once the child is gone
+            assert lock.is_locked
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ((), "name a log of games"),
+        (("log.csv", "--trials", "5"), "go with --run"),
+        (("log.csv", "--column", "x=spinz"), "did you mean 'spins'"),
+        (("log.csv", "antee=2"), "did you mean 'ante'"),
+        (("--run", "true", "--trials", "0"), "trials must be a whole number"),
+    ],
+)
+def test_bad_arguments_are_named(words, cause):
+    status, _, err = oddsaudit(*DREIDEL, *words)
+    assert (status, cause in err) == (2, True)

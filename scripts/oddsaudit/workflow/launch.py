@@ -50,6 +50,8 @@ def run_snakemake(
     config = yaml.safe_dump({"trials": None, **settings.to_json()}, default_flow_style=None)
     words = launch.arguments
     end = words.index("--") if "--" in words else len(words)
+    targets = [*words[end + 1 :], *targets]
+    ending = ["--", *targets] if targets else []
     with TemporaryDirectory() as scratch:
         # A cluster's nodes read the file too, so it lies in the working folder.
         place = Path(scratch) if launch.options.dryrun else folder / "results" / "settings"
@@ -58,7 +60,7 @@ def run_snakemake(
         # These come last, and so replace the user's.
         own = "--nolock", "--directory", str(folder), "--configfile", str(file), "--config"
         snakemake = sys.executable, "-P", "-m", "snakemake"
-        return _wait_for([*snakemake, *words[:end], *own, "--", *words[end + 1 :], *targets], log)
+        return _wait_for([*snakemake, *words[:end], *own, *ending], log)
 
 
 def check_room(folder: Path) -> None:

@@ -60,6 +60,26 @@ def test_a_bad_option_is_refused(option, value, cause):
     assert cause in err
 
 
+def test_numbers_that_were_not_checked_are_counted_and_fail_a_strict_run():
+    table = "top,nun,gimel,hay,shin,grams\nclay,3,1,2,1,90\n"
+    status, _, err = oddsaudit("spins", "-", stdin=table)
+    assert "standard input, line 2, column 6: 90" in err
+    assert (status, err.splitlines()[-1]) == (
+        0,
+        "1 top: none found unfair; 1 number was not checked",
+    )
+    assert oddsaudit("spins", "-", "--strict", stdin=table).status == 2
+
+
+@pytest.mark.parametrize("form", ["table", "csv", "json", "markdown", "latex"])
+def test_no_control_character_of_a_file_reaches_the_terminal(form):
+    table = "top,nun,gimel,hay,shin,a\x9b2J\n\x1b[31mclay\u202e\x07,3,1,2,1,7\x1b[2J\n"
+    status, out, err = oddsaudit("spins", "-", "--format", form, stdin=table)
+    assert status == 0
+    assert "clay" in out
+    assert (out + err).replace("\n", "").isprintable()
+
+
 def test_the_docs_example_does_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert follow("spins.md") == 1

@@ -9,7 +9,6 @@ from scipy.stats import binomtest, chi2, chisquare
 from oddsaudit.stats.multinomial import (
     evenness,
     exact_p,
-    simultaneous_intervals,
     trials_to_detect,
 )
 
@@ -36,19 +35,6 @@ def test_past_200_trials_the_test_is_pearsons_and_the_two_are_close():
     assert (exact.test, pearson.test) == ("exact", "chi-square")
     assert pearson[1:] == pytest.approx(tuple(chisquare([65, 45, 45, 46])))
     assert exact.p == pytest.approx(chi2.sf(exact.chi_square, 3), abs=0.03)
-
-
-def test_the_intervals_hold_together_as_often_as_promised():
-    chances, trials, alpha = (0.1, 0.2, 0.3, 0.4), 12, 0.1
-    covered = 0.0
-    for first in itertools.product(range(trials + 1), repeat=3):
-        counts = (*first, trials - sum(first))
-        if counts[-1] >= 0:
-            intervals = simultaneous_intervals(counts, alpha)
-            if all(low <= p <= high for p, (low, high) in zip(chances, intervals, strict=True)):
-                terms = (p**k / math.factorial(k) for p, k in zip(chances, counts, strict=True))
-                covered += math.factorial(trials) * math.prod(terms)
-    assert 1 - alpha <= covered < 1 - alpha / 10
 
 
 @pytest.mark.parametrize("bias", [0.01, 0.05])

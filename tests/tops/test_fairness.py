@@ -1,3 +1,4 @@
+import itertools
 import math
 from fractions import Fraction
 
@@ -13,7 +14,7 @@ from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.stats.multinomial import trials_to_detect
 from oddsaudit.tops import winnings
-from oddsaudit.tops.fairness import study_table, study_tops
+from oddsaudit.tops.fairness import _shares, study_table, study_tops
 from oddsaudit.tops.winnings import exact_winnings, measured_winnings
 
 PUBLISHED = read_tops(FOLDER / "spins.csv")
@@ -32,6 +33,19 @@ def test_tops_are_tested_as_one_family():
     [alone], [among, _] = study_tops([suspect]).findings, study_tops([suspect, EVEN]).findings
     assert (alone.verdict, among.verdict) == ("unfair", "no_bias_found")
     assert among.shares[0].low < alone.shares[0].low
+
+
+def test_the_intervals_hold_together_as_often_as_promised():
+    chances, trials, alpha = (0.1, 0.2, 0.3, 0.4), 12, 0.1
+    covered = 0.0
+    for first in itertools.product(range(trials + 1), repeat=3):
+        counts = (*first, trials - sum(first))
+        if counts[-1] >= 0:
+            intervals = [(s.low, s.high) for s in _shares(CountedTop("", counts), alpha)]
+            if all(low <= p <= high for p, (low, high) in zip(chances, intervals, strict=True)):
+                terms = (p**k / math.factorial(k) for p, k in zip(chances, counts, strict=True))
+                covered += math.factorial(trials) * math.prod(terms)
+    assert 1 - alpha <= covered < 1 - alpha / 10
 
 
 def test_even_counts_win_what_a_fair_top_wins():
@@ -68,16 +82,16 @@ def test_a_top_that_never_showed_gimel_is_tested_but_not_played():
     assert list(table["metric"]) == ["share"] * 4
     assert set(table["verdict"]) == {"unfair"}
     assert "never shows gimel" in table["note"][0]
-    assert "a game would not end" in tops_chapter([NO_GIMEL], 0.01).body
+    assert "a game would not end" in tops_chapter(study_tops([NO_GIMEL])).body
 
 
 def test_only_the_published_counts_are_credited_to_their_authors():
-    assert tops_chapter(PUBLISHED, 0.01).sources == ["nemiroff"]
-    assert tops_chapter([CountedTop("Santa", (1, 2, 3, 4))], 0.01).sources == []
+    assert tops_chapter(study_tops(PUBLISHED)).sources == ["nemiroff"]
+    assert tops_chapter(study_tops([CountedTop("Santa", (1, 2, 3, 4))])).sources == []
 
 
 def test_a_tops_name_is_no_markup():
-    body = tops_chapter([CountedTop(r"<b>$\broken{$</b>", (1, 2, 3, 4))], 0.01).body
+    body = tops_chapter(study_tops([CountedTop(r"<b>$\broken{$</b>", (1, 2, 3, 4))])).body
     assert "<b>" not in body
     assert r"&lt;b&gt;$\broken{$" in body
 
@@ -89,7 +103,7 @@ def test_the_table_has_each_tops_shares_winnings_and_test():
     pearson = chisquare(counts)
     common = {"top": "mine", "spins": 1000, "test": "chi-square", "chi_square": pearson.statistic}
     common |= {"p": pearson.pvalue, "p_holm": 2 * pearson.pvalue, "verdict": "unfair", "note": ""}
-    common |= {"spins_needed": trials_to_detect(0.1, 4, 0.1, 0.8)}
+    common |= {"spins_needed": trials_to_detect(0.1, 4, 0.1, 0.8), "assumed": ""}
     for row, face, count in zip(faces, ("nun", "gimel", "hay", "shin"), counts, strict=True):
         low, high = binomtest(count, 1000).proportion_ci(1 - 0.2 / 8)
         cells = {"metric": "share", "face": face, "seat": None, "count": count, "fair": 0.25}

@@ -113,9 +113,9 @@ def test_each_sheet_of_a_workbook_is_its_own_top(tmp_path):
 
 
 def test_whatever_is_ignored_or_assumed_is_said(saved):
-    text = "Our top\nface,count,who\nnun,3,Ada\nhay,2,Bo\nshin,1,Bo\nTotal,6,\n"
+    text = "Our top\nface,count,who\nnun,3,Ada\nhay,2,Bo\nshin,1,Bo\n"
     remarks = " ".join(read_spins(saved(text)).remarks)
-    for words in ("line 1, 'Our top'", "column 'who'", "line 6, the totals", "gimel, taken as 0"):
+    for words in ("line 1, 'Our top'", "column 'who'", "gimel, taken as 0"):
         assert words in remarks
 
 

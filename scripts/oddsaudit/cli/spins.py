@@ -15,6 +15,7 @@ from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
 if TYPE_CHECKING:
     from oddsaudit.tops.fairness import Finding, Study
 
+_MOST_LISTED = 20
 _LEAST_BIAS, _MOST_BIAS = Fraction(1, 10_000), Fraction(1, 4)
 
 
@@ -34,6 +35,9 @@ def spins(
             "--bias", metavar="SIZE", help="The bias to detect: 5% is one face at 30%, not 25%."
         ),
     ] = "5%",
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 2 if any number was not checked.")
+    ] = False,
     pdf: PdfOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -57,7 +61,13 @@ def spins(
     counted = read_spins(file)
     for remark in counted.remarks:
         say(f"note: {remark}")
-    study = study_tops(counted.tops, players=players, bias=size, progress=show_progress)
+    study = study_tops(
+        counted.tops,
+        players=players,
+        bias=size,
+        progress=show_progress,
+        unchecked=counted.unchecked,
+    )
     if pdf is not None:
         from oddsaudit.report.chapters.tops import tops_chapter
 
@@ -67,9 +77,19 @@ def spins(
     else:
         print_table(study_table(study), form, COLUMNS)
     sys.stdout.flush()
+    _say_unchecked(study)
     say(summary.count_unfair(study))
+    if strict and study.unchecked:
+        raise typer.Exit(Status.BAD_INPUT)
     if any(finding.is_unfair for finding in study.findings):
         raise typer.Exit(Status.FINDING)
+
+
+def _say_unchecked(study: "Study") -> None:
+    for number in study.unchecked[:_MOST_LISTED]:
+        say(f"not checked: {number.source}, {number.place}: {number.printed}; {number.reason}")
+    if more := len(study.unchecked[_MOST_LISTED:]):
+        say(f"not checked: and {more:,} more")
 
 
 def _read_bias(text: str) -> float:

@@ -1,4 +1,4 @@
-"""Are all outcomes equally likely? Tests, simultaneous intervals, and the trials needed."""
+"""Are all outcomes equally likely? Tests, and the trials needed."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc, chdtri, chndtrinc, gammaln
-
-from oddsaudit.stats.proportions import clopper_pearson
 
 # The exact test lists every way for the trials to fall: 1.4 million for 200 trials on four faces.
 _MOST_WAYS = math.comb(200 + 3, 3)
@@ -40,11 +38,6 @@ def exact_p(counts: Sequence[int]) -> float:
     if len(as_rare) == len(ways):
         return 1.0
     return float(np.exp(as_rare + log_factorials[trials] - trials * math.log(outcomes)).sum())
-
-
-def simultaneous_intervals(counts: Sequence[int], alpha: float) -> list[tuple[float, float]]:
-    """Clopper–Pearson intervals that all hold together with a chance of at least 1 − `alpha`."""
-    return [clopper_pearson(count, sum(counts), alpha / len(counts)) for count in counts]
 
 
 def trials_to_detect(bias: float, outcomes: int, alpha: float, power: float) -> int:

@@ -8,17 +8,18 @@ import pandas as pd
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.progress import Progress, silently
+from oddsaudit.model.claim import Unchecked
 from oddsaudit.model.tables import make_table
-from oddsaudit.reading.spins.counts import CountedTop
+from oddsaudit.reading.spins.counts import OTHER, CountedTop
 from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.stats.multinomial import (
     Evenness,
     evenness,
-    simultaneous_intervals,
     trials_to_detect,
 )
 from oddsaudit.stats.multiplicity import holm
 from oddsaudit.stats.precision import DEFAULT_ALPHA
+from oddsaudit.stats.proportions import binomial_p, clopper_pearson
 from oddsaudit.tops.winnings import Winnings, exact_winnings, measured_winnings
 
 DEFAULT_BIAS = 0.05
@@ -27,7 +28,7 @@ FAIR_SHARE = 1 / len(FACES)
 
 COLUMNS = (
     *("top", "metric", "face", "seat", "count", "estimate", "low", "high", "fair"),
-    *("spins", "test", "chi_square", "p", "p_holm", "verdict", "spins_needed", "note"),
+    *("spins", "test", "chi_square", "p", "p_holm", "verdict", "spins_needed", "note", "assumed"),
 )
 
 
@@ -40,6 +41,7 @@ class Share:
     estimate: float
     low: float
     high: float
+    fair: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Finding:
     is_unfair: bool
     shares: list[Share]
     winnings: list[Winnings]  # by seat; empty if the game cannot be played with this top
-    note: str
+    note: str  # why there are no winnings
 
     @property
     def verdict(self) -> str:
@@ -59,8 +61,8 @@ class Finding:
 
     @property
     def largest_bias(self) -> float:
-        """The most by which any face's chance could differ from a fair one."""
-        return max(max(s.high - FAIR_SHARE, FAIR_SHARE - s.low) for s in self.shares)
+        """The most by which any counted face's chance could differ from a fair one."""
+        return max(max(s.high - s.fair, s.fair - s.low) for s in self.shares if s.face != OTHER)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Study:
     bias: float
     spins_needed: int  # for each top, to detect `bias` with the chance `POWER`
     fair_winnings: list[float]
+    unchecked: Sequence[Unchecked]  # numbers in the files that were not read
 
 
 def study_tops(
@@ -78,18 +81,19 @@ def study_tops(
     players: int = 4,
     bias: float = DEFAULT_BIAS,
     progress: Progress = silently,
+    unchecked: Sequence[Unchecked] = (),
 ) -> Study:
     """`alpha` bounds the chance of calling any fair top unfair, and of any share's miss."""
     fair_winnings = list(map(float, exact_winnings([1] * len(FACES), players)))
     each = alpha / len(tops)
-    tests = [evenness(top.counts) for top in progress(tops, "Testing")]
+    tests = [_test(top) for top in progress(tops, "Testing")]
     adjusted = holm([test.p for test in tests])
     findings = [
         Finding(top, test, p, p <= alpha, _shares(top, each), *_winnings(top, players, each))
         for top, test, p in zip(progress(tops, "Solving"), tests, adjusted, strict=True)
     ]
     needed = trials_to_detect(bias, len(FACES), each, POWER)
-    return Study(findings, alpha, bias, needed, fair_winnings)
+    return Study(findings, alpha, bias, needed, fair_winnings, unchecked)
 
 
 def study_table(study: Study) -> pd.DataFrame:
@@ -104,6 +108,7 @@ def study_table(study: Study) -> pd.DataFrame:
             "verdict": finding.verdict,
             "spins_needed": study.spins_needed,
             "note": finding.note,
+            "assumed": finding.top.assumed,
         }
         for finding in study.findings
         for cells in _estimates(finding, study.fair_winnings)
@@ -111,16 +116,38 @@ def study_table(study: Study) -> pd.DataFrame:
     return make_table(rows, COLUMNS).astype({"count": "Int64"})
 
 
+def _test(top: CountedTop) -> Evenness:
+    """Where faces were lumped together: the binomial test, with Bonferroni's correction."""
+    counts, spins = top.fairest_counts, top.spins
+    if top.has_all_faces:
+        return evenness(counts)
+    pairs = list(zip(counts, top.fair_shares, strict=True))
+    statistic = sum((count - spins * fair) ** 2 / (spins * fair) for count, fair in pairs)
+    least = min(binomial_p(count, spins, float(fair)) for count, fair in pairs)
+    return Evenness("binomial", float(statistic), min(1.0, _questions(top) * least))
+
+
+def _questions(top: CountedTop) -> int:
+    """How many shares are asked about. One face and the rest are the same question."""
+    return 1 if len(top.faces) == 2 else len(top.faces)
+
+
 def _shares(top: CountedTop, alpha: float) -> list[Share]:
-    intervals = simultaneous_intervals(top.counts, alpha)
-    return [
-        Share(face, count, count / top.spins, *interval)
-        for face, count, interval in zip(FACES, top.counts, intervals, strict=True)
-    ]
+    ranges = top.ranges or [(count, count) for count in top.counts]
+    shares = []
+    for face, count, ends, fair in zip(top.faces, top.counts, ranges, top.fair_shares, strict=True):
+        intervals = [clopper_pearson(end, top.spins, alpha / _questions(top)) for end in set(ends)]
+        low, high = min(intervals)[0], max(intervals)[1]
+        shares.append(Share(face, count, count / top.spins, low, high, float(fair)))
+    return shares
 
 
 def _winnings(top: CountedTop, players: int, alpha: float) -> tuple[list[Winnings], str]:
+    if not top.has_all_faces:
+        return [], "no winnings, since they need a count for each of the four faces"
     try:
+        if top.ranges:  # an interval would leave out the error of rounding
+            return [Winnings(float(mean)) for mean in exact_winnings(top.counts, players)], ""
         return measured_winnings(top.counts, players, alpha), ""
     except InputError as error:
         return [], f"no winnings at the measured shares: {error}"
@@ -128,7 +155,7 @@ def _winnings(top: CountedTop, players: int, alpha: float) -> tuple[list[Winning
 
 def _estimates(finding: Finding, fair_winnings: list[float]) -> Iterator[dict[str, Any]]:
     for share in finding.shares:
-        yield {"metric": "share", **vars(share), "fair": FAIR_SHARE}
+        yield {"metric": "share", **vars(share)}
     for seat, (won, fair) in enumerate(zip(finding.winnings, fair_winnings, strict=False), 1):
         cells = {"estimate": won.mean, "low": won.low, "high": won.high, "fair": fair}
         yield {"metric": "winnings", "seat": seat, **cells}

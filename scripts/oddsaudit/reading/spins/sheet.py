@@ -1,25 +1,24 @@
-"""One grid while its spins are read: what was counted, and what must be said about it."""
+"""One grid while its spins are read: the tops, and what became of every number."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
 
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
+from oddsaudit.model.claim import Unchecked
+from oddsaudit.model.printed import Printed
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
-from oddsaudit.reading.numbers import Notation
+from oddsaudit.reading.numbers import Notation, Number
+from oddsaudit.reading.spins.counts import CountedTop
 from oddsaudit.reading.spins.faces import resembles_a_face
+from oddsaudit.reading.spins.labels import heading
 
 MOST_SPINS = 10**11  # of one face
 
-# What a heading says that its column holds.
-NAMES = re.compile(r"((top|dreidel|dreidl|sevivon) ?(name|id)?|name|סביבון)")
-TOTALS = re.compile(r"(grand )?(total|sum)s?( spins)?")
-
-
-def heading(cell: Cell) -> str:
-    return " ".join(cell.text.casefold().replace("_", " ").split()).strip(".:")
+_NUMBER = re.compile(r"(?<![\w.,])(?<!Table )[-−]?\d+(?:[.,:/-]\d+)*%?")
 
 
 def filled(cells: Iterable[Cell]) -> list[Cell]:
@@ -31,11 +30,13 @@ class Sheet:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.counts: dict[str, Counter[str]] = defaultdict(Counter)  # by top; "" if it has no name
+        self.tops: list[CountedTop] = []  # one without a name has ""
         self.problems: list[str] = []
         self.remarks = list(grid.remarks)
         self._names: dict[str, str] = {}
         self._notation = Notation((), grid.separator)
+        self._accounted: set[tuple[str, str]] = set()  # a place, with its text or a number in it
+        self._doubts: dict[str, str] = {}  # by place
 
     def refuse(self, cell: Cell, cause: str) -> None:
         self.problems.append(self.grid.problem(cell, cause))
@@ -71,15 +72,70 @@ class Sheet:
         """A top's name as it was first written: "Clay" and "clay." are one top."""
         if not cell.text:
             self.refuse(cell, "the top's name is missing")
+        self.account_for([cell])
         plain = unicodedata.normalize("NFKC", heading(cell))
         return self._names.setdefault(plain, " ".join(cell.text.split()))
 
     def count(self, cell: Cell) -> int:
+        """Refuses a cell that holds none."""
+        self.account_for([cell])
         if not filled([cell]):
             self.refuse(cell, "a count is missing; write 0 for a face that never came up")
-            return 0
-        if (count := self._notation.count(cell, 0, MOST_SPINS)) is None:
+        elif self.whole(cell, -1) < 0:
             cause = f"a count is a whole number from 0 to {MOST_SPINS:,}, not {quote(cell.text)}"
             self.refuse(cell, cell.fault or cause)
-            return 0
-        return count
+        return self.whole(cell)
+
+    def whole(self, cell: Cell, otherwise: int = 0) -> int:
+        count = self._notation.count(cell, 0, MOST_SPINS)
+        return otherwise if count is None else count
+
+    def number(self, cell: Cell) -> Number | None:
+        """None unless it is 0 or more."""
+        try:
+            number = self._notation.as_written(cell)
+        except ValueError:
+            return None
+        return number if number.value >= 0 else None
+
+    def check(self, cell: Cell, right: Fraction, is_share: bool = False) -> None:
+        """Accounts for a number that follows from the counts, if it is right."""
+        number = self.number(cell)
+        if number is None:
+            return
+        printed = Printed(cell.text, number.value, number.decimals)
+        if is_share:
+            readings = [100 * right] if number.percent else [100 * right, right]
+            is_right = any(printed.low <= reading <= printed.high for reading in readings)
+        else:
+            is_right = self.whole(cell, -1) == right
+        if is_right:
+            self.account_for([cell])
+        else:
+            wanted = f"{float(100 * right):.4g}%" if is_share else f"{int(right):,}"
+            self.doubt(cell, f"the counts give {wanted}, and the test goes by them")
+
+    def check_sum(self, cell: Cell, parts: Sequence[Cell]) -> None:
+        counts = [self.whole(part, -1) for part in parts]
+        if min(counts, default=-1) >= 0:
+            self.check(cell, Fraction(sum(counts)))
+
+    def is_sum(self, cell: Cell, parts: Sequence[Cell]) -> bool:
+        return self.whole(cell, -1) == sum(self.whole(part) for part in parts)
+
+    def account_for(self, cells: Iterable[Cell]) -> None:
+        """These cells were read, or are labels."""
+        self._accounted.update((cell.place, cell.text) for cell in cells)
+
+    def doubt(self, cell: Cell, reason: str) -> None:
+        self._doubts[cell.place] = reason
+
+    def unchecked(self) -> Iterator[Unchecked]:
+        """Each number that nothing has accounted for."""
+        grid = self.grid
+        captions = (cell for cell in grid.captions if cell.text != cell.sheet)
+        for cell in chain(captions, *grid.rows, grid.prose):
+            for number in _NUMBER.findall(cell.text):
+                if not {(cell.place, cell.text), (cell.place, number)} & self._accounted:
+                    reason = self._doubts.get(cell.place, "it was not read as a count of spins")
+                    yield Unchecked(grid.name, cell.place, number, reason, cell.text)

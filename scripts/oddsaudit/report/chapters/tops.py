@@ -2,6 +2,7 @@
 
 from oddsaudit.base.wording import counted, percent
 from oddsaudit.published import FOLDER
+from oddsaudit.reading.spins.counts import OTHER
 from oddsaudit.reading.spins.faces import LETTERS
 from oddsaudit.reading.spins.reader import read_tops
 from oddsaudit.report.chapters.tops_figures import shares_figure, winnings_figure
@@ -24,6 +25,8 @@ def tops_chapter(study: Study) -> Chapter:
         "study": study,
         "listed": listed,
         "playable": playable,
+        "lumped": [finding for finding in listed if not finding.top.has_all_faces],
+        "endless": [f for f in listed if f.top.has_all_faces and not f.winnings],
         "most_drawn": MOST_DRAWN,
         "most_seats": MOST_SEATS_LISTED,
         "fewest_for_interval": FEWEST_FOR_INTERVAL,
@@ -43,17 +46,19 @@ def _answer(study: Study) -> Answer:
     spins = counted(sum(finding.top.spins for finding in findings), "spin")
     is_one = len(findings) == 1
     question = "Is the top fair?" if is_one else f"Are the {len(findings):,} tops fair?"
+    unread = f" In the files, {summary.count_unchecked(study)}." if study.unchecked else ""
     if not unfair:
         room = summary.points(max(finding.largest_bias for finding in findings))
-        detail = f"After {spins}, a face’s chance may still be off by up to {room}."
+        face = "face" if all(finding.top.has_all_faces for finding in findings) else "counted face"
+        detail = f"After {spins}, a {face}’s chance may still be off by up to {room}.{unread}"
         return Answer(question, "No bias was found.", detail)
     worst = max(
-        (share for finding in unfair for share in finding.shares),
-        key=lambda share: abs(share.estimate - FAIR_SHARE),
+        (share for finding in unfair for share in finding.shares if share.face != OTHER),
+        key=lambda share: abs(share.estimate - share.fair),
     )
     detail = (
         f"The evidence is {spins}. At worst, {worst.face} came up {percent(worst.estimate)} of the "
-        f"time instead of {percent(FAIR_SHARE, 0)}."
+        f"time instead of {percent(FAIR_SHARE, 0)}.{unread}"
     )
     some = f"{len(unfair):,} {'is' if len(unfair) == 1 else 'are'} not."
     return Answer(question, "No." if len(unfair) == len(findings) else some, detail, "bad")

@@ -7,9 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.report.style import BLUE, GREY, INK, RED, drawing, new_figure
-from oddsaudit.tops.fairness import FAIR_SHARE, Finding
+from oddsaudit.tops.fairness import Finding
 
 _PANELS_ACROSS = 3
 _LONGEST_TITLE = 24
@@ -19,14 +18,14 @@ _LONGEST_TITLE = 24
 def shares_figure(findings: Sequence[Finding]) -> Figure:
     figure, panels = _panels(findings, "Share of spins")
     for axes, finding in zip(panels, findings, strict=True):
-        axes.axhline(FAIR_SHARE, color=GREY, linestyle="--", linewidth=0.8)
         for place, share in enumerate(finding.shares):
-            is_off = not share.low <= FAIR_SHARE <= share.high
+            axes.hlines(share.fair, place - 0.5, place + 0.5, GREY, "--", linewidth=0.8)
+            is_off = not share.low <= share.fair <= share.high
             colour = RED if is_off else BLUE
             axes.vlines(place, share.low, share.high, color=colour)
             axes.plot(place, share.estimate, "D" if is_off else "o", color=colour, clip_on=False)
-        axes.set_xticks(range(len(FACES)), FACES)
-        axes.set_xlim(-0.5, len(FACES) - 0.5)
+        axes.set_xticks(range(len(finding.shares)), finding.top.faces)
+        axes.set_xlim(-0.5, len(finding.shares) - 0.5)
         axes.yaxis.set_major_locator(MaxNLocator(nbins=5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels[0].set_ylim(bottom=0)

@@ -13,7 +13,7 @@ from oddsaudit.checking.result import Checked, roster_table, tests_table
 from oddsaudit.claims.formulas.outcome import Outcome
 from oddsaudit.config.settings import make_settings
 from oddsaudit.model import tables
-from oddsaudit.reading.spins.reader import read_tops
+from oddsaudit.reading.spins.reader import read_spins
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
@@ -57,7 +57,9 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
         if reason:
             out_of_reach[subject.case] = reason
     exact = exact_table((each.subject.case, each.solution) for each in evidence)
-    tops = [top for path in inputs["tops"] for top in read_tops(path)]
+    spins = [read_spins(path) for path in inputs["tops"]]
+    tops = [top for file in spins for top in file.tops]
+    unread = [number for file in spins for number in file.unchecked]
     logs = [Checked.restored(each) for path in inputs["logs"] for each in read_sealed(path)]
     of_logs = {"logs": roster_table(logs), "log_tests": tests_table(logs)} if logs else {}
     return Findings(
@@ -67,7 +69,7 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
         tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]) | of_logs,
         diagnoses=audited["diagnoses"],
         remarks=audited["remarks"],
-        tops=study_tops(tops, float(settings.config.alpha)) if tops else None,
+        tops=study_tops(tops, float(settings.config.alpha), unchecked=unread) if tops else None,
         versions=versions,
         formulas=list(map(Outcome.model_validate, audited["formulas"])),
         logs=logs,

@@ -109,7 +109,7 @@ def _tables(case: Case, tally: Tally) -> dict[str, list[Claim]]:
         name = {Kind.PROPORTION: "chances", Kind.MEAN: "money"}.get(metric.kind, "counts")
         for key in case.keys_of(metric):
             total, squares = tally.sums_of(key)
-            sd = math.sqrt(max(squares - total**2 / games, 0) / (games - 1))
+            sd = math.sqrt(max(float(squares - total**2 / games), 0) / (games - 1))
             mean = add(f"means of {name}", key, float(total / games))
             error = StatedError(Fraction(sd / math.sqrt(games)) + Fraction(1, 2 * 10**_DECIMALS))
             tables[f"means of {name}, with errors"].append(replace(mean, trials=None, error=error))

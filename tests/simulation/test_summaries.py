@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.model.summary import Summary
 from oddsaudit.simulation.summaries import Sample
-from oddsaudit.simulation.tally import Tally
+from oddsaudit.simulation.tally import Sums, Tally
 
 CASE, SPINS = parse_identity("dreidel players=2"), Key("spins")
 GAMES = np.random.default_rng(1).geometric(0.02, 500)
@@ -51,6 +52,24 @@ def test_the_error_of_a_standard_deviation_is_that_of_the_bootstrap():
     assert value == pytest.approx(GAMES.std(ddof=1))
     assert se == pytest.approx(again.std(), rel=0.05)
     assert np.log([value / low, high / value]) == pytest.approx([1.96 * se / value] * 2, rel=1e-3)
+
+
+def test_money_has_a_mean_and_with_its_kurtosis_a_standard_deviation():
+    money, key = np.array([1.0, 2.0, 4.0, 9.0]), Key("winnings", 1)
+    sample = Sample(Tally(4, sums={key: Sums.of(money.sum(), money @ money)}), CASE, key)
+    value, _, *ends = sample.estimate(Summary(), 0.05)
+    assert (value, *ends) == pytest.approx((4, *stats.ttest_1samp(money, 0).confidence_interval()))
+    assert sample.estimate(Summary("sd"), 0.05).se is None
+    # For the normal law, the sample variance has a relative variance of 2/(n − 1).
+    sd, se, _, _ = sample.estimate(Summary("sd"), 0.05, kurtosis=3)
+    assert 2 * se / sd == pytest.approx(math.sqrt(2 / 3))
+
+
+@pytest.mark.parametrize("games", range(6, 40, 3))
+def test_the_ranks_around_a_median_are_the_nearest_that_cover_it(games):
+    _, _, *ends = sample_of(np.arange(games)).estimate(Summary("median"), 0.05)
+    assert ends == list(stats.quantile_test(np.arange(games)).confidence_interval(0.95))
+    assert sample_of(np.arange(games)).estimate(Summary("q1"), 0.05).value == 0
 
 
 def test_moments_are_standardised():

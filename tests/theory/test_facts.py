@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.stats import binom, geom, nbinom, norm
+from scipy.stats import binom, chi2, geom, nbinom, norm
 
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.model.summary import Summary
 from oddsaudit.stats.bounds import moment_bound
-from oddsaudit.theory.facts import exact_fact
+from oddsaudit.theory.facts import Chance, Deviation, exact_fact, exact_value
 from oddsaudit.theory.values import Law, Value
 
 COUNT, MONEY = Metric("spins", Kind.DISTRIBUTION, ""), Metric("money", Kind.MEAN, "")
@@ -92,6 +92,72 @@ def test_a_chance_has_the_spread_of_a_coin():
     coin = Value(Fraction(1, 5))
     assert fact("sd", value=coin, metric=CHANCE).value == pytest.approx(0.4)
     assert fact(value=coin, metric=CHANCE).kurtosis == pytest.approx(3 + binom(1, 0.2).stats("k"))
+
+
+def test_a_chance_is_tested_by_the_binomial_law_from_its_nearer_bound():
+    found = Chance.between(None, Fraction(2, 5), Fraction(1, 2))
+    assert (found.least, found.most, found.is_counted, found.middle) == (
+        0,
+        1,
+        True,
+        Fraction(9, 20),
+    )
+    assert found.p_value(Fraction(605, 1000), 100, 0.01) == pytest.approx(
+        2 * binom.sf(60, 100, 0.5)
+    )
+    assert found.p_value(Fraction(305, 1000), 100, 0.01) == pytest.approx(
+        2 * binom.cdf(30, 100, 0.4)
+    )
+    assert found.p_value(Fraction(1, 3), 1, 0.01) == fact("median").p_value(4, 1, 0.01) == 1
+
+
+def test_bounds_of_a_float_chance_may_pass_0_or_1_and_still_give_p_values():
+    wide = Value(0.5, law=Law([0.0, 0.5, 0.5 - 1e-12, 1e-12], 0.0), residual=1e-9)
+    assert fact("", 3, wide).p_value(-1e-8, 10, 0.01) == 0
+    assert fact("median", value=wide).at_most(2) == (pytest.approx(1), 1)
+    assert fact("median", value=SHORT).at_most(-1) == (0, 0)
+    assert fact("median", value=Value(0.5, law=Law([MISS, 1 - MISS]))).at_most(-1) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "metric", "width"),
+    [
+        ("", None, CHANCE, 2e-4),
+        ("", 1, COUNT, 2e-4),
+        ("above", 0, COUNT, 2e-4),
+        ("sd", None, COUNT, 2e-4),
+        ("sd", None, CHANCE, 2e-4 + 2 * 2e-4 / 0.4),
+    ],
+)
+def test_every_summary_is_allowed_the_residual(name, level, metric, width):
+    value = Value(0.2, 0.16, law=Law([0.8, 0.2], 0.0), residual=1e-4)
+    found = fact(name, level, value, metric)
+    assert (float(found.high - found.low), float(found.middle)) == pytest.approx(
+        (width, found.value), rel=1e-5
+    )
+    assert (found.least, found.is_counted) == (0, name != "sd")
+    assert fact("median", value=value).at_most(0) == pytest.approx((0.7999, 0.8001))
+
+
+def test_only_a_count_is_a_whole_total_over_the_games():
+    assert [fact(metric=metric).is_counted for metric in (COUNT, MONEY)] == [True, False]
+
+
+def test_the_exact_value_alone_is_none_where_it_is_not_known():
+    values = [exact_value(Summary(), COUNT, value) for value in (GEOMETRIC, None)]
+    assert values == [4, None]
+    assert exact_value(Summary("median"), COUNT, Value(4.0)) is None
+    assert exact_value(Summary("above", 500), COUNT, GEOMETRIC) is None
+
+
+def test_a_standard_deviation_is_tested_from_its_nearer_bound():
+    normal = {"kurtosis": 3, "sixth": 15, "eighth": 105}
+    found = Deviation(value=None, low=Fraction(1), high=Fraction(2), **normal)
+    assert found.kurtosis_of_squares == pytest.approx(3 + chi2(1).stats("k"))
+    games = 10**8
+    edges = deviation_at(-2, games, 3), 2 * deviation_at(2, games, 3)
+    ps = [found.p_value(edge, games, 0.01) for edge in edges]
+    assert ps == pytest.approx([2 * norm.sf(2)] * 2, rel=1e-3)
 
 
 def test_a_mean_of_few_games_gets_a_bound_and_of_many_the_normal_law():
@@ -181,5 +247,5 @@ def test_without_a_law_a_standard_deviation_gets_chebyshev_for_long(kurtosis, ga
 
 
 def test_a_constant_has_no_noise():
-    constant = Value(Fraction(2), Fraction(0))
+    constant = Value(Fraction(2), Fraction(0), residual=1e-9)
     assert [fact(name, value=constant).p_value(2.5, 3, 0.01) for name in ("", "sd")] == [0, 0]

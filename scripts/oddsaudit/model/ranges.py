@@ -63,7 +63,7 @@ def _range(text: str) -> list[object]:
     try:
         if last.startswith("."):  # 1...5 is no range up to 0.5
             raise ValueError
-        numbers = [parse_number(part) for part in (first, last, step if colon else 1)]
+        start, end, by = (parse_number(part) for part in (first, last, step if colon else 1))
     except ValueError:
         raise ValueError(f"is not a range: write 0..300 or 0..300:2, not {quote(text)}") from None
-    return steps(*numbers)
+    return steps(start, end, by)

@@ -185,6 +185,14 @@ READ = {
         "spins = 7.48\nplayers = 2\ncoins = 2\nspins = 16.93\nplayers = 3\ncoins = 2",
         GRID,
     ),
+    "labelled seats": ("Dreidel with 2 players...\nPlayer 0: 1.143\nPlayer 1: 0.857", TWO),
+    "errors among single spaces": ("cards dealer\n9 54.3 ± 0.5%\n11 0.558 (0.005)", [NINE, ELEVEN]),
+    "errors in columns of their own": ("cards,dealer,,\n9,0.543,±,0.005", [NINE]),
+    "errors in rows of their own": ("cards,dealer\n9,0.543\n,(0.005)", [NINE]),
+    "rules and a count in the title": (
+        "With ante 2 and 3 players, 5 coins each; hay rounds down\nSpins: 20",
+        ["dreidel_ruin ante=2 coins=5 half=down players=3 spins 20"],
+    ),
     "labelled values on one line": (
         "players=2 coins=2 mean_spins=7.48\nplayers: 3, coins: 2, mean spins: 16,93",
         GRID,
@@ -264,6 +272,7 @@ NOT_CHECKED = {
         [NINE],
         ["9", "45.7%"],
     ),
+    "numbers for headers": ("Mean spins\ncoins,2,3\n2,7.48,16.93", [], ["7.48", "16.93"]),
     "no column": ("cards;dealer\n9;54.3%;34.3%", [NINE], ["34.3%"]),
     "another separator": (
         "cards;dealer\n9;54.3%\n11\t55.8%\n5;60%",

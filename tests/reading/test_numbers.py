@@ -120,3 +120,103 @@ def test_decimals_or_thousands_is_not_guessed(refusal, cells):
 )
 def test_trials_have_everyday_spellings(read, text):
     assert read(f"cards;dealer;trials\n9;54.3%;{text}").claims[0].trials == 10**6
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        ("<55%", "0", "0.55"),
+        ("≥ 0.5", "0.5", "1"),
+        ("1 in 8,228", "2/16457", "2/16455"),
+        ("1 in 8000", "1/8500", "1/7500"),
+        ("1 in 100", "1/150", "1/95"),
+        ("1 in 1.84", "1000/1845", "1000/1835"),
+        ("3 in 10", "0.25", "0.35"),
+        ("0.5428...", "0.54275", "0.5429"),
+        ("53–55%", "0.525", "0.555"),
+        ("27 of 50", "0.54", "0.54"),
+        ("19/35 ≈ 0.543", "19/35", "19/35"),
+        ("54.3%¹˒²", "0.5425", "0.5435"),
+        ("0.543ᵃ", "0.5425", "0.5435"),
+        ("0.510²", "0.5095", "0.5105"),
+        ("54.3% [1]†", "0.5425", "0.5435"),
+    ],
+)
+def test_a_number_stands_for_the_values_between_its_ends(read, text, low, high):
+    (claim,) = read(column("dealer wins", text)).claims
+    assert (claim.printed.low, claim.printed.high) == (Fraction(low), Fraction(high))
+
+
+@pytest.mark.parametrize(
+    ("text", "alike", "finer"),
+    [("1 in 8228", "1 in 7,901", "1 in 7,900.6"), ("3 of 79006", "10 of 79006", "10.0 of 79006")],
+)
+def test_a_value_is_written_like_the_authors_ratio(read, text, alike, finer):
+    printed, value = read(column("dealer wins", text)).claims[0].printed, Fraction(10, 79006)
+    assert (printed.alike(value), printed.finer(value)) == (alike, finer)
+
+
+def test_two_forms_that_differ_are_two_claims(read):
+    assert values(read(column("dealer wins", "19/35 = 0.643"))) == [19 / 35, 0.643]
+
+
+@pytest.mark.parametrize(
+    "text", ["₪1.14", "1,14 €", "CHF 1.14", "1,14 kr", "R$ 1,14", "1.14 coins"]
+)
+def test_money_is_read_in_any_currency(read, text):
+    assert values(read(f"players;seat;winnings\n2;1;{text}")) == [1.14]
+
+
+# The largest standard error that 0.005 can stand for, and the same from a 95% interval.
+ONE, FROM_INTERVAL = 0.0055, 0.0105 / 1.959964
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "se", "taken_as"),
+    [
+        ("dealer", "0.547 ± 0.005", ONE, "± taken as one standard error"),
+        ("dealer", "54.7 +/- 0.5%", ONE, "± taken as one"),
+        ("dealer (%)", "54,7 ± 0,5", ONE, "± taken as one"),
+        ("dealer", "0.547(5)", ONE, "(5) taken as one"),
+        ("dealer", "0.547 (0.005)", ONE, "(0.005) taken as one"),
+        ("dealer (s.e.)", "0.547 (0.005)", ONE, ""),
+        ("dealer", "0.547 [0.537, 0.557]", FROM_INTERVAL, "95% confidence"),
+        ("dealer (99% CI)", "54.7% (53.7–55.7%)", 0.0105 / 2.575829, "99% confidence"),
+        ("dealer\tStd. error", "54.7%\t0.5", ONE, ""),
+        ("dealer\tSE", "54.7%\t0.005", ONE, ""),
+        ("dealer\tmargin of error", "54.7%\t±1.0%", FROM_INTERVAL, "95% confidence"),
+        ("dealer\t95% CI", "0.547\t0.537-0.557", FROM_INTERVAL, "95% confidence"),
+        ("dealer\tlower\tupper", "54.7\t53.7\t55.7", FROM_INTERVAL, "95% confidence"),
+        ("dealer\tturns\tdealer SE", "0.547\t3.3\t0.005", ONE, ""),
+    ],
+)
+def test_a_stated_error_becomes_one_standard_error(read, header, cells, se, taken_as):
+    reading = read(column(header, cells))
+    claim, *others = reading.claims
+    assert (claim.printed.value, reading.unchecked) == (Fraction("0.547"), ())
+    assert float(claim.error.se) == pytest.approx(se)
+    assert taken_as in claim.error.taken_as
+    assert bool(taken_as) == bool(claim.error.taken_as)
+    assert not any(other.error for other in others)
+
+
+def test_a_row_of_errors_belongs_to_the_row_above(read):
+    first, second = read("Cards,9,11\nDealer wins,0.547,0.552\nSE,0.005,0.007").claims
+    assert (first.error.se, second.error.se) == (Fraction("0.0055"), Fraction("0.0075"))
+
+
+@pytest.mark.parametrize(
+    ("name", "games", "cell", "value"),
+    [
+        ("dealer wins", "50", "27", 0.54),
+        ("dealer wins", "10000", "5,431", 0.5431),
+        ("dealer wins", "10000", "54", 0.54),
+        ("dealer wins", "1000000", "54.286", 0.54286),
+        ("dealer wins", "50", "54", 0.54),
+        ("dealer wins (%)", "50", "27", 0.27),
+        ("number of dealer wins", "1000", "54", 0.054),
+        ("dealer wins", "50", "27 (54%)", 0.54),
+    ],
+)
+def test_a_whole_number_beside_its_games_is_a_count_or_a_percentage(read, name, games, cell, value):
+    assert values(read(column(f"games\t{name}", f"{games}\t{cell}"))) == [value]

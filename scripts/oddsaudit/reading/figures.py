@@ -87,7 +87,7 @@ def _sharing_percent(figure: Figure, sign: str) -> Figure:
 @lru_cache(maxsize=2**14)
 def is_figure(text: str) -> bool:
     """Meant as a number, even if it is a bad one, such as a date. Not so "2 players"."""
-    if text.isdigit():
+    if text.replace(".", "", 1).isdigit():
         return True
     if not any(map(str.isnumeric, text[:12])):
         return False

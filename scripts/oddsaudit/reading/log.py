@@ -1,7 +1,7 @@
 """What reading a file has to tell its user: problems, numbers not checked, and remarks."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Unchecked
@@ -29,7 +29,7 @@ class Log:
         self.name = name
         self._problems: _Messages = {}
         self._remarks: defaultdict[str, _Messages] = defaultdict(dict)
-        self._unchecked: list[tuple[Cell, Unchecked]] = []
+        self._unchecked: dict[Cell, list[Unchecked]] = {}
 
     def problem(self, cell: Cell, cause: str) -> None:
         self.problem_count += 1
@@ -47,14 +47,18 @@ class Log:
         self._remarks["skipped"][message] = row[0].line, row[0].column
 
     def not_checked(
-        self, cell: Cell, printed: str, reason: str, context: str, source: str = ""
+        self, cell: Cell, numbers: Iterable[str], reason: str, context: str, source: str = ""
     ) -> None:
-        number = Unchecked(source or self.name, cell.place, printed, reason, context)
-        self._unchecked.append((cell, number))
+        """All such numbers of one cell. A merged cell's count once."""
+        source = source or self.name
+        if not cell.spanned and (
+            listed := [Unchecked(source, cell.place, n, reason, context) for n in numbers]
+        ):
+            self._unchecked.setdefault(cell, listed)
 
     def unchecked(self) -> list[Unchecked]:
-        in_order = sorted(self._unchecked, key=lambda pair: (pair[0].line, pair[0].column))
-        return [number for _, number in in_order]
+        in_order = sorted(self._unchecked, key=lambda cell: (cell.line, cell.column))
+        return [number for cell in in_order for number in self._unchecked[cell]]
 
     def problems(self) -> list[str]:
         return list(self._first(self._problems, _MOST_PROBLEMS, "problems"))

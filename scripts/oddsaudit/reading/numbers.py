@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
@@ -128,18 +130,26 @@ class Notation:
 
     def __init__(self, cells: Iterable[Cell], separator: str) -> None:
         self._known: dict[str, Number] = {}
-        self._three_decimals: set[int] = set()  # columns where 1,143 could be a slip for 1.143
-        self._marks: set[str] = set()
+        self._cells = cells  # looked at only if a number leaves doubt
         self._semicolons = separator == ";"
-        for cell in cells:
-            try:
-                number = self.as_written(cell)
-            except ValueError:
-                continue
-            if number.mark == "." and number.decimals == 3:
-                self._three_decimals.add(cell.column)
-            if number.mark and not number.may_be_thousands and not cell.stored:
-                self._marks.add(number.mark)
+
+    @cached_property
+    def _numbers(self) -> list[tuple[Cell, Number]]:
+        numbers = []
+        for cell in self._cells:
+            with suppress(ValueError):
+                numbers.append((cell, self.as_written(cell)))
+        return numbers
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        plain = (n for cell, n in self._numbers if not (n.may_be_thousands or cell.stored))
+        return {number.mark for number in plain if number.mark}
+
+    @cached_property
+    def _three_decimals(self) -> set[int]:
+        """The columns where 1,143 could be a slip for 1.143."""
+        return {cell.column for cell, n in self._numbers if n.mark == "." and n.decimals == 3}
 
     @property
     def thousands_mark(self) -> str:

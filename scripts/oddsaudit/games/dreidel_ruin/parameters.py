@@ -77,7 +77,9 @@ class Parameters(GameParameters):
         "ante_every": ("never", "round", "spin"),
     }
     EVERYDAY: ClassVar[Everyday] = Everyday(
-        parameters=PAYMENT_NAMES | {"coins": MONEY}, rules=(*FACE_NAMES, "rounding")
+        parameters=PAYMENT_NAMES
+        | {"coins": MONEY, "half": ("hay rounds", "hay rounding"), "out": ("exit rule",)},
+        rules=(*FACE_NAMES, "rounding"),
     )
     WORDS: ClassVar[Mapping[str, str]] = {
         "coins": "{} coins",

@@ -43,7 +43,10 @@ class Parameters(GameParameters):
     OTHER_NAMES: ClassVar[Mapping[str, str]] = {"cards": "pairs"}
     EVERYDAY: ClassVar[Everyday] = Everyday(
         game=("babanuki", "baba nuki", "black peter", "schwarzer peter"),
-        parameters={"cards": ("cards", "deck size", "cards in deck", "cards in the deck")},
+        parameters={
+            "cards": ("cards", "deck size", "cards in deck", "cards in the deck"),
+            "draw_from": ("draw from", "draws from", "drawing from"),
+        },
         rules=("joker", "queen", "clockwise", "counterclockwise", "anticlockwise", "direction"),
     )
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {

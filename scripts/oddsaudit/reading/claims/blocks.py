@@ -63,6 +63,8 @@ def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> 
     if is_whole and not column.head.text and named and column.number < named[0]:
         return column._replace(label=Label(Field.IGNORE))  # a frame's index
     if is_whole and column.label.words and not column.label.stated:
+        if column.head.text.casefold() == "n" and min(map(len, cells)) > 2:  # too many for players
+            return column._replace(label=Label(Field.TRIALS))
         name = vocabulary(game).parameter(column.head.text)  # also a metric's name
         if name and all(accepts(game, name, text) for text in cells):
             return column._replace(label=Label(name))

@@ -89,11 +89,11 @@ class TableReader:
                 elif entries := [entry for reader in readers for entry in reader.entries(whole)]:
                     yield from entries
                 elif blocks:
-                    self._skip(row, width)
+                    self._skip(row)
 
-    def _skip(self, row: Row, width: int) -> None:
+    def _skip(self, row: Row) -> None:
         self._log.skipped(row, "which has no number to check")
-        if len(row) < width and len(filled(row)) == 1:
+        if len(filled(row)) == 1:
             list_numbers(filled(row)[0], [self._game], self._log, "it stands alone in its row")
 
     def _completed(self, block: Block, record: Record, captions: Captions, common: Label) -> Block:

@@ -130,7 +130,10 @@ class Captions:
         if as_note or NOTE_MARK.match(text):
             stems -= _OF_THE_TABLE
             return bool(stems) and not vocabulary(self.game).metric(stems)
-        has_result = any(not number.isdigit() for number in numbers_in(text, [self.game]))
+        numbers = numbers_in(text, [self.game])
+        if numbers and text.endswith(".") and not REFERENCE.match(text):
+            return True
+        has_result = not all(number.isdigit() for number in numbers)
         return has_result and bool(vocabulary(self.game).metrics_in(stems))
 
     def _facts(self, phrases: Phrases) -> Iterator[tuple[str, object]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
@@ -31,10 +32,15 @@ class HeaderReader:
 
     def columns(self, head: Sequence[Row], width: int, first: Row) -> list[Column]:
         """`first` is the table's first row, where a column without a header has its place."""
-        return [
+        columns = [
             self._column(number, stack) if stack else _unnamed(cell_at([*head, first][0], number))
             for number, stack in enumerate(stacks(head, width), 1)
         ]
+        for index, (left, column) in enumerate(pairwise(list(columns)), 1):
+            if column.head.spanned and column.label == left.label and not column.label.key:
+                doubt = f"{column} spans several columns; give each a header of its own"
+                columns[index] = column._replace(label=column.label._replace(doubt=doubt))
+        return columns
 
     def _column(self, number: int, stack: list[Cell]) -> Column:
         """The name is as much of the stack, from the bottom up, as is understood."""

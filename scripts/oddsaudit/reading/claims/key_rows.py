@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from oddsaudit.reading.claims.blocks import holds_levels
 from oddsaudit.reading.claims.captions import Captions
@@ -40,10 +41,13 @@ class KeyRows:
         self._is_in_header = True
         self.head: list[Row] = []
         for row in head:
-            self._add_to_header(row)
+            if not self._add_to_header(row):
+                self.head.append(row)
 
     def records(self, rows: Sequence[Row], captions: Captions) -> Iterator[Record]:
         start = 0
+        if not (self.head or self._current) and self._names_first_column(rows):
+            self.head, start = [rows[0]], 1
         while self._is_in_header and start < len(rows) and self._add_to_header(rows[start]):
             start += 1
         self._is_in_header &= start == len(rows)
@@ -117,9 +121,7 @@ class KeyRows:
             self._current[key.key] = key, row
         elif not figures and not any(cell.text and is_blank(cell.text) for cell in row[1:]):
             self.head.append(row)
-        elif all(is_blank(cell.text) for cell in row):
-            pass
-        else:
+        elif not all(is_blank(cell.text) for cell in row):
             return False
         return True
 
@@ -133,6 +135,12 @@ class KeyRows:
         above = (*before, first._replace(text=""), names[1]._replace(column=first.column + 1))
         return [above, (*before, names[0], *after)]
 
+    def _names_first_column(self, rows: Sequence[Row]) -> bool:
+        """Over a column of numbers, "Coins, 2, 3" does not say what 2 and 3 are."""
+        first = stub(rows[0])
+        below = cell_at(rows[1], first.column).text if rows[1:] else ""
+        return bool(self._label(first).key) and is_figure(below)
+
     def _stands_under_key(self, row: Row, figures: list[Cell]) -> bool:
         """True of "2, 3" under a "Players" that spans them."""
         has_name = bool(self._label(stub(row)).key)
@@ -141,13 +149,13 @@ class KeyRows:
         above = list(stacks([*self.head, row], len(row)))
         names = {above[cell.column - 1][-2:][0] for cell in figures}
         keys = {self._label(name).key for name in names}
-        return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, Field.SUMMARY))
+        return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, *_OF_NO_CASE))
 
     def _split(self, rows: Sequence[Row], captions: Captions) -> list[Record]:
         """A record ends where a name comes again, or a parameter follows its numbers."""
         records, names = [Record()], set[str]()
         keys_lead = bool(self._current)
-        for row, following in zip(rows, [*rows[1:], None], strict=True):
+        for row, following in zip_longest(rows, rows[1:]):
             record, first = records[-1], stub(row)
             if is_figure(first.text):
                 record.rows.append(row)

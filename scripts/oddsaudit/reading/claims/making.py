@@ -55,7 +55,9 @@ def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> St
     reason = "it is too large to be the error of a chance"
     for cell in [each.cell for each in value.errors] or [value.entry.cell]:
         text = cell.text if value.errors else value.figure.error or cell.text
-        setup.log.not_checked(cell, text, reason, value.entry.column.head.text, value.entry.source)
+        setup.log.not_checked(
+            cell, [text], reason, value.entry.column.head.text, value.entry.source
+        )
     return None
 
 

@@ -7,10 +7,12 @@ from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.formats.cells import Row, cell_at
 from oddsaudit.reading.log import Log
 
+_ESTIMATES = {"estimate": "simulated value", "exact": "exact value"}
 # By the columns that tell a table: what its numbers are, as headers that are understood.
 _CLAIMS: Mapping[tuple[str, ...], Mapping[str, str]] = {
     ("printed", "verdict"): {"printed": "printed", "se": "se"},
-    ("estimate", "verdict"): {"estimate": "simulated value", "exact": "exact value"},
+    ("estimate", "verdict"): _ESTIMATES,
+    ("estimate", "runs"): _ESTIMATES,
     ("value", "method"): {
         "value": "exact value",
         "fraction": "exact value",
@@ -18,9 +20,10 @@ _CLAIMS: Mapping[tuple[str, ...], Mapping[str, str]] = {
         "tail": "exact tail probability",
     },
     ("printed", "holds"): {},
+    ("test", "verdict"): {},
 }
-# The rows of these tests hold a distance between two distributions, not a value of the metric.
-_SHAPE_TESTS = ("chi_square", "cdf_bound")
+# The rows of these tests hold a statistic of their own, not a value of the metric.
+TESTS_WITHOUT_VALUES = ("chi_square", "cdf_bound", "batch_spread", "batch_repeats")
 _LONGEST_FRACTION = 4000
 
 
@@ -39,7 +42,9 @@ def as_long_form(table: Table, log: Log) -> Table:
     for section in table.sections:
         if test := header.get("test"):
             rows = section.rows
-            section.rows = [r for r in rows if cell_at(r, test.column).text not in _SHAPE_TESTS]
+            section.rows = [
+                r for r in rows if cell_at(r, test.column).text not in TESTS_WITHOUT_VALUES
+            ]
         if "fraction" in claims and (fraction := header.get("fraction")):
             section.rows = [_without_cut_fraction(row, fraction.column) for row in section.rows]
     return table

@@ -144,7 +144,9 @@ def find_phrases(text: str, game: str) -> Phrases:
 
     patterns = _patterns(words)
     rest = take(_EARLY, _with_digits(spell(_with_plain_powers(REFERENCE.sub(",", text))), words))
-    rest = patterns.setting.sub(take_setting, patterns.several.sub("several", rest))
+    rest = patterns.setting.sub(
+        take_setting, patterns.several.sub(lambda found: found[1] or "several", rest)
+    )
     rest = take([*_LATE, (patterns.level, lambda found: [("level", int(found[1]))])], rest)
     others = tuple(word for word in rest.split() if word not in ",:")
     return Phrases(tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(settings)), others)
@@ -203,13 +205,14 @@ def _patterns(words: Vocabulary) -> _Patterns:
         rf"(?P<name_>{amounts}) (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
         rf"(?P<name__>{name}(?= :)|{everyday}) (?:: )?(?P<value__>{_NUMBER}){free}",
         rf"(?P<value___>{_WHOLE}) (?:starting |initial )?(?P<name___>{counted})(?: per player)?",
-        rf"(?P<name____>{chosen}) (?:: )?(?P<value____>{choice})",
+        rf"(?P<name____>{chosen}) (?:: |the )?(?P<value____>{choice})",
         rf"(?P<value_____>{choice}) (?P<name_____>{chosen})",
     )
     bound = "|".join(_TAILS.values())
     return _Patterns(
         _words(
-            rf"(?<!player )(?<!seat ){_WHOLE}(?:(?: , {_WHOLE})* (?:to|and|or) {_WHOLE})+"
+            rf"((?:{_SEAT}|{amounts}(?: of)?|=) {_NUMBER})"  # these stay
+            rf"|{_WHOLE}(?:(?: , {_WHOLE})* (?:to|and|or) {_WHOLE})+"
             rf"|(?:{bound}) {_WHOLE}(?= {counted}(?!\S))"
             rf"|{_WHOLE} (?:\+|or more)(?= {counted}(?!\S))"
         ),

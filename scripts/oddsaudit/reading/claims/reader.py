@@ -24,7 +24,7 @@ from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.own_tables import as_long_form
 from oddsaudit.reading.claims.rows import as_text
-from oddsaudit.reading.claims.sentences import list_numbers
+from oddsaudit.reading.claims.sentences import list_numbers, numbers_in
 from oddsaudit.reading.claims.single_games import refuse_log
 from oddsaudit.reading.claims.uncertainty import attach_errors, is_error
 from oddsaudit.reading.claims.values import Value, ValueReader
@@ -109,7 +109,9 @@ def _numbers(tables: Sequence[Table]) -> Iterator[Cell]:
             ).items():
                 if is_figure(text) and (figure := split_figure(text)):
                     parts = filter(None, (figure.number, figure.error, figure.low, figure.high))
-                    yield from (cell._replace(text=part) for part in parts)
+                    yield from (
+                        cell if part is text else cell._replace(text=part) for part in parts
+                    )
 
 
 def _around(grid: Grid) -> _ByGame:
@@ -170,9 +172,9 @@ def _set_aside(part: _Part) -> None:
     cause = problems[0].removeprefix(f"{log.name}, ")
     for row in (row for table in part.layout.tables for row in table.rows):
         for cell in row:
-            if is_figure(cell.text) and not cell.spanned:
+            if is_figure(cell.text):
                 log.not_checked(
-                    cell, cell.text, f"its table was refused ({cause})", as_text(row).text
+                    cell, [cell.text], f"its table was refused ({cause})", as_text(row).text
                 )
     log.remark(part.grid.rows[0][0], "skipped", f"this table, as {cause}")
     part.log, part.claims = log, []
@@ -183,7 +185,9 @@ def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str]) -> None:
     for part in parts:
         grid = part.grid
         for line in part.layout.texts:
-            part.log.skipped((line,), "which holds no claim that can be read")
+            is_title = any(Captions(game).after([line]) != Captions(game) for game in games)
+            if not (is_title or numbers_in(line.text, games)):
+                part.log.skipped((line,), "which has no number to check")
         for cell in (*grid.headings, *grid.captions, *part.layout.texts, *grid.prose):
             if cell not in seen and cell.text != cell.sheet:
                 for sentence in split_sentences(cell.text):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
+from operator import itemgetter
 
 from oddsaudit.model.registry import game_names
 from oddsaudit.reading.claims.captions import FOOTNOTE_MARK, NOTE_MARK
@@ -56,7 +57,7 @@ def names_key(text: str) -> bool:
 
 
 def _names_metric(text: str) -> bool:
-    return any(label.words or label.summary for label in readings(text))
+    return any(label.words or label.summary or label.seat is not None for label in readings(text))
 
 
 def _only_numbers_the_columns(rows: Sequence[Row]) -> bool:
@@ -68,6 +69,8 @@ def _only_numbers_the_columns(rows: Sequence[Row]) -> bool:
 
 def _sorted(rows: Sequence[Row], is_spaced: bool) -> Iterator[tuple[Sort, Row]]:
     for index, row in enumerate(rows):
+        if "±" in map(itemgetter(0), row[1:-1]):
+            row = _with_errors_joined(row)
         sort = _sort(row, is_spaced)
         below = rows[index + 1 : index + 30] if is_spaced and _may_be_unsplit(row, sort) else ()
         if below and _sort(below[0], is_spaced) is Sort.NUMBERS:
@@ -78,6 +81,17 @@ def _sorted(rows: Sequence[Row], is_spaced: bool) -> Iterator[tuple[Sort, Row]]:
             elif others and names_key(first) and not re.search(r"[=:]|^\S+ \d", row[0].text):
                 sort = Sort.UNREADABLE if sort is Sort.TEXT else sort
         yield sort, row
+
+
+def _with_errors_joined(row: Row) -> Row:
+    """Typesetters give the sign in "0.54 ± 0.01" a column of its own."""
+    cells = list(row)
+    for at in range(1, len(row) - 1):
+        number, sign, error = cells[at - 1 : at + 2]
+        if sign.text == "±" and is_figure(number.text) and is_figure(error.text):
+            joined = number._replace(text=f"{number.text} ± {error.text}")
+            cells[at - 1 : at + 2] = joined, sign._replace(text=""), error._replace(text="")
+    return tuple(cells)
 
 
 def _may_be_unsplit(row: Row, sort: Sort) -> bool:

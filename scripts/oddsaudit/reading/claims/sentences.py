@@ -40,8 +40,7 @@ _LABELS = re.compile(
 
 
 def list_numbers(cell: Cell, games: Iterable[str], log: Log, reason: str = IN_A_SENTENCE) -> None:
-    for printed in () if cell.spanned else numbers_in(cell.text, games):
-        log.not_checked(cell, printed, reason, cell.text)
+    log.not_checked(cell, numbers_in(cell.text, games), reason, cell.text)
 
 
 def numbers_in(text: str, games: Iterable[str]) -> list[str]:
@@ -69,7 +68,7 @@ def _parameters(game: str) -> re.Pattern[str]:
     many = rf"(?<![\d.,/])\d+(?:[., \u00a0\u202f]\d{{3}})*{_POWER}(?: ?k| million| billion)?"
     amounts = either(set(words.everyday) - set(words.countable)) or "(?!)"
     return re.compile(
-        rf"{wholes}[-\s](?:starting )?(?!{longer})(?:{counted})\b"
+        rf"{wholes}(?: or more|\+)?[-\s](?:starting )?(?!{longer})(?:{counted})\b"
         # A number of games that follows "wins" or "in" may be a result.
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"

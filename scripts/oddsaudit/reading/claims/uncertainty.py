@@ -19,10 +19,15 @@ _USUAL_CONFIDENCE = Fraction(95, 100)
 
 def is_error(entry: Entry) -> bool:
     """Under "mean ± se" stand numbers with their errors, and under "se" only errors."""
-    if not entry.label.is_error:
+    text = entry.cell.text
+    if not entry.label.is_error and text[0] not in "(±":
         return False
-    figure = split_figure(entry.cell.text)
-    return not (figure and figure.number and (figure.error or figure.low))
+    figure = split_figure(text)
+    if entry.label.is_error:
+        return not (figure and figure.number and (figure.error or figure.low))
+    # Elsewhere than in a row of its own, a number in brackets may be a negative one.
+    has_keys = any(entry.row[column.number - 1].text for column in entry.block.keys)
+    return bool(figure and not figure.number and figure.error and (text[0] == "±" or not has_keys))
 
 
 def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entry]:
@@ -32,7 +37,7 @@ def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entr
         lines[id(value.entry.row), id(value.entry.block)].append(index)
         lines[id(value.entry.column)].append(index)
     for error in errors:
-        in_row = error.column.label.is_error
+        in_row = error.column.label.is_error or not lines[id(error.column)]
         line = lines[(id(error.row), id(error.block)) if in_row else id(error.column)]
         fitting = [index for index in line if _fits(values[index], error)]
         if not fitting or not split_figure(error.cell.text):

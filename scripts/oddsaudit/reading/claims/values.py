@@ -55,8 +55,7 @@ class ValueReader:
         numbers = (
             [cell.text] if is_figure(cell.text) else numbers_in(cell.text, [entry.captions.game])
         )
-        for printed in () if cell.spanned else numbers:
-            self._setup.log.not_checked(cell, printed, reason, context, entry.source)
+        self._setup.log.not_checked(cell, numbers, reason, context, entry.source)
 
     def _quantity(self, entry: Entry) -> Quantity | NotCheckedError | LabelError:
         from_zero = entry.source in self._from_zero
@@ -100,7 +99,7 @@ class ValueReader:
         if one.decimals == 0 and not one.percent and other.percent:  # a count, and its share
             if not quantity.trials:
                 reason = "it is a count without its number of games; give that with --trials"
-                self._setup.log.not_checked(entry.cell, figure.number, reason, entry.cell.text)
+                self._setup.log.not_checked(entry.cell, [figure.number], reason, entry.cell.text)
             if not quantity.trials or not other.covers(one.value / quantity.trials):
                 yield from [second] + [first] * bool(quantity.trials)
                 return

@@ -42,11 +42,14 @@ def is_punctuated(line: str, mark: str) -> bool:
     return not re.search(rf"{mark}(?! |(?<=\d,)\d{{3}}(?:,\d{{3}})* [^\W\d])", line)
 
 
-def aligned_part(lines: Sequence[str]) -> slice:
-    """Programs print a frame in lines of one length, perhaps with others above and below it."""
+def aligned_lines(lines: Sequence[str]) -> list[int]:
+    """Programs print a frame in lines of one length. Only that of an index's names may be cut."""
     length, count = Counter(map(len, lines)).most_common(1)[0]
     at = [index for index, line in enumerate(lines) if len(line) == length]
-    return slice(at[0], at[-1] + 1) if count > 1 else slice(0, 0)
+    second = at[0] + 1
+    if at[1:2] == [second + 1] and re.fullmatch(r"[^\W\d]+( +[^\W\d]+){0,2} *", lines[second]):
+        at.insert(1, second)
+    return at if count > 1 else []
 
 
 def split_at_gutters(lines: Sequence[str]) -> list[list[str]]:

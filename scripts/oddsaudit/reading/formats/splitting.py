@@ -8,10 +8,11 @@ from itertools import accumulate, count, groupby, islice, repeat
 from statistics import mode
 
 from oddsaudit.base.errors import InputError
+from oddsaudit.reading.figures import split_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank, looks_numeric, trim
 from oddsaudit.reading.formats.lines import (
-    aligned_part,
+    aligned_lines,
     is_punctuated,
     labelled_values,
     split_at_gutters,
@@ -65,12 +66,13 @@ def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Re
 def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
     """Consecutive lines. Where their gaps give unequal rows, their alignment may show the cells."""
     texts = [line for _, line in lines]
-    split, part = list(map(_split_at_spaces, texts)), aligned_part(texts)
-    if len(set(map(len, split[part]))) > 1:
-        aligned = split_at_gutters(texts[part])
+    split, part = list(map(_split_at_spaces, texts)), aligned_lines(texts)
+    if len({len(split[index]) for index in part}) > 1:
+        aligned = split_at_gutters([texts[index] for index in part])
         cells = (cell for row in aligned for cell in row)
         if len(aligned[0]) > 1 and not any(c == "%" or _GLUED_NUMBERS.fullmatch(c) for c in cells):
-            split[part] = aligned
+            for index, row in zip(part, aligned, strict=True):
+                split[index] = row
     return (
         (number, list(map(_unquote, row))) for (number, _), row in zip(lines, split, strict=True)
     )
@@ -88,8 +90,11 @@ def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) ->
         line = lines[number - 1]
         if len(texts) > 1 and " " in line:
             is_loose = separator != " " and is_punctuated(line, separator)
+            is_row = len(texts) == width > 2 and not is_loose
             below = lines[number].split(separator) if is_loose and number < len(lines) else []
-            if (is_loose and _is_prose(line, texts, width, below)) or labelled_values(line):
+            if (is_loose and _is_prose(line, texts, width, below)) or (
+                not is_row and labelled_values(line)
+            ):
                 texts = [line]
         yield number, texts
 
@@ -98,7 +103,9 @@ def _is_prose(line: str, texts: list[str], width: int, below: list[str]) -> bool
     """`width` is that of the table, or 0 if it has spaces after its separators too."""
     if '"' in line or _is_figure(texts[0]):
         return False
-    if len(texts) == width:  # it may be a row, unless it stands above the header
+    if len(texts) == width:  # it may be a row, unless it is wordy or stands above the header
+        if all(len(text.split()) > 3 for text in texts):
+            return True
         return len(below) == width and all(below) and not any(map(looks_numeric, below))
     return width > 0 or len(texts[0].split()) > 3
 
@@ -151,7 +158,7 @@ def _is_row_of_numbers(texts: list[str]) -> bool:
 
 
 def _is_figure(text: str) -> bool:
-    return looks_numeric(text) or is_blank(text)
+    return looks_numeric(text) or is_blank(text) or split_figure(text) is not None
 
 
 def _quoted_records(text: str, separator: str, name: str, start: int) -> Iterator[Record]:
@@ -197,7 +204,7 @@ def _split_at_spaces(line: str) -> list[str]:
     """Two spaces end a cell. So does one, between the numbers that end a line."""
     cells: list[str] = []
     for chunk in re.split(r"\s{2,}|\t", trim(line), maxsplit=limits.COLUMNS.most):
-        words = re.split(r" (?!%)", chunk, maxsplit=limits.COLUMNS.most)
+        words = re.split(r"(?<!±) (?![%±]|\([\d.,]+%?\))", chunk, maxsplit=limits.COLUMNS.most)
         label = len(words)
         while label and _is_figure(words[label - 1]):
             label -= 1

@@ -129,7 +129,7 @@ def test_a_missing_parameter_is_refused_with_both_remedies(refusal):
     [
         ("With 9 cards and 2 to 4 players it is 45.3% (Table 2, p. 81).", ["45.3%"]),
         ("In 2016 we played 10,000 games; the dealer won 5,431 of them.", ["5,431"]),
-        ("Player 2 wins 19/35, or 0.54 ± 0.01, at the 95% confidence level [3].", ["19/35", "0.54 ± 0.01"]),
+        ("Player 2 wins 19/35, or 0.54 ± 0.01 at 95% confidence [3].", ["19/35", "0.54 ± 0.01"]),
         ("A game lasts 1900 spins, and 1 in 8,228 ends at once.", ["1900", "1 in 8,228"]),
         ("The dealer wins 54 games in every hundred.", ["54"]),
         ("On average 2.5 cards and 4 pairs left remain.", ["2.5", "4"]),

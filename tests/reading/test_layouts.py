@@ -185,6 +185,7 @@ READ = {
         "spins = 7.48\nplayers = 2\ncoins = 2\nspins = 16.93\nplayers = 3\ncoins = 2",
         GRID,
     ),
+    "a subheading under single spaces": ("Seat Winnings\n2 players\n1 1.143\n2 0.857", TWO),
     "labelled seats": ("Dreidel with 2 players...\nPlayer 0: 1.143\nPlayer 1: 0.857", TWO),
     "errors among single spaces": ("cards dealer\n9 54.3 ± 0.5%\n11 0.558 (0.005)", [NINE, ELEVEN]),
     "errors in columns of their own": ("cards,dealer,,\n9,0.543,±,0.005", [NINE]),
@@ -273,6 +274,17 @@ NOT_CHECKED = {
         ["9", "45.7%"],
     ),
     "numbers for headers": ("Mean spins\ncoins,2,3\n2,7.48,16.93", [], ["7.48", "16.93"]),
+    "a number in the header": ("cards,dealer,2019\n9,54.3%,7", [NINE], ["7"]),
+    "a caption about the opposite": (
+        "Chance that the dealer doesn't win\nCards,2 players\n9,45.7%",
+        [],
+        ["45.7%"],
+    ),
+    "a caption that only names a player": (
+        "The dealer's hand\nCards,2 players\n9,2.1",
+        [],
+        ["2.1"],
+    ),
     "no column": ("cards;dealer\n9;54.3%;34.3%", [NINE], ["34.3%"]),
     "another separator": (
         "cards;dealer\n9;54.3%\n11\t55.8%\n5;60%",

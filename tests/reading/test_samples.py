@@ -111,7 +111,7 @@ def test_reading_text_imports_no_heavy_library():
 def test_the_reference_pages_examples_are_right(read):
     examples = re.findall(r"```csv\n(.*?)```", REFERENCE.read_text(encoding="utf-8"), re.DOTALL)
     claims = [claim for example in examples for claim in read(example).claims]
-    assert list(audit_claims(claims).table["verdict"]) == ["confirmed"] * 8
+    assert list(audit_claims(claims).table["verdict"]) == ["confirmed"] * 10
 
 
 def test_every_name_on_the_reference_page_means_its_metric():

@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from oddsaudit.model.claim import Origin
+from oddsaudit.model.game import Kind, Metric
 from oddsaudit.reading.claims import vocabulary as known
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
 
 NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
@@ -21,9 +22,10 @@ CHANGED_RULES = word_set("rule rules variant variants variation modified biased 
 # Numbers that are made from a metric, but are none of its summaries.
 DERIVED = word_set(
     "difference differences error errors ratio variance maximum max minimum min mode longest "
-    "shortest range conditional log logarithm"
+    "shortest range net conditional log logarithm"
 )
 _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
+_NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _USUAL_RULES = re.compile(r"\b(?:standard|usual|default|classic|normal|same|traditional) rules?\b")
 _LONGEST = 500  # characters of one sentence that are read
@@ -147,7 +149,11 @@ class Captions:
         if not metrics and titles:  # the game's name may be part of a metric's
             longer = (p for p in words.metric_phrases if f" {p} " in text and p not in words.titles)
             metrics = {words.metric_phrases[phrase] for phrase in longer}
-        yield from (("metric", metric) for metric in words.metrics if metric in metrics)
+        for metric in words.metrics:
+            if metric in metrics and (
+                metric.kind is not Kind.PROPORTION or self._is_its_chance(metric, rest)
+            ):
+                yield "metric", metric
         if said & known.MEAN - {"e"}:
             yield "summary", "mean"
         if said & (known.CHANCE - {"p"} | {"distribution"}) and " of chance " not in text:
@@ -158,6 +164,13 @@ class Captions:
             yield from (("percent", True), ("chance", True))
         if said & (known.SIMULATED | known.EXACT):
             yield "origin", Origin.SIMULATED if said & known.SIMULATED else Origin.UNSTATED
+
+    def _is_its_chance(self, metric: Metric, rest: list[str]) -> bool:
+        """An event's short name may just name a player, and its opposite is another event."""
+        stems = stems_of(rest) & vocabulary(self.game).stems_of_metric(metric.name)
+        is_named = len(stems) > 1 or stems == stems_of(words_in(metric.name))
+        says_chance = not (known.CHANCE | known.PERCENT).isdisjoint(rest)
+        return (is_named or says_chance) and _NEGATIONS.isdisjoint(rest)
 
     def _mentions(self, phrases: Phrases, cell: Cell) -> Iterator[Mention]:
         words = vocabulary(self.game)

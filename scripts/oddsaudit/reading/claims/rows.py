@@ -68,19 +68,40 @@ def _only_numbers_the_columns(rows: Sequence[Row]) -> bool:
 
 
 def _sorted(rows: Sequence[Row], is_spaced: bool) -> Iterator[tuple[Sort, Row]]:
+    last_of_numbers = -1  # its line
     for index, row in enumerate(rows):
         if "±" in map(itemgetter(0), row[1:-1]):
             row = _with_errors_joined(row)
         sort = _sort(row, is_spaced)
-        below = rows[index + 1 : index + 30] if is_spaced and _may_be_unsplit(row, sort) else ()
-        if below and _sort(below[0], is_spaced) is Sort.NUMBERS:
-            widths = (len(r) for r in below if _sort(r, is_spaced) is Sort.NUMBERS)
-            first, *others = row[0].text.split() or [""]
-            if (names := split_at_names(row, max(widths))) and len(names) > 1:
-                sort, row = Sort.WORDS, names
-            elif others and names_key(first) and not re.search(r"[=:]|^\S+ \d", row[0].text):
-                sort = Sort.UNREADABLE if sort is Sort.TEXT else sort
+        if sort is Sort.NUMBERS and row[0].line != last_of_numbers + 1 and _is_mostly_names(row):
+            sort = Sort.WORDS
+        elif is_spaced and _may_be_unsplit(row, sort):
+            sort, row = _split_again(sort, row, rows[index + 1 : index + 30])
+        if sort is Sort.NUMBERS:
+            last_of_numbers = row[-1].line
         yield sort, row
+
+
+def _is_mostly_names(row: Row) -> bool:
+    """A header can have a number among its names, such as a year."""
+    texts = [cell.text for cell in filled(row)]
+    has_both = any(map(names_key, texts)) and any(map(_names_metric, texts))
+    return has_both and 2 * sum(map(is_figure, texts)) < len(texts)
+
+
+def _split_again(sort: Sort, row: Row, below: Sequence[Row]) -> tuple[Sort, Row]:
+    """The line as a header for the rows below it, if it is one."""
+    widths = [len(each) * (_sort(each, is_spaced=True) is Sort.NUMBERS) for each in below]
+    if not any(widths[:2]):  # a subheading may stand between
+        return sort, row
+    if (names := split_at_names(row, max(widths))) and len(names) > 1:
+        is_header = widths[0] or any(names_key(cell.text) for cell in names)
+        return (Sort.WORDS, names) if is_header else (sort, row)
+    first, *others = row[0].text.split()
+    is_title = re.search(r"[=:]|^\S+ \d", row[0].text)
+    if sort is Sort.TEXT and others and names_key(first) and not is_title:
+        return Sort.UNREADABLE, row
+    return sort, row
 
 
 def _with_errors_joined(row: Row) -> Row:

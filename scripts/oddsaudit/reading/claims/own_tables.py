@@ -35,9 +35,12 @@ def as_long_form(table: Table, log: Log) -> Table:
     claims = next((found for names, found in _CLAIMS.items() if header.keys() >= set(names)), None)
     if claims is None:
         return table
-    workings = [name for name in header if name and name not in (*Field, *claims)]
+    # In a printed frame, the name of an empty column joins its neighbour's.
+    known = {text: [word for word in text.split() if word in (*Field, *claims)] for text in header}
+    workings = [text for text in header if text and not known[text]]
     log.remark(header[workings[0]], "ignored", f"the columns {', '.join(workings)}, as workings")
-    meanings = dict.fromkeys(workings, Field.IGNORE) | dict(claims)
+    meanings = {text: claims.get(words[-1], words[-1]) for text, words in known.items() if words}
+    meanings |= dict.fromkeys(workings, Field.IGNORE)
     table.head[-1] = tuple(c._replace(text=meanings.get(c.text, c.text)) for c in table.head[-1])
     for section in table.sections:
         if test := header.get("test"):

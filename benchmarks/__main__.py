@@ -6,7 +6,18 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.measuring import rows_of
 
-PARTS = ("simulators", "scaling", "build", "audit", "honest", "logs", "mistakes", "storm", "series")
+PARTS = (
+    "simulators",
+    "scaling",
+    "build",
+    "audit",
+    "documents",
+    "honest",
+    "logs",
+    "mistakes",
+    "storm",
+    "series",
+)
 
 
 def main(parts: list[str]) -> int:

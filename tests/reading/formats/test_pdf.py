@@ -54,8 +54,8 @@ def random_table(chance):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_random_tables_survive_printing(style, seed=0):
-    chance = random.Random(f"{style} {seed}")
+def test_random_tables_survive_printing(style):
+    chance = random.Random(style)
     page = "<p>The next table has other games, and it too is rounded.</p>".join(
         random_table(chance) for _ in range(4)
     )

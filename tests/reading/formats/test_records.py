@@ -39,8 +39,7 @@ def test_a_frames_levels_are_rows_of_its_header():
     long = pd.DataFrame({"coins": [2, 2], "players": [2, 3], "spins": [7.5, 16.8]})
     assert lines(*read_grids(long.pivot(index="coins", columns="players"))) == [
         "coins|spins|^spins",
-        "^coins|players|^players",
-        "^coins|2|3",
+        "^coins|players=2|players=3",
         "2|7.5|16.8",
     ]
 

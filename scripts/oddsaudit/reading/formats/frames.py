@@ -35,13 +35,13 @@ def _levels(index: "pd.Index[Any]") -> "list[pd.Index[Any]]":
 
 
 def _column_names(columns: "pd.Index[Any]") -> list[Name]:
-    """A level of numbers has its name above it, as "players" stands above 2 and 3."""
-    rows = []
-    for level in _levels(columns):
-        texts = list(map(_text, level))
-        if level.name is not None and any(map(looks_numeric, texts)):
-            rows.append([_text(level.name) if looks_numeric(text) else "" for text in texts])
-        rows.append(texts)
+    """A number takes the name of its level, as in players=3."""
+
+    def part(level: Any, label: Any) -> str:
+        text = _text(label)
+        return f"{level}={text}" if level is not None and looks_numeric(text) else text
+
+    rows = ([part(level.name, label) for label in level] for level in _levels(columns))
     return [tuple(filter(None, parts)) for parts in zip(*rows, strict=True)]
 
 

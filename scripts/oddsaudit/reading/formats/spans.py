@@ -23,19 +23,21 @@ class Layout:
         self._rows = self._cells = 0
 
     def rows(self, spans: Sequence[Span]) -> tuple[Row, ...]:
-        """A range ends at the last row and column in which any cell starts."""
         filled = [span for span in spans if span.cell.text]
-        bottom = max((span.cell.line for span in filled), default=0)
-        right = max((span.cell.column for span in filled), default=0)
         lines: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
-        for cell, height, width in filled:
+        for cell, _, _ in filled:
             limits.check_cell(cell, self._name)
             lines[cell.line][cell.column] = cell
-            if height > 1 or width > 1:
-                down = range(cell.line, min(cell.line + height, bottom + 1))
-                across = range(cell.column, min(cell.column + width, right + 1))
-                for repeat in self._repeats(cell, down, across):
-                    lines[repeat.line].setdefault(repeat.column, repeat)
+        bottom, right = max(lines, default=0), max(map(max, lines.values()), default=0)
+        for cell, height, width in (span for span in filled if span.height + span.width > 2):
+            # A range ends with the table, or at other text: pandas makes those of .ods too long.
+            line, column = cell.line, cell.column
+            down = range(line + 1, min(line + height, bottom + 1))
+            across = range(column + 1, min(column + width, right + 1))
+            down = range(line, next((n for n in down if column in lines.get(n, ())), down.stop))
+            across = range(column, next((m for m in across if m in lines[line]), across.stop))
+            for repeat in self._repeats(cell, down, across):
+                lines[repeat.line].setdefault(repeat.column, repeat)
         self._rows += len(lines)
         limits.ROWS.check(self._rows, self._name)
         return tuple(self._row(lines[line]) for line in sorted(lines))

@@ -1,5 +1,6 @@
 """From runs to boxes, each a cell or a paragraph with all its lines, and from boxes to rows."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -179,15 +180,15 @@ def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list
 def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
     """A row goes on to the right, and not downwards, but for a cell in the middle of its span."""
     row: list[Box] = []
+    top = -math.inf
     for box, after in zip(boxes, [*boxes[1:], None], strict=True):
         if row:
             lowest = max(other.last for other in row) + 0.7 * box.em
             comes_back = after and after.left > box.right and after.first < lowest
-            is_above = box.last < min(other.first for other in row) - 0.7 * box.em
-            is_lost = is_above and (len(row) > 1 and row[-1].first <= row[0].first)
+            is_lost = box.last < top  # above the row before, so it was drawn out of turn
             if box.left < row[-1].right or (box.first > lowest and not comes_back) or is_lost:
                 yield row
-                row = []
+                row, top = [], min(other.first for other in (*row, box)) - box.em
         row.append(box)
     yield from filter(None, [row])
 

@@ -44,6 +44,7 @@ def test_a_released_series_of_all_games_replays_and_goes_on_with_its_own_config(
     *_, second, third = series.history.runs()
     assert third.config.items() >= (second.config | {"run": 3}).items()
     assert third.games == second.games
+    assert not [change for change in third.changes if change.kind in ("config", "exact")]
 
 
 def test_the_docs_name_every_field_and_status():

@@ -32,7 +32,11 @@ def changed_results(newest_first: Iterable[Results], results: Results) -> list[C
 
 
 def changed_conditions(before: Run, after: Run) -> list[Change]:
-    old, new = ({k: v for k, v in run.config.items() if k != "run"} for run in (before, after))
+    # An empty list is as good as none, so a key that a later version added is no change.
+    old, new = (
+        {key: value for key, value in run.config.items() if key != "run" and value != []}
+        for run in (before, after)
+    )
     return [
         *_differences("config", "the config's {}", old, new),
         *_differences("version", "the version of {}", before.versions, after.versions),

@@ -80,7 +80,7 @@ SUITE = [
         "players=4",
         _RIGHT
         | {"half_pot_floored": 1000, "shin_vanishes": 100, "net_of_ante": 100, "reseeded": 300}
-        | {"loaded_top": 10**8},
+        | {"loaded_top": 3 * 10**7},
     ),
     *_each(
         "dreidel_ruin.py",

@@ -69,6 +69,9 @@ SAME_GAMES = {
     "title and comments": "Dreidel, by me\n\n# seed: 1, 2\n"
     + PLAIN.replace("2,5", "\n# half\n2,5"),
     "joined logs": PLAIN.replace("3,5", "winner,spins\n3,5"),
+    "NumPy": lines("# my games\n# winner spins", "{w:.18e} {s:.18e}"),
+    "fenced": f"```csv\n{PLAIN}```\n",
+    "numbered": lines("#,winning player,spins", "#{n},{w},{s}"),
     "old Mac": PLAIN.replace("\n", "\r"),
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "UTF-16": PLAIN.encode("utf-16"),
@@ -136,6 +139,11 @@ def test_winnings_are_read_by_seat(content):
     assert counts(log, "winnings", 2) == {0.5: 1, 3: 1}
 
 
+def test_a_header_that_only_resembles_a_metric_is_left_unread():
+    log = read("spins,first_player,p1_coins,turn\n4,1,9,2\n", "dreidel", {"players": 2})
+    assert log.unread == ["first_player", "p1_coins", "turn"]
+
+
 def test_parameter_columns_split_the_log_into_cases():
     content = "players,winnings_1,winnings_2,winnings_3\n2,2,0,\n3,1,1,1\n2.0,0,2,\n"
     log = read(content, "dreidel", {})
@@ -158,6 +166,7 @@ def test_the_user_names_the_other_columns():
 REFUSED = {
     "": "no game",
     "winner,spins\n": "no game",
+    "spins,winner\n#DIV/0!,1\n5,3\n": "line 2, column 'spins'",
     "a,b\n1,2\n": "no column is known.*--column",
     "spins,count\n3,40\n4,25\n5,31\n": "'count': this belongs to a summary",
     "seat,wins\n1,1\n2,0\n3,1\n1,0\n": "'seat': this belongs to a summary",
@@ -165,7 +174,7 @@ REFUSED = {
     "spins\n16.108\n": "line 2, column 'spins': '16.108' is not a whole number",
     "wins\n530\n470\n": "most cells name no seat",
     "won\n0\n1\n": "could be seats, or no and yes",
-    "game,spin\n1,1\n1,2\n2,1\n2,2\n2,3\n": "a game has several rows",
+    "game,spins\n1,1\n1,2\n2,1\n2,2\n2,3\n": "a game has several rows",
     "spins,gimel\n7,2\n5,1\n9,3\n": "changes from game to game",
     "coins,spins\n4,7\n": "the log has coins=4, but coins=3 was given",
     "game,spins\nOld Maid,7\n": "games of old_maid",

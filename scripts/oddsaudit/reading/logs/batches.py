@@ -1,5 +1,6 @@
 """Records in batches, whatever they come from, and finding the header above them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +18,8 @@ Record = tuple[int, list[str]]  # a line's number, and its cells' texts
 Knows = Callable[[str], bool]  # whether a text is the name of a column
 
 MOST_LINES_ABOVE = 50
+# Also a Markdown fence; but not the header "#", the game "#7" or a spreadsheet's "#DIV/0!".
+COMMENT = re.compile(r"^(#(?![,;|\t\d]|$|N/A|[A-Z/0]+[!?])|```).*$", re.MULTILINE)
 _KEEP_APART = "a log holds only games, so start any other line with #"
 
 
@@ -78,11 +81,8 @@ def above(header: Header, top: Sequence[Record]) -> list[str]:
 
 
 def meant(records: Iterable[Record]) -> Iterator[Record]:
-    """Without empty rows and comments. A header may start with a # of its own cell."""
-    for line, texts in records:
-        is_comment = texts and texts[0].startswith("#") and (texts[0] != "#" or len(texts) < 2)
-        if any(texts) and not is_comment:
-            yield line, texts
+    """Without empty rows and comments."""
+    return ((line, texts) for line, texts in records if any(texts) and not COMMENT.match(texts[0]))
 
 
 def batch_of(records: Iterable[Record], header: Header, name: str) -> Batch:

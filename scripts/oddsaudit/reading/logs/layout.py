@@ -76,7 +76,7 @@ class Layout:
             )
         elif meaning.use is Use.UNKNOWN and not _is_counter(column):
             self.unread.append(header)
-        elif not header and not _is_counter(column) and any(map(text_of, column.head(100))):
+        elif not header.strip() and not _is_counter(column) and any(map(text_of, column.head(100))):
             self.unread.append("(no name)")
 
     def _learn_outcome(self, header: str, meaning: Meaning) -> None:

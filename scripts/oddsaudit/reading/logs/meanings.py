@@ -40,6 +40,9 @@ _WEIGHTS = {"n", "count", "counts", "frequency", "freq", "times", "occurrences",
 _OF_SUMMARIES = (Field.TRIALS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
 _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGNORED}
 _WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
+_PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a tie
+_WHO = re.compile(r"(winn|los)(?:er|ing)(?:_(?:seat|player|id|index|idx|number))*")
+_BARE_SEAT = re.compile(r"(p|player|seat) \d+")
 _NUMBERED = re.compile(r"(.*\D) (\d{1,4})")
 
 
@@ -81,6 +84,10 @@ class Meanings:
             return Meaning(Use.GAME)
         if _COUNTERS.issuperset(words) or spelled == "unnamed_0":
             return Meaning(Use.IGNORED)
+        if spelled in _PARTS_OF_A_GAME:
+            return Meaning(Use.UNKNOWN)
+        if (who := _WHO.fullmatch(spelled)) and spelled != f"{who[1]}er":
+            return self._named("loser" if who[1] == "los" else "winner")
         if words == ["winner"] and "wins" not in self._metrics:
             metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
             return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
@@ -99,14 +106,15 @@ class Meanings:
         is_average = label.summary or label.chance or label.percent or label.is_error
         if label.key in _OF_SUMMARIES or is_average or label.level is not None:
             return Meaning(Use.SUMMARY)
-        if not label.key and (metric := self._metric(label)):
+        is_named = label.words or _BARE_SEAT.fullmatch(" ".join(words))
+        if not label.key and is_named and (metric := self._metric(label)):
             return Meaning(Use.OUTCOME, metric=metric, seat=label.seat, is_assumed=not label.words)
         return Meaning(_OTHER_FIELDS.get(label.key, Use.UNKNOWN))
 
     def _metric(self, label: Label) -> Metric | None:
         if not label.words:  # a bare "Player 2" heads an amount
             amounts = (m for m in self._metrics.values() if m.kind is Kind.MEAN and m.per_seat)
-            return None if label.seat is None else next(amounts, None)
+            return next(amounts, None)
         metric = self._words.metric(label.words)
         if metric is None or (label.seat is not None and not metric.per_seat):
             return None

@@ -1,5 +1,6 @@
 """Whether a log counts its seats from 0 or from 1."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from oddsaudit.reading.logs.values import FIRST_SEAT, LAST_SEAT, NOBODY, Form
 
 Column = list[tuple[Case, str, Outcomes]]  # one header in every case, with its metric
 
-_VERBS = ("win", "won", "lose", "lost")
+_YES_OR_NO = re.compile(r"win|won|lose|lost|is.*", re.IGNORECASE)
 
 
 def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Iterator[str]:
@@ -66,7 +67,7 @@ def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
             "Counts of wins are for `oddsaudit audit`"
         )
     is_binary = all(np.isin(each.sample.values, (0, 1)).all() for *_, each in column)
-    if is_binary and not is_sure and column[0][2].header.casefold() in _VERBS:
+    if is_binary and not is_sure and _YES_OR_NO.fullmatch(column[0][2].header):
         raise InputError(
             f"{where}: 0 and 1 could be seats, or no and yes for one seat; say which with "
             f"--seats-from 0, or with --column HEADER={column[0][1]}_1"

@@ -17,6 +17,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import splitting
 from oddsaudit.reading.formats.cells import trim
 from oddsaudit.reading.logs.batches import (
+    COMMENT,
     MOST_LINES_ABOVE,
     Batch,
     Header,
@@ -36,7 +37,7 @@ BLOCK_SIZE = 1 << 21
 _MOST_LINES_IN_A_CELL = 100
 _ANY_SPACE = r"\s+"  # unlike the audit's " ", one space parts words too
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
-_COMMENT = re.compile(r"^#[^,;|\t\n].*$", re.MULTILINE)
+_LAST_COMMENT = re.compile(r"^# ?(?=.*\n[^#])", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
@@ -62,8 +63,12 @@ def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Rec
     declared = _DECLARED.match(first)
     first = first[declared.end() - 1 :] if declared else first
     lines = first.split("\n", 10 * MOST_LINES_ABOVE)[:-1]
-    top = _COMMENT.sub("", "\n".join(lines))
-    separator, header, records = _find_layout(top, declared and declared[1], name, knows)
+    top, separator = "\n".join(lines), declared and declared[1]
+    layout = _find_layout(top, separator, name, knows)
+    if not layout[1].line:  # NumPy writes the header as a comment
+        commented = _find_layout(_LAST_COMMENT.sub("", top, 1), separator, name, knows)
+        layout = commented if any(map(knows, commented[1].texts)) else layout
+    separator, header, records = layout
     # The body's first block starts below the header, so that pandas can read it too.
     start = header.line + sum(text.count("\n") for text in header.texts)
     body = first.split("\n", start)[-1]
@@ -75,7 +80,7 @@ def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Rec
 def _find_layout(
     top: str, declared: str | None, name: str, knows: Knows
 ) -> tuple[str, Header, list[Record]]:
-    likeliest = declared or splitting.find_separator(top)
+    likeliest = declared or splitting.find_separator(COMMENT.sub("", top))
     is_plain = likeliest in (" ", "")
     tried = {}
     for separator in [_ANY_SPACE, likeliest, ",", ""] if is_plain else [likeliest, ",", ";"]:
@@ -90,9 +95,9 @@ def _find_layout(
 
 def _split(start: int, text: str, separator: str, name: str) -> Iterator[Record]:
     if separator == _ANY_SPACE:
-        lines = enumerate((_COMMENT.sub("", text)).split("\n"), start)
+        lines = enumerate((COMMENT.sub("", text)).split("\n"), start)
         return meant((line, [word.strip('"') for word in text.split()]) for line, text in lines)
-    records = splitting.records(_COMMENT.sub("", text).replace("│", "|"), separator, name, start)
+    records = splitting.records(COMMENT.sub("", text).replace("│", "|"), separator, name, start)
     return meant((line, [trim(text) for text in texts]) for line, texts in records)
 
 
@@ -113,7 +118,7 @@ def _read_regular(
     text: str, separator: str, header: Header, words: list[int]
 ) -> pd.DataFrame | None:
     """None unless each record has all its cells."""
-    if separator in ("|", " ") or "#" in text:
+    if separator in ("|", " ") or "#" in text or "`" in text:
         return None
     try:
         cells = pd.read_csv(

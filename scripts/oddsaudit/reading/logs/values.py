@@ -15,7 +15,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Key, Kind, Metric
 from oddsaudit.reading.formats.cells import Cell, is_blank, trim
 from oddsaudit.reading.logs.objects import MISSING
-from oddsaudit.reading.numbers import Notation
+from oddsaudit.reading.numbers import Notation, is_number
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -140,8 +140,8 @@ def _count(text: str, notation: Notation) -> float:
 
 
 def _amount(text: str, notation: Notation) -> float:
-    number = notation.amount(Cell(text, 0, 0))
-    if number.percent or abs(number.value) > _LARGEST:
+    number = notation.amount(Cell(text, 0, 0)) if is_number(text) else None
+    if number is None or number.percent or abs(number.value) > _LARGEST:
         raise ValueError(f"{quote(text)} is not an amount of money")
     return float(number.value)
 

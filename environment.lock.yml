@@ -171,6 +171,7 @@ dependencies:
   - configargparse==1.10.2
   - connection-pool==0.0.3
   - contourpy==1.4.0
+  - coverage==7.18.0
   - cryptography==50.0.2
   - cssselect==1.6.0
   - cssselect2==0.10.1
@@ -202,14 +203,18 @@ dependencies:
   - jupyter-core==5.9.1
   - kiwisolver==1.5.1
   - latex2mathml==3.81.1
+  - libcst==1.10.0
   - librt==0.17.0
+  - linkify-it-py==2.2.3
   - llvmlite==0.50.0
   - lxml==6.1.3
   - markdown-it-py==4.2.0
   - markupsafe==3.0.4
   - matplotlib==3.11.2
+  - mdit-py-plugins==0.8.0
   - mdurl==0.1.2
   - munkres==1.1.4
+  - mutmut==3.10.0
   - mypy==2.3.1
   - mypy-extensions==1.2.0
   - narwhals==2.27.1
@@ -249,6 +254,7 @@ dependencies:
   - python-docx==1.2.0
   - pytokens==0.4.1
   - pyyaml==6.0.3
+  - pyyaml-ft==8.0.0
   - referencing==0.37.0
   - requests==2.34.2
   - rich==15.0.0
@@ -256,6 +262,7 @@ dependencies:
   - ruff==0.16.10
   - scipy==1.18.1
   - scipy-stubs==1.18.1.1
+  - setproctitle==1.3.8
   - shellingham==1.5.4
   - shfmt-py==4.2.0
   - six==1.17.0
@@ -278,6 +285,7 @@ dependencies:
   - statsmodels==0.15.0
   - tabulate==0.10.0
   - tenacity==9.2.1
+  - textual==8.2.8
   - throttler==1.2.3
   - tinycss2==1.5.1
   - tinyhtml5==2.1.0

@@ -77,6 +77,7 @@ def test_a_number_with_two_readings_is_not_refuted(read, content):
         "Table 2. Old Maid under the standard rules",
         "Who wins at Old Maid? (Ann, 2016)",
         "Old Maid, 1 to 51 cards",
+        "Two games of chance",
         "The rules are simple, and all of the players know them by heart.\nTable 1",
     ],
 )

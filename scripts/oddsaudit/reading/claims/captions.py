@@ -89,7 +89,7 @@ class Captions:
     def under_heading(self, cell: Cell) -> "Captions":
         """A section's heading speaks of more than the table, so only the case counts."""
         read = self.after([cell])
-        kept = {name: said for name, said in read.facts.items() if name in ("game", "trials")}
+        kept = {name: said for name, said in read.facts.items() if name == "game"}
         return Captions(self.game, read.settings, kept)
 
     def after(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":

@@ -146,7 +146,10 @@ class _Builder:
     def _has_only_keys(self, table: Table) -> bool:
         rows = table.sections[0].rows
         is_short = len(table.sections) == 1 and len(rows) <= _MOST_HEADER_ROWS
-        return is_short and all(names_key(stub(row).text) for row in rows)
+        is_under_keys = table.head and all(names_key(c.text) for c in filled(table.head[-1]))
+        return is_short and all(
+            names_key(stub(row).text) or (is_under_keys and not row[0].text) for row in rows
+        )
 
     def _gives_case(self, table: Table) -> list[Cell]:
         """A table with one value for each key and nothing else, as lines such as "players = 3"."""

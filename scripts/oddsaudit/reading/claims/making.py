@@ -41,8 +41,17 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
     error = _error(value, printed, factor, setup) if has_error else None
     origin = Origin.SIMULATED if has_error and not error else quantity.origin
     return Claim(
-        *(entry.source or setup.log.name, quantity.case, quantity.key, quantity.summary.level),
-        *(printed, trials, entry.note, entry.cell.place, quantity.summary.name, error, origin),
+        source=entry.source or setup.log.name,
+        case=quantity.case,
+        key=quantity.key,
+        level=quantity.summary.level,
+        printed=printed,
+        trials=trials,
+        note=entry.note,
+        place=entry.cell.place,
+        summary=quantity.summary.name,
+        error=error,
+        origin=origin,
         assumed=quantity.assumed + scale.assumed,
         doubt=quantity.doubt or scale.doubt,
     )
@@ -87,12 +96,12 @@ def _needs_sign(value: Value) -> bool:
 
 
 def _ends(value: Value, printed: Printed, notation: Notation) -> tuple[Fraction, Fraction]:
-    least, most = (-LARGEST, LARGEST) if value.quantity.no_chance else (0, 1)
+    least, most = map(Fraction, (-LARGEST, LARGEST) if value.quantity.no_chance else (0, 1))
     match value.figure.bound:
         case "<":
-            return Fraction(min(least, printed.value)), printed.value
+            return min(least, printed.value), printed.value
         case ">":
-            return printed.value, Fraction(max(most, printed.value))
+            return printed.value, max(most, printed.value)
         case "…":  # the digits may be rounded, or cut off
             further = printed.unit / 2
             is_negative = printed.value < 0

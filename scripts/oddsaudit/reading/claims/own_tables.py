@@ -43,6 +43,8 @@ def as_long_form(table: Table, log: Log) -> Table:
     meanings |= dict.fromkeys(workings, Field.IGNORE)
     table.head[-1] = tuple(c._replace(text=meanings.get(c.text, c.text)) for c in table.head[-1])
     for section in table.sections:
+        if not claims:
+            section.rows = []
         if test := header.get("test"):
             rows = section.rows
             section.rows = [

@@ -84,7 +84,7 @@ _EARLY: list[_Rule] = [
     (_words(rf"n = {_MANY}(?: (?:{TRIAL_WORDS}))?"), _trials(100)),  # a smaller n may be players
     (
         _words(rf"(?:over )?{_MANY} (?:(?:random|independent|monte carlo) )?(?:{TRIAL_WORDS})"),
-        _trials(2),
+        _trials(20),  # and not "Two games of chance"
     ),
     (
         _words(

@@ -137,7 +137,7 @@ def find_separator(text: str) -> str:
     split = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in "\t;,"}
     split["|"] = [_split_at_bars(line) for line in lines]
     numeric = {mark: sum(map(_is_row_of_numbers, split[mark])) for mark in _SEPARATORS}
-    best = max(_SEPARATORS, key=lambda mark: (numeric[mark], _is_used(split[mark])))
+    best = max(_SEPARATORS, key=lambda mark: (numeric[mark], _count_split(split[mark])))
     spaced = [_split_at_spaces(line) for line in lines if "\t" not in line]
     if sum(sum(map(_is_figure, texts)) > 1 for texts in spaced) > numeric[best]:
         return " "
@@ -147,7 +147,11 @@ def find_separator(text: str) -> str:
 
 
 def _is_used(rows: list[list[str]]) -> bool:
-    return 2 * sum(len(texts) > 1 for texts in rows) >= len(rows)
+    return 2 * _count_split(rows) >= len(rows)
+
+
+def _count_split(rows: list[list[str]]) -> int:
+    return sum(len(texts) > 1 for texts in rows)
 
 
 def _is_row_of_numbers(texts: list[str]) -> bool:

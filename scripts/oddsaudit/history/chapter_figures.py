@@ -1,5 +1,6 @@
 """The series in two figures: each run by itself, and the evidence that adds up."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -57,16 +58,17 @@ def draw_pools(pools: Sequence[Pool]) -> Figure:
     figure = style.new_figure(2.8)
     axes, furthest = figure.subplots(), pools[0]
     runs, limit = [score.run for score in furthest.scores], furthest.boundaries
-    sums = np.array([pool.sums for pool in pools])
     axes.fill_between(runs, -limit, limit, color=style.BAND)
     axes.plot(runs, limit, color=style.GREY, label="Boundary")
     axes.plot(runs, -limit, color=style.GREY)
-    axes.fill_between(runs, sums.min(0), sums.max(0), color=style.INNER_BAND, label="All the tests")
-    spaced = sums[sums[:, -1].argsort()][:: -(-len(sums) // _MOST_LINES)]
-    axes.plot(runs, spaced.T, color=style.GREY, linewidth=0.3, alpha=0.6)
+    if len(sums := np.array([pool.sums for pool in pools[1:]])):
+        lowest, highest = sums.min(axis=0), sums.max(axis=0)
+        axes.fill_between(runs, lowest, highest, color=style.INNER_BAND, label="The other tests")
+        spaced = sums[sums[:, -1].argsort()][:: math.ceil(len(sums) / _MOST_LINES)]
+        axes.plot(runs, spaced.T, color=style.GREY, linewidth=0.3, alpha=0.6)
     colour, label = (style.RED, "Furthest out") if furthest.disagrees else (style.BLUE, "Nearest")
     axes.plot(runs, furthest.sums, color=colour, linewidth=1.3, label=label)
-    edge = 1.3 * limit[-1]
+    edge = 1.1 * np.clip(abs(furthest.sums).max(), limit[-1], 2 * limit[-1])
     axes.set(xlabel="Run", ylabel="Sum of scores\n(standard errors of one run)")
     axes.set(xlim=(runs[0], runs[-1]), ylim=(-edge, edge))
     style.whole_ticks(axes)

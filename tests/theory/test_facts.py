@@ -108,7 +108,7 @@ def test_a_chance_is_tested_by_the_binomial_law_from_its_nearer_bound():
     assert found.p_value(Fraction(305, 1000), 100, 0.01) == pytest.approx(
         2 * binom.cdf(30, 100, 0.4)
     )
-    assert found.p_value(Fraction(1, 3), 1, 0.01) == fact("median").p_value(4, 1, 0.01) == 1
+    assert found.p_value(Fraction(1, 3), 1, 0.01) == fact("median").p_value(4, 2, 0.01) == 1
 
 
 def test_bounds_of_a_float_chance_may_pass_0_or_1_and_still_give_p_values():

@@ -127,3 +127,17 @@ def blank(pages, password=None):
 def test_a_pdf_that_cannot_be_read_says_what_to_do(pages, password, cause):
     with pytest.raises(InputError, match=cause):
         grids_in(blank(pages, password))
+
+
+def test_two_lines_of_a_cell_stay_one_cell():
+    cell = "<td>0.54<br><small>(0.01)</small>"
+    page = (
+        f"<table><tr><th>Cards<th>Dealer<th>Note<tr><td>9{cell}<td>a<tr><td>11{cell}<td>b</table>"
+    )
+    assert tables(grids_in(printed(page, "td {vertical-align: top}"))) == tables(grids_in(page))
+
+
+def test_headers_at_the_left_of_their_groups_span_them():
+    groups = "<tr><th><th colspan=2>Joker<th colspan=2>Queen<th>"
+    page = f"<table>{groups}<tr><td>n{'<td>Dealer wins<td>Turns' * 2}<td>x<tr>{'<td>1' * 6}</table>"
+    assert tables(grids_in(printed(page, "th {text-align: left}"))) == tables(grids_in(page))

@@ -1,7 +1,7 @@
 """From a table's rows to its columns, and to the range of each merged cell."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from oddsaudit.reading.formats.cells import Cell
@@ -9,6 +9,7 @@ from oddsaudit.reading.formats.documents.pdf.rows import Box, Row
 from oddsaudit.reading.formats.spans import Span
 
 _CENTRED = 0.6  # ems by which a header may miss the middle of the columns under it
+_LARGEST_GROUP = 20  # columns under one header
 
 
 class Column(NamedTuple):
@@ -125,14 +126,15 @@ def _widened(row: Row, ranges: list[range], columns: Sequence[Column], below: Ro
 
 def _repeating_groups(ranges: Sequence[range], below: Row, count: int) -> list[range]:
     """Where the row below repeats its names, each round has one header, however it is aligned."""
-    names = [box.text for box in below.boxes]
-    for rounds in range(len(ranges), 1, -1):
-        for size in range(len(names) // rounds, 1, -1):
-            start = count - rounds * size
-            groups = [range(at, at + size) for at in range(start, count, size)]
+    names = [""] * (count - len(below.boxes)) + [box.text for box in below.boxes]
+    for rounds, stop in product(range(len(ranges), 1, -1), range(count, ranges[-1].stop - 1, -1)):
+        for size in range(min(stop // rounds, _LARGEST_GROUP), 1, -1):
+            start = stop - rounds * size
+            if names[start:stop] != names[stop - size : stop] * rounds or not names[start]:
+                continue
+            groups = [range(at, at + size) for at in range(start, stop, size)]
             fits = all(set(r) <= set(g) for r, g in zip(ranges[-rounds:], groups, strict=True))
-            is_clear = all(across.stop <= start for across in ranges[:-rounds])
-            if fits and is_clear and names[-rounds * size :] == names[-size:] * rounds:
+            if fits and all(across.stop <= start for across in ranges[:-rounds]):
                 return groups
     return []
 

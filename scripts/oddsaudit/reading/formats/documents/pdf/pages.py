@@ -124,7 +124,7 @@ def _take_margins(pages: Sequence[list[Row]]) -> list[Paragraph]:
     heads: dict[str, Paragraph] = {}
     for rows, row in edges:
         text = _without_page_number(row)
-        if not text or (counts[text] > 1 and not text.startswith("Tab")):
+        if text != row.text or (counts[text] > 1 and not text.startswith("Tab")):
             rows.remove(row)
             heads.setdefault(text, Paragraph(text, row.page, is_aside=True))
     return list(heads.values())
@@ -146,5 +146,7 @@ def _edges(rows: Sequence[Row]) -> Iterator[Row]:
 def _without_page_number(row: Row) -> str:
     texts = [box.text for box in row.boxes]
     others = [text for text in texts if not _PAGE_NUMBER.fullmatch(text)]
+    if others and str(row.page) not in re.findall(r"\d+", " ".join(set(texts) - set(others)))[:1]:
+        return row.text  # beside words, only the page's own number is sure to be one
     has_figures = sum(box.is_figure for box in row.boxes) > 1  # then it is a table's row
     return row.text if has_figures else " ".join(others)

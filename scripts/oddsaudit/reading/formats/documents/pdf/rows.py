@@ -133,7 +133,10 @@ def _boxes(runs: Sequence[Run], rules: Rules, leading: float) -> Iterator[Box]:
     start = 0
     while start < len(runs):
         end = start + 1
-        while end < len(runs) and _wraps(runs[end - 1], runs[end], rules, leading):
+        while end < len(runs) and (
+            _wraps(runs[end - 1], runs[end], rules, leading)
+            or _is_enclosed(runs[end - 1 : end + 2])
+        ):
             end += 1
         for lines in _parted(runs[start:end], before, runs[end] if end < len(runs) else None):
             yield (before := Box(tuple(lines)))
@@ -156,6 +159,17 @@ def _wraps(above: Run, below: Run, rules: Rules, leading: float) -> bool:
     if ends_short or opens or _STARTS_A_NOTE.match(below.text):
         return False
     return not rules.across(above.baseline, below.baseline - 0.6 * below.em, below.middle)
+
+
+def _is_enclosed(runs: Sequence[Run]) -> bool:
+    """Whether the text goes one line down and then back up to the right: two lines of a cell."""
+    if len(runs) < 3:
+        return False
+    above, below, after = runs
+    is_under = above.left < below.right and below.left < above.right
+    is_next_line = 0.7 < (below.baseline - above.baseline) / above.em < 1.8
+    comes_back = after.left > max(above.right, below.right) and after.is_level_with(above)
+    return is_under and is_next_line and comes_back
 
 
 def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list[Sequence[Run]]:

@@ -80,7 +80,8 @@ def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
             last.is_bold &= piece.is_bold
         else:
             runs.append(piece)
-    return [replace(run, text=text) for run in runs if (text := tidy(_composed(run.text)))]
+    tidied = (replace(run, text=tidy(_composed(run.text))) for run in runs)
+    return [run for run in tidied if run.text.strip(". ")]  # dots only lead the eye
 
 
 def _draws_spaces(glyphs: Sequence[Glyph], is_tex: bool) -> bool:

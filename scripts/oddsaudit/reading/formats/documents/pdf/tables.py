@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from oddsaudit.reading.formats.documents.blocks import CAPTION, Block, Heading, Paragraph, Table
 from oddsaudit.reading.formats.documents.pdf.columns import spans_of
-from oddsaudit.reading.formats.documents.pdf.rows import Row
+from oddsaudit.reading.formats.documents.pdf.rows import Box, Row
 
 _WIDEST_STEP = 3.6  # ems from one row of a table to the next
 _LONGEST_HEADING = 150
+_LONGEST_NUMBER = 40
 _NUMBERING = re.compile(r"(\d\d?\.?)+|[A-Z]\.?(\d\.?)*|[IVX]+\.")
 _LIST_MARK = re.compile(r"[•◦▪‣\uf0b7\ufffd]|\[\d+\]|\d+[.)]")
 
@@ -22,11 +23,16 @@ def blocks_of(rows: Sequence[Row]) -> Iterator[Block]:
     start = 0
     while start < len(rows):
         table, end = _table_from(rows, start, body)
-        if len(table) > 1:
+        end = max(end, start + 1)
+        if len(table) > 1 and any(_has_digits(box) for row in table for box in row.boxes):
             yield Table(spans_of(table), page=table[0].page)
-        else:
-            yield _as_text(rows[start], body)
-        start = end if len(table) > 1 else start + 1
+        else:  # such as prose with gaps where its formulas are drawn
+            yield from (_as_text(row, body) for row in rows[start:end])
+        start = end
+
+
+def _has_digits(box: Box) -> bool:
+    return len(box.text) < _LONGEST_NUMBER and any(map(str.isdigit, box.text))
 
 
 def _as_text(row: Row, body: float) -> Block:

@@ -27,11 +27,12 @@ from oddsaudit.reading.formats.spans import Span
 
 # Listings come first, so that they are kept whole. A comment takes its line's end with it.
 _UNPRINTED = re.compile(
-    r"\\begin\{(?P<kind>verbatim|lstlisting)\}(?:\[.*?\])?(?P<listing>(?s:.*?))\\end\{(?P=kind)\}"
+    r"\\begin\{(?P<kind>verbatim|lstlisting)\}(?:\[.*?\])?"
+    r"(?P<listing>(?s:.*?))(?:\\end\{(?P=kind)\}|\Z)"
     r"|(?P<escaped>\\[\\%])"
     r"|%.*(?:\n(?![ \t]*\n)[ \t]*)?"
-    r"|\\iffalse\b(?s:.*?)\\(?:fi|else)\b"
-    r"|\\begin\{comment\}(?s:.*?)\\end\{comment\}"
+    r"|(?<![a-z])\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)"
+    r"|\\begin\{comment\}(?s:.*?)(?:\\end\{comment\}|\Z)"
     r"|\\cmidrule(?:\[.*?\])?(?:\(.*?\))?\{.*?\}"  # its round brackets are no LaTeX syntax
 )
 _FLOATS = ("table", "table*", "sidewaystable", "wraptable", "subtable", "figure", "figure*")

@@ -101,7 +101,7 @@ SUITE = [
         "pairs=2",
         _RIGHT
         | {"no_first_discard": 300, "coin_toss": 1000, "wrong_dealer": 1000, "maid_pairs": 1000}
-        | {"biased_shuffle": 10**5, "cyclic_shuffle": 3000, "shy_maid": 3 * 10**6},
+        | {"biased_shuffle": 30_000, "cyclic_shuffle": 3000, "shy_maid": 3 * 10**6},
     ),
     # With two pairs these two mistakes give the same games.
     *_each(

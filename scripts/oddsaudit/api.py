@@ -119,5 +119,5 @@ def check(
         for gap in each.gaps:
             warnings.warn(f"{each.source}: {gap}", stacklevel=2)
     table = result.tests_table(checked)
-    table.attrs = result.in_all(checked)
+    table.attrs.update(result.in_all(checked).items())
     return table

@@ -163,6 +163,10 @@ def test_the_user_names_the_other_columns():
     assert counts(read(lines("", "P{w} {s}"), columns={"2": "spins"}), "spins") == SPINS
 
 
+def test_a_named_column_that_is_not_there_is_remarked_on():
+    assert "names 'lenght', which is not" in read(PLAIN, columns={"lenght": "ignore"}).remarks[0]
+
+
 REFUSED = {
     "": "no game",
     "winner,spins\n": "no game",

@@ -26,10 +26,11 @@ from oddsaudit.stats.samples import Sample
 FIT_ALPHA = 1e-3  # the chance that the true cause is ruled out
 MOST_DEPARTURES = 2
 _FAR_BETTER = 30  # times the p-value of the right rules
-_SCREENING_GAMES, _SCREENING_ALPHA = 2048, 1e-6
+# A few games rule out most suspects.
+_SCREENING_GAMES, _SCREENING_NANOSECONDS, _SCREENING_ALPHA = 2048, 1e8, 1e-6
 _BEYOND_CHANCE = 1e-6
 _COST_OF_A_DEPARTURE = 2.0  # in log-likelihood
-_ROUND_CAPS = (10, 20, 25, 30, 50, 100, 200, 500, 1000)  # for a log without lengths
+_ROUND_CAPS = (10, 15, 20, 25, 30, 40, 50, 100, 200, 500, 1000)  # for a log without lengths
 _MOST_NAMED = 5
 
 RUNNING_TOTALS = Diagnosis(
@@ -39,8 +40,9 @@ RUNNING_TOTALS = Diagnosis(
 )
 RESEEDED = Diagnosis(
     "reseeded",
-    "The same games come again: the generator is reseeded",
-    "A call of seed or srand inside a loop, or workers with one seed. Seed once, at the start.",
+    "The same games come again, as when a generator is reseeded",
+    "A call of seed or srand inside a loop, workers with one seed, or a list of results that is "
+    "written again without being cleared.",
 )
 STATE_CARRIED = Diagnosis(
     "state_carried",
@@ -88,7 +90,7 @@ def _fitting(cases: Sequence[Examination]) -> list[Suspect]:
     fitting: list[Suspect] = []
     for suspect in _suspects(cases):
         if not any(_adds_nothing(suspect, other, cases[0].log.case) for other in fitting):
-            is_near = _fit(suspect, cases, _SCREENING_ALPHA, _SCREENING_GAMES) >= _SCREENING_ALPHA
+            is_near = _fit(suspect, cases, _SCREENING_ALPHA, is_screening=True) >= _SCREENING_ALPHA
             fitting += [suspect] * (is_near and _fit(suspect, cases, least) >= least)
     return sorted(fitting, key=lambda suspect: -_score(suspect, cases))[:_MOST_NAMED]
 
@@ -128,15 +130,18 @@ def _adds_nothing(suspect: Suspect, fitting: Suspect, case: Case) -> bool:
 
 
 def _fit(
-    suspect: Suspect, cases: Sequence[Examination], least: float, games: int | None = None
+    suspect: Suspect, cases: Sequence[Examination], least: float, is_screening: bool = False
 ) -> float:
     """The p-value that the log is the suspect's, by Bonferroni. It stops once under `least`."""
     tests = sum(2 * len(each.log.columns) + len(each.rules) for each in cases)
     p = 1.0
     for each in cases:
         enough = games_against(each.log.case, each.log.games)
-        played = suspect.played(each.log.case, min(games or enough, enough))
-        p = min(p, tests * min(_p_values(each, played, is_final=not games)) if played else 0)
+        if is_screening:
+            cheap = int(_SCREENING_NANOSECONDS / each.log.case.params.nanoseconds())
+            enough = min(enough, cheap, _SCREENING_GAMES)
+        played = suspect.played(each.log.case, enough)
+        p = min(p, tests * min(_p_values(each, played, not is_screening)) if played else 0)
         if p < least:
             break
     return p

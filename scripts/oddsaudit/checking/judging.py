@@ -1,6 +1,7 @@
 """A log's tests as one family, a second look where games can be had, and its diagnosis."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from oddsaudit.agreement import looks
 from oddsaudit.agreement.family import judge_comparisons
@@ -29,7 +30,8 @@ def judge_log(log: GameLog, replay: Replay | None = None, alpha: float = DEFAULT
         if fresh := replay(log):
             examined, latest = [Examination(each, look=1) for each in fresh.cases], fresh
             if any(rule.breaches() for each in examined for rule in each.rules):
-                return judge_log(fresh, alpha=alpha)
+                note = "these are the second look's games, since one of them was impossible"
+                return judge_log(replace(fresh, remarks=[*fresh.remarks, note]), alpha=alpha)
             rows |= _second_look(_rejected(rows), examined)
             outcome = "too" if _rejected(rows) else "no more"
             remarks.append(

@@ -32,7 +32,7 @@ class Layout:
     def __init__(self, records: Records, meanings: Meanings, given: Mapping[str, object]):
         self.outcomes: dict[Key, str] = {}  # with their headers
         self.unread: list[str] = []
-        self.remarks: list[str] = []
+        self._remarks: list[str] = []
         self._records, self._meanings, self._given = records, meanings, given
         self._learnt: dict[str, Meaning] = {}
         self._cases: dict[tuple[tuple[str, str], ...], Case] = {}
@@ -89,7 +89,7 @@ class Layout:
                 f"or add --column {quote(f'{header}={metric.name}_1')}",
             )
         if seat is not None and metric.name in self._counted_from_zero:
-            self.remarks.append(f"the seats in the headers of {metric.name} count from 0")
+            self._remarks.append(f"the seats in the headers of {metric.name} count from 0")
             seat += 1
         key = Key(metric.name, seat)
         rivals = (
@@ -104,8 +104,12 @@ class Layout:
             )
         if meaning.is_assumed:
             what = "columns that are headed by a seat were" if seat else f"{quote(header)} was"
-            self.remarks.append(f"{what} taken as {metric.name}")
+            self._remarks.append(f"{what} taken as {metric.name}")
         self.outcomes[key] = header
+
+    def remarks_at_the_end(self) -> list[str]:
+        missing = self._meanings.stated_in_vain(self._learnt)
+        return self._remarks + [f"--column names {quote(h)}, which is not there" for h in missing]
 
     def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
         """Each case's rows, in their order."""

@@ -1,7 +1,7 @@
 """What each column of a log holds. The names are the audit's, read as those of single games."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -56,6 +56,9 @@ class Meanings:
 
     def meaning(self, header: str) -> Meaning:
         return self.stated.get(_plain(header)) or self._named(header)
+
+    def stated_in_vain(self, headers: Iterable[str]) -> list[str]:
+        return sorted(self.stated.keys() - set(map(_plain, headers)))
 
     def knows(self, text: str) -> bool:
         """Whether this text marks its row as the header."""

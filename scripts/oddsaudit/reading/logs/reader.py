@@ -90,7 +90,7 @@ def read_log(records: Records, reading: Reading, most_games: int | None = None) 
     logs = list(cases.values())
     remarks += [
         *records.remarks,
-        *layout.remarks,
+        *layout.remarks_at_the_end(),
         *settle_seats(logs, reading.seats_from, records.name),
     ]
     read = {key for log in logs for key in log.columns}

@@ -19,11 +19,11 @@ _LXML = """import lxml.html, sys
 root = lxml.html.parse(sys.argv[1]).getroot()
 [part.text_content() for part in root.iter("p", "td", "th")]"""
 _STYLE = (
-    "<style>section {break-after: page} table {border-collapse: collapse} "
+    "<style>body {font-size: 8pt} section {break-after: page} table {border-collapse: collapse} "
     "td, th {border: 1px solid; padding: 1px 6px}</style>"
 )
 _PARAGRAPH = (
-    "<p>We played 20 games on a rainy afternoon, and kept a tally of who was left with the maid. "
+    "<p>We played all afternoon, and the dealer was left with the maid in 45.5% of our games. "
     + "It soon seemed that the seat matters, though nobody at the table could say why. " * 5
     + "</p>"
 )

@@ -25,6 +25,11 @@ def test_json_keeps_the_digits_written_and_what_stands_beside_the_records():
     assert texts(grid.captions) == ["players: 3", "runs"]
 
 
+def test_json_may_be_pasted_with_a_fence_and_a_comment():
+    (grid,) = grids_in('```json\n// 3 players\n[{"cards": 9}]\n```')
+    assert (lines(grid), texts(grid.captions)) == (["cards", "9"], ["3 players"])
+
+
 def test_broken_json_is_refused_with_its_place():
     with pytest.raises(InputError, match="line 2, column 7: not valid JSON"):
         grids_in('[{"a": 1},\n{"a": }]')

@@ -123,11 +123,14 @@ class _Machine:
             case ast.Call(ast.Name("sum")):
                 return self._sum(node, bound)
             case ast.Call(ast.Name(name), arguments) if name in self._defined:
-                names, body = self._defined[name]
-                call = apply(lambda *x: body.value(dict(zip(names, x, strict=True))), *arguments)
+                slots, body = self._defined[name]
+                call = apply(lambda *x: body.value(dict(zip(slots, x, strict=True))), *arguments)
                 return _Part(call.value, call.steps + body.steps)
             case ast.Call(ast.Name(name), arguments):
-                own = {"comb": self._comb, "factorial": self._factorial}
+                own: dict[str, Callable[..., Any]] = {
+                    "comb": self._comb,
+                    "factorial": self._factorial,
+                }
                 return apply((_FUNCTIONS | own)[name], *arguments)
         raise AssertionError(f"{ast.dump(node)} was not vetted")
 
@@ -178,7 +181,7 @@ class _Machine:
             raise ValueError(f"the power {exponent} is not whole, so it may leave the fractions")
         if base not in (-1, 0, 1):
             larger = max(abs(base.numerator), base.denominator)
-            self._allow(min(abs(exponent), _MOST_BITS + 1) * math.log2(larger))
+            self._allow(min(abs(exponent.numerator), _MOST_BITS + 1) * math.log2(larger))
         power: Exact = (Fraction(base) if exponent < 0 else base) ** int(exponent)
         return power
 

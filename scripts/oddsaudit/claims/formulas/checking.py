@@ -111,7 +111,7 @@ def values_of(formula: Formula) -> list[Exact | str]:
 
 
 def as_float(number: Number | str | None) -> float | None:
-    if number is None or isinstance(number, str) or abs(number) > 10**300:
+    if number is None or isinstance(number, str) or not -(10**300) < number < 10**300:
         return None
     return float(number)
 

@@ -71,7 +71,7 @@ def _what_it_gives(checked: Checked) -> Iterator[str]:
 
     if fits(lambda given: 1 - given):
         yield "It gives one minus the exact value."
-    sample, value = max(defined, key=lambda pair: abs(pair[0].exact))
+    sample, value = max(defined, key=lambda pair: abs(float(pair[0].exact)))
     exact = Fraction(sample.exact)
     offset, factor = (_simple(number) for number in (value - exact, value / exact))
     if offset and fits(lambda given: given - offset):

@@ -25,7 +25,9 @@ FUNCTIONS = {
 }
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
 _COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_SIGNS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">="}
+_SIGNS = str.maketrans(
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">="}
+)
 _NAME = r"[A-Za-z]\w{0,29}"
 _DEFINITION = re.compile(
     rf"({_NAME}) ?(?:\( ?({_NAME}(?: ?, ?{_NAME})*) ?\))? ?=(?!=)(.*)", re.ASCII
@@ -54,7 +56,7 @@ def parse(text: str, variables: Collection[str]) -> Expression:
     """Raises ValueError with the cause. Definitions come first, each ending in a semicolon."""
     if len(text) > MOST_CHARACTERS:
         raise ValueError(f"it has more than {MOST_CHARACTERS:,} characters")
-    plain = " ".join(text.translate(str.maketrans(_SIGNS)).split())
+    plain = " ".join(text.translate(_SIGNS).split())
     *parts, last = [part.strip() for part in plain.split(";") if part.strip()] or [""]
     vetter = _Vetter(variables)
     definitions = tuple(map(vetter.define, parts))

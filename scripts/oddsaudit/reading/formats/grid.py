@@ -26,7 +26,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _LATEX = re.compile(r"\\documentclass\b|\\begin ?\{(document|tabular[x*y]?|longtable|array)\}")
-_JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z)')
+_JSON = re.compile(r'\s*((```|//|#).*\n\s*){0,20}(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z)')
 
 
 def read_grids(source: Source) -> list[Grid]:

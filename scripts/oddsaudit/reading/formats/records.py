@@ -14,8 +14,9 @@ from oddsaudit.reading.formats.cells import Cell, Grid
 from oddsaudit.reading.formats.headed import Name, headed
 from oddsaudit.reading.formats.spans import Layout
 
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _NEXT = re.compile(r"\S")
+_NOT_JSON = re.compile(r"^[ \t]*(?:```.*|(?://|#)(.*))", re.MULTILINE)  # a fence, or a comment
 _PARAMETERS = ("params", "parameters")
 
 _Record = dict[Name, str]
@@ -23,11 +24,12 @@ _Table = tuple[list[_Record], tuple[str, ...]]  # with its captions
 
 
 def read_json(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
-    values = list(_values(text, name))
+    comments = tuple(filter(None, map(str.strip, _NOT_JSON.findall(text))))
+    values = list(_values(_NOT_JSON.sub("", text), name))
     layout = Layout(name)
     grids: list[Grid] = []
     try:
-        tables = list(_tables(values[0] if len(values) == 1 else values, ()))
+        tables = list(_tables(values[0] if len(values) == 1 else values, comments))
     except ValueError as error:
         raise InputError(f"{name}: {error}") from None
     for records, said in tables:

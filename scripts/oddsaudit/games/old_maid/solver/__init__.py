@@ -8,6 +8,7 @@ from oddsaudit.theory.values import Solution, Wanted
 def solve(params: Parameters, wanted: Wanted) -> Solution:
     if params.uses_only(duel.SUPPORTS):
         return duel.solve(params, wanted)
+    _positions(params)  # refuses a case past the limit without the next import
     from oddsaudit.games.old_maid.solver import circle  # slow to import
 
     return circle.solve(params, wanted)
@@ -16,9 +17,11 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 def nanoseconds(params: Parameters, wanted: Wanted) -> float:
     if params.uses_only(duel.SUPPORTS):
         return (1e4 + 25 * params.cards) * params.cards * (1 + wanted.spread) + 3e7 * wanted.laws
-    from oddsaudit.games.old_maid.solver import circle
+    return 5e5 * params.cards + _positions(params) * (1e4 if wanted.laws else 4e3)
+
+
+def _positions(params: Parameters) -> float:
+    from oddsaudit.games.old_maid.solver.circle_limits import check_reach
     from oddsaudit.games.old_maid.solver.circle_positions import Circle
 
-    return 5e5 * params.cards + circle.check_reach(Circle.of(params)) * (
-        1e4 if wanted.laws else 4e3
-    )
+    return check_reach(Circle.of(params))

@@ -24,22 +24,21 @@ import numpy as np
 
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.solver import circle_flow as flow
-from oddsaudit.games.old_maid.solver.circle_deal import Ways, can_count_deals, count_deals
+from oddsaudit.games.old_maid.solver.circle_deal import Ways, count_deals
 from oddsaudit.games.old_maid.solver.circle_flow import Chances, Marks
+from oddsaudit.games.old_maid.solver.circle_limits import check_reach
 from oddsaudit.games.old_maid.solver.circle_play import NOBODY, Play, explore
 from oddsaudit.games.old_maid.solver.circle_positions import Circle, Counts, Flags
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import (
     NEGLIGIBLE_TAIL,
     Law,
-    OutOfReachError,
     Solution,
     Value,
     Wanted,
 )
 
 SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from"}
-_MOST_MILLIONS_OF_POSITIONS = 1.5  # with every law, about half a minute and 600 MB
 
 
 @dataclass(frozen=True)
@@ -92,20 +91,6 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
     if "maid_picks" in names:
         solution[Key("maid_picks")] = _count(process, process.play.picks_maid, wanted)
     return solution
-
-
-def check_reach(circle: Circle) -> float:
-    """About how many positions there are. Raises OutOfReachError if too many."""
-    millions = circle.estimated_positions() / 1e6
-    if millions > _MOST_MILLIONS_OF_POSITIONS:
-        size = f"about {millions:.3g} million" if millions < 500 else "over 500 million"
-        raise OutOfReachError(
-            f"the game has {size} positions, "
-            f"and the solver's limit is {_MOST_MILLIONS_OF_POSITIONS} million"
-        )
-    if not can_count_deals(circle):
-        raise OutOfReachError("the deck has too many ranks for the solver to count its deals")
-    return millions * 1e6
 
 
 def _pairs_left(circle: Circle, dealt: Counts, ways: Ways) -> Value:

@@ -65,11 +65,6 @@ def count_deals(circle: Circle) -> tuple[Counts, Ways]:
     return counts, ways
 
 
-def can_count_deals(circle: Circle) -> bool:
-    """Whether every weight fits 64 bits. Those of ranks with two holders grow fastest."""
-    return bool(int(_sharing(circle, 1).weights.sum()) ** circle.ranks < 2**63)
-
-
 def _sharing(circle: Circle, column: int) -> _Sharing:
     splits = list(_splits(circle.copies, tuple(circle.holds[column].tolist())))
     ways = [_multinomial(split) for split in splits]

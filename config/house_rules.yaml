@@ -29,7 +29,7 @@ sweeps:
 
   # Which penalty is fair, in a game that ends at the first gimel and in one of two whole rounds?
   - game: dreidel
-    params: {players: 4, penalty: [0, 1, 2, 3]}
+    params: {players: [2, 4], penalty: [0, 1, 2, 3]}
     metrics: [winnings]
     trials: 1e7
   - game: dreidel
@@ -56,3 +56,8 @@ sweeps:
       half: [up, down]
       out: [cannot_pay, at_zero]
     trials: 1e6
+  # One house rule at a time, at the same table.
+  - {game: dreidel_ruin, params: {players: 4, coins: 10, ante: 2}, trials: 1e6}
+  - {game: dreidel_ruin, params: {players: 4, coins: 10, penalty: [2, 3]}, trials: 1e6}
+  - {game: dreidel_ruin, params: {players: 4, coins: 10, refill_at: 1}, trials: 1e6}
+  - {game: dreidel_ruin, params: {players: 4, coins: 10, ante_every: [round, spin]}, trials: 1e6}

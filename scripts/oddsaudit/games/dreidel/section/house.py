@@ -2,23 +2,26 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import cast
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from oddsaudit.base.fields import write
-from oddsaudit.base.wording import counted, fixed, listed
+from oddsaudit.base.wording import counted, listed, significant
 from oddsaudit.games.dreidel.parameters import Parameters
+from oddsaudit.games.dreidel.section.fair_penalty import fair_penalty
 from oddsaudit.model.game import Case
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.known import Known, draw_known
 
-_MOST_PANELS, _MOST_SEATS, _MOST_ROWS = 3, 8, 40
+_MOST_PANELS, _MOST_SEATS, _MOST_SERIES, _MOST_ROWS = 4, 8, 12, 40
+_LONGEST_DENOMINATOR = 999
 _QUESTION = "Which rule makes dreidel fair?"
 
 
@@ -38,11 +41,35 @@ class PotCase:
         return max(self.exact) - min(self.exact)
 
     @property
+    def best_and_worst(self) -> list[tuple[int, Fraction]]:
+        """Those two seats, each with its winnings."""
+        return [(self.exact.index(mean) + 1, mean) for mean in (max(self.exact), min(self.exact))]
+
+
+@dataclass(frozen=True)
+class PenaltySeries:
+    """Cases that differ in the penalty alone, from the lowest."""
+
+    rules: str  # all the others, in words
+    games: Sequence[PotCase]
+
+    @cached_property
+    def fair(self) -> Fraction | None:
+        return fair_penalty(self.games[0].params)
+
+    @property
+    def fair_text(self) -> str:
+        if self.fair is None:
+            return "none"
+        is_short = self.fair.denominator <= _LONGEST_DENOMINATOR
+        return str(self.fair) if is_short else f"about {significant(self.fair, 5)}"
+
+    @property
     def follows_trachtenberg(self) -> bool:
-        """Shin costs half of all the antes, and every player spins equally often."""
-        rules = self.params
+        """Every player spins equally often, and the fair penalty is half of all the antes."""
+        rules = self.games[0].params
         whole_rounds = rules.stop_after is not None and rules.stop_after % rules.players == 0
-        return whole_rounds and 2 * rules.penalty == rules.players * rules.ante
+        return whole_rounds and self.fair == rules.players * rules.ante / 2
 
 
 def house_chapter(findings: Findings) -> Chapter | None:
@@ -55,63 +82,65 @@ def house_chapter(findings: Findings) -> Chapter | None:
     if all(game.params.is_articles_game for game in games):
         return None
     series = _by_penalty(games)
+    drawn = [each for each in series if len(each.games) > 1][:_MOST_PANELS]
     statements = findings.published_statements("dreidel")
     context = {
         "games": sorted(games, key=lambda game: game.gap)[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
-        "penalties": _draw_penalties(series) if series else None,
+        "series": series[:_MOST_SERIES],
+        "more_series": len(series[_MOST_SERIES:]),
+        "penalties": _draw_penalties(drawn) if drawn else None,
         "coverage": 1 - findings.settings.family_alpha,
         "statements": [row for row in statements if row["source"] not in ("nahin", "oddsaudit")],
     }
     template = "games/dreidel/section/house.html.j2"
-    return Chapter("Dreidel with other stakes and tops", template, context, [_answer(games)])
+    answers = [_answer(series[:_MOST_SERIES])]
+    return Chapter("Dreidel with other stakes and tops", template, context, answers)
 
 
-def _answer(games: Sequence[PotCase]) -> Answer:
-    fair = [game for game in games if game.gap == 0]
-    tried = f"Of {counted(len(games), 'set')} of rules tried, "
-    if not fair:
-        best = min(games, key=lambda game: game.gap)
-        detail = f"the fairest is {best.case.label}, with {fixed(best.gap)} between two seats."
-        return Answer(_QUESTION, "None of those tried.", tried + detail)
-    if not all(game.follows_trachtenberg for game in fair):
-        labels = listed((game.case.label for game in fair), most=3)
-        return Answer(
-            _QUESTION, f"{len(fair)} of those tried.", f"Every seat wins the same with {labels}."
-        )
-    examples = dict.fromkeys(
-        f"{write(g.params.penalty / g.params.ante)} for {g.params.players} players" for g in fair
-    )
-    detail = (
-        "every seat wins exactly the same only where shin costs half of all the antes "
-        f"({listed(examples, most=3)}), and play goes on after a gimel until all have spun "
-        "equally often."
-    )
-    return Answer(
-        _QUESTION, "Let shin cost half the first pot, and play whole rounds.", tried + detail
-    )
+def _answer(series: Sequence[PenaltySeries]) -> Answer:
+    fair = [each for each in series if each.fair is not None]
+    penalties = listed((f"{each.fair_text} ({each.rules})" for each in fair), most=4)
+    unfair = [each.rules for each in series if each.fair is None]
+    sentences = [f"All seats win exactly the same if shin costs {penalties}."] if fair else []
+    if unfair:
+        others = f", nor for {counted(len(unfair) - 1, 'other set')} of rules" if unfair[1:] else ""
+        sentences.append(f"No penalty is fair for {unfair[0]}{others}.")
+    if any(each.follows_trachtenberg for each in fair):
+        short = "Let shin cost half the first pot, and play whole rounds."
+    elif fair:
+        short = f"Let shin cost {fair[0].fair_text} ({fair[0].rules})."
+    else:
+        short = "None of those tried."
+    return Answer(_QUESTION, short, " ".join(sentences))
 
 
-def _by_penalty(games: Sequence[PotCase]) -> dict[str, list[PotCase]]:
-    """Sets of games that differ in the penalty alone."""
+def _by_penalty(games: Sequence[PotCase]) -> list[PenaltySeries]:
     series = defaultdict(list)
-    for game in sorted(games, key=lambda game: game.params.penalty):
-        others = (f"{name}={value}" for name, value in game.case.given.items() if name != "penalty")
-        series[" ".join(others)].append(game)
-    return dict([item for item in series.items() if len(item[1]) > 1][:_MOST_PANELS])
+    for game in games:
+        departures = game.params.departures().keys() - {"penalty"}
+        rules = game.params.words_for({k: value for k, value in game.params if k in departures})
+        series[rules if game.params.stop_after else f"{rules}, one pot"].append(game)
+    return [
+        PenaltySeries(rules, sorted(some, key=lambda game: game.params.penalty))
+        for rules, some in series.items()
+    ]
 
 
 @style.drawing("dreidel_penalties")
-def _draw_penalties(series: Mapping[str, Sequence[PotCase]]) -> Figure:
-    figure = style.new_figure(2.8)
-    row = figure.subplots(1, len(series), squeeze=False)[0]
-    for axes, (label, games) in zip(row, series.items(), strict=True):
-        penalties = [float(game.params.penalty) for game in games]
-        for seat in range(min(games[0].params.players, _MOST_SEATS)):
-            winnings = [game.winnings[seat] for game in games]
+def _draw_penalties(drawn: Sequence[PenaltySeries]) -> Figure:
+    figure = style.new_figure(2.3)
+    row = figure.subplots(1, len(drawn), squeeze=False)[0]
+    for axes, series in zip(row, drawn, strict=True):
+        penalties = [float(game.params.penalty) for game in series.games]
+        for seat in range(min(series.games[0].params.players, _MOST_SEATS)):
+            winnings = [game.winnings[seat] for game in series.games]
             draw_known(axes, penalties, winnings, seat, f"Seat {seat + 1}")
-        axes.set(title=textwrap.fill(label, 90 // len(series)), xlabel="Penalty for shin (coins)")
+        if series.fair is not None and penalties[0] <= series.fair <= penalties[-1]:
+            axes.axvline(float(series.fair), color=style.GREY, linewidth=0.6, linestyle="--")
+        title = textwrap.fill(series.rules, 90 // len(drawn), max_lines=3)
+        axes.set(title=f"{title}\nFair penalty: {series.fair_text}", xlabel="Penalty (coins)")
     row[0].set_ylabel("Mean winnings (coins)")
-    handles, labels = max(row, key=lambda axes: len(axes.lines)).get_legend_handles_labels()
+    handles, labels = max(map(Axes.get_legend_handles_labels, row), key=lambda both: len(both[1]))
     figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))
     return figure

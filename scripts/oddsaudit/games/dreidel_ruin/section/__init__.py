@@ -1,11 +1,16 @@
 """The chapter on dreidel played to the last coin."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from oddsaudit.base.wording import fixed, percent, significant
+from oddsaudit.base.wording import percent, significant
 from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, largest_group, ruin_case
 from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
+from oddsaudit.games.dreidel_ruin.section.house_rules import (
+    compare_rules,
+    draw_rules,
+    shortest_answer,
+)
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings
 
@@ -25,6 +30,8 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
         [game for game in even if game.winning and game.params.coins == usual.params.coins],
         lambda game: game.rules,
     )
+    comparison = compare_rules(games)
+    shortest = shortest_answer(comparison) if comparison else None
     context = {
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
@@ -32,6 +39,8 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
         "rules_of_maps": grid[0].rules if grid else None,
         "seats": draw_seats(tables) if tables else None,
         "seats_game": tables[0] if tables else None,
+        "comparison": comparison,
+        "house_rules": draw_rules(comparison) if comparison else None,
         "coverage": 1 - findings.settings.family_alpha,
     }
     caption = "Mean spins of dreidel played to the last coin. Starred: simulated only."
@@ -40,7 +49,7 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
         "Dreidel to the last coin",
         "games/dreidel_ruin/section/chapter.html.j2",
         context,
-        answers=[*_seat_answer(usual), *_length_answer(usual, games)],
+        answers=[*_seat_answer(usual), *_length_answer(usual), *([shortest] if shortest else [])],
         panel=Panel(partial(draw_length, games=grid), caption) if has_panel else None,
     )
 
@@ -66,7 +75,7 @@ def _seat_answer(game: RuinCase) -> Iterator[Answer]:
     yield Answer(question, short, detail)
 
 
-def _length_answer(game: RuinCase, games: Sequence[RuinCase]) -> Iterator[Answer]:
+def _length_answer(game: RuinCase) -> Iterator[Answer]:
     if game.spins is None:
         return
     detail = (
@@ -77,18 +86,6 @@ def _length_answer(game: RuinCase, games: Sequence[RuinCase]) -> Iterator[Answer
     if game.median is not None and game.long is not None:
         detail += (
             f" Half of the games end within {game.median:,} spins; a tenth pass {game.long:,}."
-        )
-    same_stakes = [
-        other.spins.value
-        for other in games
-        if other.spins
-        and other.params.starting_coins == game.params.starting_coins
-        and other.params.top == game.params.top
-    ]
-    if len(same_stakes) > 1:
-        detail += (
-            f" Across {len(same_stakes)} variants of the rules, the mean runs from "
-            f"{fixed(min(same_stakes), 0)} to {fixed(max(same_stakes), 0)}."
         )
     yield Answer(
         "How long will dreidel take?", f"About {significant(game.spins.value)} spins.", detail

@@ -23,7 +23,7 @@ def draw_length(axes: Axes, games: Sequence[RuinCase]) -> None:
 
 @style.drawing("dreidel_ruin_length")
 def draw_maps(games: Sequence[RuinCase]) -> Figure:
-    figure = style.new_figure(2.5)
+    figure = style.new_figure(2.2)
     has_exits = any(game.first_exit for game in games)
     row = figure.subplots(1, 1 + has_exits, squeeze=False)[0]
     draw_length(row[0], games)
@@ -36,7 +36,7 @@ def draw_maps(games: Sequence[RuinCase]) -> Figure:
 
 @style.drawing("dreidel_ruin_seats")
 def draw_seats(games: Sequence[RuinCase]) -> Figure:
-    figure = style.new_figure(2.3)
+    figure = style.new_figure(2.0)
     axes = figure.subplots()
     draw_seatings(axes, [game.winning for game in games[:_MOST_COLUMNS] if game.winning])
     axes.set_ylabel("Chance of winning ÷ fair share")

@@ -10,6 +10,7 @@ PARTS = (
     "simulators",
     "scaling",
     "build",
+    "house_rules",
     "audit",
     "documents",
     "honest",

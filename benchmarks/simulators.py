@@ -34,6 +34,12 @@ _HOUSE_RULES = (
     "dreidel players=4 nun=302 gimel=109 hay=255 shin=134",
     "dreidel players=4 stop_after=8",
     "dreidel_ruin players=4 coins=10",
+    "dreidel_ruin players=4 coins=10 ante=2",
+    "dreidel_ruin players=4 coins=10 penalty=3",
+    "dreidel_ruin players=4 coins=10 refill_at=1",
+    "dreidel_ruin players=4 coins=10 ante_every=round",
+    "dreidel_ruin players=4 coins=10 ante_every=spin",
+    "dreidel_ruin stacks=3+5+8",
     "dreidel_ruin players=6 coins=3 out=at_zero nun=302 gimel=109 hay=255 shin=134",
 )
 _ROUNDS = 5

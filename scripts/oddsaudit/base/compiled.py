@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding as llvm
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
@@ -28,7 +29,10 @@ class _HealingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
-            return super().load_overload(signature, context)
+            # Numba's own method first imports its whole compiler, and SciPy's linear algebra with
+            # it. That is a third of a short job, and compiled code needs only the runtime.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()

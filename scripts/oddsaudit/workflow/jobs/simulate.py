@@ -1,6 +1,5 @@
 """Plays one shard."""
 
-import sys
 from pathlib import Path
 
 from oddsaudit.model.registry import parse_identity
@@ -9,8 +8,6 @@ from oddsaudit.simulation.shards import play_shard, write_shard
 
 
 def run(output: Path, case: str, trials: int, streams: list[int], blocks: list[int]) -> None:
-    # Numba would load SciPy's linear algebra just to see if it is there: a fifth of a short job.
-    sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
     seed, number, purpose = streams
     experiment = Experiment(parse_identity(case), trials, seed, number, Purpose(purpose))
     write_shard(output, experiment, play_shard(experiment, range(*blocks)))

@@ -39,6 +39,8 @@ def test_an_assumption_stands_beside_its_claim(read, content, assumed):
         (OF_THREE + "* 3 players", {"players": "2"}),
         ("Old Maid for 3 or 4 players\n" + OF_THREE, {"players": "2"}),
         ("Old Maid with more than two players\n" + OF_THREE, {"players": "2"}),
+        ("Old Maid for three\n" + OF_THREE, {"players": "2"}),
+        ("Length in minutes\n" + MEDIAN, {"summary": "mean"}),
         ("Our house rules\n" + OF_THREE, {"first": "1"}),
         ("Shin is dearer\nplayers,seat,winnings\n2,1,1.055", {"shin": "1"}),
         ("Longest game\n" + MEDIAN, {"summary": "mean"}),
@@ -64,6 +66,7 @@ def test_unread_words_bar_a_refutation_until_the_user_settles_them(read, content
         ",Comebacks\ncards,dealer\n9,85.3%",
         "cards,dealer wins %\n9,0.543",
         "cards,games,dealer wins\n9,150,54",
+        "cards,dealer wins,Error\n9,0.549,0.005",
         "game,players,coins,spins\ndreidel,2,3,16.11",
     ],
 )

@@ -190,6 +190,10 @@ READ = {
         ",players,players\n,2,3\n,penalty,penalty\n,1,2\nSeat 1 winnings,1.143,1.2",
         [TWO[0], "dreidel penalty=2 players=3 winnings[1] 1.2"],
     ),
+    "numbers in words": (
+        "Two-handed dreidel with twenty-five coins\nSeat 1 wins: 50 percent",
+        ["dreidel_ruin coins=25 players=2 wins[1] 0.5"],
+    ),
     "labelled seats": ("Dreidel with 2 players...\nPlayer 0: 1.143\nPlayer 1: 0.857", TWO),
     "errors among single spaces": ("cards dealer\n9 54.3 ± 0.5%\n11 0.558 (0.005)", [NINE, ELEVEN]),
     "errors in columns of their own": ("cards,dealer,,\n9,0.543,±,0.005", [NINE]),

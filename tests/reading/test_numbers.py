@@ -73,6 +73,10 @@ def test_a_column_that_passes_one_is_in_percent(read, cells, expected):
     assert "assumed percentages" in reading.remarks[0]
 
 
+def test_a_float_that_passes_one_by_rounding_is_no_percentage(read):
+    assert values(read(column("dealer wins", "1.0000000000000013", "0.5")))[1] == 0.5
+
+
 def test_a_percent_sign_in_the_header_scales_small_numbers_too(read):
     assert values(read(column("dealer wins (%)", "0.8", "3/5", "66 2/3"))) == [0.008, 0.6, 2 / 3]
 

@@ -35,7 +35,7 @@ _USUAL = re.compile(r"(\d{1,40})(?:([.,])(\d{1,40}))?(%)?", re.ASCII)  # a short
 _POWER_OF_TEN = re.compile(r"(?:^| ?[×x·*] ?)10(?:\^([-+]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _FRAME = re.compile(
     rf"'?(?:[~≈]|about|ca?\.)? ?(?:{_CURRENCY} ?)?([-+]?) ?(?:{_CURRENCY} ?)?"
-    rf"(.+?) ?(?:(%)|{_CURRENCY})?"
+    rf"(.+?) ?(?:(%|per ?cent)|{_CURRENCY})?"
 )
 _FRACTION = re.compile(r"(?:(\d{1,9}) )?(0|[1-9]\d{0,3999}) ?/ ?([1-9]\d{0,3999})", re.ASCII)
 _DECIMAL = re.compile(

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.blocks import Block, find_blocks, spoken_of
 from oddsaudit.reading.claims.captions import Captions
@@ -22,13 +23,14 @@ from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.row_labels import RowLabels
 from oddsaudit.reading.claims.rows import filled
 from oddsaudit.reading.claims.sentences import list_numbers
-from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.claims.vocabulary import vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.log import BadCellError, Log
 from oddsaudit.reading.numbers import Notation
 
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
+_OF_NOISE = word_set("error err n deals hands trials samples simulations millions")
 _UNNAMED = Label(unread="its column has no name; give it a header")
 _HEADLESS = Label(unread="no header above it is understood; name a parameter and a metric there")
 
@@ -96,6 +98,11 @@ class TableReader:
         if len(filled(row)) == 1:
             list_numbers(filled(row)[0], [self._game], self._log, "it stands alone in its row")
 
+    def _may_tell_of_noise(self, column: Column) -> bool:
+        """An unknown column that may hold errors or games shows that the others are estimates."""
+        is_unknown = not is_understood(column.label, self._game)
+        return is_unknown and not _OF_NOISE.isdisjoint(words_in(column.head.text))
+
     def _completed(self, block: Block, record: Record, captions: Captions, common: Label) -> Block:
         """Gives a column what it leaves unsaid, and says why one will not be read."""
         given = {*self._setup.options.params, *captions.settings, *record.keys}
@@ -103,6 +110,7 @@ class TableReader:
         has_claims = any(is_understood(c.label, self._game) for c in block.numbers)
         is_headless = not self._key_rows.head
         above_keys = tuple(cell for column in block.keys + block.texts for cell in column.captions)
+        are_estimates = any(self._may_tell_of_noise(column) for column in block.numbers)
         left, columns = NOTHING, []
         for column in block.numbers:
             label = column.label
@@ -119,6 +127,8 @@ class TableReader:
                     common |= Label(assumed=(f"that the column {column} does not change the game",))
             elif not label.is_error:
                 left = label = borrow(label, left)
+                if are_estimates and not label.origin:
+                    label = label._replace(origin=Origin.SIMULATED)
             captions_above = tuple(dict.fromkeys(above_keys + column.captions))
             columns.append(column._replace(label=label | common, captions=captions_above))
         return Block(block.keys, block.texts, columns)

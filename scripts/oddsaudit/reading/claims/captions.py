@@ -10,24 +10,25 @@ from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.reading.claims import vocabulary as known
 from oddsaudit.reading.claims.labels import without_title
-from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
+from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
+from oddsaudit.reading.claims.vocabulary import spell, stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
 
 NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
 # A footnote holds only for the cells that bear its mark.
 FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
 CHANGED_RULES = word_set("rule rules variant variants variation modified biased loaded weighted")
-# Numbers that are made from a metric, but are none of its summaries.
+# Numbers that are made from a metric, but are none of its summaries, or are in another unit.
 DERIVED = word_set(
     "difference differences error errors ratio variance maximum max minimum min mode longest "
-    "shortest range net conditional log logarithm"
+    "shortest range net conditional log logarithm thousands minutes hours seconds rounds"
 )
 _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _USUAL_RULES = re.compile(r"\b(?:standard|usual|default|classic|normal|same|traditional) rules?\b")
+_MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
 _LONGEST = 500  # characters of one sentence that are read
 _MOST_MENTIONS = 20
 
@@ -179,7 +180,9 @@ class Captions:
             text = text.replace(f" {phrase} ", " ") if " " in phrase else text
         spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
         spoken_of |= dict.fromkeys(DERIVED, "summary")
-        return (Mention(cell, spoken_of[word]) for word in sorted(spoken_of) if f" {word} " in text)
+        yield from (Mention(cell, spoken_of[w]) for w in sorted(spoken_of) if f" {w} " in text)
+        if _MAY_COUNT_PLAYERS.search(spell(cell.text)):
+            yield Mention(cell, "players")
 
 
 # What an aside can say without putting a right number at risk.

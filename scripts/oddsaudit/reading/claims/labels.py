@@ -94,6 +94,8 @@ def _both(name: str, one: Any, other: Any) -> Any:
         return tuple(dict.fromkeys(one + other))
     if name in ("key", "unknown", "doubt", "unread") or one == other:
         return one or other
+    if name == "origin":  # where they differ, the reading that allows for noise
+        return Origin.SIMULATED
     if name == "summary" and {one, other} & {"", "mean"}:  # "mean spins" beside "SD"
         return other if one in ("", "mean") else one
     raise ValueError(f"the {name} is given as {one} and as {other}")

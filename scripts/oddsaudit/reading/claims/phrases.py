@@ -24,10 +24,12 @@ _NUMBER = r"\d+(?:[.,/+]\d+)*"
 _WHOLE = r"\d{1,9}"
 SPELLED = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen"),
 )
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_MULTIPLES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_MULTIPLES = {"k": 10**3, "m": 10**6, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _MANY = (
     rf"(\d{{1,3}}(?:[., ]\d{{3}})+|\d{{1,18}}(?:\.\d+)?(?:e\d\d?)?)(?: ({'|'.join(_MULTIPLES)}))?"
 )
@@ -162,6 +164,12 @@ def _with_plain_powers(text: str) -> str:
 def _with_digits(spelled: str, words: Vocabulary) -> str:
     """Numbers that are spelled out become digits, unless the game has them in a name."""
     own = _own_words(words)
+    spelled = re.sub(
+        rf"\b({'|'.join(_TENS)})(?: ({'|'.join(SPELLED[1:10])}))?\b",
+        lambda found: f"{_TENS.index(found[1]) + 2}{SPELLED.index(found[2] or 'zero')}",
+        spelled,
+    )
+    spelled = re.sub(r"\b(?:a|one) hundred\b", "100", spelled)
     spelled = re.sub(r"\ba (?=thousand|million|billion)", "1 ", spelled)
     spelled = re.sub(rf"\b(\d+) (?:st|nd|rd|th) {_SEAT}\b", r"seat \1", spelled)
     spelled = re.sub(

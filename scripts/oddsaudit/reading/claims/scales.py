@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
@@ -10,6 +11,7 @@ from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import DATE_ADVICE, Notation, Number
 
+_ONE = 1 + Fraction(1, 10**9)  # a sum of floats can pass 1 by a little
 _DATE_SERIALS = range(36_526, 73_051)  # a spreadsheet's days of the years 2000 to 2099
 # Whole numbers up to 100 are counts beside few games, and percentages beside many.
 _FEW_GAMES, _MANY_GAMES = 200, 1000
@@ -99,8 +101,8 @@ def _as_counts(values: list[Value], notation: Notation) -> Scale:
 def _as_percent(values: list[Value], log: Log) -> Scale:
     entry, metric = values[0].entry, values[0].quantity.key.metric
     bare = [(value.entry.cell, value.number) for value in values]
-    large = [(cell, number) for cell, number in bare if number.value > 1]
-    small = [(cell, number) for cell, number in bare if 0 < number.value <= 1]
+    large = [(cell, number) for cell, number in bare if number.value > _ONE]
+    small = [(cell, number) for cell, number in bare if 0 < number.value <= _ONE]
     head = entry.column.head if entry.column.head.text else entry.cell
     for cell, number in large:
         if number.decimals == 0 and number.value.numerator in _DATE_SERIALS:

@@ -40,7 +40,8 @@ _GRAMMAR = word_set(
 )
 FILLERS = PRINTED | PERCENT | CHANCE | COUNT | MEAN | EXACT | SIMULATED | FORM | _GRAMMAR
 
-_PLAYERS = ("players", "people", "persons", "participants")  # every game has them
+# Every game has players.
+_PLAYERS = ("players", "people", "persons", "participants", "kids", "children", "handed")
 _AT_THE_START = re.compile(
     r"\b(?:start(?:ing)?|initial|each|at (?:the )?start|per (?:player|person))\b"
 )

@@ -66,6 +66,7 @@ def test_unread_words_bar_a_refutation_until_the_user_settles_them(read, content
         ",Comebacks\ncards,dealer\n9,85.3%",
         "cards,dealer wins %\n9,0.543",
         "cards,games,dealer wins\n9,150,54",
+        "<html><h2>3 Players and odds</h2><table><tr><th>Cards<th>Dealer<tr><td>9<td>54.3%</table>",
         "cards,dealer wins,Error\n9,0.549,0.005",
         "game,players,coins,spins\ndreidel,2,3,16.11",
     ],

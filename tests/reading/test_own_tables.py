@@ -90,6 +90,10 @@ def test_a_wrong_number_in_any_column_of_exact_values_is_refuted(read, frames, c
     assert list(verdicts).count("refuted") == 1
 
 
+def test_the_smallest_floats_are_as_right_as_they_can_be(read):
+    assert_clean(read("params,metric,level,printed\npairs=3000,pairs_left,492,5e-324"))
+
+
 def test_a_table_of_sums_holds_no_claim(read):
     sums = check_sums(read("players,seat 1,seat 2\n2,1.143,0.857").claims)
     with pytest.raises(InputError, match="as workings"):

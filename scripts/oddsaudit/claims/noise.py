@@ -16,6 +16,7 @@ from oddsaudit.theory.facts import Chance, Fact
 from oddsaudit.theory.values import Number
 
 FLOAT_ERROR = Fraction(1, 10**12)  # what the author's own arithmetic may lose
+_SMALLEST_FLOAT = Fraction(math.ulp(0))  # floats near it have fewer digits
 FEWEST_GAMES = 100  # of a simulation whose size is not given
 ORDINARY = 0.05  # a miss that comes this often is ordinary
 _FEWEST_BEHIND_AN_ERROR = 10
@@ -112,7 +113,7 @@ def ends(printed: Printed) -> tuple[Fraction, Fraction]:
     low, high = printed.low, printed.high
     if printed.decimals is None:
         return low, high
-    slack = abs(printed.value) * FLOAT_ERROR
+    slack = max(abs(printed.value) * FLOAT_ERROR, _SMALLEST_FLOAT)
     return min(low, printed.value - slack), max(high, printed.value + slack)
 
 

@@ -91,7 +91,12 @@ class Captions:
         """A section's heading speaks of more than the table, so only the case counts."""
         read = self.after([cell])
         kept = {name: said for name, said in read.facts.items() if name == "game"}
-        return Captions(self.game, read.settings, kept)
+        settings = dict(read.settings)
+        if leading := re.match(r"(\d+)\.? +[A-Z]", cell.text):  # it may be the section's number
+            for name, said in read.settings.items():
+                if said.cell.text in cell.text and said.values == (leading[1],):
+                    settings[name] = said._replace(is_doubtful=True)
+        return Captions(self.game, settings, kept)
 
     def after(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
         if not cells:

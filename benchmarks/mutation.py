@@ -45,7 +45,10 @@ PARTS = {
         ["theory/facts.py", "simulation/summaries.py"],
         ["theory/test_facts.py", "simulation/test_summaries.py"],
     ),
-    "unsolved": (["claims/simulated.py"], ["claims/test_simulated.py"]),
+    "unsolved": (
+        ["claims/simulated.py"],
+        ["claims/test_sampled_facts.py", "claims/test_simulated.py"],
+    ),
 }
 
 _KILLED = {1, 3}  # exit codes of pytest

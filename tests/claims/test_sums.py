@@ -80,3 +80,4 @@ def test_a_set_printed_twice_is_checked_twice():
     right = seats("dreidel players=2", "winnings", "1.14", "0.86")
     wrong = seats("dreidel players=2", "winnings", "1.14", "0.68")
     assert list(check_sums(right + wrong)["holds"]) == [True, False]
+    assert list(check_sums(right + wrong[:1])["holds"]) == [True]

@@ -13,6 +13,7 @@ from oddsaudit.claims.auditing import audit_files
 from oddsaudit.claims.table import audit_claims, gravest_first
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.game import Key
+from oddsaudit.stats.bounds import moment_bound
 from oddsaudit.theory.values import Law, OutOfReachError, Value
 from tests.claims.making import audited, claim, table_of
 
@@ -155,6 +156,12 @@ def test_a_stated_error_is_tested_in_the_sources_family():
     assert list(table["se"]) == [0.005] * 3
 
 
+def test_an_error_as_large_as_that_of_few_games_gets_the_bound_for_those():
+    # Spins have variance 12 and kurtosis 109/12, so an error of 0.5 stands for 48 games.
+    row = audited("dreidel players=2", "spins", "6.000000", se=0.5)
+    assert row["p"] == pytest.approx(moment_bound(4, 48, 109 / 12), rel=1e-4)
+
+
 def test_trials_come_before_a_stated_error():
     row = audited("old_maid pairs=2", "dealer_wins", "57%", trials=100, se=0.001)
     assert row["p"] == pytest.approx(2 * binom.cdf(57, 100, 0.6))
@@ -290,8 +297,9 @@ def test_a_bounded_value_is_printed_only_if_all_of_it_prints_alike(text, should_
 
 
 def test_a_median_of_money_is_undecidable():
-    row = audited("dreidel players=2", "winnings", "1", seat=1, summary="median")
-    assert (row["verdict"], row["basis"]) == ("undecidable", None)
+    row = audited("dreidel players=2", "winnings", "1", seat=1, summary="median", assumed=("so",))
+    assert (row["verdict"], row["basis"], row["assumed"]) == ("undecidable", None, "so")
+    assert row["reason"].endswith("winnings is none")
 
 
 def test_a_mean_is_tested_on_its_exact_variance():
@@ -390,7 +398,9 @@ def test_cases_past_the_budget_for_solving_are_undecidable(monkeypatch):
     monkeypatch.setattr("oddsaudit.claims.simulated.WORK_IN_ALL", 0)
     table = table_of([claim(f"dreidel players={n}", "spins", "4") for n in (200, 2)])
     assert list(table["verdict"]) == ["confirmed", "undecidable"]
-    assert "another file" in table["reason"][1]
+    assert table["reason"][1].endswith(
+        "another file; and the games that one audit can play are too few to tell"
+    )
 
 
 def test_too_many_cases_are_refused(monkeypatch):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measuring import Row, Usage, run_process
+from benchmarks.release import CHECKOUT, MISSING, RELEASE, export_release
 from oddsaudit.published import ARTICLES
 
 _AUDIT = (sys.executable, "-m", "oddsaudit", "audit")
@@ -34,9 +35,23 @@ def measure() -> Iterator[Row]:
         large.megabytes / small.megabytes,
         at_most=10,
     )
+    yield from _against_the_release()
 
 
-def _audit_of(rows: int) -> Usage:
+def _against_the_release() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        release = Path(name, "release")
+        is_there = export_release(release)
+        for rows in 50, 10_000:
+            what = f"Audit of a CSV of {rows:,} rows, against {RELEASE}"
+            if not is_there:
+                yield Row(what, MISSING)
+                continue
+            ours, theirs = (_audit_of(rows, code, 7).cpu_seconds for code in (CHECKOUT, release))
+            yield Row(what, f"{ours:.2f} s against {theirs:.2f} s", ours / theirs, at_most=1)
+
+
+def _audit_of(rows: int, code: Path = CHECKOUT, repeats: int = 2) -> Usage:
     """The articles' numbers over and over, without the wrong one, each copy as its own source."""
     header, *lines = ARTICLES.read_text(encoding="utf-8").splitlines()
     lines = [line for line in lines if ",0.956," not in line]
@@ -44,7 +59,8 @@ def _audit_of(rows: int) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "claims.csv")
         table.write_text("\n".join([header, *copies]), encoding="utf-8")
-        return _least([*_AUDIT, str(table), "--format", "csv"], 2)
+        path = f"PYTHONPATH={code / 'scripts'}"
+        return _least(["env", path, *_AUDIT, str(table), "--format", "csv"], repeats)
 
 
 def _least(command: Sequence[str], repeats: int) -> Usage:

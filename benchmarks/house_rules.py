@@ -1,7 +1,6 @@
 """The released house-rules config, built from clean by this checkout and by the release."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -10,9 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measuring import Row, Usage, run_process
+from benchmarks.release import CHECKOUT, MISSING, RELEASE, export_release
 
-RELEASE = "7c1aefd"
-CHECKOUT = Path(__file__).parents[1]
 WHAT = f"The house-rules report of {RELEASE} from clean on two cores"
 _EXACT = "reports/house_rules/tables/exact.csv"
 _KEY = ["game", "params", "metric", "seat", "level"]
@@ -23,8 +21,8 @@ def measure() -> Iterator[Row]:
         os.environ.pop(setting, None)  # so that neither build has a cache, or the other's code
     with tempfile.TemporaryDirectory() as name:
         release, *folders = (Path(name, part) for part in ("release", "ours", "theirs"))
-        if not _export_release(release):
-            yield Row(WHAT, f"not measured; it needs git and a clone that holds commit {RELEASE}")
+        if not export_release(release):
+            yield Row(WHAT, MISSING)
             return
         config = release / "config" / "house_rules.yaml"
         ours, theirs = map(_build, (CHECKOUT, release), (config, config), folders)
@@ -37,17 +35,6 @@ def measure() -> Iterator[Row]:
         theirs.seconds / ours.seconds,
         at_least=1.5,
     )
-
-
-def _export_release(folder: Path) -> bool:
-    archive = folder.with_suffix(".tar")
-    try:
-        run_process(["git", "archive", f"--output={archive}", RELEASE], CHECKOUT)
-    except (OSError, subprocess.CalledProcessError):
-        return False
-    folder.mkdir()
-    run_process(["tar", "-xf", str(archive)], folder)
-    return True
 
 
 def _build(code: Path, config: Path, folder: Path) -> Usage:

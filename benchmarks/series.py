@@ -86,7 +86,8 @@ def _alarms(
     scores = bias + rng.standard_normal((runs, len(bias)))
     shares = np.array([_share(alpha, run) for run in range(1, runs + 1)])
     outside = reaches(scores.T, alpha_of_pool(shares[0], len(bias))) >= 1
-    alarms, rejected = set(np.flatnonzero(outside.any(axis=1))), set()
+    alarms: set[int] = set(np.flatnonzero(outside.any(axis=1)).tolist())
+    rejected: set[int] = set()
     # Holm rejects nothing unless the smallest p passes Bonferroni's bar, which saves most runs.
     for run in np.flatnonzero(_p(abs(scores).max(axis=1)) * len(bias) <= shares):
         confirmed, suspects = _two_looks(scores[run], bias, shares[run], rng)

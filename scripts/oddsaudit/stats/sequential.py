@@ -16,7 +16,7 @@ _R = 10  # makes the boundary tightest after some hundreds of scores
 def boundary(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
     """The size of sum at which M reaches 1/alpha, after each of these numbers of scores."""
     spread = np.asarray(scores, dtype=float) + _R
-    return np.sqrt(spread * (np.log(spread / _R) - 2 * np.log(alpha)))
+    return np.asarray(np.sqrt(spread * (np.log(spread / _R) - 2 * np.log(alpha))))
 
 
 def reaches(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:

@@ -139,7 +139,7 @@ class _Machine:
 
         def value(_: _Names) -> Exact:
             if name not in self._point:
-                _, body = self._defined[name]
+                body = self._defined[name][1]
                 self._charge(body.steps)
                 self._point[name] = body.value({})
             return self._point[name]

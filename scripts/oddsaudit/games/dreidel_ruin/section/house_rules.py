@@ -55,8 +55,10 @@ def compare_rules(games: Sequence[RuinCase]) -> Comparison | None:
 
 
 def _variant(game: RuinCase) -> Variant | None:
+    if not (game.spins and game.winning):
+        return None
     rule = game.params.words_for(game.house_rules)
-    return game.spins and game.winning and Variant(rule, game.spins, game.winning, game.no_winner)
+    return Variant(rule, game.spins, game.winning, game.no_winner)
 
 
 def shortest_answer(comparison: Comparison) -> Answer:

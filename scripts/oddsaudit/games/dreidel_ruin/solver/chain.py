@@ -41,8 +41,7 @@ class Chain:
 
     def chance_of_moving_below(self, bound: int) -> Floats:
         """For each state, the chance that the next one has a lower number than `bound`."""
-        chances: Floats = ((self.successors < bound) * self.chances).sum(axis=1)
-        return chances
+        return np.asarray(((self.successors < bound) * self.chances).sum(axis=1), np.float64)
 
     def after_a_spin(self, states: Indices) -> Indices:
         reached = np.zeros(len(self.successors), np.bool_)

@@ -3,6 +3,8 @@
 Subcommands import the heavy libraries inside their functions, so that --help answers at once.
 """
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -54,6 +56,8 @@ def _overview(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and tables make many objects, and little garbage
+    atexit.register(gc.freeze)  # spares a last collection of them all
     guard_streams()
     with errors_as_messages():
         try:

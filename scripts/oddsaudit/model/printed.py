@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +20,15 @@ class Printed:
     @property
     def unit(self) -> Fraction:
         """One step of the last printed digit, on the scale of `value`."""
-        if self.decimals is None:
-            return Fraction(0)
-        return Fraction(10) ** -(self.decimals + 2 * self.percent)
+        return 2 * _half_step(self.decimals, self.percent)
 
     @property
     def low(self) -> Fraction:
-        return self.ends[0] if self.ends else self.value - self.unit / 2
+        return self.ends[0] if self.ends else self.value - _half_step(self.decimals, self.percent)
 
     @property
     def high(self) -> Fraction:
-        return self.ends[1] if self.ends else self.value + self.unit / 2
+        return self.ends[1] if self.ends else self.value + _half_step(self.decimals, self.percent)
 
     def alike(self, value: Fraction) -> str:
         """`value` as this author would have written it, with halves rounded away from zero."""
@@ -60,6 +59,11 @@ def _like_ratio(text: str, value: Fraction, decimals: int) -> str | None:
         count = value * int(re.sub(r"\D", "", found[2]))
         return f"{float(count):.{decimals}f}{found[0]}"
     return None
+
+
+@cache
+def _half_step(decimals: int | None, percent: bool) -> Fraction:
+    return Fraction(0) if decimals is None else Fraction(10) ** -(decimals + 2 * percent) / 2
 
 
 def short_fraction(value: Fraction, digits: int = 12) -> str | None:

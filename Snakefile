@@ -38,13 +38,6 @@ rule audit:
         plan.receipt(plan.tabulate.output, "published"),
 
 
-rule evidence:
-    """All that a report rests on. `oddsaudit rerun` asks for this, and draws the report itself."""
-    input:
-        final_tests,
-        plan.audit.output,
-
-
 rule solve:
     output:
         "results/exact/{case}.json",
@@ -207,6 +200,12 @@ rule render:
         "Drawing the report"
     shell:
         JOB
+
+
+rule evidence:
+    """All that a report rests on. `oddsaudit rerun` asks for this, and draws the report itself."""
+    input:
+        rules.render.input,
 
 
 rule publish:

@@ -97,6 +97,7 @@ def test_a_case_without_an_exact_value_gets_an_interval_and_keeps_its_share_of_a
     assert (alone["verdict"], alone["test"], alone["estimate"]) == ("no_exact_value", "none", 0.6)
     assert (alone["exact"], alone["p"], alone["p_holm"]) == (None, None, None)
     assert (alone["low"], alone["high"]) == clopper_pearson(600_000, GAMES, 0.005)
+    assert (alone["params"], alone["trials"]) == ("pairs=3", GAMES)
     assert alone["se"] == pytest.approx(math.sqrt(0.24 / GAMES))
     assert tested["p_holm"] == pytest.approx(2 * tested["p"])
 
@@ -140,6 +141,11 @@ def test_convergence_shows_each_mean_whenever_the_games_have_doubled_and_at_the_
         (r["metric"], r["trials"], r["estimate"]) for r in records(convergence_table([evidence]))
     ]
     assert steps == [("pairs_left", *step) for step in [(4, 0), (8, 0.5), (16, 1.25), (20, 1.4)]]
+
+
+def test_convergence_has_every_case():
+    table = convergence_table([dealer_wins(6, 10), dealer_wins(7, 10, pairs=3)])
+    assert list(table["estimate"]) == [0.6, 0.7]
 
 
 def test_a_tests_name_tells_a_mean_from_its_distribution():

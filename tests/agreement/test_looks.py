@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from oddsaudit.agreement.family import Evidence
 from oddsaudit.agreement.looks import conclude, first_look
+from oddsaudit.model.game import Key
 from oddsaudit.model.tables import records
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.comparison import Comparison
@@ -71,6 +73,17 @@ def test_only_the_rejected_tests_are_repeated_and_they_share_the_second_alpha():
     assert [row["verdict"] for row in (dealer, mean, shape)] == ["agrees", "agrees", "disagrees"]
     assert (mean["second_trials"], shape["second_estimate"]) == (None, pytest.approx(0.025))
     assert dealer["second_low"] == clopper_pearson(2_400_000, 4 * GAMES, 5e-5)[0]
+
+
+def test_a_seat_is_looked_at_again_on_its_own_games():
+    def losses(games, share):
+        hits = round(share * games)
+        return [Tally(games, {Key("loses", 1): hits, Key("loses", 2): games - hits})]
+
+    subject = replace(SUSPECT.subject, metrics=("loses",))
+    look = first_look([Evidence.of(subject, SUSPECT.solution, losses(GAMES, 0.61))], 0.01)
+    rows = look.concluded_by(lambda again: losses(again.trials, 0.62))
+    assert [(row["seat"], row["second_estimate"]) for row in rows] == [(1, 0.62), (2, 0.38)]
 
 
 def test_the_second_look_pools_bins_as_the_first_does():

@@ -4,12 +4,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from oddsaudit.agreement import single
+from oddsaudit.agreement import single, summaries
 from oddsaudit.base.errors import InputError
+from oddsaudit.base.progress import silently
+from oddsaudit.model.summary import Summary
 from oddsaudit.model.tables import records
 from oddsaudit.simulation import blocks
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
-from tests.agreement.making import DEALER, FIVE_CARDS, drawn
+from oddsaudit.stats.proportions import clopper_pearson
+from tests.agreement.making import DEALER, FIVE_CARDS, LEFT, drawn
 
 
 @pytest.fixture
@@ -29,6 +32,7 @@ def test_a_sound_simulator_is_played_once_on_the_streams_of_a_build(simulated):
     [row] = simulated(drawn, "1e6", "7", lambda items, doing: passes.append(doing) or items)
     assert row["estimate"] == play(Experiment(FIVE_CARDS, 10**6, 7), drawn).mean(DEALER)
     assert (row["verdict"], passes) == ("agrees", ["Playing"])
+    assert "summary" not in row
 
 
 def test_a_biased_simulator_is_played_again_on_fresh_streams(simulated):
@@ -47,6 +51,19 @@ def test_dependent_games_disagree(simulated):
         )
 
     assert simulated(sixteenfold, 2**20, 1)[-1]["test"] == "batch_spread"
+
+
+def test_a_summary_that_is_asked_for_gets_a_row_and_a_column(simulated, monkeypatch):
+    everything = summaries.summarised
+    monkeypatch.setattr(
+        summaries, "summarised", lambda *args: [x for x in everything(*args) if x[1] == LEFT]
+    )
+    rows = simulated(drawn, 10**4, 1, silently, [Summary("above", 1)])
+    [tail] = [row for row in rows if row["summary"]]
+    assert (tail["summary"], tail["exact"]) == ("above", pytest.approx(0.4))
+    assert (tail["low"], tail["high"]) == clopper_pearson(
+        round(tail["estimate"] * 1e4), 10**4, 0.01
+    )
 
 
 def test_both_numbers_are_checked_at_once(simulated):

@@ -82,6 +82,11 @@ def test_a_number_with_two_readings_is_not_refuted(read, content):
         "Who wins at Old Maid? (Ann, 2016)",
         "Old Maid, 1 to 51 cards",
         "Two games of chance",
+        "Who wins Old Maid?",
+        "Results",
+        "Sheet1",
+        "Table 3: The dealer's chance of winning, by deck size (rounded to three decimals)",
+        "Old Maid, by Ann Lee, 12 March 2024",
         "The rules are simple, and all of the players know them by heart.\nTable 1",
     ],
 )

@@ -274,3 +274,17 @@ def test_the_chapter_shows_lumped_faces_assumptions_and_unchecked_numbers(read):
     for words in ("binomial test", "percentages of 2,000 spins", "line 1, column 1", "1 top lacks"):
         assert words in chapter.body
     assert "would not end" not in chapter.body
+
+
+def test_tally_marks_beside_the_counts_are_passed_over(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "Face,Tally,Frequency\nNun,||||,4\nGimel,|||,3\nHay,||,2\nShin,|,1"
+    )
+    assert [top.spins for top in read_spins(tmp_path / "t.csv").tops] == [10]
+
+
+def test_a_title_that_gives_the_spins_is_not_called_ignored(tmp_path):
+    (tmp_path / "t.csv").write_text("Results of 400 spins\nNun,Gimel,Hay,Shin\n26%,24%,27%,23%")
+    spins = read_spins(tmp_path / "t.csv")
+    assert spins.tops[0].spins == 400
+    assert not any("ignored" in remark for remark in spins.remarks)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from oddsaudit.base.wording import counted
-from oddsaudit.claims.verdicts import Judgement, Verdict
+from oddsaudit.claims.verdicts import IN_DOUBT, Judgement, Verdict
 from oddsaudit.model.rows import AuditRow, StatementRow
 
 
@@ -24,12 +24,13 @@ class Counts(NamedTuple):
     verdicts: Counter[str]
     unchecked: int
     failed_sums: int
+    doubted: int = 0  # numbers that fit, though words beside them were not read
 
     @property
     def is_yes(self) -> bool:
         """Only if every number was read, and is confirmed."""
         all_confirmed = 0 < self.verdicts[Verdict.CONFIRMED] == self.verdicts.total()
-        return all_confirmed and not (self.unchecked or self.failed_sums)
+        return all_confirmed and not (self.unchecked or self.failed_sums or self.doubted)
 
     @property
     def answer(self) -> str:
@@ -47,14 +48,24 @@ class Counts(NamedTuple):
             words = f"1 is {next(self.verdicts.elements()).replace('_', ' ')}"
         else:
             words = f"None of {total:,} is refuted"
+        if self.doubted:
+            words += f"; {self._in_doubt}"
         unread = f"{self.unchecked:,} {'was' if self.unchecked == 1 else 'were'} not checked"
         return f"{words}; {unread}." if self.unchecked else f"{words}."
+
+    @property
+    def _in_doubt(self) -> str:
+        return (
+            f"{self.doubted:,} {'fits' if self.doubted == 1 else 'fit'} only on a doubtful reading"
+        )
 
     def __str__(self) -> str:
         """Such as "9 numbers: 6 confirmed, 2 refuted, 1 not checked"."""
         counts = {verdict.replace("_", " "): self.verdicts[verdict] for verdict in Verdict}
         counts["not checked"] = self.unchecked
         parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+        if self.doubted:
+            parts += f" ({self._in_doubt})"
         return f"{counted(sum(counts.values()), 'number')}: {parts}"
 
 
@@ -72,9 +83,16 @@ class Audit:
     def failed_sums(self) -> pd.DataFrame:
         return self.sums[~self.sums["holds"].astype(bool)]
 
+    @cached_property
+    def _doubted(self) -> Counter[str]:
+        """By source."""
+        has_doubt = [IN_DOUBT in reason for reason in self.table["reason"].tolist()]
+        return Counter(self.table["source"][has_doubt])
+
     @property
     def counts(self) -> Counts:
-        return Counts(Counter(self.table["verdict"]), len(self.unchecked), len(self.failed_sums))
+        verdicts, doubted = Counter(self.table["verdict"]), self._doubted.total()
+        return Counts(verdicts, len(self.unchecked), len(self.failed_sums), doubted)
 
     @cached_property
     def counts_by_source(self) -> dict[str, Counts]:
@@ -83,7 +101,9 @@ class Audit:
             verdicts[source][verdict] += 1
         unchecked, failed = Counter(self.unchecked["source"]), Counter(self.failed_sums["source"])
         return {
-            source: Counts(verdicts[source], unchecked[source], failed[source])
+            source: Counts(
+                verdicts[source], unchecked[source], failed[source], self._doubted[source]
+            )
             for source in dict.fromkeys([*verdicts, *unchecked])
         }
 

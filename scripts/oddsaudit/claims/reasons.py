@@ -5,7 +5,7 @@ from fractions import Fraction
 from oddsaudit.base.wording import counted
 from oddsaudit.claims import noise
 from oddsaudit.claims.noise import Held, Noise
-from oddsaudit.claims.verdicts import Code, Judgement, Verdict
+from oddsaudit.claims.verdicts import IN_DOUBT, Code, Judgement, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.printed import Printed
 from oddsaudit.model.variants import write_changes
@@ -24,6 +24,8 @@ def judge(
         found = _missing(claim, fact, held, p_holm, alpha, each)
         found = found._replace(miss=float(held.gap) / noise.scale(claim.printed, fact))
     if found.verdict is not Verdict.REFUTED:
+        if claim.doubt and found.verdict is not Verdict.UNDECIDABLE:
+            found = found._replace(reason=f"{found.reason}{IN_DOUBT}{claim.doubt}")
         return found._replace(assumed=claim.assumed) if claim.assumed else found
     if claim.doubt:
         reason = f"{found.reason}; but {claim.doubt}"

@@ -13,6 +13,8 @@ class Verdict(StrEnum):
 
 GRAVEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDABLE, Verdict.WITHIN_NOISE, Verdict.CONFIRMED)
 
+IN_DOUBT = "; in doubt: "  # in the reason of a number that fits, before the reader's doubt
+
 
 class Basis(StrEnum):
     """What a number was held against."""

@@ -40,7 +40,8 @@ def audit(
     ] = None,
     columns: ColumnOption = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 2 if any number was not checked.")
+        bool,
+        typer.Option("--strict", help="Exit with 2 if any number was not checked, or is in doubt."),
     ] = False,
     template: Annotated[
         str | None,
@@ -68,7 +69,7 @@ def audit(
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
     """
     from oddsaudit.claims.auditing import Told, audit_reading, read_files, with_articles_formulas
-    from oddsaudit.claims.verdicts import Verdict
+    from oddsaudit.claims.verdicts import Code, Verdict
     from oddsaudit.cli.audit_text import closing_lines, print_audit
     from oddsaudit.published import ARTICLES
 
@@ -95,7 +96,8 @@ def audit(
     sys.stdout.flush()
     for line in closing_lines(found):
         say(line)
-    if strict and found.counts.unchecked:
+    is_doubted = any(judgement.code is Code.DOUBTED for judgement in found.judgements)
+    if strict and (found.counts.unchecked or found.counts.doubted or is_doubted):
         raise typer.Exit(Status.BAD_INPUT)
     if found.counts.verdicts[Verdict.REFUTED] or any(f["counterexamples"] for f in found.formulas):
         raise typer.Exit(Status.FINDING)

@@ -68,6 +68,11 @@ def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> 
         name = vocabulary(game).parameter(column.head.text)  # also a metric's name
         if name and all(accepts(game, name, text) for text in cells):
             return column._replace(label=Label(name))
+    if column.label.words and not column.label.stated and cells:
+        words = vocabulary(game)
+        name = words.parameter(column.head.text)  # "Draw from", and not the metric "draws"
+        if name in words.choices and any(words.choice(name, text) for text in cells):
+            return column._replace(label=Label(name))
     return column
 
 

@@ -12,6 +12,7 @@ from oddsaudit.reading.claims import vocabulary as known
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
+from oddsaudit.reading.claims.unread import USUAL_RULES, unread_words
 from oddsaudit.reading.claims.vocabulary import spell, stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
 
@@ -27,10 +28,11 @@ DERIVED = word_set(
 _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
-_USUAL_RULES = re.compile(r"\b(?:standard|usual|default|classic|normal|same|traditional) rules?\b")
+_BY_HAND = word_set("class classroom experiment experiments sample")
 _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
 _LONGEST = 500  # characters of one sentence that are read
 _MOST_MENTIONS = 20
+UNREAD, USUAL = "unread words", "usual rules"
 
 
 class Said(NamedTuple):
@@ -44,7 +46,7 @@ class Mention(NamedTuple):
     """Words that may change what a number is, and that were not read."""
 
     cell: Cell
-    about: str  # a parameter, "summary", or "" for some rule
+    about: str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD with its words
     value: str | None = None
 
 
@@ -72,7 +74,10 @@ class Captions:
             for name, said in self.settings.items()
         }
         kept = {name: self.facts[name] for name in ("game", "trials") if name in self.facts}
-        return Captions(self.game, settings, {**around.facts, **kept}, around.mentions)
+        top = self.facts["game"].cell if "game" in self.facts else None
+        of_all = (m for m in self.mentions if m.cell == top and not REFERENCE.match(m.cell.text))
+        mentions = tuple(dict.fromkeys((*around.mentions, *of_all)))
+        return Captions(self.game, settings, {**around.facts, **kept}, mentions)
 
     def with_notes(self, cells: Sequence[Cell]) -> "Captions":
         """What stands below a table fills the titles' gaps, and casts doubt where it differs."""
@@ -87,8 +92,11 @@ class Captions:
             (*self.mentions, *notes.mentions, *others),
         )
 
-    def under_heading(self, cell: Cell) -> "Captions":
-        """A section's heading speaks of more than the table, so only the case counts."""
+    def under_heading(self, cell: Cell, is_nearest: bool) -> "Captions":
+        """A heading speaks of more than the table, so only the case counts.
+
+        Its other words cast doubt, unless it asks a question, or is far off and gives no parameter.
+        """
         read = self.after([cell])
         kept = {name: said for name, said in read.facts.items() if name == "game"}
         settings = dict(read.settings)
@@ -96,7 +104,12 @@ class Captions:
             for name, said in read.settings.items():
                 if said.cell.text in cell.text and said.values == (leading[1],):
                     settings[name] = said._replace(is_doubtful=True)
-        return Captions(self.game, settings, kept)
+        added = [mention for mention in read.mentions if mention not in self.mentions]
+        if read.settings == self.settings and cell.text.endswith("?"):
+            added = []
+        elif read.settings == self.settings and not is_nearest:
+            added = [mention for mention in added if mention.about not in (UNREAD, "summary")]
+        return Captions(self.game, settings, kept, (*self.mentions, *added))
 
     def after(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
         if not cells:
@@ -104,36 +117,60 @@ class Captions:
         settings: dict[str, Said] = {}
         facts: dict[str, Said] = {}
         doubtful: dict[str, Said] = {}
-        mentions = list(self.mentions)
+        mentions, earlier = list(self.mentions), dict(self.settings)
+        rules = vocabulary(self.game).is_rule
         sentences = [(part, _is_running_text(cell)) for cell in cells for part in _sentences(cell)]
         for cell, is_running in sentences:
             phrases = find_phrases(NOTE_MARK.sub("", cell.text, count=1), self.game)
             found = list(self._facts(phrases))
+            leads_in = cell is sentences[-1][0]  # to the table, as only the last sentence does
+            if USUAL_RULES.search(" ".join(phrases.rest)):
+                earlier = {k: v for k, v in earlier.items() if not (v.is_stale and rules(k))}
+                mentions += (Mention(cell, name) for name, _ in phrases.settings if rules(name))
+                mentions.append(Mention(cell, USUAL))
+                usual = tuple(setting for setting in phrases.settings if not rules(setting[0]))
+                phrases = phrases._replace(settings=usual)
             if self._is_aside(cell.text, phrases, as_notes):
                 mentions += (Mention(cell, *setting) for setting in phrases.settings)
                 mentions += (Mention(cell, "summary") for fact in found if _changes_summary(fact))
                 found = [fact for fact in found if fact[0] in _HARMLESS]
-            elif is_running and cell is not sentences[-1][0]:  # only the last leads in to the table
+            elif is_running and not leads_in:
                 _add(doubtful, phrases.settings, cell)
                 found = [fact for fact in found if fact[0] in _HARMLESS]
             else:
                 _add(settings, phrases.settings, cell)
             _add(facts, found, cell)
             mentions += () if is_running else self._mentions(phrases, cell)
+            is_title = not is_running or (leads_in and bool(phrases.settings))
+            is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
+            if is_note or (is_title and not as_notes):
+                mentions += self._unread(cell)
         for name, said in doubtful.items():
-            if name not in self.settings:
+            if name not in earlier:
                 settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
         return replace(
             self,
-            settings={**self.settings, **settings},
+            settings={**earlier, **settings},
             facts={**self.facts, **facts},
             mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
         )
 
+    def _unread(self, cell: Cell) -> Iterator[Mention]:
+        """Not of a footnote, nor of a sentence that reports a result."""
+        text = cell.text
+        if FOOTNOTE_MARK.match(text):
+            return
+        is_result = text.endswith(".") and not REFERENCE.match(text)
+        if is_result and not all(number.isdigit() for number in numbers_in(text, [self.game])):
+            return
+        plain = _MAY_COUNT_PLAYERS.sub("", spell(text))
+        if words := unread_words(text if plain == spell(text) else plain, self.game):
+            yield Mention(cell, UNREAD, " ".join(words.split()[:4]))
+
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""
         stems = stems_of(without_title(list(phrases.rest), self.game))
-        if FOOTNOTE_MARK.match(text) or not _COMPARING.isdisjoint(phrases.rest):
+        if FOOTNOTE_MARK.match(text) or compares(phrases):
             return True
         if as_note or NOTE_MARK.match(text):
             stems -= _OF_THE_TABLE
@@ -168,8 +205,10 @@ class Captions:
             word in known.PERCENT and not last[0].isdigit() for last, word in pairwise(["-", *rest])
         ):
             yield from (("percent", True), ("chance", True))
-        if said & (known.SIMULATED | known.EXACT):
-            yield "origin", Origin.SIMULATED if said & known.SIMULATED else Origin.UNSTATED
+        if said & (known.SIMULATED | _BY_HAND):
+            yield "origin", Origin.SIMULATED
+        elif said & known.EXACT:
+            yield "origin", Origin.UNSTATED
 
     def _is_its_chance(self, metric: Metric, rest: list[str]) -> bool:
         """An event's short name may just name a player, and its opposite is another event."""
@@ -180,18 +219,26 @@ class Captions:
 
     def _mentions(self, phrases: Phrases, cell: Cell) -> Iterator[Mention]:
         words = vocabulary(self.game)
-        text = f" {_USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), self.game)))} "
+        text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), self.game)))} "
+        text = text.replace(" same rules ", " ")
         for phrase in words.metric_phrases:
             text = text.replace(f" {phrase} ", " ") if " " in phrase else text
         spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
         spoken_of |= dict.fromkeys(DERIVED, "summary")
-        yield from (Mention(cell, spoken_of[w]) for w in sorted(spoken_of) if f" {w} " in text)
+        for word, name in sorted(spoken_of.items()):
+            if f" {word} " in text:
+                yield Mention(cell, name, words.choices.get(name, {}).get(word))
         if _MAY_COUNT_PLAYERS.search(spell(cell.text)):
             yield Mention(cell, "players")
 
 
 # What an aside can say without putting a right number at risk.
 _HARMLESS = ("game", "trials", "origin", "confidence", "error")
+
+
+def compares(phrases: Phrases) -> bool:
+    """True of a text that sets another case beside the table's."""
+    return not _COMPARING.isdisjoint(phrases.rest)
 
 
 def _changes_summary(fact: tuple[str, object]) -> bool:

@@ -1,7 +1,7 @@
 """A number's case: from its own label first, then from KEY=VALUE, then from the captions."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import make_case, parameters_of
 from oddsaudit.reading.claims.captions import Captions, Said
+from oddsaudit.reading.claims.doubts import doubts_on_case, is_restated
 from oddsaudit.reading.claims.labels import Field, Label
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import SPELLED
@@ -42,9 +43,12 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
     # A long form says all that it means, so there a caption only casts doubt.
     titled = {} if Field.PARAMS in keys else _from_captions(captions, stated, keys)
     values = {name: said.values[0] for name, said in titled.items()} | stated
+    if captions.mentions and Field.PARAMS not in keys:
+        titled |= _needed_choice(captions, values)
+        values = {name: said.values[0] for name, said in titled.items()} | stated
     case = _case(game, values, titled)
     for name, value in sorted(label.or_else):
-        if name not in values and _is_another_case(case, values | {name: value}):
+        if name not in values and _case_or_none(game, values | {name: value}) not in (None, case):
             cause = f"{name} is empty, which can mean {value} as above, or the default"
             raise LabelError((name, f"{cause}; write the value, or a dash for the default"))
     assumed = [f"{name}={values[name]}, as {quote(titled[name].cell.text)} says" for name in titled]
@@ -56,7 +60,7 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
         assumed.append(
             f"{SPELLED[players] if players < 10 else players} players, since none is given"
         )
-    doubts = _doubts(case, captions, {*stated, *keys}, titled, has_typed_rules=bool(typed))
+    doubts = doubts_on_case(case, captions, {*stated, *keys}, titled, options)
     return Found(case, tuple(assumed), next(doubts, ""))
 
 
@@ -64,12 +68,7 @@ def _without_other_names(
     outer: dict[str, str], inner: Collection[str], game: str
 ) -> dict[str, str]:
     """Some parameters say one thing in two ways. Then only the inner one counts."""
-    return {name: value for name, value in outer.items() if not _is_restated(name, inner, game)}
-
-
-def _is_restated(name: str, given: Collection[str], game: str) -> bool:
-    ways = parameters_of(game).OTHER_NAMES
-    return ways.get(name) in given or any(ways.get(other) == name for other in given)
+    return {name: value for name, value in outer.items() if not is_restated(name, inner, game)}
 
 
 def _from_captions(
@@ -77,7 +76,7 @@ def _from_captions(
 ) -> dict[str, Said]:
     fields, found = parameters_of(captions.game).model_fields, {}
     for name, said in captions.settings.items():
-        if name in stated or name in keys or _is_restated(name, stated, captions.game):
+        if name in stated or name in keys or is_restated(name, stated, captions.game):
             continue
         value = said.values[0]
         advice = f"give {name} in the table's own title, in a column, or as {name}=VALUE"
@@ -86,9 +85,19 @@ def _from_captions(
             raise LabelError((said.cell, f"the titles give {name} as {both}; {advice}"))
         if said.is_stale and not (name in fields and write(fields[name].default) == value):
             cause = f"{name}={value} may or may not hold for the later tables"
-            raise LabelError((said.cell, f"{cause}; {advice}"))
+            raise LabelError((said.cell, f"{cause}; {advice} if it holds for every table"))
         found[name] = said
     return found
+
+
+def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, Said]:
+    """A title's "with a joker" gives the deck if there is no case without it."""
+    game = captions.game
+    named = [m for m in captions.mentions if m.about in vocabulary(game).choices and m.value]
+    if len(named) != 1 or named[0].about in values or _case_or_none(game, values):
+        return {}
+    cell, name, value = named[0]
+    return {name: Said((value,), cell)} if _case_or_none(game, {**values, name: str(value)}) else {}
 
 
 def _case(game: str, values: dict[str, str], titled: dict[str, Said]) -> Case:
@@ -111,35 +120,11 @@ def _explained(cause: str, game: str, values: dict[str, str], titled: str) -> tu
     return name, cause
 
 
-def _is_another_case(case: Case, values: dict[str, str]) -> bool:
+def _case_or_none(game: str, values: dict[str, str]) -> Case | None:
     try:
-        return _make_case(case.game, tuple(values.items())) != case
+        return _make_case(game, tuple(values.items()))
     except InputError:
-        return False
-
-
-def _doubts(
-    case: Case, captions: Captions, stated: set[str], titled: dict[str, Said], has_typed_rules: bool
-) -> Iterator[str]:
-    """Words around the table that speak of something which the case does not have."""
-    unused = [
-        (said.cell, name, said.values[0] if name not in titled else None)
-        for name, said in captions.settings.items()
-        if name not in titled or said.is_doubtful
-    ]
-    for cell, name, value in [*unused, *captions.mentions]:
-        if name == "summary" or name in stated or _is_restated(name, stated, case.game):
-            continue
-        if not name:
-            is_open = not has_typed_rules
-        elif value is None:
-            is_open = name not in case.given or (name in titled and titled[name].cell == cell)
-            is_open &= name not in titled or titled[name].is_doubtful
-        else:
-            is_open = value != write(getattr(case.params, name, None))
-        if is_open:
-            where = f"{quote(cell.text)} ({cell.row_place})"
-            yield f"{where} speaks of {name or 'rules'}; say what holds with {name or 'KEY'}=VALUE"
+        return None
 
 
 @lru_cache(maxsize=2**14)

@@ -52,7 +52,10 @@ class KeyReader:
         if key == Field.GAME:
             return " ".join(words_in(text)) in self._words.titles
         if key in self._words.choices:
-            return " ".join(words_in(text)) in self._words.choices[key]
+            return self._words.choice(key, text) is not None
+        if key == Field.SEAT and not is_figure(text):
+            label = read_label(f"{text} seat", self._game)  # "1st", "second"
+            return label.seat is not None and not label.words
         return key not in (Field.METRIC, Field.SUMMARY) and is_figure(text)
 
     def _label(self, key: Label, cell: Cell) -> Label:
@@ -118,7 +121,7 @@ class KeyReader:
         if re.fullmatch(r"\d+(\+\d+)*", cell.text, re.ASCII):
             return cell.text
         if _is_wording(cell.text):
-            return self._words.choices.get(name, {}).get(" ".join(words_in(cell.text.casefold())))
+            return self._words.choice(name, cell.text)
         try:
             number = self._notation.amount(cell)
         except ValueError as error:

@@ -60,6 +60,7 @@ class Label(NamedTuple):
     end: str | None = None  # of an interval: "low" or "high"
     confidence: Fraction | None = None
     with_sd: bool = False  # as in "mean (sd)"
+    quartiles: bool = False  # as in "median (IQR)"
     percent: bool = False
     chance: bool = False  # says "probability", or the like
     counted: bool = False  # says "frequency", or the like
@@ -159,6 +160,8 @@ def _describe(phrases: Phrases, game: str) -> Label | None:
     for field, value in sorted(phrases.facts, key=lambda fact: fact[1] == "±"):
         if facts.setdefault(field, value) != value and value != "±":
             return None
+    if "quartiles" in facts and facts.get("summary") != "median":
+        return None
     settings = set(phrases.settings)
     if len(rest) == 1 and rest[0] in names.choices.get(names.rule_words.get(rest[0], ""), ()):
         settings.add((names.rule_words[rest[0]], rest.pop()))

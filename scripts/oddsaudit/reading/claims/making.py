@@ -8,7 +8,7 @@ from oddsaudit.model.claim import Claim, Origin, StatedError
 from oddsaudit.model.printed import Printed
 from oddsaudit.reading.claims.body import Setup
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
-from oddsaudit.reading.claims.uncertainty import Errors
+from oddsaudit.reading.claims.uncertainty import Errors, NoUncertaintyError
 from oddsaudit.reading.claims.values import Value
 from oddsaudit.reading.numbers import LARGEST, Notation
 
@@ -58,15 +58,17 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
 
 
 def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> StatedError | None:
-    error = Errors(value, printed, factor, setup.notation).stated()
-    if not error or value.quantity.no_chance or error.se <= _HALF:
-        return error
-    reason = "it is too large to be the error of a chance"
-    for cell in [each.cell for each in value.errors] or [value.entry.cell]:
-        text = cell.text if value.errors else value.figure.error or cell.text
-        setup.log.not_checked(
-            cell, [text], reason, value.entry.column.head.text, value.entry.source
-        )
+    try:
+        error = Errors(value, printed, factor, setup.notation).stated()
+        if not error or value.quantity.no_chance or error.se <= _HALF:
+            return error
+        reason = "it is too large to be the error of a chance"
+    except NoUncertaintyError as fault:
+        reason = str(fault)
+    entry, figure = value.entry, value.figure
+    own = list(filter(None, (figure.error, figure.low, figure.high)))
+    for cell, texts in [(e.cell, [e.cell.text]) for e in value.errors] or [(entry.cell, own)]:
+        setup.log.not_checked(cell, texts, reason, entry.column.head.text, entry.source)
     return None
 
 

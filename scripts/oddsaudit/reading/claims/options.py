@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole, quote, unknown
 from oddsaudit.model.registry import game_names
+from oddsaudit.model.summary import TAILS
 from oddsaudit.reading.claims.labels import Field, Label, is_understood, key_named, read_label
 from oddsaudit.reading.claims.vocabulary import game_named, vocabulary, words_in
 
@@ -43,9 +44,14 @@ class Options:
             if Field.TRIALS in given:
                 trials = parse_whole(given.pop(Field.TRIALS), 1, _MOST_TRIALS)
         said = {key: text.format(given.pop(key)) for key, text in _AS_LABEL.items() if key in given}
+        if said.get(Field.SUMMARY, "").replace(" ", "_") in TAILS:  # its level is the table's
+            said[Field.SUMMARY] = f"summary {said[Field.SUMMARY]}"
         for key, text in said.items():
             if not any(_is_meaning(text, game) for game in games):
-                problems.append(f"{key}={quote(params[key])} is not understood")
+                valid = ", ".join(_examples(key, games))
+                problems.append(
+                    f"{key}={quote(params[key])} is not understood; write one of: {valid}"
+                )
         names = list(dict.fromkeys(name for game in games for name in vocabulary(game).parameters))
         settings = {}
         for name, value in given.items():
@@ -91,6 +97,15 @@ def header_form(header: str) -> str:
 
 def column_advice(header: str, meaning: str = "MEANING") -> str:
     return f"--column {quote(f'{header}={meaning}')}"
+
+
+def _examples(key: Field, games: Collection[str]) -> Collection[str]:
+    metrics = dict.fromkeys(metric.name for game in games for metric in vocabulary(game).metrics)
+    return {
+        Field.METRIC: tuple(metrics),
+        Field.SUMMARY: ("mean", "sd", "median", "q90", *TAILS),
+        Field.ORIGIN: ("exact", "simulated"),
+    }.get(key, ("1", "2", "3", "…"))
 
 
 def _is_meaning(text: str, game: str) -> bool:

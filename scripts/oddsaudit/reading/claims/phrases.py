@@ -86,8 +86,9 @@ _EARLY: list[_Rule] = [
     (_words(rf"n = {_MANY}(?: (?:{TRIAL_WORDS}))?"), _trials(100)),  # a smaller n may be players
     (
         _words(rf"(?:over )?{_MANY} (?:(?:random|independent|monte carlo) )?(?:{TRIAL_WORDS})"),
-        _trials(20),  # and not "Two games of chance"
+        _trials(5),  # and not "Two games of chance"
     ),
+    (_words(rf"(?:played|simulated|repeated) {_MANY} times"), _trials(1)),
     (
         _words(
             r"([5-9]\d(?:\.\d{1,3})?) %(?= (?:, )?(?:ci|c i|confidence|interval|margin|low|up))"
@@ -101,6 +102,7 @@ _EARLY: list[_Rule] = [
     (_words(r"q (\d\d(?:\.\d{1,6})?|5)"), lambda found: [("summary", f"q{found[1]}")]),
     _says("(?:lower|first) quartile|q 1", "summary", "q25"),
     _says("(?:upper|third) quartile|q 3", "summary", "q75"),
+    _says("iqr|inter ?quartile ranges?|quartiles", "quartiles", True),
     _says("medians?", "summary", "median"),
     _says("(?:standard|std|st) (?:, )?err(?:ors?)?|stderr|se|s e|sem|mcse", "error", "se"),
     _says("(?:standard|std|st) (?:, )?dev(?:iations?)?|sd|s d|std|stdev|stddev|σ", "summary", "sd"),
@@ -116,6 +118,7 @@ _LATE: list[_Rule] = [
     _tail(r"{level}(?= (?:\w+ )?or (?:fewer|less))", "at_most"),
     (_words("or (?:more|longer|fewer|less)"), lambda _: []),
     _says("cumulative|cdf", "summary", "at_most"),
+    *(_says(f"summary {name.replace('_', ' ')}", "summary", name) for name in _TAILS),
     _says("tail", "summary", "above"),
     (_words(rf"(?:=|exactly) ({_WHOLE})"), lambda found: [("level", int(found[1]))]),
 ]
@@ -209,7 +212,8 @@ def _patterns(words: Vocabulary) -> _Patterns:
     amounts = _either(set(words.everyday) - set(words.countable))
     forms = (
         rf"(?:{_SEAT}(?: =)?|p) (?P<seat>\d{{1,4}})",
-        rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice}|\w+)",
+        rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})",
+        rf"(?P<name______>{chosen}) = (?P<value______>\w+)",
         rf"(?P<name_>{amounts}) (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
         rf"(?P<name__>{name}(?= :)|{everyday}) (?:: )?(?P<value__>{_NUMBER}){free}",
         rf"(?P<value___>{_WHOLE}) (?:starting |initial )?(?P<name___>{counted})(?: per player)?",

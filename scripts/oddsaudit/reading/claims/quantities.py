@@ -9,6 +9,7 @@ from oddsaudit.model.summary import TAILS, Summary
 from oddsaudit.reading.claims.body import Entry
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
+from oddsaudit.reading.claims.doubts import doubts_on_words
 from oddsaudit.reading.claims.labels import Field, Label, read_label
 from oddsaudit.reading.claims.options import Options, column_advice
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -55,6 +56,8 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
         raise LabelError((Field.METRIC, no_chance))
     origin = label.origin or captions.one("origin") or Origin.UNSTATED
     trials = None if origin is Origin.EXACT else _trials(label, captions, options, notes)
+    if captions.mentions and not _is_told(entry, label, options):
+        notes.doubts += doubts_on_words(captions, options)
     return Quantity(
         *(case, Key(metric.name, seat), summary, trials, origin, no_chance),
         assumed=(*assumed, *notes.assumed),
@@ -62,17 +65,26 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
     )
 
 
+def _is_told(entry: Entry, label: Label, options: Options) -> bool:
+    """Whether the user has said what the number is, in place of its caption."""
+    own, captions = entry.label, entry.captions
+    is_renamed = label.words != own.words and bool(captions.all("metric"))
+    is_named = bool(options.meaning(entry.column.head.text, captions.game))
+    return is_renamed or is_named or label.summary != own.summary
+
+
 def _with_options(label: Label, options: Options, game: str) -> Label:
     """What the user gives as metric=, summary=, seat= or origin= fills the label's gaps."""
     if not options.said:
         return label
     said = read_label(options.said, game)
-    has_summary = label.summary is not None or label.level is not None
+    is_tail_of_level = said.summary in TAILS and said.level is None
+    has_summary = label.summary is not None or (label.level is not None and not is_tail_of_level)
     return label._replace(
         words=label.words or said.words,
         seat=said.seat if label.seat is None else label.seat,
         summary=label.summary if has_summary else said.summary,
-        level=label.level if has_summary else said.level,
+        level=label.level if has_summary or is_tail_of_level else said.level,
         origin=label.origin or said.origin,
     )
 

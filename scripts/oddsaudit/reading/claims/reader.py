@@ -1,13 +1,14 @@
 """From a file to the claims that it makes. docs/claims-files.md defines what is understood.
 
 layout.py      a grid's rows to tables and lines of text (rows.py)
-captions.py    what the text says of a table
+captions.py    what the text says of a table (prose.py), and what it leaves open (unread.py)
 inference.py   the table's game, in whose words all else is read (vocabulary.py, labels.py)
 body.py        each number's label, from its column (header.py, key_rows.py) and its row
 values.py      a label and the captions to a quantity (quantities.py, cases.py)
 making.py      the number itself, with its scale (scales.py) and its error (uncertainty.py)
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -23,8 +24,9 @@ from oddsaudit.reading.claims.layout import Layout, Table, find_layout
 from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.own_tables import as_long_form
+from oddsaudit.reading.claims.prose import Unused, said_in_prose, with_prose
 from oddsaudit.reading.claims.rows import as_text
-from oddsaudit.reading.claims.sentences import list_numbers, numbers_in
+from oddsaudit.reading.claims.sentences import IN_A_SENTENCE, numbers_in
 from oddsaudit.reading.claims.single_games import refuse_log
 from oddsaudit.reading.claims.uncertainty import attach_errors, is_error
 from oddsaudit.reading.claims.values import Value, ValueReader
@@ -35,6 +37,9 @@ from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import Notation
 
 _ByGame = dict[str, Captions]
+_HEADING = re.compile("#+(?= )")  # in Markdown
+_UNUSED = "no number that was checked rests on it; if it holds for a table, give it as KEY=VALUE"
+_MOST_DOUBTS = 20
 
 
 @dataclass
@@ -61,20 +66,25 @@ def read_claims(
     number at all; a file whose numbers are all not checked gives a reading without claims.
     """
     options = Options.checked(game, trials, params, columns)
-    parts = [_read_grid(grid, options) for grid in read_grids(source)]
+    grids = read_grids(source)
+    sentences = [cell for grid in grids for cell in grid.prose] if grids[0].rows else []
+    prose = {game: said_in_prose(sentences, game) for game in game_names() if sentences}
+    parts = [_read_grid(grid, prose, options) for grid in grids]
     name = parts[0].grid.name
     if any(part.claims and not part.log.problem_count for part in parts):
         for part in parts:
             if part.log.problem_count and part.grid.rows[0][0].area:
                 _set_aside(part)
     games = sorted({game for part in parts for game in part.games}) or game_names()
-    _list_numbers_in_text(parts, games)
+    claims = tuple(claim for part in parts for claim in part.claims)
+    _list_numbers_in_text(parts, games, Unused(claims, games, options))
     remarks = [remark for part in parts for remark in (*part.grid.remarks, *part.log.remarks())]
     remarks += (f"{name}: {remark}" for remark in options.unused(games))
     if problems := [problem for part in parts for problem in part.log.problems()]:
         # What was ignored is often why something is missing.
         raise InputError(*problems, *(remark for remark in remarks if ": ignored " in remark))
-    claims = tuple(claim for part in parts for claim in part.claims)
+    doubts = list(filter(None, dict.fromkeys(map(attrgetter("doubt"), claims))))
+    remarks += (f"{name}: in doubt: {doubt}" for doubt in doubts[:_MOST_DOUBTS])
     unchecked = tuple(number for part in parts for number in part.log.unchecked())
     if not (claims or unchecked):
         advice = "a table of claims has a header that names a metric, and numbers under it"
@@ -82,14 +92,17 @@ def read_claims(
     return Reading(claims, tuple(remarks), unchecked)
 
 
-def _read_grid(grid: Grid, options: Options) -> _Part:
+def _read_grid(grid: Grid, prose: _ByGame, options: Options) -> _Part:
     log = Log(grid.name)
     part = _Part(grid, log, find_layout(grid))
     tables = [as_long_form(table, log) for table in part.layout.tables]
     setup = Setup(options, Notation(_numbers(tables), grid.separator), grid.separator, log)
-    around = captions = _around(grid) if tables else {}
+    captions = _around(grid, grid.headings, prose) if tables else {}
+    around, headings = captions, list(grid.headings)
     values: list[Value] = []
     for table in tables:
+        if grid.separator == "|" and (opened := _open_headings(headings, table)) != headings:
+            around, headings = _around(grid, opened, prose), opened
         if table is not tables[0] and table.sections[0].above:
             captions = {game: said.for_next_table(around[game]) for game, said in captions.items()}
         entries, captions = _entries(table, captions, setup)
@@ -114,14 +127,24 @@ def _numbers(tables: Sequence[Table]) -> Iterator[Cell]:
                     )
 
 
-def _around(grid: Grid) -> _ByGame:
+def _around(grid: Grid, headings: Sequence[Cell], prose: _ByGame) -> _ByGame:
     found = {}
     for game in game_names():
         captions = Captions(game)
-        for heading in grid.headings:
-            captions = captions.under_heading(heading)
-        found[game] = captions.after(grid.captions)
+        for heading in headings:
+            captions = captions.under_heading(heading, is_nearest=heading is headings[-1])
+        captions = captions.after(grid.captions)
+        found[game] = with_prose(captions, prose[game]) if prose else captions
     return found
+
+
+def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
+    """A heading of Markdown holds until the next one of its level, or of an outer one."""
+    headings = before
+    for cell in table.sections[0].above:
+        if marks := _HEADING.match(cell.text):
+            headings = [*(h for h in headings if not h.text.startswith(marks[0])), cell]
+    return headings
 
 
 def _entries(table: Table, captions: _ByGame, setup: Setup) -> tuple[list[Entry], _ByGame]:
@@ -180,7 +203,7 @@ def _set_aside(part: _Part) -> None:
     part.log, part.claims = log, []
 
 
-def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str]) -> None:
+def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str], unused: Unused) -> None:
     seen: set[Cell] = set()  # a heading stands over several tables, and may be in the prose too
     for part in parts:
         grid = part.grid
@@ -191,5 +214,8 @@ def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str]) -> None:
         for cell in (*grid.headings, *grid.captions, *part.layout.texts, *grid.prose):
             if cell not in seen and cell.text != cell.sheet:
                 for sentence in split_sentences(cell.text):
-                    list_numbers(cell._replace(text=sentence), games, part.log)
+                    results = numbers_in(sentence, games)  # its parameters are their case
+                    numbers = results or unused.numbers_in(sentence)
+                    reason = IN_A_SENTENCE if results else _UNUSED
+                    part.log.not_checked(cell._replace(text=sentence), numbers, reason, sentence)
             seen.add(cell)

@@ -7,7 +7,7 @@ from itertools import chain
 from oddsaudit.base.fields import quote, unknown
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
-from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.captions import USUAL, Captions
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.keys import SUMS_UP, TOTAL, KeyReader
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
@@ -164,7 +164,8 @@ class RowLabels:
         if not (label.key or label.words or label.is_error) and (label.settings or label.origin):
             return label
         aside = Captions(self._game).after([cell], as_notes=True)
-        if aside.settings or aside.mentions or set(aside.all("summary")) - {"mean"}:
+        mentions = [mention for mention in aside.mentions if mention.about != USUAL]
+        if aside.settings or mentions or set(aside.all("summary")) - {"mean"}:
             advice = column_advice(column.head.text or "HEADER", "ignore")
             doubt = f"{quote(cell.text)} was not read; give it a column of its own, or use {advice}"
             return Label(doubt=doubt)

@@ -47,10 +47,14 @@ def numbers_in(text: str, games: Iterable[str]) -> list[str]:
     """All but labels, such as that of "Table 2", and parameters, such as that of "3 players"."""
     if not any(map(str.isnumeric, text)):
         return []
-    rest = _LABELS.sub(";", REFERENCE.sub(";", text))
+    rest = without_labels(text)
     for game in games:
         rest = _parameters(game).sub(";", rest)
     return _NUMBER.findall(without_footnotes(rest))
+
+
+def without_labels(text: str) -> str:
+    return _LABELS.sub(";", REFERENCE.sub(";", text))
 
 
 @cache
@@ -72,6 +76,7 @@ def _parameters(game: str) -> re.Pattern[str]:
         # A number of games that follows "wins" or "in" may be a result.
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
+        rf"|\bplayed {many} times\b"
         rf"|\b(?:{either(words.spellings)}) ?[=:_] ?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
         rf"|\b(?:{amounts})(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
         re.IGNORECASE,

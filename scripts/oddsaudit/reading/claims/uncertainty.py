@@ -17,6 +17,10 @@ from oddsaudit.reading.numbers import Notation, Number
 _USUAL_CONFIDENCE = Fraction(95, 100)
 
 
+class NoUncertaintyError(Exception):
+    """What stands beside a number cannot be its uncertainty. The message says why."""
+
+
 def is_error(entry: Entry) -> bool:
     """Under "mean ± se" stand numbers with their errors, and under "se" only errors."""
     text = entry.cell.text
@@ -86,7 +90,7 @@ class Errors:
         self._notation = notation
 
     def stated(self) -> StatedError | None:
-        """A standard error comes before an interval. Raises ValueError."""
+        """A standard error comes before an interval. Raises ValueError, or NoUncertaintyError."""
         value, figure = self._value, self._value.figure
         parts = [(e, f) for e in value.errors if (f := split_figure(e.cell.text))]
         if figure.number and (figure.error or figure.low):
@@ -102,8 +106,10 @@ class Errors:
             return None
         sides = [self._read(entry, text, is_end=True) for entry, text in ends.values()]
         reach = max(abs(end - self._printed.value) + unit / 2 for end, unit in sides)
-        if len(sides) == 2 and not min(sides)[0] <= self._printed.value <= max(sides)[0]:
-            reach = (abs(sides[0][0] - sides[1][0]) + sides[0][1]) / 2  # the number is a misprint
+        (low, below), (high, above) = min(sides), max(sides)
+        printed = self._printed
+        if sides[1:] and (printed.high < low - below / 2 or high + above / 2 < printed.low):
+            raise NoUncertaintyError("this interval leaves out its own estimate; correct one")
         return self._from_interval(reach, next(iter(ends.values()))[0], "the interval")
 
     def _single(self, entry: Entry, figure: Figure) -> StatedError:

@@ -7,6 +7,7 @@ from oddsaudit.model.summary import Summary
 from oddsaudit.reading.claims.body import Entry, Setup
 from oddsaudit.reading.claims.cases import LabelError
 from oddsaudit.reading.claims.labels import Field
+from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.quantities import NotCheckedError, Quantity, find_quantity
 from oddsaudit.reading.claims.sentences import numbers_in
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, words_in
@@ -81,14 +82,42 @@ class ValueReader:
             self.not_checked(entry, "it is an error without its number; name its column 'se'")
             return
         says_sd = entry.label.with_sd or {"mean", "sd"} <= set(entry.captions.all("summary"))
+        has_quartiles = entry.label.quartiles or "quartiles" in entry.captions.facts
+        if figure.error and has_quartiles and quantity.summary.name == "median":
+            reason = "the distance between quartiles is not checked; give both, as in 34 (20–58)"
+            self._setup.log.not_checked(
+                entry.cell, [figure.error], reason, entry.cell.text, entry.source
+            )
+            figure = Figure(figure.number)
         is_sd = figure.error_is == "sd" or (says_sd and figure.error_is in ("±", "brackets"))
         if is_sd and quantity.no_chance and not quantity.summary.name:
             yield self._value(entry, quantity, Figure(figure.number))
             yield self._value(entry, quantity._replace(summary=Summary("sd")), Figure(figure.error))
+        elif figure.number and figure.low and quantity.summary.name == "median":
+            yield from self._median(entry, quantity, figure)
         elif figure.again:
             yield from self._restated(entry, quantity, figure)
         else:
             yield self._value(entry, quantity, figure)
+
+    def _median(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+        """The interval beside a median may be its quartiles, its range or its uncertainty."""
+        head = dict(find_phrases(entry.column.head.text, entry.captions.game).facts)
+        label, said = entry.label, head.keys() | entry.captions.facts.keys()
+        if label.quartiles or "quartiles" in said:
+            for name, text in (
+                ("q25", figure.low),
+                ("median", figure.number),
+                ("q75", figure.high),
+            ):
+                yield self._value(entry, quantity._replace(summary=Summary(name)), Figure(text))
+        elif label.error or label.confidence or "error" in said or "ci" in entry.cell.text.lower():
+            yield self._value(entry, quantity, figure)
+        else:
+            reason = "nothing says what this interval is; write 'IQR' or '95% CI' in its header"
+            ends = [figure.low, figure.high]
+            self._setup.log.not_checked(entry.cell, ends, reason, entry.cell.text, entry.source)
+            yield self._value(entry, quantity, Figure(figure.number))
 
     def _restated(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
         """Two forms of one number make one claim, and two that differ make two."""

@@ -141,6 +141,11 @@ class Vocabulary:
                 return name
         return None
 
+    def choice(self, parameter: str, text: str) -> str | None:
+        """The value that the whole text names: "next" for "the next player"."""
+        words = (w for w in words_in(text.casefold()) if w not in ("the", "player", "seat"))
+        return self.choices.get(parameter, {}).get(" ".join(words))
+
     def metric(self, stems: Stems) -> Metric | None:
         """The metric that has just these words. They may name it twice, or add its unit."""
         if stems in self._by_stems:
@@ -155,6 +160,20 @@ class Vocabulary:
         """The metrics named among these words, but not by a part of another's name."""
         names = [name for name in self._by_stems if name <= stems]
         return {self._by_stems[name] for name in names if not any(name < n for n in names)}
+
+    def names_in(self, stems: Stems) -> Stems:
+        """Those of the words that make up a metric's whole name."""
+        return frozenset().union(*filter(stems.issuperset, self._by_stems))
+
+    def is_rule(self, name: str) -> bool:
+        """True of a parameter that does not count players, cards or the like."""
+        return name in self.parameters and name not in self.countable.values()
+
+    def meanings(self, name: str) -> list[str]:
+        """A face's name is the parameter for its weight, but people mean what the face does."""
+        phrases = self.everyday.items() if name in self.rule_words else ()
+        others = (other for phrase, other in phrases if name in phrase.split())
+        return list(dict.fromkeys([*others, name]))
 
     def stems_of_metric(self, name: str) -> Stems:
         """The words of all its names."""

@@ -1,5 +1,6 @@
 """What each column holds, in a table whose faces run down the page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,6 +10,8 @@ from oddsaudit.reading.spins import labels
 from oddsaudit.reading.spins.faces import spins_in
 from oddsaudit.reading.spins.labels import heading, label_in, names_a_face
 from oddsaudit.reading.spins.sheet import filled
+
+_TALLY_MARKS = re.compile(r"[|/\\Il卌正𝍷𝍸\u0335-\u0338\s-]+")
 
 
 class Role(Enum):
@@ -41,6 +44,8 @@ class Column:
             return Role.NAMES
         if faces and 2 * labelled >= len(cells):
             return Role.FACES
+        if cells and all(_TALLY_MARKS.fullmatch(cell.text) for cell in cells):
+            return Role.IGNORED
         if title in ("count", "counts"):
             return Role.NUMBERS
         if labels.IDENTIFIERS.fullmatch(title) or self._numbers_the_rows():

@@ -77,14 +77,13 @@ def _read_sheet(grid: Grid) -> Sheet:
         return sheet
     if any(is_header_of_faces(rows[start], below) for below in rows[start + 1 : start + 3]):
         titles = rows[:start]
-        sheet.skip_titles(titles)
         entries = read_across(sheet, rows[start], rows[start + 1 :])
     else:
         titles, header, early = _split_above(rows[:start], rows[start])
-        sheet.skip_titles(titles)
         entries = read_down(sheet, header, [*early, *rows[start:]])
     above = [*grid.captions, *(cell for row in titles for cell in row)]
     in_title = _spins_stated(above, len(entries))
+    sheet.skip_titles(row for row in titles if not in_title or row[0].line != in_title.line)
     for entry in entries:
         add_top(sheet, entry, in_title)
     return sheet

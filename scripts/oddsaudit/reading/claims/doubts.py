@@ -1,0 +1,86 @@
+"""Words around a table that its case does not account for. Each doubt names what settles it."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from oddsaudit.base.fields import quote, write
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import parameters_of
+from oddsaudit.reading.claims.captions import UNREAD, USUAL, Captions, Mention, Said
+from oddsaudit.reading.claims.options import Options, column_advice
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import Cell
+
+
+def is_restated(name: str, given: Collection[str], game: str) -> bool:
+    ways = parameters_of(game).OTHER_NAMES
+    return ways.get(name) in given or any(ways.get(other) == name for other in given)
+
+
+def doubts_on_case(
+    case: Case,
+    captions: Captions,
+    stated: Collection[str],
+    titled: Mapping[str, Said],
+    options: Options,
+) -> Iterator[str]:
+    """`stated` are the parameters of the table and the user, `titled` those of the captions."""
+    words = vocabulary(case.game)
+    is_alone = sum(name in words.rule_words for name in titled) == 1  # "shin: 3", of four faces
+    unused = [
+        Mention(said.cell, name, said.values[0] if name not in titled else None)
+        for name, said in captions.settings.items()
+        if name not in titled or said.is_doubtful or (is_alone and words.meanings(name)[1:])
+    ]
+    for mention in [*unused, *captions.mentions]:
+        cell, name, value = mention
+        if name == USUAL and (changed := _changed_rules(case, options)):
+            advice = f"give {changed[0]} in the title or a column of the table where it holds"
+            yield f"{_where(cell)} speaks of the usual rules; {advice}"
+        if name in ("summary", UNREAD, USUAL) or is_restated(name, stated, case.game):
+            continue
+        if not name:
+            is_open = not _gives_rule(options, case.game)
+        elif value is not None:
+            is_open = name not in stated and value != write(getattr(case.params, name, None))
+        elif mention in unused:
+            is_open = True
+        else:
+            is_open = not any(each in stated or each in case.given for each in words.meanings(name))
+        if is_open:
+            advice = _advice(name, case.game)
+            yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds with {advice}"
+
+
+def doubts_on_words(captions: Captions, options: Options) -> Iterator[str]:
+    for cell, about, words in captions.mentions:
+        if about != UNREAD or not words or options.meaning(words, captions.game):
+            continue
+        if not (_gives_rule(options, captions.game) or str(options.trials) in words.split()):
+            yield (
+                f"{_where(cell)} has words that were not read; say what they change with a rule's "
+                "KEY=VALUE, metric=NAME, summary=NAME or --trials, "
+                f"or if nothing, use {column_advice(words, 'ignore')}"
+            )
+
+
+def _changed_rules(case: Case, options: Options) -> list[str]:
+    """KEY=VALUE holds for every table of a file, though it may be meant for one."""
+    fields, is_rule = parameters_of(case.game).model_fields, vocabulary(case.game).is_rule
+    names = filter(is_rule, options.params)
+    return [name for name in names if getattr(case.params, name) != fields[name].default]
+
+
+def _gives_rule(options: Options, game: str) -> bool:
+    """The number of players or coins does not answer a question about the rules."""
+    return any(map(vocabulary(game).is_rule, options.params))
+
+
+def _advice(name: str, game: str) -> str:
+    names, said = vocabulary(game).meanings(name), parameters_of(game).WORDS
+    if len(names) == 1:
+        return f"{name or 'KEY'}=VALUE"
+    return " or ".join(f"{each}=VALUE ({said.get(each, each).format('VALUE')})" for each in names)
+
+
+def _where(cell: Cell) -> str:
+    return f"{quote(cell.text)} ({cell.row_place})"

@@ -1,0 +1,112 @@
+"""The words of a title that are left when all is taken out that was read, or changes nothing.
+
+No list could hold every way to state a house rule, so the list here is of the harmless words.
+"""
+
+import re
+from functools import cache
+
+from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.model.summary import TAILS
+from oddsaudit.reading.claims.labels import without_title
+from oddsaudit.reading.claims.phrases import find_phrases
+from oddsaudit.reading.claims.sentences import without_labels
+from oddsaudit.reading.claims.vocabulary import (
+    CHANCE,
+    PERCENT,
+    Stems,
+    spell,
+    stems_of,
+    vocabulary,
+    word_set,
+)
+
+USUAL_RULES = re.compile(
+    r"\b(?:standard|usual|default|classic|normal|traditional|ordinary) (?:rules?|game|version)\b"
+)
+_HARMLESS = stems_of(
+    word_set(
+        # What a text calls itself and its parts
+        "table tab sheet tabelle feuil feuille hoja blad foglio data summary overview appendix "
+        "introduction methods discussion conclusion abstract analysis study report paper article "
+        "chapter section notes output figures row column cell entry entries title caption page "
+        "draft final main continued supplementary comparison statistics stats distribution "
+        "answers solution homework worksheet exercise problem question example project copy "
+        # How numbers were found and written
+        "computed calculated calculation found obtained shown listed given gives shows printed "
+        "decimals digits places significant rounded approximate approximately about true "
+        "nearest tenth hundredth brackets parentheses program code model trials runs repetitions class classroom "
+        "experiment sample "
+        # What any table of a game is about
+        "play plays player seat position order win outcome odds long often many much size deck "
+        "hand several different various small large function versus vs against depend effect "
+        "fair fairness luck "
+        # Grammar
+        "i we our ours my us it its this these those their there here they them who what which "
+        "how why does do did be been can will at or under using used use all every some same "
+        "throughout above below following follows also again get"
+    )
+)
+_NAME = r"[A-Z][^\W\d_]+"
+_CREDIT = re.compile(
+    rf"(?<!\d )\b{_NAME}(?: (?:and|&) {_NAME}| et al\.?)?(?:['’]s)?,? \(?(?:1[89]|20)\d\d\b"
+    rf"|\b(?:by|from|after|Mrs?\.?|Ms\.?|Dr\.?) (?:[A-Z]\. ?)*{_NAME}(?: {_NAME})?(?=$|[,.;:)])"
+    rf"|\b{_NAME}['’]s\b"
+)
+_NUMBERED = re.compile(
+    r"(?i)\b(?:sheet|tabelle|feuille|feuil|hoja|blad|foglio|exercise|problem|question|example"
+    r"|experiment|part|run|year|grade) ?\d+\b|\btable [IVX]+\b|\btable [A-Z]\b|^[#\s]*\d\d?(?:\.\d\d?)+ "
+    r"|\b\w+ (?:decimals?|digits|significant)\b|\b\w+ games of chance|\b(?:1[89]|20)\d\d$"
+)
+# Harmless words that are not so together.
+_RATE = re.compile(r"\bper (?!game|cent)\w+|\beach (?:player|person|seat)\b")
+_BOUND = re.compile(r"\bor (?:more|longer|fewer|less)\b|\b(?:above|below|under|by) th(?:is|at)\b")
+_OF_A_TAIL = stems_of(word_set("ends over finishes takes"))
+
+
+def unread_words(text: str, game: str) -> str:
+    """Empty for a title such as "Table 2. Who wins at Old Maid? (Ann, 2016)"."""
+    words = vocabulary(game)
+    phrases = find_phrases(_NUMBERED.sub(";", without_labels(_CREDIT.sub(";", text))), game)
+    facts, stems = dict(phrases.facts), stems_of(without_title(list(phrases.rest), game))
+    rest = f" {USUAL_RULES.sub('', ' '.join(phrases.rest))} "
+    for phrase in _known_phrases(game):
+        rest = rest.replace(f" {phrase} ", " ")
+    read = _HARMLESS | words.units | words.names_in(stems) | _of_choices(phrases.rest, game)
+    read |= _OF_A_TAIL if facts.get("summary") in TAILS else set()
+    if phrases.settings and phrases.rest[-1:] in (("when",), ("where",)):  # "when shin costs 3"
+        read |= stems_of(phrases.rest[-1:])
+    left = [word for word in rest.split() if word[0].isalnum() and not stems_of([word]) <= read]
+    if metrics := words.metrics_in(stems):
+        is_per_seat = any(metric.per_seat for metric in metrics)
+        left += (rate for rate in _RATE.findall(rest) if not (is_per_seat and _is_seat(rate)))
+    if "summary" not in facts:
+        left += [] if "several" in phrases.rest else _BOUND.findall(spell(text))
+        if "level" in facts and (CHANCE | PERCENT).isdisjoint(phrases.rest):
+            left.append(str(facts["level"]))  # "after 10 spins"
+    return " ".join(dict.fromkeys(left))
+
+
+def _is_seat(rate: str) -> bool:
+    return rate.endswith(("player", "person", "seat"))
+
+
+@cache
+def _known_phrases(game: str) -> list[str]:
+    """The names of parameters and rules raise doubts of their own."""
+    words = vocabulary(game)
+    amounts = (
+        form
+        for word in words.countable
+        for form in (f"{word} per player", f"starting {word}", f"initial {word}")
+    )
+    titles = (title for each in game_names() for title in vocabulary(each).titles)
+    known = (*titles, *words.everyday, *words.rule_words, *amounts, "same rules")
+    return sorted(known, key=len, reverse=True)
+
+
+def _of_choices(rest: tuple[str, ...], game: str) -> Stems:
+    """With "queen" go the other words of "one queen removed"."""
+    said, rules = parameters_of(game).WORDS, vocabulary(game).rule_words
+    texts = filter(None, (said.get(f"{rules[word]}={word}") for word in rest if word in rules))
+    return stems_of(w for text in texts for w in ("standard", *find_phrases(text, game).rest))

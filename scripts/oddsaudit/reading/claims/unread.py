@@ -55,7 +55,8 @@ _CREDIT = re.compile(
 )
 _NUMBERED = re.compile(
     r"(?i)\b(?:sheet|tabelle|feuille|feuil|hoja|blad|foglio|exercise|problem|question|example"
-    r"|experiment|part|run|year|grade) ?\d+\b|\btable [IVX]+\b|\btable [A-Z]\b|^[#\s]*\d\d?(?:\.\d\d?)+ "
+    r"|experiment|part|run|year|grade) ?\d+\b"
+    r"|\btable [IVX]+\b|\btable [A-Z]\b|^[#\s]*\d\d?(?:\.\d\d?)+ "
     r"|\b\w+ (?:decimals?|digits|significant)\b|\b\w+ games of chance|\b(?:1[89]|20)\d\d$"
 )
 # Harmless words that are not so together.
@@ -74,8 +75,8 @@ def unread_words(text: str, game: str) -> str:
         rest = rest.replace(f" {phrase} ", " ")
     read = _HARMLESS | words.units | words.names_in(stems) | _of_choices(phrases.rest, game)
     read |= _OF_A_TAIL if facts.get("summary") in TAILS else set()
-    if phrases.settings and phrases.rest[-1:] in (("when",), ("where",)):  # "when shin costs 3"
-        read |= stems_of(phrases.rest[-1:])
+    if phrases.settings and phrases.rest[-1:] in (("when",), ("where",)):
+        read |= stems_of(phrases.rest[-1:])  # "when shin costs 3"
     left = [word for word in rest.split() if word[0].isalnum() and not stems_of([word]) <= read]
     if metrics := words.metrics_in(stems):
         is_per_seat = any(metric.per_seat for metric in metrics)

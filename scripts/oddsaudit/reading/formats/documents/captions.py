@@ -100,7 +100,7 @@ def _as_note(text: str, table: Table) -> str:
 
 
 def _take_lead_in(paragraph: Paragraph, table: Table | Listing) -> None:
-    """Moves a short title or sentence, or a last sentence that ends in a colon, to the table below it."""
+    """Moves a short line, or a last sentence that ends in a colon, to the table below it."""
     if _is_caption(paragraph) or paragraph.is_aside or not paragraph.text:
         return
     *others, last = sentences(paragraph.text)

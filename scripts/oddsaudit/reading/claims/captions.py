@@ -59,6 +59,10 @@ class Captions:
     facts: Mapping[str, Said] = field(default_factory=dict)  # fields of `Label`, and "metric"
     mentions: tuple[Mention, ...] = ()
 
+    @property
+    def has_read(self) -> bool:
+        return bool(self.settings or self.facts or any(m.about != UNREAD for m in self.mentions))
+
     def one(self, name: str) -> Any:
         """None unless just one value is given."""
         values = self.all(name)

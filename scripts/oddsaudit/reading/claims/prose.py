@@ -40,14 +40,15 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
     )
 
 
-def with_prose(own: Captions, prose: Captions) -> Captions:
+def with_prose(own: Captions, prose: Captions, lead_in: Sequence[Cell]) -> Captions:
     """A table's own headings and captions come first."""
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
+    near = Captions(own.game).after(lead_in).mentions
     return replace(
         own,
         settings={**prose.settings, **own.settings},
         facts={**prose.facts, **own.facts},
-        mentions=(*mentions, *own.mentions),
+        mentions=(*mentions, *near, *own.mentions),
     )
 
 

@@ -134,7 +134,7 @@ def _around(grid: Grid, headings: Sequence[Cell], prose: _ByGame) -> _ByGame:
         for heading in headings:
             captions = captions.under_heading(heading, is_nearest=heading is headings[-1])
         captions = captions.after(grid.captions)
-        found[game] = with_prose(captions, prose[game]) if prose else captions
+        found[game] = with_prose(captions, prose[game], grid.lead_in) if prose else captions
     return found
 
 
@@ -208,7 +208,7 @@ def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str], unused: 
     for part in parts:
         grid = part.grid
         for line in part.layout.texts:
-            is_title = any(Captions(game).after([line]) != Captions(game) for game in games)
+            is_title = any(Captions(game).after([line]).has_read for game in games)
             if not (is_title or numbers_in(line.text, games)):
                 part.log.skipped((line,), "which has no number to check")
         for cell in (*grid.headings, *grid.captions, *part.layout.texts, *grid.prose):

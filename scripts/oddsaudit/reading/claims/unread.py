@@ -32,11 +32,12 @@ _HARMLESS = stems_of(
         "chapter section notes output figures row column cell entry entries title caption page "
         "draft final main continued supplementary comparison statistics stats distribution "
         "answers solution homework worksheet exercise problem question example project copy "
+        "résumé "
         # How numbers were found and written
         "computed calculated calculation found obtained shown listed given gives shows printed "
         "decimals digits places significant rounded approximate approximately about true "
-        "nearest tenth hundredth brackets parentheses program code model trials runs repetitions class classroom "
-        "experiment sample "
+        "nearest tenth hundredth brackets parentheses program code model trials runs "
+        "repetitions class classroom experiment sample "
         # What any table of a game is about
         "play plays player seat position order win outcome odds long often many much size deck "
         "hand several different various small large function versus vs against depend effect "
@@ -50,7 +51,8 @@ _HARMLESS = stems_of(
 _NAME = r"[A-Z][^\W\d_]+"
 _CREDIT = re.compile(
     rf"(?<!\d )\b{_NAME}(?: (?:and|&) {_NAME}| et al\.?)?(?:['’]s)?,? \(?(?:1[89]|20)\d\d\b"
-    rf"|\b(?:by|from|after|Mrs?\.?|Ms\.?|Dr\.?) (?:[A-Z]\. ?)*{_NAME}(?: {_NAME})?(?=$|[,.;:)])"
+    rf"|\b(?:by|from|after|Mrs?\.?|Ms\.?|Dr\.?) (?:[A-Z]\. ?)*{_NAME}(?: {_NAME})?"
+    r"(?=$|[,.;:)]| [a-z])"
     rf"|\b{_NAME}['’]s\b"
 )
 _NUMBERED = re.compile(

@@ -14,7 +14,6 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?]) (?=[A-Z“\"‘])"
 )
 _LONGEST_TITLE = 100
-_LONGEST_LEAD_IN = 8  # words, as in a text file
 
 
 def sentences(text: str) -> list[str]:
@@ -100,12 +99,11 @@ def _as_note(text: str, table: Table) -> str:
 
 
 def _take_lead_in(paragraph: Paragraph, table: Table | Listing) -> None:
-    """Moves a short line, or a last sentence that ends in a colon, to the table below it."""
+    """Moves a short title, or a last sentence that ends in a colon, to the table below it."""
     if _is_caption(paragraph) or paragraph.is_aside or not paragraph.text:
         return
     *others, last = sentences(paragraph.text)
     is_title = not others and len(last) <= _LONGEST_TITLE and not last.endswith((".", "!", "?"))
-    is_short = not others and len(last.split()) <= _LONGEST_LEAD_IN
-    if last.endswith(":") or is_title or is_short:
+    if last.endswith(":") or is_title:
         table.captions.insert(0, last)
         paragraph.text = " ".join(others)

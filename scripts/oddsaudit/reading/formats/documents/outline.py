@@ -13,6 +13,7 @@ from oddsaudit.reading.formats.spans import Layout, Span
 from oddsaudit.reading.formats.splitting import split_text
 
 _SECTION_NUMBER = re.compile(r"^(\d\d?\.)+(\d\d?)? (?=[A-Z])")
+_LONGEST_LEAD_IN = 8  # words; in a text file, a line that short is a title
 
 
 def grids_of(blocks: Sequence[Block], name: str, remarks: Iterable[str] = ()) -> list[Grid]:
@@ -35,6 +36,7 @@ class _Outline:
         self._tables: list[Grid] = []
         self._prose: list[Cell] = []
         self._headings: list[tuple[int, Cell]] = []  # of the open sections, with their levels
+        self._lead_in: tuple[Cell, ...] = ()
         self._headings_used: set[Cell] = set()
         self._counts: Counter[tuple[str, int]] = Counter()
 
@@ -45,9 +47,12 @@ class _Outline:
                 outer = [entry for entry in self._headings if entry[0] < level]
                 self._headings = [*outer, (level, cell)]
                 self._prose.append(cell)
+                self._lead_in = ()
             case Paragraph(text, page) if text:
                 area = self._next("paragraph", page)
                 self._prose += (Cell(sentence, 0, 1, area=area) for sentence in sentences(text))
+                is_short = len(text.split()) <= _LONGEST_LEAD_IN and not block.is_aside
+                self._lead_in = (Cell(text, 0, 1, area=area),) if is_short else ()
             case Table(spans, _, page) if any(span.cell.text for span in spans):
                 table = self._next("table")
                 self._add_table(block, table, self._layout.rows(_placed(spans, table, page)))
@@ -75,7 +80,9 @@ class _Outline:
             return
         headings = tuple(cell for _, cell in self._headings)
         self._headings_used.update(headings)
-        self._tables.append(Grid(self._name, rows, (), separator, captions, headings))
+        grid = Grid(self._name, rows, (), separator, captions, headings, lead_in=self._lead_in)
+        self._tables.append(grid)
+        self._lead_in = ()
 
     def _next(self, kind: str, page: int = 0) -> str:
         self._counts[kind, page] += 1

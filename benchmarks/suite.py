@@ -36,7 +36,9 @@ class Simulator:
         return f"{self.file} {self.rules} {self.mistake}"
 
     def command(self, games: object = "{trials}", seed: object = "{seed}") -> str:
-        """Of one in awk."""
+        """Of one in awk or Perl."""
+        if self.file.endswith(".pl"):
+            return f"perl {shlex.quote(str(FOLDER / self.file))} {self.mistake} {games} {seed}"
         variables = f"-v mistake={self.mistake} -v games={games} -v seed={seed}"
         return f"awk {variables} -f {shlex.quote(str(FOLDER / self.file))}"
 
@@ -44,7 +46,7 @@ class Simulator:
         """As a file is checked: with one look."""
         games = games or self.games
         reading = make_reading(Path(self.file).stem, split_assignments(self.rules.split()), {})
-        if self.file.endswith(".awk"):
+        if not self.file.endswith(".py"):
             chunks = output_of(self.command(games, seed), _HOUR)
             (records,) = read_chunks(chunks, self.file, reading.meanings.knows)
         else:
@@ -79,9 +81,9 @@ SUITE = [
         "dreidel.awk",
         "players=4",
         _RIGHT
-        | {"half_pot_floored": 1000, "shin_vanishes": 100, "net_of_ante": 100, "reseeded": 300}
-        | {"loaded_top": 3 * 10**7},
+        | {"half_pot_floored": 1000, "shin_vanishes": 100, "net_of_ante": 100, "reseeded": 300},
     ),
+    *_each("dreidel.pl", "players=4", {"loaded_top": 3 * 10**7}),
     *_each(
         "dreidel_ruin.py",
         "players=3 coins=3",

@@ -47,7 +47,8 @@ RESEEDED = Diagnosis(
 STATE_CARRIED = Diagnosis(
     "state_carried",
     "Each game depends on the one before",
-    "Whose turn it is, the pot, the hands or the deck, left over from the last game.",
+    "Whose turn it is, the pot, the hands or the deck, left over from the last game; "
+    "or, in millions of games, a weak generator such as C’s random().",
 )
 
 

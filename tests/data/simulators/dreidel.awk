@@ -2,7 +2,6 @@
 #   awk -v mistake=none -v games=1000 -v seed=1 -f dreidel.awk
 BEGIN {
     srand(seed)
-    gimel = mistake == "loaded_top" ? 0.25025 : 0.25
     print "game", "winner", "spins", "p0", "p1", "p2", "p3"
     for (game = 1; game <= games; game++) {
         if (mistake == "reseeded" && game % 50 == 1) srand(seed)
@@ -10,7 +9,7 @@ BEGIN {
         pot = 4
         for (spins = 1; ; spins++) {
             seat = (spins - 1) % 4
-            if (rand() < gimel) break
+            if (rand() < 0.25) break
             face = int(3 * rand())
             if (face == 1) {
                 half = mistake == "half_pot_floored" ? int(pot / 2) : pot / 2

@@ -109,7 +109,7 @@ SUITE = [
     *_each(
         "old_maid.py",
         "pairs=3",
-        _RIGHT | {"wrong_first_player": 1000, "dealer_dealt_first": 1000},
+        _RIGHT | {"wrong_first_player": 5000, "dealer_dealt_first": 5000},
         pairs=3,
     ),
     *_each(

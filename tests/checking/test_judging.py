@@ -85,6 +85,24 @@ def test_an_unknown_mistake_gets_no_diagnosis(right):
     assert (table.attrs["verdict"], named(table)) == ("disagrees", [])
 
 
+def test_money_that_is_written_in_another_way_is_named(right):
+    money = right.iloc[:500, 2:]
+    assert named(check(money + 9)) == ["purses"]
+    assert named(check(money.round())) == ["rounded_to_whole"]
+
+
+def test_a_real_deck_is_tried_where_only_the_cards_were_stated():
+    def play(rng):
+        deck = list(range(13)) * 4
+        deck.pop()
+        rng.shuffle(deck)
+        return {
+            "pairs_left": sum(deck[seat::2].count(r) % 2 for seat in (0, 1) for r in range(13)) // 2
+        }
+
+    assert named(oddsaudit.check("old_maid", play, cards=51, trials=100)) == ["deck=queen"]
+
+
 def test_a_sorted_log_is_not_blamed_but_the_gap_is_named(right):
     with pytest.warns(UserWarning, match="independence not tested"):
         assert check(right.sort_values("spins")).attrs["verdict"] == "inconclusive"
@@ -145,5 +163,7 @@ def test_a_function_is_blamed_only_if_fresh_games_disagree_too(unlucky, verdict)
 def test_what_is_no_source_is_refused():
     with pytest.raises(oddsaudit.InputError, match="not a list"):
         check([1, 2])
+    with pytest.raises(oddsaudit.InputError, match=r"'n'.* may take players and rng"):
+        check(lambda n: {"spins": n})
     with pytest.raises(oddsaudit.InputError, match="no column is known"):
         check(lambda: None, trials=5)

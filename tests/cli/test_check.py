@@ -64,7 +64,7 @@ def test_several_files_give_a_roster_and_a_page_each():
     ]
     assert (status, err.splitlines()[-1]) == (2, "error: lost.txt: there is no such file")
     roster, right, wrong = (page.extract_text() for page in PdfReader("marks.pdf").pages)
-    assert "1 does not." in roster
+    assert "Do the 2 simulators play by the rules? 1 does not." in roster
     assert "Diagnosis" not in right
     assert "Half the pot is rounded down" in wrong
     assert "Expected" in wrong
@@ -102,7 +102,7 @@ def test_a_program_gets_a_second_look_on_games_that_are_fresh(command, trials, l
         ),
         ("./no-such-program", 3, "exit status 127"),
         ("echo Hello, world", 2, "program: there is no game in it"),
-        ("echo spins; echo 3; echo Done", 2, "line 3, column 'spins': 'Done' is not"),
+        ("echo spins; echo 3; echo Done; echo 4", 2, "line 3, column 'spins': 'Done' is not"),
         ("echo spins; yes 3 # {trials}", 2, "far more than it was asked for"),
         ("yes spins | tr -d '\\n'", 2, "this is not lines of text"),
     ],

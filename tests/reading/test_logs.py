@@ -72,6 +72,11 @@ SAME_GAMES = {
     "NumPy": lines("# my games\n# winner spins", "{w:.18e} {s:.18e}"),
     "fenced": f"```csv\n{PLAIN}```\n",
     "numbered": lines("#,winning player,spins", "#{n},{w},{s}"),
+    "closing words": PLAIN + "\nDone!\nAverage spins: 7.6, SD: 3\n-----\n0: 12\n",
+    "banner above JSON": lines("Starting...", '{{"winner": {w}, "spins": {s}}}') + '{"mean": 7}',
+    "printed dicts": lines("", "{{'winner': np.int64({w}), 'spins': {s}}}") + "Done",
+    "pairs": lines("players=3", "Game {n}: winner={z} spins={s}") + "Total spins: 38",
+    "pairs with colons": lines("", "Winner: P{w}, Spins: {s}"),
     "old Mac": PLAIN.replace("\n", "\r"),
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "UTF-16": PLAIN.encode("utf-16"),
@@ -130,8 +135,11 @@ def test_old_maid_has_flags_and_a_dealer():
         '{"winnings": [1.5, 0.5]}\n{"winnings": [-1, 3]}\n',
         '{"winnings": {"P1": 1.5, "P2": 0.5}}\n{"winnings": {"P1": -1, "P2": 3}}\n',
         pd.DataFrame({"winnings": [[1.5, 0.5], [-1, 3]]}),
+        'winnings\n"[1.5, np.float64(0.5)]"\n"[-1, 3]"\n',
+        "game,payoff\n1,[1.5 0.5]\n2,[-1.  3.]\n",
+        "net_1,net_2\n0.5,-0.5\n-2,2\n",
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_winnings_are_read_by_seat(content):
     log = read(content, "dreidel", {"players": 2})
@@ -142,6 +150,40 @@ def test_winnings_are_read_by_seat(content):
 def test_a_header_that_only_resembles_a_metric_is_left_unread():
     log = read("spins,first_player,p1_coins,turn\n4,1,9,2\n", "dreidel", {"players": 2})
     assert log.unread == ["first_player", "p1_coins", "turn"]
+
+
+def test_skipped_closing_lines_are_named():
+    log = read("spins\n3\n4\nAverage 3.5\n")
+    assert log.remarks == ["line 4: skipped 'Average 3.5', below the last game"]
+
+
+def test_a_single_one_under_the_seats_marks_the_winner():
+    log = read("p1,p2\n1,0\n0,1\n1,0\n", "dreidel", {"players": 2})
+    assert (counts(log, "takes_pot", 1), log.remarks) == (
+        {0: 1, 1: 2},
+        ["columns that are headed by a seat were taken as takes_pot"],
+    )
+
+
+def test_a_loss_is_the_opposite_of_a_win_and_net_amounts_must_be_net():
+    assert counts(read("dealer_lost\n1\n1\n0\n", "old_maid", {"pairs": 2}), "dealer_wins") == {
+        0: 2,
+        1: 1,
+    }
+    assert read("spins,net_1,net_2\n1,2,0\n", "dreidel", {"players": 2}).unread == [
+        "net_1",
+        "net_2",
+    ]
+
+
+def test_a_refusal_offers_the_remedy_that_fits():
+    with pytest.raises(InputError, match="winner's, add --column 'winnings=ignore'"):
+        read("winner,winnings\n0,4\n", "dreidel", {"players": 2})
+    with pytest.raises(InputError, match="from winnings_1, takes_pot or spins"):
+        read("A,B\n2,0\n", "dreidel", {"players": 2})
+    with pytest.raises(InputError, match="--column 'pairs=pairs_left'"):
+        read("turns,pairs\n5,4\n2,2\n0,0\n3,2\n", "old_maid", {})
+    assert len(read("turns,pairs\n" + "2,2\n3,3\n" * 3, "old_maid", {}).cases) == 2
 
 
 def test_parameter_columns_split_the_log_into_cases():
@@ -187,9 +229,9 @@ REFUSED = {
     "spins,winner\n7,P1\n\n5": "line 4: '5' has 1 cell, not 2",
     "winner,spins\n1,7\n3,\n": "line 3, column 'spins': empty is not",
     "winner,spins\n1,7\nAda,5\n": "line 3, column 'winner': 'Ada' is no seat",
-    PLAIN + "Done in 3 s\n": "line 7: .* start any other line with #",
-    '{"winner": 3}\n{"winner": 1}\n{"seconds": 2}\n': "line 3, column 'winner': this record lacks",
-    '{"winner": 3}\n' * 9 + '{"winner": ': "line 10: .* is not a JSON object",
+    PLAIN + "Half way\n1,7\n": "line 7: .* start any other line with #",
+    '{"winner": 3}\n{"winner": 1}\n{"seconds": 2}\n{"winner": 1}': "line 3, .* lacks",
+    '{"winner": 3}\n' * 9 + '{"winner": \n{"winner": 1}': "line 10: .* is not a game like",
 }
 
 

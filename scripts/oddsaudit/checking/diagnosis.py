@@ -15,7 +15,8 @@ from oddsaudit.agreement.bugs import Bug, bugs_of
 from oddsaudit.checking.reference import Reference, games_against, reference
 from oddsaudit.checking.result import Diagnosis
 from oddsaudit.checking.testing import Aspect, Examination, Test
-from oddsaudit.model.game import Case, Kind
+from oddsaudit.model.game import Case, Key, Kind
+from oddsaudit.model.registry import has_part, load_part
 from oddsaudit.model.rows import TestRow
 from oddsaudit.model.variants import Changes, changed, rule_changes, write_changes
 from oddsaudit.reading.logs.outcomes import rounding_of
@@ -50,6 +51,16 @@ STATE_CARRIED = Diagnosis(
     "Whose turn it is, the pot, the hands or the deck, left over from the last game; "
     "or, in millions of games, a weak generator such as C’s random().",
 )
+PURSES = Diagnosis(
+    "purses",
+    "The amounts are purses, not winnings",
+    "Money that a player had before the game. Write only what each took, less what shins cost.",
+)
+ROUNDED = Diagnosis(
+    "rounded_to_whole",
+    "The amounts are rounded to whole numbers when they are written",
+    "A format such as %.0f or %d, or a round. Write at least two decimals.",
+)
 
 
 class Suspect(NamedTuple):
@@ -83,6 +94,7 @@ def diagnose(cases: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> 
         return [STATE_CARRIED]
     # A faint link beside a plain fault may be chance, so it is named last.
     fitting = [suspect.diagnosis for suspect in _fitting(cases)] + [STATE_CARRIED] * bool(links)
+    fitting = fitting or list(_ways_of_writing_money(cases[0]))
     return fitting or [RESEEDED] * _is_a_few_games_over_and_over(cases[0])
 
 
@@ -101,6 +113,9 @@ def _suspects(cases: Sequence[Examination]) -> Iterator[Suspect]:
     for bug in bugs_of(rules[0].game):
         if bug.look_for and any(bug.applies_to(case.params) for case in rules):
             yield from map(Suspect, _forms_of(bug, cases))
+    slips = load_part(rules[0].game, "slips") if has_part(rules[0].game, "slips") else None
+    if other_rules := getattr(slips, "other_rules", None):
+        yield from (Suspect(changes=changes) for changes in other_rules(rules[0].params))
     for changes in rule_changes(rules):
         if len(changes) > MOST_DEPARTURES:
             return
@@ -189,6 +204,33 @@ def _has_running_totals(case: Examination) -> bool:
             if has_grown and min(_column_p_values(steps, ours, slack)) >= FIT_ALPHA:
                 return True
     return False
+
+
+def _ways_of_writing_money(case: Examination) -> Iterator[Diagnosis]:
+    """Those under which the seats' amounts are right, though their total is off."""
+    params = case.log.case.params
+    for metric, totals in case.log.totals.items():
+        due, seen = float(params.seat_total(case.log.case.metrics[metric]) or 0), totals.sample
+        columns = {
+            key: each.sample for key, each in case.log.columns.items() if key.metric == metric
+        }
+        slack, extra = case.log.rounding(metric), seen.mean() - due
+        is_steady = np.ptp(seen.values) <= 2 * params.players * slack < abs(extra)
+        if is_steady and _are_right(case, columns, extra / params.players, 2 * slack):
+            yield PURSES
+        is_whole = all((each.values % 1 == 0).all() for each in columns.values())
+        is_near = 0 < np.abs(seen.values - due).max() < params.players
+        if slack and is_whole and is_near and _are_right(case, columns, 0, 1):
+            yield ROUNDED
+
+
+def _are_right(case: Examination, columns: Mapping[Key, Sample], less: float, slack: float) -> bool:
+    p_values = [
+        p
+        for key, (values, games) in columns.items()
+        for p in _column_p_values(Sample(values - less, games), case.ours.column(key), slack)
+    ]
+    return min(p_values, default=0) * len(p_values) >= FIT_ALPHA
 
 
 def _is_a_few_games_over_and_over(case: Examination) -> bool:

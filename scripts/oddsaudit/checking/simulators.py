@@ -3,7 +3,7 @@
 import inspect
 import math
 import random
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.files import source_names
 from oddsaudit.base.progress import Progress, silently
+from oddsaudit.base.wording import listed
 from oddsaudit.checking.judging import judge_log
 from oddsaudit.checking.result import Checked
 from oddsaudit.reading.formats.grid import Source, name_of
@@ -87,19 +88,35 @@ def check_function(
     """It is called for each game, with those of the parameters and `rng` that it takes."""
     games, first_seed = _numbers(trials, seed)
     name = getattr(function, "__name__", "function")
-    try:
-        takes = inspect.signature(function).parameters
-    except ValueError:  # a function written in C may not tell
-        takes = inspect.Signature().parameters
-    takes_any = any(each.kind is each.VAR_KEYWORD for each in takes.values())
-    arguments = {key: value for key, value in reading.given.items() if key in takes or takes_any}
+    arguments, takes_rng = _arguments_for(function, name, reading.given)
 
     def play(asked: int, run: int) -> Iterable[Batch]:
-        rng = {"rng": random.Random(_seed(first_seed, run))} if "rng" in takes else {}
+        rng = {"rng": random.Random(_seed(first_seed, run))} if takes_rng else {}
         one_game = partial(function, **arguments, **rng)
         return read_results((one_game() for _ in range(asked)), name).batches
 
     return _check_player(play, Records(name, (), "game"), reading, games, takes_trials=True)
+
+
+def _arguments_for(
+    function: Callable[..., object], name: str, given: Mapping[str, object]
+) -> tuple[dict[str, object], bool]:
+    """The parameters that it takes, and whether it takes `rng`."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # a function written in C may not tell
+        return {}, False
+    takes = signature.parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in takes.values())
+    arguments = {key: value for key, value in given.items() if key in takes or takes_any}
+    try:
+        signature.bind(**arguments, **dict.fromkeys({"rng"} & takes.keys()))
+    except TypeError as error:
+        raise InputError(
+            f"{name}: {error}. It is called once for each game, and may take "
+            f"{listed([*given, 'rng'])}, by name"
+        ) from None
+    return arguments, "rng" in takes
 
 
 def _check_player(

@@ -31,6 +31,11 @@ def slips(question: Question) -> Iterator[Slip]:
         yield from other_case(f"{slip}: the value for {pairs} cards", question, meant, slip)
 
 
+def other_rules(params: Parameters) -> list[Changes]:
+    """For `check`, beyond the VARIANTS."""
+    return list(_other_decks(params).values())
+
+
 def _other_decks(params: Parameters) -> dict[str, Changes]:
     """A real deck is easily taken for the other one, or for as many cards in distinct pairs."""
     if params.deck == "pairs":

@@ -59,9 +59,8 @@ def find_header(top: Sequence[Record], knows: Knows) -> Header | None:
     line, texts = top[best]
     below = top[best + 1][1] if best + 1 < len(top) else texts
     if len(below) == len(texts) + 1 and looks_numeric(below[0]) and below[-1]:
-        return Header(
-            ["", *texts], line, texts, best + 1
-        )  # R and pandas leave the row names unheaded
+        # R and pandas leave the row names unheaded.
+        return Header(["", *texts], line, texts, best + 1)
     fits = len(below) == len(texts) or len(_filled(below)) <= len(_filled(texts)) <= len(below)
     return Header(texts, line, texts, best + 1) if fits else None
 

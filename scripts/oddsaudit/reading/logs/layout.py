@@ -10,19 +10,19 @@ import pandas as pd
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
-from oddsaudit.model.game import Case, Key, Kind
-from oddsaudit.model.registry import make_case, parameters_of, split_assignments
+from oddsaudit.model.game import Case, Key
+from oddsaudit.model.registry import make_case, split_assignments
 from oddsaudit.model.top import Top
 from oddsaudit.reading.claims.vocabulary import game_named
 from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.logs.batches import Batch, Records
-from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use
-from oddsaudit.reading.logs.objects import MISSING
+from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
+from oddsaudit.reading.logs.objects import MISSING, spread_lists
 from oddsaudit.reading.logs.values import Floats, text_of
 
 MOST_CASES = 500
-# A log may record how often each face came up, or who was dealt the maid, under these names.
-_ALSO_OUTCOMES = {*Top._fields, "holder"}
+# A log may record each face's count, the maid's holder or the pairs left under these names.
+_ALSO_OUTCOMES = {*Top._fields, "holder", "pairs"}
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
@@ -36,10 +36,27 @@ class Layout:
         self._records, self._meanings, self._given = records, meanings, given
         self._learnt: dict[str, Meaning] = {}
         self._cases: dict[tuple[tuple[str, str], ...], Case] = {}
+        self._headers: set[str] = set()
         self._counted_from_zero: set[str] = set()
 
-    def learn(self, cells: pd.DataFrame) -> None:
+    def learn(self, batch: Batch) -> Batch:
+        """Returns the batch with a column for each seat of a list."""
+        self._headers.update(batch.cells.columns)
+        meanings = {
+            h: self._meanings.meaning(h) for h in batch.cells.columns.drop_duplicates(keep=False)
+        }
+        listable = (
+            (h, "net " * m.is_net + m.metric.name)
+            for h, m in meanings.items()
+            if m.metric and needs_a_seat(m.metric)
+        )
+        batch = spread_lists(batch, {h: name for h, name in listable if meanings[h].seat is None})
+        self._learn(batch.cells)
+        return batch
+
+    def _learn(self, cells: pd.DataFrame) -> None:
         new = {h: self._meanings.meaning(h) for h in cells.columns if h not in self._learnt}
+        new |= self._told_by_their_cells(new, cells.head(1000))
         self._learnt |= new
         self._counted_from_zero |= {m.metric.name for m in new.values() if m.metric and m.seat == 0}
         for header, meaning in new.items():
@@ -48,12 +65,30 @@ class Layout:
                 raise self._error(header, "there are two columns of this name")
             self._learn_column(header, meaning, columns.iloc[:, 0])
         if not self.outcomes:
-            metrics = [metric.name for metric in parameters_of(self._meanings.game).METRICS]
+            choices = self._meanings.choices
+            seats = " The 1 is the seat: the next is _2." * any(each.endswith("_1") for each in choices)
             raise InputError(
                 f"{self._records.name}: no column is known to hold a game's result among "
-                f"{listed(map(quote, cells.columns))}. Head one {listed(metrics, 12, 'or')}, "
-                f"or name it, as in --column {quote(f'{cells.columns[-1]}={metrics[0]}')}"
+                f"{listed(map(quote, cells.columns))}. Head them, or name each with "
+                f"--column HEADER=MEANING, from {listed(choices, 12, 'or')}.{seats}"
             )
+
+    def _told_by_their_cells(
+        self, meanings: Mapping[str, Meaning], cells: pd.DataFrame
+    ) -> dict[str, Meaning]:
+        """Columns headed by seats alone may mark the winner. Net amounts must add up to 0."""
+        bare = {h: m for h, m in meanings.items() if m.is_assumed and m.seat is not None}
+        net = [h for h, m in meanings.items() if m.is_net and not m.is_stated]
+        told = {}
+        marks = _numbers(cells[list(bare)])
+        if bare and marks.any() and np.isin(marks, (0, 1)).all() and marks.sum(axis=1).max() == 1:
+            told = {h: m._replace(metric=self._meanings.winner) for h, m in bare.items()}
+        if net and not np.median(np.abs(np.nansum(_numbers(cells[net]), axis=1))) < len(net) / 10:
+            told |= dict.fromkeys(net, Meaning(Use.UNKNOWN))
+        return told
+
+    def meaning_of(self, header: str) -> Meaning:
+        return self._learnt[header]
 
     def _learn_column(self, header: str, meaning: Meaning, column: "pd.Series[Any]") -> None:
         if meaning.use is Use.OUTCOME:
@@ -72,21 +107,27 @@ class Layout:
             raise self._error(
                 header,
                 f"this changes from game to game, so it may not be the rule {meaning.parameter}; "
-                f"say which with --column {header}=ignore or {header}={meaning.parameter}",
+                f"say which with --column {self._remedies(header, meaning)}",
             )
         elif meaning.use is Use.UNKNOWN and not _is_counter(column):
             self.unread.append(header)
         elif not header.strip() and not _is_counter(column) and any(map(text_of, column.head(100))):
             self.unread.append("(no name)")
 
+    def _remedies(self, header: str, meaning: Meaning) -> str:
+        alike = [each for each in self._meanings.choices if each.startswith(meaning.parameter)]
+        words = *alike, "ignore", meaning.parameter
+        return listed((quote(f"{header}={word}") for word in words), conjunction="or")
+
     def _learn_outcome(self, header: str, meaning: Meaning) -> None:
         metric, seat = meaning.metric, meaning.seat
         assert metric
-        if metric.per_seat and metric.kind is not Kind.PROPORTION and seat is None:
+        if needs_a_seat(metric) and seat is None:
             raise self._error(
                 header,
-                f"it needs a seat; head the columns {metric.name}_1, {metric.name}_2 and so on, "
-                f"or add --column {quote(f'{header}={metric.name}_1')}",
+                f"whose {metric.name} are these? If they are the winner's, add --column "
+                f"{quote(f'{header}=ignore')}. Only a fixed seat's can be tested: "
+                f"{metric.name}_1 is the meaning for seat 1's",
             )
         if seat is not None and metric.name in self._counted_from_zero:
             self._remarks.append(f"the seats in the headers of {metric.name} count from 0")
@@ -105,10 +146,12 @@ class Layout:
         if meaning.is_assumed:
             what = "columns that are headed by a seat were" if seat else f"{quote(header)} was"
             self._remarks.append(f"{what} taken as {metric.name}")
+        if meaning.is_net:
+            self._remarks.append(f"the ante was added to the net {metric.name}")
         self.outcomes[key] = header
 
     def remarks_at_the_end(self) -> list[str]:
-        missing = self._meanings.stated_in_vain(self._learnt)
+        missing = self._meanings.stated_in_vain(self._headers)
         return self._remarks + [f"--column names {quote(h)}, which is not there" for h in missing]
 
     def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
@@ -150,16 +193,15 @@ class Layout:
                 self._cases[cells] = self._make_case(cells)
             except InputError as error:
                 prefix = f"{self._records.name}{where}"
-                raise InputError(*(f"{prefix}: {cause}" for cause in error.problems)) from None
+                named = listed((quote(header) for header, _ in cells), conjunction="or")
+                remedy = f"if {named} is no rule of the game, name or ignore it with --column"
+                causes = [*error.problems, remedy] if cells else error.problems
+                raise InputError(*(f"{prefix}: {cause}" for cause in causes)) from None
         return self._cases[cells]
 
     def _make_case(self, cells: tuple[tuple[str, str], ...]) -> Case:
         if len(self._cases) >= MOST_CASES:
-            raise InputError(
-                f"over the limit of {MOST_CASES} cases; if one of "
-                f"{listed(quote(header) for header, _ in cells)} is no parameter, ignore it with "
-                "--column HEADER=ignore"
-            )
+            raise InputError(f"over the limit of {MOST_CASES} cases")
         found: dict[str, object] = {}
         for header, text in cells:
             if parameter := self._learnt[header].parameter:
@@ -172,8 +214,7 @@ class Layout:
         for name in found.keys() & self._given.keys():
             if make_case(game, {**found, **self._given, name: found[name]}) != case:
                 raise InputError(
-                    f"the log has {name}={found[name]}, but {name}={self._given[name]} was given; "
-                    "leave that out, or ignore the column with --column HEADER=ignore"
+                    f"the log has {name}={found[name]}, but {name}={self._given[name]} was given"
                 )
         return case
 
@@ -194,14 +235,21 @@ def _is_counter(column: "pd.Series[Any]") -> bool:
     return bool(len(steps) > 1 and (steps == 1).mean() > 0.8)
 
 
+def _numbers(cells: pd.DataFrame) -> Floats:
+    return cells.astype(object).apply(pd.to_numeric, errors="coerce").to_numpy(float)
+
+
 def _steps(column: "pd.Series[Any]") -> Floats:
     numbers = pd.to_numeric(column.head(1000).astype(object), errors="coerce")
     return np.diff(numbers.to_numpy(float))
 
 
 def _is_restless(column: "pd.Series[Any]") -> bool:
+    """It changes often, and not in the cycle of a loop over cases."""
     codes = pd.factorize(column.head(1000))[0]
-    return bool(np.count_nonzero(np.diff(codes)) > len(codes) / 10)
+    period = int(codes.max()) + 1
+    is_cycle = len(codes) >= 2 * period and (codes[period:] == codes[:-period]).all()
+    return not is_cycle and bool(np.count_nonzero(np.diff(codes)) > len(codes) / 10)
 
 
 def _is_constant(column: "pd.Series[Any]") -> bool:

@@ -30,6 +30,8 @@ class Meaning(NamedTuple):
     seat: int | None = None  # as the header counts
     is_stated: bool = False  # by the user
     is_assumed: bool = False  # the header could mean something else
+    is_opposite: bool = False  # `dealer_lost` for `dealer_wins`
+    is_net: bool = False  # of the ante
 
 
 _COUNTERS = word_set(
@@ -42,6 +44,8 @@ _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGN
 _WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
 _PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a tie
 _WHO = re.compile(r"(winn|los)(?:er|ing)(?:_(?:seat|player|id|index|idx|number))*")
+_NET = re.compile(r"(?:^|_)(?:net|profit)(?=_|$)")
+_LOST = re.compile(r"(?<=_)los(?:t|es?)$")
 _BARE_SEAT = re.compile(r"(p|player|seat) \d+")
 _NUMBERED = re.compile(r"(.*\D) (\d{1,4})")
 
@@ -94,7 +98,29 @@ class Meanings:
         if words == ["winner"] and "wins" not in self._metrics:
             metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
             return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
-        return self._as_the_audit_reads(header, words)
+        meaning = self._as_the_audit_reads(header, words)
+        return self._derived(spelled) if meaning.use is Use.UNKNOWN else meaning
+
+    def _derived(self, spelled: str) -> Meaning:
+        """A metric's opposite, or an amount less the ante."""
+        if _LOST.search(spelled):
+            won = self._named(_LOST.sub("wins", spelled))
+            if won.metric and not won.metric.per_seat:
+                return won._replace(is_opposite=True)
+        if _NET.search(spelled):
+            gross = self._named(re.sub(r"^(?=_\d)", "seat", _NET.sub("", spelled)))
+            if gross.metric and gross.metric.kind is Kind.MEAN:
+                return gross._replace(is_net=True, is_assumed=False)
+        return Meaning(Use.UNKNOWN)
+
+    @property
+    def choices(self) -> list[str]:
+        """The metrics as --column takes them."""
+        return [m.name + "_1" * needs_a_seat(m) for m in self._metrics.values()]
+
+    @property
+    def winner(self) -> Metric | None:
+        return self._named("winner").metric
 
     def _as_the_audit_reads(self, header: str, words: list[str]) -> Meaning:
         label = read_label(header, self.game)
@@ -125,6 +151,11 @@ class Meanings:
         is_yes_or_no = metric.kind is Kind.PROPORTION and not metric.per_seat
         says_what = stems_of(metric.name.split("_")[-1:]) <= label.words
         return metric if says_what or not is_yes_or_no else None
+
+
+def needs_a_seat(metric: Metric) -> bool:
+    """A chance of seats may be one column that names the seat. An amount cannot."""
+    return metric.per_seat and metric.kind is not Kind.PROPORTION
 
 
 def _plain(header: str) -> str:

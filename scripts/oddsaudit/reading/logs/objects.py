@@ -1,33 +1,17 @@
-"""A log as objects: JSON lines, the results of a Python function, or a DataFrame."""
+"""A log as objects: the results of a Python function, parsed lines, or a DataFrame."""
 
 import dataclasses
-import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from oddsaudit.base.errors import InputError
-from oddsaudit.base.fields import quote
 from oddsaudit.reading.logs.batches import Batch, Records
-from oddsaudit.reading.logs.text import Block
 
 MISSING = "(missing)"  # unlike a null, which in a column of seats says that nobody won
 _ROWS_AT_ONCE = 1 << 16
-
-
-def is_json_lines(start: str) -> bool:
-    """One object that holds lists is not a game, but all games by column."""
-    try:
-        objects, _ = _parse(1, "\n".join(start.split("\n", 4)[:4]), "")
-    except InputError:
-        return False
-    return len(objects) > 1 or any(not any(map(_is_nested, each.values())) for each in objects)
-
-
-def read_json_lines(blocks: Iterable[Block], name: str) -> Records:
-    return Records(name, (_batch(*_parse(start, text, name)) for start, text, _ in blocks))
 
 
 def read_results(results: Iterable[object], name: str, unit: str = "game") -> Records:
@@ -36,7 +20,7 @@ def read_results(results: Iterable[object], name: str, unit: str = "game") -> Re
     def batches() -> Iterator[Batch]:
         rest, start = iter(results), 1
         while some := list(islice(rest, _ROWS_AT_ONCE)):
-            yield _batch(some, range(start, start + len(some)))
+            yield batch_of_results(some, range(start, start + len(some)))
             start += len(some)
 
     return Records(name, batches(), unit)
@@ -47,7 +31,7 @@ def read_frame(frame: pd.DataFrame, name: str) -> Records:
     frame = frame.reset_index(named_levels) if named_levels else frame
     headers = [" ".join(map(str, h)) if isinstance(h, tuple) else str(h) for h in frame.columns]
     frame = frame.set_axis(headers, axis=1)
-    if any(map(_is_nested, frame.head(1).to_numpy().flat)):
+    if any(map(is_nested, frame.head(1).to_numpy().flat)):
         rows = frame.itertuples(index=False)
         return read_results((dict(zip(headers, row, strict=True)) for row in rows), name, "row")
     starts = range(0, len(frame), 4 * _ROWS_AT_ONCE)
@@ -56,29 +40,28 @@ def read_frame(frame: pd.DataFrame, name: str) -> Records:
     return Records(name, batches, "row")
 
 
-def _parse(start: int, lines: str, name: str) -> tuple[list[dict[str, object]], list[int]]:
-    """Also takes one array that has an object on each line."""
-    objects, places = [], []
-    for line, text in enumerate(lines.split("\n"), start):
-        text = text.strip().removesuffix(",")
-        if text in ("", "[", "]") or text.startswith("#"):
-            continue
-        try:
-            found = json.loads(text)
-        except (ValueError, RecursionError):
-            found = None
-        if not isinstance(found, dict):
-            raise InputError(f"{name}, line {line}: {quote(text)} is not a JSON object")
-        objects.append(found)
-        places.append(line)
-    return objects, places
-
-
-def _batch(results: Sequence[object], places: Sequence[int]) -> Batch:
+def batch_of_results(results: Sequence[object], places: Sequence[int]) -> Batch:
     rows = [_flatten(_fields(result)) for result in results]
     headers = dict.fromkeys(header for row in rows for header in row)
     columns = {header: [row.get(header, MISSING) for row in rows] for header in headers}
     return Batch(pd.DataFrame(columns, dtype=object), np.array(places, np.int64))
+
+
+def without_numpy(text: str) -> str:
+    """NumPy prints 1.5 inside a list or a dict as np.float64(1.5), and 2.0 in an array as 2."""
+    return re.sub(r"np\.\w+\(([^()]*)\)|np\.(True|False)_|(\d)\.(?![\de])", r"\1\2\3", text)
+
+
+def spread_lists(batch: Batch, names: Mapping[str, str]) -> Batch:
+    """Gives each seat a column, under its name, where a column holds lists as text: "[4, 0]"."""
+    cells = batch.cells
+    for header, name in names.items():
+        if str(cells[header].iloc[0]).startswith(("[", "(")):
+            texts = cells[header].astype(str).map(without_numpy).str.strip("[]() ,")
+            seats = texts.str.split(r"[,\s]+", expand=True, regex=True)
+            seats.columns = [f"{name} {seat + 1}" for seat in range(seats.shape[1])]
+            cells = pd.concat([cells.drop(columns=header), seats], axis=1)
+    return Batch(cells, batch.places)
 
 
 def _fields(result: object) -> Mapping[object, object]:
@@ -107,8 +90,8 @@ def _flatten(fields: Mapping[object, object]) -> dict[str, object]:
 
 
 def _cell(value: object) -> object:
-    return str(value) if _is_nested(value) else value
+    return str(value) if is_nested(value) else value
 
 
-def _is_nested(value: object) -> bool:
+def is_nested(value: object) -> bool:
     return isinstance(value, Mapping | list | tuple | np.ndarray)

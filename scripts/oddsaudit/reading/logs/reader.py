@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.reading.logs.batches import Batch, Records
 from oddsaudit.reading.logs.layout import Layout
-from oddsaudit.reading.logs.meanings import Meanings
+from oddsaudit.reading.logs.meanings import Meaning, Meanings
 from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.logs.outcomes import CaseLog, GameLog, Outcomes
 from oddsaudit.reading.logs.seats import settle_seats
@@ -59,9 +60,7 @@ def unread_at_the_start(source: Source, reading: Reading) -> list[str]:
         batch = next((each for each in records.batches if len(each.places)), None)
     if batch is None:
         raise InputError(f"{records.name}: there is no game in it")
-    batch = _without_footer(batch, records.unit, [])
-    layout.learn(batch.cells)
-    list(layout.split(batch))
+    list(layout.split(layout.learn(_without_footer(batch, records.unit, []))))
     return layout.unread
 
 
@@ -74,12 +73,11 @@ def read_log(records: Records, reading: Reading, most_games: int | None = None) 
         batch = _without_footer(whole_batch, records.unit, remarks)
         if not len(batch.places):
             continue
-        layout.learn(batch.cells)
-        for case, rows in layout.split(batch):
+        for case, rows in layout.split(layout.learn(batch)):
             if case not in cases:
                 layout.check_one_row_for_each_game(rows)
-                cases[case] = _new_case(case, layout.outcomes, records.name)
-            _add(cases[case], rows, layout.outcomes, records)
+                cases[case] = _new_case(case, layout, records.name)
+            _add(cases[case], rows, layout, records)
             if most_games and cases[case].games > most_games:
                 raise InputError(
                     f"{records.name}: printed over {counted(most_games, 'game')}, "
@@ -110,10 +108,11 @@ def _without_footer(batch: Batch, unit: str, remarks: list[str]) -> Batch:
     return batch if is_game.all() else batch.rows(is_game)
 
 
-def _new_case(case: Case, headers: Mapping[Key, str], name: str) -> CaseLog:
+def _new_case(case: Case, layout: Layout, name: str) -> CaseLog:
     log = CaseLog(case)
-    for key, header in headers.items():
-        if key.metric in case.metrics and (key.seat or 0) <= case.params.players:
+    for key, header in layout.outcomes.items():
+        is_defined = key.metric in case.metrics and (key.seat or 0) <= case.params.players
+        if is_defined and not (layout.meaning_of(header).is_net and _ante(case, key) is None):
             log.columns[key] = Outcomes(header, Form.of(case.metrics[key.metric], key))
     if not log.columns:
         raise InputError(f"{name}: none of its columns is defined for {case}")
@@ -124,18 +123,37 @@ def _new_case(case: Case, headers: Mapping[Key, str], name: str) -> CaseLog:
     return log
 
 
-def _add(log: CaseLog, batch: Batch, headers: Mapping[Key, str], records: Records) -> None:
+def _add(log: CaseLog, batch: Batch, layout: Layout, records: Records) -> None:
     columns: dict[Key, Values] = {}
-    for key, header in headers.items():
+    for key, header in layout.outcomes.items():
         try:
             if key in log.columns:
-                columns[key] = _read_column(batch, log.columns[key], records.separator)
-            elif key.metric in log.case.metrics and header in batch.cells:
+                values = _read_column(batch, log.columns[key], records.separator)
+                columns[key] = _as_the_metric(values, layout.meaning_of(header), log.case, key)
+            elif (
+                _should_be_empty(key, layout.meaning_of(header), log.case) and header in batch.cells
+            ):
                 _check_empty(batch, header, key, log.case)
         except BadValueError as error:
             place = f"{records.unit} {batch.places[error.row]}, column {quote(header)}"
             raise InputError(f"{records.name}, {place}: {error}") from None
     log.add(columns, batch.places)
+
+
+def _should_be_empty(key: Key, meaning: Meaning, case: Case) -> bool:
+    return key.metric in case.metrics and not meaning.is_net
+
+
+def _as_the_metric(values: Values, meaning: Meaning, case: Case, key: Key) -> Values:
+    if meaning.is_net:
+        return values._replace(distinct=values.distinct + (_ante(case, key) or 0))
+    return values._replace(distinct=1 - values.distinct) if meaning.is_opposite else values
+
+
+def _ante(case: Case, key: Key) -> int | None:
+    """Each seat's share of the total. None unless it is whole, which keeps the printed digits."""
+    share = (case.params.seat_total(case.metrics[key.metric]) or Fraction(0)) / case.params.players
+    return int(share) if share and share.denominator == 1 else None
 
 
 def _read_column(batch: Batch, outcomes: Outcomes, separator: str) -> Values:

@@ -28,7 +28,8 @@ from oddsaudit.reading.logs.batches import (
     meant,
     plain_header,
 )
-from oddsaudit.reading.logs.objects import is_json_lines, read_frame, read_json_lines
+from oddsaudit.reading.logs.object_lines import first_object, read_object_lines
+from oddsaudit.reading.logs.objects import read_frame
 from oddsaudit.reading.logs.text import blocks_of, read_text
 
 _CHUNK = 1 << 18
@@ -52,15 +53,15 @@ def read_chunks(chunks: Iterator[bytes], name: str, knows: Knows) -> list[Record
         return read_chunks(_unpacked(whole, name), name, knows)
     encoding = declared_encoding(start) or _undeclared_encoding(start)
     opening = start.decode(encoding, "replace")
-    has_objects = is_json_lines(opening)
-    if not (has_objects or is_plain_text(start[:100_000])):
+    first_game = first_object(opening, knows)
+    if not (first_game or is_plain_text(start[:100_000])):
         return _read_whole(whole, name, knows)
     if encoding in ("utf-8", "windows-1252"):
         decode(start, name)  # says what a binary file is
     stream = io.TextIOWrapper(io.BufferedReader(_Chunks(whole), _CHUNK), encoding, "replace")
     blocks = blocks_of(stream, name)
-    if has_objects:
-        return [read_json_lines(blocks, name)]
+    if first_game:
+        return [read_object_lines(blocks, first_game, name)]
     return [read_text(next(blocks, (1, "", 0))[1], blocks, name, knows)]
 
 

@@ -7,6 +7,7 @@ splitter, which knows each line's number.
 import io
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
@@ -30,14 +31,15 @@ from oddsaudit.reading.logs.batches import (
     meant,
     plain_header,
 )
-
-Block = tuple[int, str, int]  # the number of its first line, whole lines, and how many
+from oddsaudit.reading.logs.closing import Block, Line, without_closing
 
 BLOCK_SIZE = 1 << 21
 _MOST_LINES_IN_A_CELL = 100
 _ANY_SPACE = r"\s+"  # unlike the audit's " ", one space parts words too
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _LAST_COMMENT = re.compile(r"^# ?(?=.*\n[^#])", re.MULTILINE)
+_WORD = re.compile(r"[^\W\d_]{3}|^[-=*_]{3,}$")
+_LABELLED = re.compile(r"[^\W\d_]{2}\)? ?[:!]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
@@ -73,8 +75,24 @@ def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Rec
     start = header.line + sum(text.count("\n") for text in header.texts)
     body = first.split("\n", start)[-1]
     blocks = chain([(start + 1, body, body.count("\n"))], rest)
-    batches = _batches(blocks, separator, header, name)
-    return Records(name, batches, separator=separator, remarks=above(header, records))
+    game = next((texts for _, texts in records[header.rows :]), [])
+    kind_of, remarks = partial(_kind_of, game, separator), above(header, records)
+    batches = _batches(without_closing(blocks, kind_of, remarks), separator, header, name)
+    return Records(name, batches, separator=separator, remarks=remarks)
+
+
+def _kind_of(game: list[str], separator: str, line: str) -> Line:
+    """By its likeness to the first game."""
+    texts = next((texts for _, texts in _split(1, line, separator, "")), None)
+    if texts is None:
+        return Line.OTHER
+    if line.count('"') % 2:  # the end of a quoted cell
+        return Line.GAME
+    if len(texts) != len(game):
+        return Line.WORDS if _WORD.search(line) else Line.OTHER
+    signs = [_LABELLED, _WORD] if len(game) == 1 else [_LABELLED]
+    is_unlike = any(sign.search(line) and not sign.search(" ".join(game)) for sign in signs)
+    return Line.WORDS if is_unlike else Line.GAME
 
 
 def _find_layout(

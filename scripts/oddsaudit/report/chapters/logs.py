@@ -68,18 +68,22 @@ def _answer(checked: Sequence[Checked]) -> Answer:
         question, no = "Does the simulator play by the rules?", "No."
         detail = f"{checked[0].finding} {_sentence(checked[0].in_short)}"
     else:
-        question = f"Do the {len(checked):,} simulators play by the rules?"
+        unread = sum(bool(each.problems) for each in checked)
+        read = len(checked) - unread
+        question = (
+            f"{'Does' if read == 1 else 'Do'} the {counted(read, 'simulator')} play by the rules?"
+        )
         no = f"{len(wrong):,} {'does' if len(wrong) == 1 else 'do'} not."
         games = counted(sum(each.games for each in checked), "game")
         found = f"These disagree: {listed(each.source for each in wrong)}." if wrong else ""
-        unread = sum(bool(each.problems) for each in checked)
         detail = f"The logs hold {games}. {found}"
-        detail += f" {counted(unread, 'file')} could not be read." if unread else ""
+        detail += f" {counted(unread, 'other file')} could not be read." if unread else ""
     if wrong:
         return Answer(question, no, detail, "bad")
     if are_right:
         return Answer(question, "Yes.", detail, "good")
-    return Answer(question, "No fault was found.", detail)
+    is_tested = any(each.tests for each in checked)
+    return Answer(question, "No fault was found." if is_tested else "Not tested.", detail)
 
 
 def _sentence(words: str) -> str:

@@ -8,7 +8,7 @@ SETTINGS = [
     ("dreidel players=2", 30, 200),
     ("dreidel players=20", 100, 60),
     ("dreidel players=50", 1000, 20),
-    ("dreidel players=2", 10**6, 10),
+    ("dreidel players=50", 10**6, 8),
     ("old_maid players=5 deck=joker", 100, 30),
 ]
 

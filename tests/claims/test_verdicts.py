@@ -10,6 +10,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.claims import facts
 from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.auditing import audit_files
+from oddsaudit.claims.noise import Held
 from oddsaudit.claims.table import audit_claims, gravest_first
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.game import Key
@@ -145,6 +146,18 @@ def test_a_simulation_of_unknown_size_is_undecidable_unless_100_games_cannot_exp
     assert row["p"] is None
 
 
+def test_a_rare_event_may_come_from_a_simulation_of_far_more_than_100_games():
+    def simulated(text, summary):  # more than 50 spins have a chance of 5.7e-7
+        return audited(
+            "dreidel players=2", "spins", text, level=50, summary=summary, origin=Origin.SIMULATED
+        )
+
+    for row in simulated("0.0000010", "above"), simulated("0.9999990", "at_most"):
+        assert row["verdict"] == "undecidable"
+        assert re.search(r"up to \d\d,000,000 games", row["reason"])
+    assert simulated("0.0100", "above")["verdict"] == "refuted"
+
+
 def test_a_stated_error_is_tested_in_the_sources_family():
     texts = {2: "0.598", 4: "0.545", 5: "0.585"}
     table = table_of(
@@ -160,6 +173,24 @@ def test_an_error_as_large_as_that_of_few_games_gets_the_bound_for_those():
     # Spins have variance 12 and kurtosis 109/12, so an error of 0.5 stands for 48 games.
     row = audited("dreidel players=2", "spins", "6.000000", se=0.5)
     assert row["p"] == pytest.approx(moment_bound(4, 48, 109 / 12), rel=1e-4)
+    row = audited("dreidel players=2", "spins", "4.800000", se=0.2)
+    assert row["p"] == pytest.approx(moment_bound(4, 300, 109 / 12), rel=1e-4)
+
+
+@pytest.mark.parametrize(("text", "summary"), [("0.000", "above"), ("1.000", "at_most")])
+def test_an_error_that_rests_on_no_events_is_doubted_at_either_end(text, summary):
+    row = audited("dreidel players=2", "spins", text, level=16, summary=summary, se=0.0005)
+    assert row["code"] == "no_trials"
+
+
+def test_a_median_is_tested_on_its_stated_error_alone():
+    ps = [audited("dreidel players=2", "spins", "4", summary="median", se=se)["p"] for se in (1, 0)]
+    assert ps == pytest.approx([2 * norm.sf(0.5), 0])
+
+
+def test_a_number_fits_without_a_gap_or_with_a_p_above_the_level():
+    held = [Held(0), Held(1), Held(1, 0.01), Held(1, 0.011)]
+    assert [each.fits(0.01) for each in held] == [True, False, False, True]
 
 
 def test_trials_come_before_a_stated_error():

@@ -42,8 +42,10 @@ class Noise(NamedTuple):
         return cls() if claim.origin is Origin.SIMULATED else None
 
     def p_value(self, fact: Fact, edge: Number, alpha: float) -> float | None:
+        if self.trials:
+            return fact.p_value(edge, self.trials, alpha)
         if self.se is None:
-            return fact.p_value(edge, self.trials or FEWEST_GAMES, alpha)
+            return _p_of_at_least(FEWEST_GAMES, fact, edge, alpha)
         distance = float(max(edge - fact.high, fact.low - edge))
         p = normal_p(distance / self.se) if self.se else 0.0
         if not (fact.variance and fact.kurtosis):
@@ -154,7 +156,7 @@ def ordinary_games(printed: Printed, fact: Fact) -> int | None:
     edge = low if low > fact.high else high
 
     def is_ordinary(games: float) -> bool:
-        return (fact.p_value(edge, round(games), ORDINARY) or 0) >= ORDINARY
+        return (_p_of_at_least(round(games), fact, edge, ORDINARY) or 0) >= ORDINARY
 
     fewest, most = float(FEWEST_GAMES), float(_MOST_GAMES)
     if not is_ordinary(fewest):
@@ -163,6 +165,17 @@ def ordinary_games(printed: Printed, fact: Fact) -> int | None:
         middle = math.sqrt(fewest * most)
         fewest, most = (middle, most) if is_ordinary(middle) else (fewest, middle)
     return int(float(f"{fewest:.2g}"))
+
+
+def _p_of_at_least(games: int, fact: Fact, edge: Number, alpha: float) -> float | None:
+    """The p-value for a simulation of so many games or more.
+
+    A share needs a whole count, which more games reach more easily: one event in a million games
+    may be ordinary where one in a hundred is not. So take the most games that need no more.
+    """
+    if isinstance(fact, Chance) and (share := Fraction(edge if edge > fact.high else 1 - edge)):
+        games = min(math.floor(math.ceil(share * games) / share), _MOST_GAMES)
+    return fact.p_value(edge, games, alpha)
 
 
 def _size(fact: Fact, estimate: float) -> float:

@@ -62,7 +62,14 @@ def test_a_titles_unread_words_cast_doubt_until_the_user_says_what_they_mean(
 ):
     content = titled(title, table)
     assert doubts(read(content))
-    assert not doubts(read(content, params=dict([remedy.split("=")])))
+    settled = read(content, params=dict([remedy.split("=")]))
+    assert not (doubts(settled) or settled.unchecked)
+
+
+def test_a_level_that_a_title_gives_is_not_listed(read):
+    reading = read(titled("Chance that the game ends within 20 spins", "Players,Coins,%\n2,3,74.0"))
+    assert brief(reading) == ["dreidel_ruin coins=3 players=2 spins at_most@20 0.74"]
+    assert not (doubts(reading) or reading.unchecked)
 
 
 def test_the_user_can_say_that_words_change_nothing_but_not_by_giving_the_players(read):

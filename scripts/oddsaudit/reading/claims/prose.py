@@ -10,7 +10,7 @@ from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim
 from oddsaudit.reading.claims.captions import Captions, Mention, compares
 from oddsaudit.reading.claims.options import Options
-from oddsaudit.reading.claims.phrases import TRIAL_WORDS, find_phrases
+from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
 from oddsaudit.reading.claims.unread import unread_words
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
@@ -76,6 +76,7 @@ class Unused:
         self._claims = claims
         self._games = games
         self._typed = {*options.params, *(["trials"] if options.trials else [])}
+        self._values = {*options.params.values(), str(options.trials)}
         self._used: dict[str, set[str]] = {}
 
     def numbers_in(self, text: str) -> list[str]:
@@ -89,8 +90,17 @@ class Unused:
             said |= dict.fromkeys((*phrases.settings, *trials))
         return [v for name, v in said if v[0].isdigit() and not self._is_used(name, v)]
 
+    def among(self, numbers: list[str], text: str) -> list[str]:
+        """Without those of a title that the user has explained, or that gave a tail its level."""
+        if not numbers or (text.endswith(".") and not REFERENCE.match(text)):
+            return numbers
+        facts = (fact for game in self._games for fact in find_phrases(text[:_LONGEST], game).facts)
+        levels = {str(value) for name, value in facts if name == "level"}
+        read = {level for level in levels if self._is_used("level", level)} if self._claims else ()
+        return [number for number in numbers if number not in self._values and number not in read]
+
     def _is_used(self, name: str, value: str) -> bool:
         if name not in self._used:
-            holders = (c if name == "trials" else c.case.params for c in self._claims)
+            holders = (c if name in ("trials", "level") else c.case.params for c in self._claims)
             self._used[name] = set(map(write, {getattr(each, name, None) for each in holders}))
         return name in self._typed or value in self._used[name] or not value.isdigit()

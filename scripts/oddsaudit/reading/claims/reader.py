@@ -215,7 +215,9 @@ def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str], unused: 
             if cell not in seen and cell.text != cell.sheet:
                 for sentence in split_sentences(cell.text):
                     results = numbers_in(sentence, games)  # its parameters are their case
-                    numbers = results or unused.numbers_in(sentence)
+                    numbers = (
+                        unused.among(results, sentence) if results else unused.numbers_in(sentence)
+                    )
                     reason = IN_A_SENTENCE if results else _UNUSED
                     part.log.not_checked(cell._replace(text=sentence), numbers, reason, sentence)
             seen.add(cell)

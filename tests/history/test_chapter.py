@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.pooling import gather_pools
-from oddsaudit.history.records import Change, Run, RunStatus
+from oddsaudit.history.records import Change, Run, RunStatus, SecondLook
 from tests.history.making import finished, row
 from tests.report.tables import table_of
 
@@ -49,7 +49,17 @@ def test_both_tables_have_their_cells_in_place_and_a_pooled_alarm_is_named():
     series = [finished(number, *tests) for number in range(1, 13)]
     runs = [make_run(number) for number in range(1, 11)]
     alarm = {"disagreeing": 0, "pooled_alarms": ["the spins"], "deviation": 2.25}
-    runs += [make_run(11, cleared=["a test"]), make_run(12, RunStatus.DISAGREES, **alarm)]
+    look = SecondLook(
+        case="dreidel players=2",
+        metric="spins",
+        seat=None,
+        test="z",
+        p=1e-9,
+        second_trials=400,
+        second_p=0.5,
+        verdict="agrees",
+    )
+    runs += [make_run(11, second_looks=[look]), make_run(12, RunStatus.DISAGREES, **alarm)]
     chapter = history_chapter(runs, gather_pools(tests, series[-1][1], series), Fraction(1, 100))
 
     assert (

@@ -134,7 +134,7 @@ class Parameters(GameParameters):
         if self.stacks:  # the label names the stacks alone
             self.model_fields_set.difference_update(("players", "coins"))
         elif self.coins is None:
-            raise ValueError("coins is missing")
+            raise ValueError("coins is missing; unequal ones are written stacks=3+5+8")
         if min(self.starting_coins) < self.least_to_ante:
             rule = f"ante={self.ante}" + " with out=at_zero" * (self.out == "at_zero")
             raise ValueError(

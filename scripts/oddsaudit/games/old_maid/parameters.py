@@ -97,12 +97,12 @@ class Parameters(GameParameters):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if self.deck == "pairs" and self.pairs is None:
-            raise ValueError("pairs (or cards) is missing")
         if self.deck != "pairs" and self.pairs is not None:
             raise ValueError(f"the {self.deck} deck is sized by ranks, so leave pairs out")
         if self.deck == "pairs" and self.ranks != _FULL_RANKS:
             raise ValueError("ranks goes with deck=queen or deck=joker; deck=pairs takes pairs")
+        if self.deck == "pairs" and self.pairs is None:
+            raise ValueError("pairs (or cards) is missing; a real deck is deck=queen or deck=joker")
         if self.holder and (self.players, self.deck) != (2, "pairs"):
             raise ValueError("holder needs two players and deck=pairs")
         if self.first > self.players:
@@ -134,6 +134,7 @@ def _real_cards(deck: str, ranks: int) -> int:
 
 def _ranks_of(deck: str, cards: int, stated: object) -> dict[str, object]:
     """The parameter that a real deck of so many cards adds to those given, if any."""
+    cards += _EXTRA_CARDS[deck] * (cards % 4 == 0)  # "52 cards and a joker"
     ranks = _FULL_RANKS if stated is None else _whole("ranks", stated, 1, MAX_RANKS)
     if cards == _real_cards(deck, ranks):
         return {}

@@ -29,6 +29,8 @@ _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers f
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _BY_HAND = word_set("class classroom experiment experiments sample")
+_OURS = word_set("i my we our")
+_BESIDE = word_set("versus vs against")
 _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
 _LONGEST = 500  # characters of one sentence that are read
 _MOST_MENTIONS = 20
@@ -77,7 +79,11 @@ class Captions:
             name: said._replace(is_stale=said != around.settings.get(name))
             for name, said in self.settings.items()
         }
-        kept = {name: self.facts[name] for name in ("game", "trials") if name in self.facts}
+        kept = {
+            name: said._replace(is_stale=True)
+            for name, said in self.facts.items()
+            if name in ("game", "trials")
+        }
         top = self.facts["game"].cell if "game" in self.facts else None
         of_all = (m for m in self.mentions if m.cell == top and not REFERENCE.match(m.cell.text))
         mentions = tuple(dict.fromkeys((*around.mentions, *of_all)))
@@ -143,12 +149,14 @@ class Captions:
                 found = [fact for fact in found if fact[0] in _HARMLESS]
             else:
                 _add(settings, phrases.settings, cell)
-            _add(facts, found, cell)
+            _add(facts, found, cell, is_doubtful=is_running)
             mentions += () if is_running else self._mentions(phrases, cell)
             is_title = not is_running or (leads_in and bool(phrases.settings))
             is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
             if is_note or (is_title and not as_notes):
                 mentions += self._unread(cell)
+        for cell in [] if as_notes else list(filter(_is_running_text, cells))[-1:]:
+            mentions += self.departures(cell)
         for name, said in doubtful.items():
             if name not in earlier:
                 settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
@@ -158,6 +166,24 @@ class Captions:
             facts={**self.facts, **facts},
             mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
         )
+
+    def departures(self, paragraph: Cell) -> Iterator[Mention]:
+        """The signs of a house rule in the running text that leads to a table.
+
+        Any account of the game names the top's faces, so those count only in "our" game.
+        """
+        words = vocabulary(self.game)
+        for cell in _sentences(paragraph):
+            phrases = find_phrases(cell.text, self.game)
+            for mention in () if compares(phrases) else self._mentions(phrases, cell):
+                if mention.about == "summary":
+                    is_sign = " net of " in f" {' '.join(phrases.rest)} "
+                elif mention.about in words.rule_words:
+                    is_sign = not _OURS.isdisjoint(phrases.rest)
+                else:
+                    is_sign = not mention.about or words.is_rule(mention.about)
+                if is_sign:
+                    yield mention
 
     def _unread(self, cell: Cell) -> Iterator[Mention]:
         """Not of a footnote, nor of a sentence that reports a result."""
@@ -213,6 +239,8 @@ class Captions:
             yield "origin", Origin.SIMULATED
         elif said & known.EXACT:
             yield "origin", Origin.UNSTATED
+            if not compares(phrases) and _BESIDE.isdisjoint(said):
+                yield "exact", True
 
     def _is_its_chance(self, metric: Metric, rest: list[str]) -> bool:
         """An event's short name may just name a player, and its opposite is another event."""
@@ -249,18 +277,29 @@ def _changes_summary(fact: tuple[str, object]) -> bool:
     return fact[0] == "summary" and fact[1] != "mean"
 
 
-def _add(found: dict[str, Said], pairs: Sequence[tuple[str, object]], cell: Cell) -> None:
+def _add(
+    found: dict[str, Said],
+    pairs: Sequence[tuple[str, object]],
+    cell: Cell,
+    is_doubtful: bool = False,
+) -> None:
     for name, value in pairs:
-        earlier = found.get(name, Said((), cell))
-        if value not in earlier.values:
-            found[name] = earlier._replace(values=(*earlier.values[:9], value))
+        earlier = found.get(name, Said((), cell, is_doubtful=is_doubtful))
+        values = earlier.values if value in earlier.values else (*earlier.values[:9], value)
+        found[name] = earlier._replace(
+            values=values, is_doubtful=earlier.is_doubtful and is_doubtful
+        )
+
+
+def is_paragraph(text: str) -> bool:
+    """Not of a title, nor of a caption or a note, however long."""
+    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
+    return bool(not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
 
 
 def _is_running_text(cell: Cell) -> bool:
-    """True of a text file's paragraph, but not of a caption or a note, however long."""
-    text = cell.text
-    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
-    return bool(cell.line and not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
+    """A document keeps its paragraphs apart from its captions; a text file cannot."""
+    return bool(cell.line) and is_paragraph(cell.text)
 
 
 def _sentences(cell: Cell) -> Iterator[Cell]:

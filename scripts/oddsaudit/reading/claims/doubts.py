@@ -25,6 +25,8 @@ def doubts_on_case(
 ) -> Iterator[str]:
     """`stated` are the parameters of the table and the user, `titled` those of the captions."""
     words = vocabulary(case.game)
+    fields = parameters_of(case.game).model_fields
+    known = {*case.given, *(name for name in fields if fields[name].is_required())}
     is_alone = sum(name in words.rule_words for name in titled) == 1  # "shin: 3", of four faces
     unused = [
         Mention(said.cell, name, said.values[0] if name not in titled else None)
@@ -45,7 +47,7 @@ def doubts_on_case(
         elif mention in unused:
             is_open = True
         else:
-            is_open = not any(each in stated or each in case.given for each in words.meanings(name))
+            is_open = not any(each in stated or each in known for each in words.meanings(name))
         if is_open:
             advice = _advice(name, case.game)
             yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds with {advice}"

@@ -21,6 +21,7 @@ TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|all|overall)\W*|[Σ∑]", re.I
 SUMS_UP = Label(unread="its row sums up other rows")
 
 _AVERAGE = re.compile(r"(mean|average|avg)\W*", re.IGNORECASE)
+_DEALER = re.compile(r"(\d{1,3}) ?\((?:the )?dealer\)", re.IGNORECASE)
 _RANGES = {Field.SEAT: (0, 10**4), Field.LEVEL: (0, 10**9), Field.TRIALS: (1, 10**18)}
 _TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
@@ -91,6 +92,8 @@ class KeyReader:
         if (count := self._notation.count(cell._replace(text=text), low, high)) is not None:
             counted: dict[str, Any] = {field: count}
             return named._replace(**counted)
+        if field is Field.SEAT and (dealer := _DEALER.fullmatch(text)):
+            return named._replace(seat=int(dealer[1]))
         if not cell.fault and not is_number(text):
             for spelled in (text, f"{text} {field}", f"{field} {text}"):
                 label = read_label(spelled, self._game)

@@ -1,5 +1,6 @@
 """Puts a claim together from its value, its scale and its errors."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -7,6 +8,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Origin, StatedError
 from oddsaudit.model.printed import Printed
 from oddsaudit.reading.claims.body import Setup
+from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
 from oddsaudit.reading.claims.uncertainty import Errors, NoUncertaintyError
 from oddsaudit.reading.claims.values import Value
@@ -39,6 +41,9 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
         factor = _PERCENT if printed.percent else Fraction(1)
     has_error = value.errors or (figure.number and (figure.error or figure.low))
     error = _error(value, printed, factor, setup) if has_error else None
+    doubt = quantity.doubt or scale.doubt
+    if not doubt and quantity.doubt_on_trials and _is_no_count(printed, quantity):
+        doubt = quantity.doubt_on_trials
     origin = Origin.SIMULATED if has_error and not error else quantity.origin
     return Claim(
         source=entry.source or setup.log.name,
@@ -53,8 +58,13 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
         error=error,
         origin=origin,
         assumed=quantity.assumed + scale.assumed,
-        doubt=quantity.doubt or scale.doubt,
+        doubt=doubt,
     )
+
+
+def _is_no_count(printed: Printed, quantity: Quantity) -> bool:
+    games = quantity.trials or 0
+    return not quantity.no_chance and math.ceil(printed.low * games) > printed.high * games
 
 
 def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> StatedError | None:

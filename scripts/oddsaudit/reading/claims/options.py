@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole, quote, unknown
 from oddsaudit.model.registry import game_names
 from oddsaudit.model.summary import TAILS
 from oddsaudit.reading.claims.labels import Field, Label, is_understood, key_named, read_label
+from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.vocabulary import game_named, vocabulary, words_in
 
 _MOST_TRIALS = 10**18
@@ -77,7 +79,11 @@ class Options:
         if meaning in (*Field, *vocabulary(game).parameters):
             return Label(meaning)
         label = read_label(meaning, game)
-        return label if label.key else label._replace(stated=True)
+        if label.key:
+            return label
+        # The games in a header such as "Wins (our class, 50 games)" still count.
+        games = dict(find_phrases(header, game).facts).get("trials")
+        return label._replace(stated=True, trials=label.trials or cast(int | None, games))
 
     def unused(self, games: Collection[str]) -> Iterator[str]:
         """Remarks on what was given in vain, once a file about these games has been read."""

@@ -11,6 +11,7 @@ from oddsaudit.reading.numbers import SUPERSCRIPT_DIGITS
 
 Fact = tuple[str, object]  # a field of `Label`, and its value
 
+LAST_SEAT = -1
 TRIAL_WORDS = (
     "trials|games|simulations|runs|samples|sample size|nsims?|sims|iterations|repetitions|"
     "replications|reps|games played|games simulated|simulated games|simulation runs"
@@ -111,6 +112,7 @@ _EARLY: list[_Rule] = [
     _says("low(?:er)?(?: (?:bound|limit))?", "end", "low"),
     _says("(?:high|upper)(?: (?:bound|limit))?", "end", "high"),
     _says("±|uncertainty", "error", "±"),
+    _says(f"^last {_SEAT}$", "seat", LAST_SEAT),  # and not "last player standing"
 ]
 _LATE: list[_Rule] = [
     *(_tail(f"(?:{words}) {{level}}", summary) for summary, words in _TAILS.items()),
@@ -214,7 +216,7 @@ def _patterns(words: Vocabulary) -> _Patterns:
         rf"(?:{_SEAT}(?: =)?|p) (?P<seat>\d{{1,4}})",
         rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})",
         rf"(?P<name______>{chosen}) = (?P<value______>\w+)",
-        rf"(?P<name_>{amounts}) (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
+        rf"(?P<name_>{amounts})s? (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
         rf"(?P<name__>{name}(?= :)|{everyday}) (?:: )?(?P<value__>{_NUMBER}){free}",
         rf"(?P<value___>{_WHOLE}) (?:starting |initial )?(?P<name___>{counted})(?: per player)?",
         rf"(?P<name____>{chosen}) (?:: |the )?(?P<value____>{choice})",

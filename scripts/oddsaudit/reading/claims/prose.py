@@ -8,7 +8,7 @@ from functools import cache
 
 from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim
-from oddsaudit.reading.claims.captions import Captions, Mention, compares
+from oddsaudit.reading.claims.captions import Captions, Mention, compares, is_paragraph
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
 from oddsaudit.reading.claims.unread import unread_words
@@ -35,7 +35,7 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
     return Captions(
         game,
         {name: said for name, said in settings.items() if len(said.values) == 1},
-        {name: facts[name] for name in ("trials", "origin") if name in facts},
+        {n: facts[n]._replace(is_doubtful=True) for n in ("trials", "origin") if n in facts},
         tuple(mentions.values()),
     )
 
@@ -43,7 +43,14 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
 def with_prose(own: Captions, prose: Captions, lead_in: Sequence[Cell]) -> Captions:
     """A table's own headings and captions come first."""
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
-    near = Captions(own.game).after(lead_in).mentions
+    blank = Captions(own.game)
+    near = (
+        mention
+        for cell in lead_in
+        for mention in (
+            blank.departures(cell) if is_paragraph(cell.text) else blank.after([cell]).mentions
+        )
+    )
     return replace(
         own,
         settings={**prose.settings, **own.settings},
@@ -66,7 +73,9 @@ def _telling(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
 def _telling_words(game: str) -> frozenset[str]:
     names = (*vocabulary(game).spellings, *TRIAL_WORDS.split("|"), "simulated", "played", "monte")
     firsts = {name.split()[0] for name in names}
-    return frozenset(firsts | {word.removesuffix("s") for word in firsts})
+    return frozenset(
+        firsts | {word.removesuffix("s") + end for word in firsts for end in ("", "s")}
+    )
 
 
 class Unused:

@@ -12,6 +12,7 @@ from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
 from oddsaudit.reading.claims.labels import Field, Label, read_label
 from oddsaudit.reading.claims.options import Options, column_advice
+from oddsaudit.reading.claims.phrases import LAST_SEAT
 from oddsaudit.reading.claims.vocabulary import vocabulary
 
 
@@ -24,6 +25,7 @@ class Quantity(NamedTuple):
     no_chance: str  # why it cannot be a percentage; empty if it can
     assumed: tuple[str, ...]
     doubt: str
+    doubt_on_trials: str  # it counts if no count out of so many games prints as the number does
 
 
 class NotCheckedError(Exception):
@@ -36,6 +38,7 @@ class _Notes:
     def __init__(self, label: Label) -> None:
         self.assumed = list(label.assumed)
         self.doubts = [label.doubt] if label.doubt else []
+        self.doubt_on_trials = ""
 
 
 def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Quantity:
@@ -62,6 +65,7 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
         *(case, Key(metric.name, seat), summary, trials, origin, no_chance),
         assumed=(*assumed, *notes.assumed),
         doubt=doubt or next(iter(notes.doubts), ""),
+        doubt_on_trials=notes.doubt_on_trials,
     )
 
 
@@ -192,6 +196,8 @@ def _seat(
     if seat is None and (seat := captions.one("seat")) is None:
         advice = f"fill a 'seat' column, write 'Player 1 {metric.title.lower()}', or give seat=1"
         raise LabelError((Field.SEAT, f"{metric.name} needs a seat; {advice}"))
+    if seat == LAST_SEAT:
+        return players
     if from_zero or seat == 0:
         notes.assumed.append("seats counted from 0, since one is 0")
         if seat >= players:
@@ -205,8 +211,15 @@ def _seat(
 def _trials(label: Label, captions: Captions, options: Options, notes: _Notes) -> int | None:
     if label.trials or options.trials or not captions.all("trials"):
         return label.trials or options.trials
-    fewest = min(captions.all("trials"))  # which allows for the most noise
-    notes.assumed.append(f"{fewest:,} games, as {quote(captions.facts['trials'].cell.text)} says")
+    said, exact = captions.facts["trials"], captions.facts.get("exact")
+    is_of_others = exact and not exact.is_doubtful and (said.is_doubtful or said.is_stale)
+    if is_of_others and Origin.SIMULATED not in (label.origin, *captions.all("origin")):
+        return None
+    fewest = min(said.values)  # which allows for the most noise
+    notes.assumed.append(f"{fewest:,} games, as {quote(said.cell.text)} says")
+    if said.is_doubtful or said.is_stale or said.values[1:]:
+        advice = "give them with --trials, or in a column"
+        notes.doubt_on_trials = f"it cannot come from the {fewest:,} games of the text; {advice}"
     return int(fewest)
 
 

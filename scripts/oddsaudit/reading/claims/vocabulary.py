@@ -25,7 +25,7 @@ PERCENT = word_set("% percent percentage percentages pct")
 CHANCE = word_set(
     "p pr prob probability probabilities chance chances likelihood rate proportion share"
 )
-COUNT = word_set("count counts frequency freq number games times")
+COUNT = word_set("count counts frequency frequencies freq number games times")
 MEAN = word_set("e mean means average averages avg expected expectation")
 EXACT = word_set("exact theory theoretical analytic analytical formula")
 SIMULATED = word_set(

@@ -58,7 +58,7 @@ class Grid:
     captions: tuple[Cell, ...] = ()  # what speaks for the whole table: caption, notes, sheet name
     headings: tuple[Cell, ...] = ()  # of the document and the sections around it, outermost first
     prose: tuple[Cell, ...] = ()  # one sentence in each
-    lead_in: tuple[Cell, ...] = ()  # a short paragraph just above the table; it is in the prose too
+    lead_in: tuple[Cell, ...] = ()  # the paragraph just above the table; it is in the prose too
 
     def problem(self, cell: Cell, cause: str) -> str:
         return f"{self.name}, {cell.place}: {cause}"

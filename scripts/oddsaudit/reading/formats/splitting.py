@@ -26,6 +26,7 @@ _RULE = re.compile(r"[-=:+|\s\u2500-\u257f]*|(```|~~~)\w*\s*")
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s]+")
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`|\$)(.+?)\1")
+_STRUCK_OUT = re.compile("~~[^~]+~~")
 _GLUED_NUMBERS = re.compile(r"[\d.%/]+\s*[;|\s][\d.%/;|\s]+")
 
 Record = tuple[int, list[str]]  # a line's number, and its cells' texts
@@ -199,6 +200,7 @@ def _split_at_bars(line: str) -> list[str]:
 
 
 def _plain(markdown: str) -> str:
+    markdown = _STRUCK_OUT.sub("", markdown).strip()
     emphasised = _EMPHASIS.fullmatch(markdown)
     text = emphasised[2] if emphasised else markdown
     return re.sub(r"\\([|_*%#$])", r"\1", text).replace("<br>", " ").replace("&nbsp;", " ")

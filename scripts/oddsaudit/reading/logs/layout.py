@@ -66,7 +66,8 @@ class Layout:
             self._learn_column(header, meaning, columns.iloc[:, 0])
         if not self.outcomes:
             choices = self._meanings.choices
-            seats = " The 1 is the seat: the next is _2." * any(each.endswith("_1") for each in choices)
+            has_seats = any(each.endswith("_1") for each in choices)
+            seats = " The 1 is the seat: the next is _2." if has_seats else ""
             raise InputError(
                 f"{self._records.name}: no column is known to hold a game's result among "
                 f"{listed(map(quote, cells.columns))}. Head them, or name each with "
@@ -236,7 +237,7 @@ def _is_counter(column: "pd.Series[Any]") -> bool:
 
 
 def _numbers(cells: pd.DataFrame) -> Floats:
-    return cells.astype(object).apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    return np.asarray(cells.astype(object).apply(pd.to_numeric, errors="coerce"), float)
 
 
 def _steps(column: "pd.Series[Any]") -> Floats:

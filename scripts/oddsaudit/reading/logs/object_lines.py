@@ -14,7 +14,8 @@ from oddsaudit.reading.logs.batches import MOST_LINES_ABOVE, Batch, Knows, Recor
 from oddsaudit.reading.logs.closing import Block, Line, without_closing
 from oddsaudit.reading.logs.objects import batch_of_results, is_nested, without_numpy
 
-_PAIR = re.compile(r"([^\W\d]\w*) ?[=:] ?(\[[^\]]*\]|[^\s,;]+)")
+_LONGEST_PAIRS = 10_000  # characters; a search for pairs can take their square
+_PAIR = re.compile(r"\b([^\W\d]\w*) ?[=:] ?(\[[^\]]*\]|[^\s,;]+)")
 _LEAD = re.compile(r"([^\W\d][^,;|\t]*)?")  # such as "Game 7:"
 
 
@@ -88,7 +89,7 @@ def _parse(text: str) -> Object | None:
                 continue
             return Object(found) if isinstance(found, dict) else None
         return None
-    if not (first := _PAIR.search(text)):
+    if len(text) > _LONGEST_PAIRS or not (first := _PAIR.search(text)):
         return None
     lead, rest = text[: first.start()], text[first.start() :]
     if not _LEAD.fullmatch(lead) or _PAIR.sub("", rest).strip(" \t,;"):

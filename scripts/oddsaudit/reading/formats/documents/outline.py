@@ -13,7 +13,6 @@ from oddsaudit.reading.formats.spans import Layout, Span
 from oddsaudit.reading.formats.splitting import split_text
 
 _SECTION_NUMBER = re.compile(r"^(\d\d?\.)+(\d\d?)? (?=[A-Z])")
-_LONGEST_LEAD_IN = 8  # words; in a text file, a line that short is a title
 
 
 def grids_of(blocks: Sequence[Block], name: str, remarks: Iterable[str] = ()) -> list[Grid]:
@@ -51,8 +50,7 @@ class _Outline:
             case Paragraph(text, page) if text:
                 area = self._next("paragraph", page)
                 self._prose += (Cell(sentence, 0, 1, area=area) for sentence in sentences(text))
-                is_short = len(text.split()) <= _LONGEST_LEAD_IN and not block.is_aside
-                self._lead_in = (Cell(text, 0, 1, area=area),) if is_short else ()
+                self._lead_in = () if block.is_aside else (Cell(text, 0, 1, area=area),)
             case Table(spans, _, page) if any(span.cell.text for span in spans):
                 table = self._next("table")
                 self._add_table(block, table, self._layout.rows(_placed(spans, table, page)))

@@ -12,6 +12,7 @@ BARS = "Spins,Probability\n2,43.8%\n"
 SEATS = "Player,Expected winnings\n1,1.309\n"
 LOSES = "Seat,Loses\n1,37.4%\n"
 DEALER = "Cards,Dealer wins\n9,54.3%\n"
+MARKDOWN = "Table 1. Four players\n\n|Player|Winnings|\n|-|-|\n|1|1.309|"
 FOUR, THREE = "Dreidel, 4 players, ", "Old Maid, 3 players, 13 cards, "
 
 
@@ -132,6 +133,55 @@ def test_the_games_played_are_read_wherever_they_stand(read, content, games):
     assert read(content).claims[0].trials == games
 
 
+@pytest.mark.parametrize("form", [page, lambda text: f"# Dreidel\n\n{text}\n\n{MARKDOWN}"])
+@pytest.mark.parametrize(
+    ("text", "is_doubted"),
+    [
+        ("Our wooden top is not fair: gimel comes up twice as often as any other face.", True),
+        ("We follow my grandmother's rule, and put in another coin after every round.", True),
+        ("The figures below are net of the coin that each player paid at the start.", True),
+        ("At this table everyone antes two coins before the first spin of a game.", True),
+        ("By the rules a gimel takes the whole pot, and so the first seat does best.", False),
+        ("We summed the series over all the spins that come before the first gimel.", False),
+    ],
+)
+def test_a_house_rule_in_the_paragraph_above_a_table_is_not_passed_over(
+    read, form, text, is_doubted
+):
+    reading = read(form(f"<p>{text}</p>" if form is page else text))
+    assert bool(doubts(reading) or reading.claims[0].case.params.ante == 2) == is_doubted
+
+
+def test_a_deck_in_the_paragraph_above_a_table_is_taken_or_doubted(read):
+    text = "Old Maid\n\nWe use a standard deck from which one queen has been removed.\n\n"
+    assert doubts(read(text + "Players,Cards,Dealer wins\n5,51,78.1%"))
+    assert "deck=queen" in brief(read(text + "Players,Dealer wins\n5,78.1%"))[0]
+
+
+@pytest.mark.parametrize(
+    ("title", "games"),
+    [("Exact winnings", None), ("Simulated winnings", 1000), ("Winnings against theory", 1000)],
+)
+def test_an_exact_table_takes_no_games_from_the_prose(read, title, games):
+    content = page("", "<p>To check, we simulated 1,000 games.</p>")
+    assert read(content.replace("Table 1.", f"Table 1. {title}.")).claims[0].trials == games
+
+
+@pytest.mark.parametrize(
+    ("printed", "verdict"), [("55.8%", "undecidable"), ("60%", "within_noise")]
+)
+def test_the_games_of_a_sentence_make_no_number_impossible(read, printed, verdict):
+    text = "Each pair of my pupils played 10 games with each of the decks.\n\nTable 1\n"
+    reading = read(f"{text}Cards,Dealer wins\n9,{printed}")
+    assert list(audit_reading(reading).table["verdict"]) == [verdict]
+
+
+def test_a_named_column_keeps_the_games_in_its_header(read):
+    header = "Dealer wins (7B; 50 games)"
+    reading = read(f"Cards,{header}\n9,48%", columns={header: "dealer_wins"})
+    assert reading.claims[0].trials == 50
+
+
 def test_a_heading_holds_for_its_tables_and_standard_rules_end_a_house_rule(read):
     table = "\n\n|Player|Winnings|\n|-|-|\n|1|1.5|\n\n"
     content = (
@@ -172,6 +222,10 @@ def test_what_is_no_uncertainty_of_its_number_is_listed(read, content, listed):
         ("Cards,Draw from,Dealer wins\n9,previous,0.5\n9,next player,0.4", "draw_from=next"),
         (titled("Old Maid: three players with a joker", LOSES), "deck=joker players=3"),
         (titled("Old Maid, a standard deck with one queen removed", LOSES), "deck=queen"),
+        (titled("Old Maid, three players, 52 cards and a joker", LOSES), "deck=joker players=3"),
+        ("Players,First player,Last player\n3,1.2,0.8", "players=3 winnings[3] 0.8"),
+        (titled(THREE, "Seat,Loses\n3 (dealer),37.4%"), "loses[3] 0.374"),
+        ("|Cards|Dealer wins|\n|-|-|\n|11|~~58.5%~~ 55.8%|", "dealer_wins 0.558"),
         (titled("Dreidel for four players when shin costs 3", SEATS), "penalty=3 players=4"),
     ],
 )

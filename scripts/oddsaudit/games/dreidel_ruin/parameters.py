@@ -78,7 +78,8 @@ class Parameters(GameParameters):
     }
     EVERYDAY: ClassVar[Everyday] = Everyday(
         parameters=PAYMENT_NAMES
-        | {"coins": MONEY, "half": ("hay rounds", "hay rounding"), "out": ("exit rule",)},
+        | {"coins": MONEY, "half": ("hay rounds", "hay rounding"), "out": ("exit rule",)}
+        | {"refill_at": ("refill at",)},
         rules=(*FACE_NAMES, "rounding"),
     )
     WORDS: ClassVar[Mapping[str, str]] = {
@@ -134,7 +135,7 @@ class Parameters(GameParameters):
         if self.stacks:  # the label names the stacks alone
             self.model_fields_set.difference_update(("players", "coins"))
         elif self.coins is None:
-            raise ValueError("coins is missing; unequal ones are written stacks=3+5+8")
+            raise ValueError("coins is missing")
         if min(self.starting_coins) < self.least_to_ante:
             rule = f"ante={self.ante}" + " with out=at_zero" * (self.out == "at_zero")
             raise ValueError(

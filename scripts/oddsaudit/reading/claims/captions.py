@@ -19,7 +19,8 @@ from oddsaudit.reading.formats.cells import Cell
 NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
 # A footnote holds only for the cells that bear its mark.
 FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
-CHANGED_RULES = word_set("rule rules variant variants variation modified biased loaded weighted")
+_VARIED = word_set("variant variants variation modified biased loaded weighted")
+CHANGED_RULES = _VARIED | {"rule", "rules"}
 # Numbers that are made from a metric, but are none of its summaries, or are in another unit.
 DERIVED = word_set(
     "difference differences error errors ratio variance maximum max minimum min mode longest "
@@ -29,7 +30,7 @@ _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers f
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _BY_HAND = word_set("class classroom experiment experiments sample")
-_OURS = word_set("i my we our")
+_OURS = word_set("my our house family")
 _BESIDE = word_set("versus vs against")
 _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
 _LONGEST = 500  # characters of one sentence that are read
@@ -170,7 +171,7 @@ class Captions:
     def departures(self, paragraph: Cell) -> Iterator[Mention]:
         """The signs of a house rule in the running text that leads to a table.
 
-        Any account of the game names the top's faces, so those count only in "our" game.
+        Any account of the game speaks of rules, faces and antes, so those count only if "ours".
         """
         words = vocabulary(self.game)
         for cell in _sentences(paragraph):
@@ -178,10 +179,11 @@ class Captions:
             for mention in () if compares(phrases) else self._mentions(phrases, cell):
                 if mention.about == "summary":
                     is_sign = " net of " in f" {' '.join(phrases.rest)} "
-                elif mention.about in words.rule_words:
-                    is_sign = not _OURS.isdisjoint(phrases.rest)
+                elif not mention.about or words.is_rule(mention.about):
+                    is_marked = not (_OURS | _VARIED).isdisjoint(phrases.rest)
+                    is_sign = is_marked or mention.about in words.choices
                 else:
-                    is_sign = not mention.about or words.is_rule(mention.about)
+                    is_sign = False
                 if is_sign:
                     yield mention
 

@@ -48,7 +48,7 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
         values = {name: said.values[0] for name, said in titled.items()} | stated
     case = _case(game, values, titled)
     for name, value in sorted(label.or_else):
-        if name not in values and _case_or_none(game, values | {name: value}) not in (None, case):
+        if name not in values and case_or_none(game, values | {name: value}) not in (None, case):
             cause = f"{name} is empty, which can mean {value} as above, or the default"
             raise LabelError((name, f"{cause}; write the value, or a dash for the default"))
     assumed = [f"{name}={values[name]}, as {quote(titled[name].cell.text)} says" for name in titled]
@@ -94,10 +94,10 @@ def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, Said
     """A title's "with a joker" gives the deck if there is no case without it."""
     game = captions.game
     named = [m for m in captions.mentions if m.about in vocabulary(game).choices and m.value]
-    if len(named) != 1 or named[0].about in values or _case_or_none(game, values):
+    if len(named) != 1 or named[0].about in values or case_or_none(game, values):
         return {}
     cell, name, value = named[0]
-    return {name: Said((value,), cell)} if _case_or_none(game, {**values, name: str(value)}) else {}
+    return {name: Said((value,), cell)} if case_or_none(game, {**values, name: str(value)}) else {}
 
 
 def _case(game: str, values: dict[str, str], titled: dict[str, Said]) -> Case:
@@ -120,7 +120,7 @@ def _explained(cause: str, game: str, values: dict[str, str], titled: str) -> tu
     return name, cause
 
 
-def _case_or_none(game: str, values: dict[str, str]) -> Case | None:
+def case_or_none(game: str, values: dict[str, str]) -> Case | None:
     try:
         return _make_case(game, tuple(values.items()))
     except InputError:

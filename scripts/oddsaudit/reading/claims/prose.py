@@ -9,6 +9,7 @@ from functools import cache
 from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim
 from oddsaudit.reading.claims.captions import Captions, Mention, compares, is_paragraph
+from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
 from oddsaudit.reading.claims.unread import unread_words
@@ -112,4 +113,7 @@ class Unused:
         if name not in self._used:
             holders = (c if name in ("trials", "level") else c.case.params for c in self._claims)
             self._used[name] = set(map(write, {getattr(each, name, None) for each in holders}))
-        return name in self._typed or value in self._used[name] or not value.isdigit()
+        if name in self._typed or value in self._used[name] or not value.isdigit():
+            return True
+        case = self._claims[0].case  # "52 cards" may restate a deck of 53
+        return case_or_none(case.game, case.given | {name: value}) == case

@@ -54,7 +54,7 @@ def deviations(findings: Findings) -> dict[str, list[float]]:
 @style.drawing("deviations")
 def draw_deviations(findings: Findings) -> Figure:
     by_game = deviations(findings)
-    figure = style.new_figure(2.3)
+    figure = style.new_figure(2.1)
     widths = [math.sqrt(len(scores)) + 4 for scores in by_game.values()]
     row = figure.subplots(1, len(by_game), sharey=True, squeeze=False, width_ratios=widths)[0]
     for axes, (game, scores) in zip(row, by_game.items(), strict=True):
@@ -95,7 +95,7 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
 @style.drawing("convergence")
 def draw_convergence(findings: Findings) -> Figure:
     by_game = paths(findings)
-    figure = style.new_figure(2.6)
+    figure = style.new_figure(2.4)
     row = figure.subplots(1, len(by_game), squeeze=False)[0]
     for axes, ((game, metric), lines) in zip(row, by_game.items(), strict=True):
         games = np.array([min(x[0] for x, _ in lines), max(x[-1] for x, _ in lines)], dtype=float)

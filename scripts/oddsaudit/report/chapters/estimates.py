@@ -13,6 +13,7 @@ from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 6
+_SHORT_CASE = 20  # characters
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class ValueTable:
     rows: list[tuple[str, int, list[Entry | None]]]
     rows_left_out: int
     seats_left_out: bool
+
+    @property
+    def is_crowded(self) -> bool:
+        """Long names of cases then need the room more than the numbers do."""
+        return len(self.heads) > 4 and any(len(case) > _SHORT_CASE for case, *_ in self.rows)
 
 
 def estimates_chapter(findings: Findings) -> Chapter:

@@ -73,8 +73,13 @@ def test_a_level_that_a_title_gives_is_not_listed(read):
     assert not (doubts(reading) or reading.unchecked)
 
 
+def test_a_titles_idle_words_are_among_the_assumptions(read):
+    (claim,) = read(titled("Belmont School", DEALER)).claims
+    assert "that the other words of 'Belmont School' change nothing" in claim.assumed
+
+
 def test_the_user_can_say_that_words_change_nothing_but_not_by_giving_the_players(read):
-    content = titled("Dreidel at our family party", SEATS)
+    content = titled("Dreidel on the last night", SEATS)
     (doubt,) = doubts(read(content, params={"players": "4"}))
     words = re.search("--column '(.*)=ignore'", doubt)[1]
     reading = read(content, params={"players": "4"}, columns={words: "ignore"})

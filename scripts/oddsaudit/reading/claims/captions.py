@@ -12,7 +12,7 @@ from oddsaudit.reading.claims import vocabulary as known
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.unread import USUAL_RULES, unread_words
+from oddsaudit.reading.claims.unread import USUAL_RULES, speaks_of_play, unread_words
 from oddsaudit.reading.claims.vocabulary import spell, stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
 
@@ -49,7 +49,9 @@ class Mention(NamedTuple):
     """Words that may change what a number is, and that were not read."""
 
     cell: Cell
-    about: str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD with its words
+    about: (
+        str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD, with its words if of play
+    )
     value: str | None = None
 
 
@@ -197,7 +199,8 @@ class Captions:
             return
         plain = _MAY_COUNT_PLAYERS.sub("", spell(text))
         if words := unread_words(text if plain == spell(text) else plain, self.game):
-            yield Mention(cell, UNREAD, " ".join(words.split()[:4]))
+            first = " ".join(words.split()[:4])
+            yield Mention(cell, UNREAD, first if speaks_of_play(words, self.game) else None)
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""

@@ -7,7 +7,7 @@ from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Case, Key, Kind, Metric
 from oddsaudit.model.summary import TAILS, Summary
 from oddsaudit.reading.claims.body import Entry
-from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.captions import UNREAD, Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
 from oddsaudit.reading.claims.labels import Field, Label, read_label
@@ -61,6 +61,8 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
     trials = None if origin is Origin.EXACT else _trials(label, captions, options, notes)
     if captions.mentions and not _is_told(entry, label, options):
         notes.doubts += doubts_on_words(captions, options)
+        idle = (m.cell.text for m in captions.mentions if m.about == UNREAD and not m.value)
+        notes.assumed += (f"that the other words of {quote(t)} change nothing" for t in idle)
     return Quantity(
         *(case, Key(metric.name, seat), summary, trials, origin, no_chance),
         assumed=(*assumed, *notes.assumed),

@@ -1,6 +1,6 @@
 """The words of a title that are left when all is taken out that was read, or changes nothing.
 
-No list could hold every way to state a house rule, so the list here is of the harmless words.
+What is left may state a house rule, if it speaks of play at all, or may just name the occasion.
 """
 
 import re
@@ -48,6 +48,23 @@ _HARMLESS = stems_of(
         "throughout above below following follows also again get"
     )
 )
+_OF_PLAY = stems_of(
+    word_set(
+        # Moves and things
+        "start begin began open first last end finish stop quit out eliminate eliminated go take "
+        "put add pay give get keep hold lose win draw pick deal dealt dealer discard shuffle pass "
+        "skip spin turn round bet stake pot pool kitty bank top face side card deck pack suit "
+        "ace jack king maid pair left right next previous neighbour neighbor everyone everybody "
+        "nobody someone opponent "
+        # Amounts and units
+        "half halve double twice triple extra more less fewer up down cent penny euro pound "
+        "shekel profit gain point unit second minute hour thousand "
+        # Conditions and departures
+        "until when if unless after before without only except excluding including no not never "
+        "still over within given instead house custom special alternative changed removed "
+        "lopsided unfair uneven unequal crooked rigged cheat wooden plastic real strategy"
+    )
+)
 _NAME = r"[A-Z][^\W\d_]+"
 _CREDIT = re.compile(
     rf"(?<!\d )\b{_NAME}(?: (?:and|&) {_NAME}| et al\.?)?(?:['’]s)?,? \(?(?:1[89]|20)\d\d\b"
@@ -58,6 +75,7 @@ _CREDIT = re.compile(
 _NUMBERED = re.compile(
     r"(?i)\b(?:sheet|tabelle|feuille|feuil|hoja|blad|foglio|exercise|problem|question|example"
     r"|experiment|part|run|year|grade) ?\d+\b"
+    r"|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b|\b\d\d?:\d\d(?::\d\d)?\b"
     r"|\btable [IVX]+\b|\btable [A-Z]\b|^[#\s]*\d\d?(?:\.\d\d?)+ "
     r"|\b\w+ (?:decimals?|digits|significant)\b|\b\w+ games of chance|\b(?:1[89]|20)\d\d$"
 )
@@ -88,6 +106,14 @@ def unread_words(text: str, game: str) -> str:
         if "level" in facts and (CHANCE | PERCENT).isdisjoint(phrases.rest):
             left.append(str(facts["level"]))  # "after 10 spins"
     return " ".join(dict.fromkeys(left))
+
+
+def speaks_of_play(unread: str, game: str) -> bool:
+    """False of "at the school fair", and true of "dealer starts" or of any number."""
+    words, stems = vocabulary(game), stems_of(unread.split())
+    own = frozenset().union(words.units, *(words.stems_of_metric(m.name) for m in words.metrics))
+    is_marked = re.search(rf"\d|{_RATE.pattern}|{_BOUND.pattern}", unread)
+    return bool(is_marked or stems & (_OF_PLAY | own))
 
 
 def _is_seat(rate: str) -> bool:

@@ -39,7 +39,7 @@ PARTS = {
     "tops": (["tops/fairness.py", "tops/winnings.py"], ["tops/test_fairness.py"]),
     "claims": (
         [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")],
-        [f"claims/test_{name}.py" for name in ("reasons", "sums", "verdicts")],
+        [f"claims/test_{name}.py" for name in ("noise", "reasons", "sums", "verdicts")],
     ),
     "summaries": (
         ["theory/facts.py", "simulation/summaries.py"],

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Kind
-from oddsaudit.reading.claims.captions import CHANGED_RULES, Captions
+from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.keys import accepts
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, read_label
+from oddsaudit.reading.claims.mentions import CHANGED_RULES
 from oddsaudit.reading.claims.options import column_advice
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary

@@ -10,32 +10,27 @@ from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.reading.claims import vocabulary as known
 from oddsaudit.reading.claims.labels import without_title
-from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
+from oddsaudit.reading.claims.mentions import (
+    UNREAD,
+    USUAL,
+    Mention,
+    compares,
+    departures_in,
+    mentions_in,
+    unread_in,
+)
+from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.unread import USUAL_RULES, speaks_of_play, unread_words
-from oddsaudit.reading.claims.vocabulary import spell, stems_of, vocabulary, word_set, words_in
+from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK, is_running_text, sentences_of
+from oddsaudit.reading.claims.unread import USUAL_RULES
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
 
-NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
-# A footnote holds only for the cells that bear its mark.
-FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
-_VARIED = word_set("variant variants variation modified biased loaded weighted")
-CHANGED_RULES = _VARIED | {"rule", "rules"}
-# Numbers that are made from a metric, but are none of its summaries, or are in another unit.
-DERIVED = word_set(
-    "difference differences error errors ratio variance maximum max minimum min mode longest "
-    "shortest range net conditional log logarithm thousands minutes hours seconds rounds"
-)
 _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
-_COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _BY_HAND = word_set("class classroom experiment experiments sample")
-_OURS = word_set("my our house family")
 _BESIDE = word_set("versus vs against")
-_MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
-_LONGEST = 500  # characters of one sentence that are read
 _MOST_MENTIONS = 20
-UNREAD, USUAL = "unread words", "usual rules"
 
 
 class Said(NamedTuple):
@@ -43,16 +38,6 @@ class Said(NamedTuple):
     cell: Cell
     is_stale: bool = False  # it is from the title of an earlier table
     is_doubtful: bool = False  # it is from running text, which may be about something else
-
-
-class Mention(NamedTuple):
-    """Words that may change what a number is, and that were not read."""
-
-    cell: Cell
-    about: (
-        str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD, with its words if of play
-    )
-    value: str | None = None
 
 
 @dataclass(frozen=True)
@@ -132,7 +117,7 @@ class Captions:
         doubtful: dict[str, Said] = {}
         mentions, earlier = list(self.mentions), dict(self.settings)
         rules = vocabulary(self.game).is_rule
-        sentences = [(part, _is_running_text(cell)) for cell in cells for part in _sentences(cell)]
+        sentences = [(part, is_running_text(cell)) for cell in cells for part in sentences_of(cell)]
         for cell, is_running in sentences:
             phrases = find_phrases(NOTE_MARK.sub("", cell.text, count=1), self.game)
             found = list(self._facts(phrases))
@@ -153,13 +138,13 @@ class Captions:
             else:
                 _add(settings, phrases.settings, cell)
             _add(facts, found, cell, is_doubtful=is_running)
-            mentions += () if is_running else self._mentions(phrases, cell)
+            mentions += () if is_running else mentions_in(phrases, cell, self.game)
             is_title = not is_running or (leads_in and bool(phrases.settings))
             is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
             if is_note or (is_title and not as_notes):
-                mentions += self._unread(cell)
-        for cell in [] if as_notes else list(filter(_is_running_text, cells))[-1:]:
-            mentions += self.departures(cell)
+                mentions += unread_in(cell, self.game)
+        for cell in [] if as_notes else list(filter(is_running_text, cells))[-1:]:
+            mentions += departures_in(cell, self.game)
         for name, said in doubtful.items():
             if name not in earlier:
                 settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
@@ -169,38 +154,6 @@ class Captions:
             facts={**self.facts, **facts},
             mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
         )
-
-    def departures(self, paragraph: Cell) -> Iterator[Mention]:
-        """The signs of a house rule in the running text that leads to a table.
-
-        Any account of the game speaks of rules, faces and antes, so those count only if "ours".
-        """
-        words = vocabulary(self.game)
-        for cell in _sentences(paragraph):
-            phrases = find_phrases(cell.text, self.game)
-            for mention in () if compares(phrases) else self._mentions(phrases, cell):
-                if mention.about == "summary":
-                    is_sign = " net of " in f" {' '.join(phrases.rest)} "
-                elif not mention.about or words.is_rule(mention.about):
-                    is_marked = not (_OURS | _VARIED).isdisjoint(phrases.rest)
-                    is_sign = is_marked or mention.about in words.choices
-                else:
-                    is_sign = False
-                if is_sign:
-                    yield mention
-
-    def _unread(self, cell: Cell) -> Iterator[Mention]:
-        """Not of a footnote, nor of a sentence that reports a result."""
-        text = cell.text
-        if FOOTNOTE_MARK.match(text):
-            return
-        is_result = text.endswith(".") and not REFERENCE.match(text)
-        if is_result and not all(number.isdigit() for number in numbers_in(text, [self.game])):
-            return
-        plain = _MAY_COUNT_PLAYERS.sub("", spell(text))
-        if words := unread_words(text if plain == spell(text) else plain, self.game):
-            first = " ".join(words.split()[:4])
-            yield Mention(cell, UNREAD, first if speaks_of_play(words, self.game) else None)
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""
@@ -254,28 +207,9 @@ class Captions:
         says_chance = not (known.CHANCE | known.PERCENT).isdisjoint(rest)
         return (is_named or says_chance) and _NEGATIONS.isdisjoint(rest)
 
-    def _mentions(self, phrases: Phrases, cell: Cell) -> Iterator[Mention]:
-        words = vocabulary(self.game)
-        text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), self.game)))} "
-        text = text.replace(" same rules ", " ")
-        for phrase in words.metric_phrases:
-            text = text.replace(f" {phrase} ", " ") if " " in phrase else text
-        spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
-        spoken_of |= dict.fromkeys(DERIVED, "summary")
-        for word, name in sorted(spoken_of.items()):
-            if f" {word} " in text:
-                yield Mention(cell, name, words.choices.get(name, {}).get(word))
-        if _MAY_COUNT_PLAYERS.search(spell(cell.text)):
-            yield Mention(cell, "players")
-
 
 # What an aside can say without putting a right number at risk.
 _HARMLESS = ("game", "trials", "origin", "confidence", "error")
-
-
-def compares(phrases: Phrases) -> bool:
-    """True of a text that sets another case beside the table's."""
-    return not _COMPARING.isdisjoint(phrases.rest)
 
 
 def _changes_summary(fact: tuple[str, object]) -> bool:
@@ -294,25 +228,3 @@ def _add(
         found[name] = earlier._replace(
             values=values, is_doubtful=earlier.is_doubtful and is_doubtful
         )
-
-
-def is_paragraph(text: str) -> bool:
-    """Not of a title, nor of a caption or a note, however long."""
-    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
-    return bool(not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
-
-
-def _is_running_text(cell: Cell) -> bool:
-    """A document keeps its paragraphs apart from its captions; a text file cannot."""
-    return bool(cell.line) and is_paragraph(cell.text)
-
-
-def _sentences(cell: Cell) -> Iterator[Cell]:
-    return (cell._replace(text=text[:_LONGEST]) for text in split_sentences(cell.text))
-
-
-def split_sentences(text: str) -> list[str]:
-    """A note or a footnote stays whole, with its mark."""
-    if NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text):
-        return [text]
-    return re.split(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)\s+(?=[A-Z])", text)

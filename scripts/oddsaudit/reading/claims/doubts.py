@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import parameters_of
-from oddsaudit.reading.claims.captions import UNREAD, USUAL, Captions, Mention, Said
+from oddsaudit.reading.claims.captions import Captions, Said
+from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention
 from oddsaudit.reading.claims.options import Options, column_advice
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from oddsaudit.reading.claims.captions import FOOTNOTE_MARK, NOTE_MARK
 from oddsaudit.reading.claims.labels import Field, readings
 from oddsaudit.reading.claims.rows import Sort, as_text, filled, names_key, sorted_rows, stub
+from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Grid, Row

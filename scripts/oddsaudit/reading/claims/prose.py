@@ -8,10 +8,12 @@ from functools import cache
 
 from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim
-from oddsaudit.reading.claims.captions import Captions, Mention, compares, is_paragraph
+from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none
+from oddsaudit.reading.claims.mentions import Mention, compares, departures_in
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
+from oddsaudit.reading.claims.texts import is_paragraph
 from oddsaudit.reading.claims.unread import unread_words
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
@@ -44,14 +46,12 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
 def with_prose(own: Captions, prose: Captions, lead_in: Sequence[Cell]) -> Captions:
     """A table's own headings and captions come first."""
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
-    blank = Captions(own.game)
-    near = (
-        mention
-        for cell in lead_in
-        for mention in (
-            blank.departures(cell) if is_paragraph(cell.text) else blank.after([cell]).mentions
-        )
-    )
+    near: list[Mention] = []
+    for cell in lead_in:
+        if is_paragraph(cell.text):
+            near += departures_in(cell, own.game)
+        else:
+            near += Captions(own.game).after([cell]).mentions
     return replace(
         own,
         settings={**prose.settings, **own.settings},

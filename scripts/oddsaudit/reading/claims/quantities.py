@@ -7,10 +7,11 @@ from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Case, Key, Kind, Metric
 from oddsaudit.model.summary import TAILS, Summary
 from oddsaudit.reading.claims.body import Entry
-from oddsaudit.reading.claims.captions import UNREAD, Captions
+from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
 from oddsaudit.reading.claims.labels import Field, Label, read_label
+from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options, column_advice
 from oddsaudit.reading.claims.phrases import LAST_SEAT
 from oddsaudit.reading.claims.vocabulary import vocabulary

@@ -1,7 +1,7 @@
 """From a file to the claims that it makes. docs/claims-files.md defines what is understood.
 
 layout.py      a grid's rows to tables and lines of text (rows.py)
-captions.py    what the text says of a table (prose.py), and what it leaves open (unread.py)
+captions.py    what the text says of a table (prose.py), and what it leaves open (mentions.py)
 inference.py   the table's game, in whose words all else is read (vocabulary.py, labels.py)
 body.py        each number's label, from its column (header.py, key_rows.py) and its row
 values.py      a label and the captions to a quantity (quantities.py, cases.py)
@@ -18,7 +18,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.model.claim import Claim, Reading
 from oddsaudit.model.registry import game_names
 from oddsaudit.reading.claims.body import Entry, Setup, TableReader
-from oddsaudit.reading.claims.captions import Captions, split_sentences
+from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.inference import games_of
 from oddsaudit.reading.claims.layout import Layout, Table, find_layout
 from oddsaudit.reading.claims.making import make_claims
@@ -28,6 +28,7 @@ from oddsaudit.reading.claims.prose import Unused, said_in_prose, with_prose
 from oddsaudit.reading.claims.rows import as_text
 from oddsaudit.reading.claims.sentences import IN_A_SENTENCE, numbers_in
 from oddsaudit.reading.claims.single_games import refuse_log
+from oddsaudit.reading.claims.texts import split_sentences
 from oddsaudit.reading.claims.uncertainty import attach_errors, is_error
 from oddsaudit.reading.claims.values import Value, ValueReader
 from oddsaudit.reading.figures import is_figure, split_figure

@@ -7,10 +7,11 @@ from itertools import chain
 from oddsaudit.base.fields import quote, unknown
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
-from oddsaudit.reading.claims.captions import USUAL, Captions
+from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.keys import SUMS_UP, TOTAL, KeyReader
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
+from oddsaudit.reading.claims.mentions import USUAL
 from oddsaudit.reading.claims.options import Options, column_advice
 from oddsaudit.reading.claims.sentences import list_numbers
 from oddsaudit.reading.claims.vocabulary import vocabulary

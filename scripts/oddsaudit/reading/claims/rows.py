@@ -7,10 +7,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims.captions import FOOTNOTE_MARK, NOTE_MARK
 from oddsaudit.reading.claims.labels import Field, readings
 from oddsaudit.reading.claims.phrases import REFERENCE, find_phrases
 from oddsaudit.reading.claims.spaced import split_at_names
+from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
 from oddsaudit.reading.formats.lines import labelled_values

@@ -1,0 +1,87 @@
+"""Words in the text around a table that may change what its numbers are, and were not read."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from oddsaudit.reading.claims.labels import without_title
+from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
+from oddsaudit.reading.claims.sentences import numbers_in
+from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, sentences_of
+from oddsaudit.reading.claims.unread import USUAL_RULES, speaks_of_play, unread_words
+from oddsaudit.reading.claims.vocabulary import spell, vocabulary, word_set
+from oddsaudit.reading.formats.cells import Cell
+
+UNREAD, USUAL = "unread words", "usual rules"
+_VARIED = word_set("variant variants variation modified biased loaded weighted")
+CHANGED_RULES = _VARIED | {"rule", "rules"}
+# Numbers that are made from a metric, but are none of its summaries, or are in another unit.
+DERIVED = word_set(
+    "difference differences error errors ratio variance maximum max minimum min mode longest "
+    "shortest range net conditional log logarithm thousands minutes hours seconds rounds"
+)
+_COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
+_OURS = word_set("my our house family")
+_MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
+
+
+class Mention(NamedTuple):
+    cell: Cell
+    about: (
+        str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD, with its words if of play
+    )
+    value: str | None = None
+
+
+def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
+    words = vocabulary(game)
+    text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), game)))} "
+    text = text.replace(" same rules ", " ")
+    for phrase in words.metric_phrases:
+        text = text.replace(f" {phrase} ", " ") if " " in phrase else text
+    spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
+    spoken_of |= dict.fromkeys(DERIVED, "summary")
+    for word, name in sorted(spoken_of.items()):
+        if f" {word} " in text:
+            yield Mention(cell, name, words.choices.get(name, {}).get(word))
+    if _MAY_COUNT_PLAYERS.search(spell(cell.text)):
+        yield Mention(cell, "players")
+
+
+def departures_in(paragraph: Cell, game: str) -> Iterator[Mention]:
+    """The signs of a house rule in the running text that leads to a table.
+
+    Any account of the game speaks of rules, faces and antes, so those count only if "ours".
+    """
+    words = vocabulary(game)
+    for cell in sentences_of(paragraph):
+        phrases = find_phrases(cell.text, game)
+        for mention in () if compares(phrases) else mentions_in(phrases, cell, game):
+            if mention.about == "summary":
+                is_sign = " net of " in f" {' '.join(phrases.rest)} "
+            elif not mention.about or words.is_rule(mention.about):
+                is_marked = not (_OURS | _VARIED).isdisjoint(phrases.rest)
+                is_sign = is_marked or mention.about in words.choices
+            else:
+                is_sign = False
+            if is_sign:
+                yield mention
+
+
+def unread_in(cell: Cell, game: str) -> Iterator[Mention]:
+    """Not of a footnote, nor of a sentence that reports a result."""
+    text = cell.text
+    if FOOTNOTE_MARK.match(text):
+        return
+    is_result = text.endswith(".") and not REFERENCE.match(text)
+    if is_result and not all(number.isdigit() for number in numbers_in(text, [game])):
+        return
+    plain = _MAY_COUNT_PLAYERS.sub("", spell(text))
+    if words := unread_words(text if plain == spell(text) else plain, game):
+        first = " ".join(words.split()[:4])
+        yield Mention(cell, UNREAD, first if speaks_of_play(words, game) else None)
+
+
+def compares(phrases: Phrases) -> bool:
+    """True of a text that sets another case beside the table's."""
+    return not _COMPARING.isdisjoint(phrases.rest)

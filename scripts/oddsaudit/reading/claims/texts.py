@@ -1,0 +1,34 @@
+"""The kinds of text around a table: titles, notes, footnotes and paragraphs, and their sentences."""
+
+import re
+from collections.abc import Iterator
+
+from oddsaudit.reading.claims.phrases import REFERENCE
+from oddsaudit.reading.formats.cells import Cell
+
+NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
+# A footnote holds only for the cells that bear its mark.
+FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
+_LONGEST = 500  # characters of one sentence that are read
+
+
+def is_paragraph(text: str) -> bool:
+    """Not of a title, nor of a caption or a note, however long."""
+    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
+    return bool(not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
+
+
+def is_running_text(cell: Cell) -> bool:
+    """A document keeps its paragraphs apart from its captions; a text file cannot."""
+    return bool(cell.line) and is_paragraph(cell.text)
+
+
+def sentences_of(cell: Cell) -> Iterator[Cell]:
+    return (cell._replace(text=text[:_LONGEST]) for text in split_sentences(cell.text))
+
+
+def split_sentences(text: str) -> list[str]:
+    """A note or a footnote stays whole, with its mark."""
+    if NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text):
+        return [text]
+    return re.split(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)\s+(?=[A-Z])", text)

@@ -1,4 +1,4 @@
-"""The kinds of text around a table: titles, notes, footnotes and paragraphs, and their sentences."""
+"""The kinds of text around a table: titles, notes, footnotes and paragraphs."""
 
 import re
 from collections.abc import Iterator

@@ -103,24 +103,28 @@ def test_the_table_of_checks_has_each_rate_with_its_promise_and_its_test():
     controls = [
         rung("control", trials, 0, control=True, planting="dreidel_any_top") for trials in (1, 2)
     ]
-    results = Results("quick", [*controls, rung("caught", 1, 5)], families(misses=20, rejections=2))
+    others = [rung("caught", 1, 5, planting="dreidel_any_top")]
+    others.append(rung("control", 1, 0, control=True, planting="old_maid"))
+    results = Results("quick", [*controls, *others], families(misses=20, rejections=2))
     rows = records(results.tables()["calibration"])
     assert [(row["game"], row["planting"], row["samples"], row["count"]) for row in rows] == [
         ("dreidel", "dreidel", 300, None),
         ("dreidel", "dreidel", 300, 20),
         ("dreidel", "dreidel_any_top", 10, 0),
+        ("old_maid", "old_maid", 5, 0),
         *((None, None, 300, count) for count in (0, 2, 0, 0)),
     ]
-    promises = [0, 0.05, 1.01e-7, 0.05, 0.0101, 1.01e-6, 0.01]
+    promises = [0, 0.05, 1.01e-7, 1.01e-7, 0.05, 0.0101, 1.01e-6, 0.01]
     assert [row["promised"] for row in rows] == pytest.approx(promises, rel=1e-9)
     numbers = 20 / 300, *binomtest(20, 300).proportion_ci(), binom.sf(19, 300, 0.05), "holds"
     assert [rows[1][k] for k in ("observed", "low", "high", "p", "verdict")] == pytest.approx(
         numbers
     )
     assert results.tables()["calibration"]["count"].dtype == "Int64"
-    assert [name_check(row) for row in results.checks[1:5]] == [
+    assert [name_check(row) for row in results.checks[1:6]] == [
         "Dreidel: intervals of the z test cover",
         "Dreidel, any top: the control raises no alarm",
+        "Old Maid: the control raises no alarm",
         "The batch spread test keeps its level",
         "First looks keep their level",
     ]

@@ -16,7 +16,7 @@ from oddsaudit.stats.batches import BATCH_TESTS
 from oddsaudit.stats.distributions import dkw_width
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 
-_COLUMNS = 3
+_COLUMNS = 4
 _QUESTION = "Would these tests notice a mistake?"
 
 
@@ -64,7 +64,7 @@ def _keenest(row: RungRow) -> str | None:
 @style.drawing("selfcheck_uniformity")
 def _draw_uniformity(results: Results) -> Figure:
     rows = math.ceil(len(results.samples) / _COLUMNS)
-    figure = style.new_figure(0.5 + 1.05 * rows)
+    figure = style.new_figure(0.35 + 1.05 * rows)
     grid = figure.subplots(rows, _COLUMNS, squeeze=False)
     for axes in grid.flat[len(results.samples) :]:
         axes.remove()
@@ -76,7 +76,7 @@ def _draw_uniformity(results: Results) -> Figure:
         axes.axhspan(-width, width, color=style.BAND, linewidth=0)
         axes.axhline(0, color=style.GREY, linewidth=0.5)
         axes.plot([0, *at, 1], [0, *(below - at), 0], color=style.BLUE, linewidth=0.7)
-        axes.set(title=f"{name_planting(planting)}: {TEST_NAMES.get(test, test)}", xlim=(0, 1))
+        axes.set(title=f"{name_planting(planting)}\n{TEST_NAMES.get(test, test)}", xlim=(0, 1))
     figure.supxlabel("p-value", fontsize="medium")
     figure.supylabel("Share at or below it − p-value", fontsize="medium")
     return figure

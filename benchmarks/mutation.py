@@ -36,7 +36,10 @@ PARTS = {
         [f"selfcheck/{name}.py" for name in ("calibration", "detection", "looking", "results")],
         ["selfcheck/test_judging.py"],
     ),
-    "tops": (["tops/fairness.py", "tops/winnings.py"], ["tops/test_fairness.py"]),
+    "tops": (
+        ["tops/fairness.py", "tops/winnings.py"],
+        ["tops/test_fairness.py", "tops/test_totals.py"],
+    ),
     "claims": (
         [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")],
         [f"claims/test_{name}.py" for name in ("noise", "reasons", "sums", "verdicts")],

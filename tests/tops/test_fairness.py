@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy.special import ndtri
-from scipy.stats import binomtest, chisquare
+from scipy.stats import binom, binomtest, chisquare
 
 from oddsaudit.model.tables import records
 from oddsaudit.published import FOLDER
@@ -33,6 +33,22 @@ def test_tops_are_tested_as_one_family():
     [alone], [among, _] = study_tops([suspect]).findings, study_tops([suspect, EVEN]).findings
     assert (alone.verdict, among.verdict) == ("unfair", "no_bias_found")
     assert among.shares[0].low < alone.shares[0].low
+
+
+@pytest.mark.parametrize(
+    ("counts", "p"), [((4, 14, 22), 6 * binom.cdf(4, 40, 0.25)), ((10, 10, 20), 1)]
+)
+def test_two_faces_and_the_rest_are_three_binomial_tests(counts, p):
+    [finding] = study_tops([CountedTop("", counts, ("nun", "hay", "other"))]).findings
+    pearson = chisquare(counts, [10, 10, 20]).statistic
+    assert (finding.evenness.chi_square, finding.evenness.p) == pytest.approx((pearson, p))
+
+
+def test_rounded_shares_give_winnings_without_an_interval():
+    top = CountedTop("", (50, 50, 50, 50), ranges=((49, 51),) * 4)
+    [finding] = study_tops([top], players=2).findings
+    assert [won.mean for won in finding.winnings] == pytest.approx([8 / 7, 6 / 7])
+    assert (finding.winnings[0].low, finding.note) == (None, "")
 
 
 def test_the_intervals_hold_together_as_often_as_promised():

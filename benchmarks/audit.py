@@ -47,11 +47,12 @@ def _against_the_release() -> Iterator[Row]:
             if not is_there:
                 yield Row(what, MISSING)
                 continue
-            ours, theirs = (_audit_of(rows, code, 7).cpu_seconds for code in (CHECKOUT, release))
+            turns = [[_audit_of(rows, code) for code in (CHECKOUT, release)] for _ in range(5)]
+            ours, theirs = (min(turn[side].cpu_seconds for turn in turns) for side in (0, 1))
             yield Row(what, f"{ours:.2f} s against {theirs:.2f} s", ours / theirs, at_most=1)
 
 
-def _audit_of(rows: int, code: Path = CHECKOUT, repeats: int = 2) -> Usage:
+def _audit_of(rows: int, code: Path = CHECKOUT) -> Usage:
     """The articles' numbers over and over, without the wrong one, each copy as its own source."""
     header, *lines = ARTICLES.read_text(encoding="utf-8").splitlines()
     lines = [line for line in lines if ",0.956," not in line]
@@ -60,7 +61,7 @@ def _audit_of(rows: int, code: Path = CHECKOUT, repeats: int = 2) -> Usage:
         table = Path(folder, "claims.csv")
         table.write_text("\n".join([header, *copies]), encoding="utf-8")
         path = f"PYTHONPATH={code / 'scripts'}"
-        return _least(["env", path, *_AUDIT, str(table), "--format", "csv"], repeats)
+        return _least(["env", path, *_AUDIT, str(table), "--format", "csv"], 2)
 
 
 def _least(command: Sequence[str], repeats: int) -> Usage:

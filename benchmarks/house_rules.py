@@ -20,13 +20,16 @@ def measure() -> Iterator[Row]:
     for setting in "ODDSAUDIT_CACHE", "MPLCONFIGDIR", "PYTHONPATH":
         os.environ.pop(setting, None)  # so that neither build has a cache, or the other's code
     with tempfile.TemporaryDirectory() as name:
-        release, *folders = (Path(name, part) for part in ("release", "ours", "theirs"))
+        release, *folders = (Path(name, part) for part in ("release", *"1234"))
         if not export_release(release):
             yield Row(WHAT, MISSING)
             return
         config = release / "config" / "house_rules.yaml"
-        ours, theirs = map(_build, (CHECKOUT, release), (config, config), folders)
-        values, difference = _compare_exact_values(*folders)
+        # In the order ours, theirs, theirs, ours, so that a machine's drift favours neither.
+        codes = CHECKOUT, release, release, CHECKOUT
+        first, second, third, last = map(_build, codes, [config] * 4, folders)
+        values, difference = _compare_exact_values(*folders[:2])
+    ours, theirs = (min(two, key=lambda u: u.seconds) for two in ((first, last), (second, third)))
     yield Row(
         f"{WHAT}, against that release",
         f"{ours.seconds:.0f} s against {theirs.seconds:.0f} s "

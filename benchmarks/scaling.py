@@ -3,11 +3,12 @@
 import sys
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import chdir
 
 from benchmarks.measuring import Row, Usage, run_process
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment
+from oddsaudit.workflow.tasks import Task
 
 _JOBS = {"old_maid cards=51": 10**7, "dreidel players=4": 10**8}
 _MOST_MEGABYTES = 300
@@ -30,8 +31,9 @@ def measure() -> Iterator[Row]:
 
 
 def _job(name: str, games: int) -> Usage:
-    blocks = len(Experiment(parse_identity(name), games).blocks)
-    with tempfile.TemporaryDirectory() as folder:
-        arguments = [Path(folder, "shard.json"), name, games, 1, 0, 0, blocks]
-        job = [sys.executable, "-m", "oddsaudit.workflow.jobs", "simulate"]
-        return run_process([*job, *map(str, arguments)])
+    blocks = [0, len(Experiment(parse_identity(name), games).blocks)]
+    settings = {"case": name, "trials": games, "streams": [1, 0, 0], "blocks": blocks}
+    task = Task("simulate", "shard.json", settings, {})
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        task.write_settings()
+        return run_process([sys.executable, "-m", "oddsaudit.workflow.jobs", *task.arguments])

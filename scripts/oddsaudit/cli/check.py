@@ -1,7 +1,5 @@
 """oddsaudit check"""
 
-import atexit
-import gc
 import signal
 import sys
 from collections import Counter
@@ -73,9 +71,6 @@ def check(
 
     Exit status: 1 if a log disagrees, else 0; 2 for bad input; 3 if the program fails.
     """
-    # Collecting after the imports, which make many objects and no garbage, takes most of a second.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from oddsaudit.checking import simulators
     from oddsaudit.reading.logs.reader import make_reading
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import pandas as pd
@@ -60,8 +61,9 @@ def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
 
 def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run gets an apostrophe; control characters are spelled out."""
+    defuse = lru_cache(typed=True)(_defuse)  # long tables repeat a few texts
     text_columns = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(_defuse) for name in text_columns})
+    safe = table.assign(**{name: table[name].map(defuse) for name in text_columns})
     return safe.to_csv(index=False, lineterminator="\n")
 
 

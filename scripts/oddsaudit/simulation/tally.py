@@ -1,6 +1,5 @@
 """What a simulator returns. Tallies add exactly, so the order of merging cannot matter."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -42,10 +41,7 @@ class Tally:
                 key: Sums(total + other.sums[key].total, squares + other.sums[key].squares)
                 for key, (total, squares) in self.sums.items()
             },
-            {
-                key: dict(Counter(histogram) + Counter(other.histograms[key]))
-                for key, histogram in self.histograms.items()
-            },
+            {key: _added(own, other.histograms[key]) for key, own in self.histograms.items()},
         )
 
     def sums_of(self, key: Key) -> Sums:
@@ -93,3 +89,8 @@ def from_outcomes(outcomes: NDArray[np.integer[Any]]) -> Histogram:
         return from_counts(np.bincount(outcomes))
     values, games = np.unique(outcomes, return_counts=True)
     return dict(zip(values.tolist(), games.tolist(), strict=True))
+
+
+def _added(one: Histogram, other: Histogram) -> Histogram:
+    """Faster than with Counter, and a report adds thousands of long ones."""
+    return {**one, **{value: games + one.get(value, 0) for value, games in other.items()}}

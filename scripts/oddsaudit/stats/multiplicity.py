@@ -3,8 +3,6 @@
 import gc
 from collections.abc import Sequence
 
-from statsmodels.stats.multitest import multipletests
-
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjusted p-values, in the order given."""
@@ -13,6 +11,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
         raise ValueError("a p-value must be a number from 0 to 1")
     if not p_values:
         return []
+    from statsmodels.stats.multitest import multipletests  # slow to import
+
     # statsmodels collects garbage on each call, at a cost that grows with the whole heap.
     gc.freeze()
     try:

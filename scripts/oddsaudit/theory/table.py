@@ -96,9 +96,10 @@ def _rows(case: Case, solution: Solution) -> Iterator[dict[str, Any]]:
         for key in filter(solution.__contains__, case.keys_of(metric)):
             value = solution[key]
             spread = {"sd": _sd(metric, value), "residual": value.residual}
-            yield key_cells(case, key) | _number_cells(value.mean) | spread
+            cells = key_cells(case, key)
+            yield cells | _number_cells(value.mean) | spread
             for level, chance, tail in _bars(value.law) if value.law else ():
-                yield key_cells(case, key, level) | _number_cells(chance) | {"tail": tail}
+                yield {**cells, "level": level, **_number_cells(chance), "tail": tail}
 
 
 def _number_cells(number: Number) -> dict[str, Any]:

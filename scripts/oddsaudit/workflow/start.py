@@ -1,5 +1,6 @@
 """What the Snakefile does before it defines any rule."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -22,6 +23,7 @@ JOB, JOB_ALOUD = _COMMAND + " 2> {log}", _COMMAND + " 2>&1 | tee {log} >&2"
 
 def start(workflow: Any) -> Plan:
     """Check the config, and plan the build. Exits with every problem if the config is bad."""
+    gc.set_threshold(100_000)  # or Snakemake keeps walking through all that it has imported
     # All is read again: Snakemake hides a repeated key, and makes 2026.1 of output=2026.10.
     given = workflow.config_settings
     with errors_as_messages():

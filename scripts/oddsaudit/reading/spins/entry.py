@@ -13,7 +13,6 @@ from oddsaudit.reading.spins.counts import OTHER, CountedTop, nearest_counts
 from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.reading.spins.labels import PERCENT, SHARE, SPINS, SUM, Label, heading
 from oddsaudit.reading.spins.sheet import Sheet, filled
-from oddsaudit.stats.multinomial import evenness
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 Value = TypeVar("Value")
@@ -158,6 +157,8 @@ def _from_counts(
 ) -> CountedTop | None:
     if OTHER in counts or has_total or entry.is_complete:
         return _top(entry.name, counts)
+    from oddsaudit.stats.multinomial import evenness  # slow to import, and seldom needed
+
     missing = listed(face for face in FACES if face not in counts)
     top = _top(entry.name, counts, f"there is no count for {missing}, taken as 0")
     if top.spins and evenness(top.counts).p <= DEFAULT_ALPHA:

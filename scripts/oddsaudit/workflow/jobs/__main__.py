@@ -1,12 +1,16 @@
 """python -m oddsaudit.workflow.jobs JOB SETTINGS OUTPUT [--NAME INPUT...]..."""
 
 import gc
+import os
 import sys
 
 from oddsaudit.base.terminal import errors_as_messages
 from oddsaudit.workflow.running import run_job
 
-gc.set_threshold(100_000)  # the imports make many objects and no garbage
+# Most jobs are short, and these spare a sixth of their start.
+gc.set_threshold(1_000_000)  # the imports make many objects and no garbage
+os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # the search for them reads every installed package
+sys.modules.setdefault("coverage", None)  # type: ignore[arg-type]  # Numba imports it if it can
 with errors_as_messages():
     run_job(*sys.argv[1:])
 gc.freeze()  # spares a last collection, which takes as long as a short job

@@ -1,7 +1,7 @@
 """Reruns in a fraction of a second: the real jobs run in this process, and nothing is drawn."""
 
 import json
-from contextlib import chdir
+from contextlib import AbstractContextManager, chdir
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -25,6 +25,14 @@ sweeps:
 """
 
 
+class _PlainPress(AbstractContextManager):
+    def __exit__(self, *_):
+        pass
+
+    def send(self, html):
+        self.receive = html.encode
+
+
 class QuickSeries:
     def __init__(self, folder, monkeypatch):
         self.history, self.output = History(folder / "history"), folder / "reports"
@@ -36,7 +44,7 @@ class QuickSeries:
         parse = cache(arguments._parse)  # Snakemake's parser would take half of the time
         monkeypatch.setattr(arguments, "_parse", lambda words: parse(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
-        monkeypatch.setattr(render, "to_pdf", str.encode)
+        monkeypatch.setattr(render, "Press", _PlainPress)
         for figure in "draw_deviations", "draw_pools":
             monkeypatch.setattr(f"oddsaudit.history.chapter.{figure}", lambda _: "")
 

@@ -24,7 +24,7 @@ MANY_CASES = "sweeps=[{game: old_maid, params: {pairs: {from: 1, to: 100}}}]"
 UNLUCKY = "sweeps=[{game: old_maid, params: {pairs: 13}, metrics: [pairs_left]}]"
 
 
-def fail_to_draw(html):
+def fail_to_draw(*_):
     raise ZeroDivisionError("no picture")
 
 
@@ -147,7 +147,7 @@ def test_a_changed_exact_value_is_an_alarm_that_a_failed_run_does_not_swallow(se
     series.rerun("--start")
     nudge_the_solver(monkeypatch)
     with monkeypatch.context() as patch:
-        patch.setattr(render, "to_pdf", fail_to_draw)
+        patch.setattr(render, "render_report", fail_to_draw)
         series.rerun(status=3)
     assert "the exact mean of dreidel players=2 winnings seat 1 changed" in series.rerun(status=1)
     assert series.summary["status"] == "exact_changed"
@@ -179,7 +179,7 @@ def test_a_new_verdict_config_or_library_is_told_but_is_no_alarm(series, monkeyp
 
 
 def test_a_first_run_that_fails_leaves_a_summary_to_alert_on(series, monkeypatch):
-    monkeypatch.setattr(render, "to_pdf", fail_to_draw)
+    monkeypatch.setattr(render, "render_report", fail_to_draw)
     series.rerun("--start", status=3)
     assert (series.summary["format"], series.summary["status"]) == (summary.FORMAT, "failed")
     assert series.summary["rerun"]["error"] == "no picture"

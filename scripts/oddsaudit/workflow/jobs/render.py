@@ -17,7 +17,7 @@ from oddsaudit.reading.spins.reader import read_spins
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
-from oddsaudit.report.pdf import to_pdf
+from oddsaudit.report.press import Press
 from oddsaudit.report.summary import summarise
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.storage import read_solution
@@ -37,13 +37,16 @@ def report_files(
     more_summary: Mapping[str, object],
 ) -> dict[str, bytes]:
     """All that is published, by its path in the output folder."""
-    html, drawings = render_report(findings, extras)
-    figures = {name: data for drawing in drawings for name, data in drawing.files().items()}
-    csv_files = tables.csv_files({**findings.tables, **more_tables})
+    with Press() as press:
+        html, drawings = render_report(findings, extras)
+        press.send(html)
+        figures = {name: data for drawing in drawings for name, data in drawing.files().items()}
+        csv_files = tables.csv_files({**findings.tables, **more_tables})
+        pdf = press.receive()
     listed = {"tables": list(csv_files), "figures": list(figures)}
     entries = {**summarise(findings), **more_summary, **listed}
     texts = {"report.html": html, SUMMARY: json.dumps(entries, indent=2) + "\n", **csv_files}
-    return {"report.pdf": to_pdf(html), **figures} | {n: text.encode() for n, text in texts.items()}
+    return {"report.pdf": pdf, **figures} | {n: text.encode() for n, text in texts.items()}
 
 
 def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path]) -> Findings:

@@ -89,6 +89,8 @@ def test_a_number_with_two_readings_is_not_refuted(read, content):
         "Belmont School, maths club",
         "# Exported: 2018-11-07 10:15",
         "```csv",
+        "Homework 3 (first draft)",
+        "Chance of winning the card game Old Maid",
         "Table 3: The dealer's chance of winning, by deck size (rounded to three decimals)",
         "Old Maid, by Ann Lee, 12 March 2024",
         "The rules are simple, and all of the players know them by heart.\nTable 1",

@@ -221,8 +221,8 @@ def _trials(label: Label, captions: Captions, options: Options, notes: _Notes) -
     fewest = min(said.values)  # which allows for the most noise
     notes.assumed.append(f"{fewest:,} games, as {quote(said.cell.text)} says")
     if said.is_doubtful or said.is_stale or said.values[1:]:
-        advice = "give them with --trials, or in a column"
-        notes.doubt_on_trials = f"it cannot come from the {fewest:,} games of the text; {advice}"
+        advice = "give its own with --trials, or in a column"
+        notes.doubt_on_trials = f"the text's {fewest:,} games may not be this table's; {advice}"
     return int(fewest)
 
 

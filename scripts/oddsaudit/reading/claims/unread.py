@@ -74,7 +74,8 @@ _CREDIT = re.compile(
 )
 _NUMBERED = re.compile(
     r"(?i)\b(?:sheet|tabelle|feuille|feuil|hoja|blad|foglio|exercise|problem|question|example"
-    r"|experiment|part|run|year|grade) ?\d+\b"
+    r"|experiment|part|run|year|grade|homework|worksheet|assignment|lesson|week|lab) ?\d+\b"
+    r"|\bcard games?\b|\b\w+ (?:draft|attempt|edition)\b"
     r"|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b|\b\d\d?:\d\d(?::\d\d)?\b"
     r"|\btable [IVX]+\b|\btable [A-Z]\b|^[#\s]*\d\d?(?:\.\d\d?)+ "
     r"|\b\w+ (?:decimals?|digits|significant)\b|\b\w+ games of chance|\b(?:1[89]|20)\d\d$"

@@ -157,6 +157,11 @@ def test_a_house_rule_in_the_paragraph_above_a_table_is_not_passed_over(
     assert bool(doubts(reading) or reading.claims[0].case.params.ante == 2) == is_doubted
 
 
+def test_a_documents_paragraph_that_points_at_the_table_is_no_title(read):
+    text = "<p>Table 1 shows how the lead of the first seat grows when the pot is large.</p>"
+    assert not doubts(read(page(text)))
+
+
 def test_a_deck_in_the_paragraph_above_a_table_is_taken_or_doubted(read):
     text = "Old Maid\n\nWe use a standard deck from which one queen has been removed.\n\n"
     assert doubts(read(text + "Players,Cards,Dealer wins\n5,51,78.1%"))

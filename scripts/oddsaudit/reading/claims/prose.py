@@ -13,7 +13,7 @@ from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.mentions import Mention, compares, departures_in
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
-from oddsaudit.reading.claims.texts import is_paragraph
+from oddsaudit.reading.claims.texts import is_long
 from oddsaudit.reading.claims.unread import unread_words
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
@@ -48,7 +48,7 @@ def with_prose(own: Captions, prose: Captions, lead_in: Sequence[Cell]) -> Capti
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
     near: list[Mention] = []
     for cell in lead_in:
-        if is_paragraph(cell.text):
+        if is_long(cell.text):
             near += departures_in(cell, own.game)
         else:
             near += Captions(own.game).after([cell]).mentions

@@ -12,15 +12,16 @@ FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[
 _LONGEST = 500  # characters of one sentence that are read
 
 
-def is_paragraph(text: str) -> bool:
-    """Not of a title, nor of a caption or a note, however long."""
-    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
-    return bool(not is_marked and len(text.split()) > 8 and re.search(r"[.!?]", text))
+def is_long(text: str) -> bool:
+    """Too long to be taken for a title by its place alone."""
+    return len(text.split()) > 8
 
 
 def is_running_text(cell: Cell) -> bool:
-    """A document keeps its paragraphs apart from its captions; a text file cannot."""
-    return bool(cell.line) and is_paragraph(cell.text)
+    """True of a text file's paragraph, but not of a caption or a note, however long."""
+    text = cell.text
+    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
+    return bool(cell.line and not is_marked and is_long(text) and re.search(r"[.!?]", text))
 
 
 def sentences_of(cell: Cell) -> Iterator[Cell]:

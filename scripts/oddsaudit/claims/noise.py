@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oddsaudit.claims.verdicts import Code
 from oddsaudit.model.claim import Claim, Origin
-from oddsaudit.model.printed import Printed
+from oddsaudit.model.printed import Printed, spans_a_count
 from oddsaudit.stats.bounds import moment_bound, normal_p
 from oddsaudit.stats.means import games_for_normal_law
 from oddsaudit.stats.precision import critical_z
@@ -104,7 +104,7 @@ def hold(claim: Claim, fact: Fact, alpha: float) -> Held:
         return Held(distance, 0.0 if has_p else None, Code.OUT_OF_RANGE)
     if noise is None:
         return Held(distance, fact.risk if has_p else None)
-    if fact.is_counted and noise.trials and math.ceil(low * noise.trials) > high * noise.trials:
+    if fact.is_counted and noise.trials and not spans_a_count(low, high, noise.trials):
         return Held(distance, fact.risk, Code.NO_SUCH_COUNT)
     p = noise.p_value(fact, low if low > fact.high else high, alpha)
     return Held(distance, None if p is None else min(1.0, p + fact.risk))

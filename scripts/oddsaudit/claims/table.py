@@ -19,6 +19,7 @@ from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
 from oddsaudit.model.rows import AuditRow
 from oddsaudit.model.tables import key_cells, make_table
+from oddsaudit.stats.multiplicity import holm
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 from oddsaudit.theory.facts import Fact
 
@@ -119,8 +120,6 @@ def _holm_by_source(claims: Sequence[Claim], held: Mapping[int, Held]) -> dict[i
             families[claims[row].source][row] = p
     adjusted: dict[int, float] = {}
     for family in families.values():
-        from oddsaudit.stats.multiplicity import holm  # slow to import, and often not needed
-
         adjusted.update(zip(family, holm(list(family.values())), strict=True))
     return adjusted
 

@@ -1,5 +1,6 @@
 """A printed number, and the values that it can stand for."""
 
+import math
 import re
 from dataclasses import dataclass
 from decimal import Context, Decimal
@@ -64,6 +65,11 @@ def _like_ratio(text: str, value: Fraction, decimals: int) -> str | None:
 @cache
 def _half_step(decimals: int | None, percent: bool) -> Fraction:
     return Fraction(0) if decimals is None else Fraction(10) ** -(decimals + 2 * percent) / 2
+
+
+def spans_a_count(low: Fraction, high: Fraction, games: int) -> bool:
+    """Whether some whole number over `games` lies from `low` to `high`."""
+    return math.ceil(low * games) <= high * games
 
 
 def short_fraction(value: Fraction, digits: int = 12) -> str | None:

@@ -21,7 +21,13 @@ from oddsaudit.reading.claims.mentions import (
 )
 from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK, is_running_text, sentences_of
+from oddsaudit.reading.claims.texts import (
+    FOOTNOTE_MARK,
+    NOTE_MARK,
+    is_running_text,
+    is_sentence,
+    sentences_of,
+)
 from oddsaudit.reading.claims.unread import USUAL_RULES
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
 from oddsaudit.reading.formats.cells import Cell
@@ -143,8 +149,8 @@ class Captions:
             is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
             if is_note or (is_title and not as_notes):
                 mentions += unread_in(cell, self.game)
-        for cell in [] if as_notes else list(filter(is_running_text, cells))[-1:]:
-            mentions += departures_in(cell, self.game)
+        if not as_notes and (paragraphs := list(filter(is_running_text, cells))):
+            mentions += departures_in(paragraphs[-1], self.game)
         for name, said in doubtful.items():
             if name not in earlier:
                 settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
@@ -164,7 +170,7 @@ class Captions:
             stems -= _OF_THE_TABLE
             return bool(stems) and not vocabulary(self.game).metric(stems)
         numbers = numbers_in(text, [self.game])
-        if numbers and text.endswith(".") and not REFERENCE.match(text):
+        if numbers and is_sentence(text):
             return True
         has_result = not all(number.isdigit() for number in numbers)
         return has_result and bool(vocabulary(self.game).metrics_in(stems))

@@ -1,12 +1,11 @@
 """Puts a claim together from its value, its scale and its errors."""
 
-import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Origin, StatedError
-from oddsaudit.model.printed import Printed
+from oddsaudit.model.printed import Printed, spans_a_count
 from oddsaudit.reading.claims.body import Setup
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
@@ -64,7 +63,7 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
 
 def _is_no_count(printed: Printed, quantity: Quantity) -> bool:
     games = quantity.trials or 0
-    return not quantity.no_chance and math.ceil(printed.low * games) > printed.high * games
+    return not quantity.no_chance and not spans_a_count(printed.low, printed.high, games)
 
 
 def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> StatedError | None:

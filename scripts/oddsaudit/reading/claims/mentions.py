@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oddsaudit.reading.claims.labels import without_title
-from oddsaudit.reading.claims.phrases import REFERENCE, SPELLED, Phrases, find_phrases
+from oddsaudit.reading.claims.phrases import SPELLED, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, sentences_of
+from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, is_sentence, sentences_of
 from oddsaudit.reading.claims.unread import USUAL_RULES, speaks_of_play, unread_words
 from oddsaudit.reading.claims.vocabulary import spell, vocabulary, word_set
 from oddsaudit.reading.formats.cells import Cell
@@ -27,10 +27,8 @@ _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10
 
 class Mention(NamedTuple):
     cell: Cell
-    about: (
-        str  # a parameter, "" for some rule, "summary", USUAL, or UNREAD, with its words if of play
-    )
-    value: str | None = None
+    about: str  # a parameter, "" for some rule, "summary", USUAL or UNREAD
+    value: str | None = None  # of UNREAD, its first words if they speak of play
 
 
 def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
@@ -73,8 +71,7 @@ def unread_in(cell: Cell, game: str) -> Iterator[Mention]:
     text = cell.text
     if FOOTNOTE_MARK.match(text):
         return
-    is_result = text.endswith(".") and not REFERENCE.match(text)
-    if is_result and not all(number.isdigit() for number in numbers_in(text, [game])):
+    if is_sentence(text) and not all(number.isdigit() for number in numbers_in(text, [game])):
         return
     plain = _MAY_COUNT_PLAYERS.sub("", spell(text))
     if words := unread_words(text if plain == spell(text) else plain, game):

@@ -12,14 +12,13 @@ from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.mentions import Mention, compares, departures_in
 from oddsaudit.reading.claims.options import Options
-from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, find_phrases
-from oddsaudit.reading.claims.texts import is_long
+from oddsaudit.reading.claims.phrases import TRIAL_WORDS, find_phrases
+from oddsaudit.reading.claims.texts import LONGEST, is_long, is_sentence
 from oddsaudit.reading.claims.unread import unread_words
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
 
 _MOST_SENTENCES = 25  # that are read for the sake of one word; a long text repeats itself
-_LONGEST = 500
 _WORD = re.compile("[a-z]+")
 _EVERYWHERE = re.compile(r"\b(?:throughout|(?:all|every) (?:tables?|games?|results?))\b", re.I)
 
@@ -67,7 +66,7 @@ def _telling(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
         found = _telling_words(game).intersection(_WORD.findall(cell.text.lower()))
         if any(counts[word] < _MOST_SENTENCES for word in found):
             counts.update(found)
-            yield cell._replace(text=cell.text[:_LONGEST])
+            yield cell._replace(text=cell.text[:LONGEST])
 
 
 @cache
@@ -93,7 +92,7 @@ class Unused:
         if not self._claims or not any(map(str.isdigit, text)):
             return []
         said: dict[tuple[str, str], None] = {}
-        for phrases in (find_phrases(text[:_LONGEST], game) for game in self._games):
+        for phrases in (find_phrases(text[:LONGEST], game) for game in self._games):
             if compares(phrases):  # a result in words, with its case
                 return []
             trials = [(name, str(value)) for name, value in phrases.facts if name == "trials"]
@@ -102,9 +101,9 @@ class Unused:
 
     def among(self, numbers: list[str], text: str) -> list[str]:
         """Without those of a title that the user has explained, or that gave a tail its level."""
-        if not numbers or (text.endswith(".") and not REFERENCE.match(text)):
+        if not numbers or is_sentence(text):
             return numbers
-        facts = (fact for game in self._games for fact in find_phrases(text[:_LONGEST], game).facts)
+        facts = (fact for game in self._games for fact in find_phrases(text[:LONGEST], game).facts)
         levels = {str(value) for name, value in facts if name == "level"}
         read = {level for level in levels if self._is_used("level", level)} if self._claims else ()
         return [number for number in numbers if number not in self._values and number not in read]

@@ -9,12 +9,17 @@ from oddsaudit.reading.formats.cells import Cell
 NOTE_MARK = re.compile(r"(?:notes?|nb|remarks?)\b[:.]?", re.IGNORECASE)
 # A footnote holds only for the cells that bear its mark.
 FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[\w\]|sources?\b", re.IGNORECASE)
-_LONGEST = 500  # characters of one sentence that are read
+LONGEST = 500  # characters of one sentence that are read
 
 
 def is_long(text: str) -> bool:
     """Too long to be taken for a title by its place alone."""
     return len(text.split()) > 8
+
+
+def is_sentence(text: str) -> bool:
+    """A caption that starts with "Table 2" is none, though it may end in a full stop."""
+    return text.endswith(".") and not REFERENCE.match(text)
 
 
 def is_running_text(cell: Cell) -> bool:
@@ -25,7 +30,7 @@ def is_running_text(cell: Cell) -> bool:
 
 
 def sentences_of(cell: Cell) -> Iterator[Cell]:
-    return (cell._replace(text=text[:_LONGEST]) for text in split_sentences(cell.text))
+    return (cell._replace(text=text[:LONGEST]) for text in split_sentences(cell.text))
 
 
 def split_sentences(text: str) -> list[str]:

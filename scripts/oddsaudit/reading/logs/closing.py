@@ -39,7 +39,6 @@ def _cut(block: Block, kind_of: Callable[[str], Line], remarks: list[str]) -> Bl
         closing = back if kind is Line.WORDS else closing
     kept = len(lines) - closing
     for number, line in enumerate(lines[kept:], start + count - closing):
-        remarks += [f"line {number}: skipped {quote(line)}, below the last game"] * bool(
-            line.strip()
-        )
+        if line.strip():
+            remarks.append(f"line {number}: skipped {quote(line)}, below the last game")
     return start, "".join(f"{line}\n" for line in lines[:kept]), count - closing

@@ -42,7 +42,7 @@ PARTS = {
     ),
     "claims": (
         [f"claims/{name}.py" for name in ("noise", "reasons", "table", "sums")],
-        [f"claims/test_{name}.py" for name in ("noise", "reasons", "sums", "verdicts")],
+        [f"claims/test_{name}.py" for name in ("noise", "reasons", "solving", "sums", "verdicts")],
     ),
     "summaries": (
         ["theory/facts.py", "simulation/summaries.py"],

@@ -1,5 +1,6 @@
 """Bytes become the same cells in any encoding, and what is no table is refused by name."""
 
+import gzip
 import io
 import sys
 import zipfile
@@ -42,8 +43,14 @@ def test_hebrew_survives_its_encodings(save, encoding):
     assert texts(save("נ\r\nגימל\r\nש\r\n".encode(encoding))) == [["נ"], ["גימל"], ["ש"]]
 
 
-def test_accents_are_not_taken_for_hebrew(save):
-    assert texts(save("à côté;1\n".encode("cp1252"))) == [["à côté", "1"]]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["à côté", "1±2", "½", "–0.5", "5\u00a0%", "£1", "0.5†"])
+def test_accents_and_signs_survive_their_encodings(save, text, encoding):
+    assert texts(save(f"{text};1\n".encode(encoding))) == [[text, "1"]]
+
+
+def test_a_file_in_gzip_is_unpacked(save):
+    assert texts(save(gzip.compress(b"a,1"))) == [["a", "1"]]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +85,7 @@ def test_a_dash_is_standard_input(monkeypatch):
         (b"", "is empty"),
         (b"\xef\xbb\xbf ,,\r\n\r\n", "is empty"),
         (bytes(range(256)), "binary"),
-        (b"a,1\nb\0,2\n", "line 2: a zero byte"),
+        (b"a,1\nb\0,2\n", "line 2: this is no text"),
         (b"%PDF-1.7\n", "damaged"),
         (b"\x89PNG\r\n", "a picture holds no text"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),

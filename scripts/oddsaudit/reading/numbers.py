@@ -44,6 +44,10 @@ _DECIMAL = re.compile(
         (?: e (?P<power> -[0-3]\d\d | [-+]?\d\d?) )?""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
+# A bar over each digit that recurs, or a dot over the first and the last of them.
+RECURRING = re.compile(
+    r"(\d{0,40})([.,])(\d{0,40}?)((?:\d[\u0304\u0305]){1,99}|\d\u0307(?:(?:\d\u0307?){0,99}\d\u0307)?)"
+)
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?!k)[a-z]*"
 _DATE = re.compile(
@@ -57,7 +61,7 @@ class Number(NamedTuple):
     """A number as written, before its column is known to be in percent."""
 
     value: Fraction  # 54.3 for 54.3%
-    decimals: int | None  # None for a fraction
+    decimals: int | None  # None for a fraction or a recurring decimal
     percent: bool
     mark: str = ""  # its decimal mark, if it has one
     may_be_thousands: bool = False  # 1,143 or 1.143, here read with decimals
@@ -115,6 +119,12 @@ def _parse_unusual(text: str) -> Number:
         if fraction := _FRACTION.fullmatch(digits):
             value = int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
             return Number(sign * value, None, percent)
+        if recurring := RECURRING.fullmatch(digits):
+            whole, mark, once, period = recurring.groups()
+            period = re.sub(r"\D", "", period)
+            tail = Fraction(int(period), 10 ** len(period) - 1)
+            value = (int(f"0{whole}{once}") + tail) / 10 ** len(once)
+            return Number(sign * value, None, percent, mark)
     if is_date(plain):
         raise ValueError(f"{quote(text)} looks like a date; {DATE_ADVICE}")
     raise ValueError(f"{quote(text)} is not a number such as 54.3%, 0.543 or 19/35")

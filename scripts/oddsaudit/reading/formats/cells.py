@@ -9,11 +9,14 @@ from typing import NamedTuple
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
 _PADDING = INVISIBLE + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _NUMBER = re.compile(
-    r"[-+−–~≈$€£]{0,2}[.,]?\d+([.,/]\d+|\s\d{3}(?!\d)){0,6}(e[-+]?\d+)?\s?%?[*†‡]*", re.IGNORECASE
+    r"[-+−–~≈$€£]{0,2}[.,]?\d+([.,/][\d\u0305]+|\s\d{3}(?!\d)){0,6}(e[-+]?\d+)?\s?%?[*†‡]*",
+    re.IGNORECASE,
 )
 _DASHES = "-‐‑‒–—―−.…·"
 # As people, pandas and R write it. Under its header, R's tibble gives each column's type.
 _NOTHING = {"n/a", "na", "n.a.", "nan", "<na>", "none", "null", "<dbl>", "<int>", "<chr>", "<fct>"}
+# Markup that is not understood stays in the text as a tag, so that ⟦root⟧12 never passes for 12.
+TAG = re.compile("⟦([^⟦⟧]*)⟧")
 
 
 class Cell(NamedTuple):
@@ -21,10 +24,20 @@ class Cell(NamedTuple):
     line: int  # from 1: the physical line of a text file, or a table's row; 0 outside a table
     column: int  # from 1
     sheet: str | None = None  # None in a text file
-    fault: str = ""  # why a workbook's cell holds no usable value: a date, an error, ...
+    fault: str = ""  # why it holds no usable number: a date, an error, unknown markup, ...
     stored: str = ""  # a workbook's number before its format rounds it
     area: str = ""  # in a document: "page 3, table 2", or for a sentence "paragraph 4"
     spanned: bool = False  # a merged cell repeats its text over its range; true for the repeats
+
+    @property
+    def unclear(self) -> str:
+        """Why it is not known what the page shows here; empty if it is known."""
+        if "⟦" not in self.text or not (tag := TAG.search(self.text)):
+            return ""
+        return (
+            f"its markup ({tag[1]}) is not understood and may change what it shows; "
+            "type it as it is shown into the file that --template writes"
+        )
 
     @property
     def place(self) -> str:
@@ -62,6 +75,11 @@ class Grid:
 
     def problem(self, cell: Cell, cause: str) -> str:
         return f"{self.name}, {cell.place}: {cause}"
+
+
+def tagged(markup: str, text: str = "") -> str:
+    """The text, marked as changed in an unknown way by the named markup."""
+    return f"⟦{markup}⟧{text}"
 
 
 def trim(text: str) -> str:

@@ -4,20 +4,19 @@ Each format's reader is imported only when it is needed, since its library is sl
 """
 
 import re
-import sys
-from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, cast
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Grid
-from oddsaudit.reading.formats.decoding import declared_encoding, decode
+from oddsaudit.reading.formats.decoding import decode
+from oddsaudit.reading.formats.opening import OpenFile, Source, is_frame, name_of, open_file
 from oddsaudit.reading.formats.splitting import split_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source: TypeAlias = "Path | str | IO[bytes] | IO[str] | DataFrame"
+__all__ = ["Source", "is_plain_text", "name_of", "read_grids"]
 
 _PDF = re.compile(rb"\s*%PDF-")
 _SAMPLE = 100_000  # characters in which a text must show that it is markup
@@ -29,53 +28,33 @@ _LATEX = re.compile(r"\\documentclass\b|\\begin ?\{(document|tabular[x*y]?|longt
 _JSON = re.compile(r'\s*((```|//|#).*\n\s*){0,20}(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z)')
 
 
-def read_grids(source: Source) -> list[Grid]:
+def read_grids(source: "Source | OpenFile") -> list[Grid]:
     """One grid for a text file, a sheet or a document's table, then one for a document's prose.
 
     "-" is standard input. The content tells the format, not the name. Raises InputError rather
     than return nothing.
     """
-    name = name_of(source)
-    if _is_frame(source):
+    if isinstance(source, OpenFile):
+        name, grids = source.name, _read_content(source.content(), source.name)
+    elif is_frame(source):
         from oddsaudit.reading.formats.frames import read_frame
 
+        name = name_of(source)
         grids = read_frame(cast("DataFrame", source), name)
     else:
-        grids = _read_content(_read_bytes(source, name), name)
+        with open_file(source) as file:
+            return read_grids(file)
     if not grids:
-        raise InputError(f"{name}: the {'table' if _is_frame(source) else 'file'} is empty")
+        raise InputError(f"{name}: the {'table' if is_frame(source) else 'file'} is empty")
     return grids
 
 
-def read_tables(source: Source) -> list[Grid]:
-    """Without a document's prose."""
-    if tables := [grid for grid in read_grids(source) if grid.rows]:
-        return tables
-    raise InputError(f"{name_of(source)}: no table was found; type the numbers into a CSV file")
-
-
-def name_of(source: Source) -> str:
-    """For messages and the column `source`. A file's name may hold bytes that are no text."""
-    if _is_frame(source):
-        return "DataFrame"
-    path = source if isinstance(source, Path | str) else getattr(source, "name", None)
-    if path in ("-", "<stdin>"):
-        return "standard input"
-    if not isinstance(path, Path | str):
-        return "open file"
-    return (Path(path).name or str(path)).encode(errors="surrogateescape").decode(errors="replace")
-
-
-def is_plain_text(start: bytes) -> bool:
-    """By a file's first bytes: whether it is lines of text, and no workbook, document or markup."""
-    text = start.decode(declared_encoding(start) or "utf-8", errors="replace")
-    is_markup = _JSON.match(text) or _HTML.search(text) or _LATEX.search(text)
-    return not (start.startswith(archives.SIGNATURE) or _PDF.match(start) or is_markup)
-
-
-def _is_frame(source: object) -> bool:
-    pandas = sys.modules.get("pandas")  # whoever holds a frame has imported it
-    return pandas is not None and isinstance(source, pandas.DataFrame)
+def is_plain_text(file: OpenFile) -> bool:
+    """Whether a file starts as lines of text, and not as a workbook, a document or markup."""
+    if file.start.startswith(archives.SIGNATURE) or _PDF.match(file.start):
+        return False
+    text = file.head[:_SAMPLE]
+    return not (_JSON.match(text) or _HTML.search(text) or _LATEX.search(text))
 
 
 def _read_content(content: bytes, name: str) -> list[Grid]:
@@ -131,32 +110,3 @@ def _read_text(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
         return read_latex(text, name, remarks)
     rows, separator = split_text(text, name)
     return [Grid(name, rows, remarks, separator)] if rows else []
-
-
-def _read_bytes(source: Any, name: str) -> bytes:
-    enough = limits.BYTES.most + 1  # a pipe does not tell its size
-    content: bytes | str
-    try:
-        if source == "-":
-            content = sys.stdin.buffer.read(enough) if sys.stdin else b""
-        elif hasattr(source, "read"):
-            content = source.read(enough)
-        else:
-            limits.BYTES.check(Path(source).stat().st_size, name)
-            with Path(source).open("rb") as stream:
-                content = stream.read(enough)
-    except FileNotFoundError:
-        raise InputError(f"{source}: there is no such file") from None
-    except IsADirectoryError:
-        raise InputError(f"{source}: this is a folder; name a file in it") from None
-    except UnicodeDecodeError:
-        raise InputError(f'{name}: cannot be read as text; open it with the mode "rb"') from None
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:  # a closed file raises ValueError
-        cause = getattr(error, "strerror", None) or error
-        where = name if hasattr(source, "read") else source
-        raise InputError(f"{where}: cannot be read ({cause})") from None
-    limits.BYTES.check(len(content), name)
-    # The mark settles the encoding, whatever a web page declares.
-    return content.encode("utf-8-sig", "replace") if isinstance(content, str) else content

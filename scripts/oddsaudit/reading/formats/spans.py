@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid, Row
+from oddsaudit.reading.formats.cells import TAG, Cell, Grid, Row
 
 
 class Span(NamedTuple):
@@ -23,7 +24,7 @@ class Layout:
         self._rows = self._cells = 0
 
     def rows(self, spans: Sequence[Span]) -> tuple[Row, ...]:
-        filled = [span for span in spans if span.cell.text]
+        filled = [_with_fault(span) for span in spans if span.cell.text]
         lines: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
         for cell, _, _ in filled:
             limits.check_cell(cell, self._name)
@@ -57,6 +58,14 @@ class Layout:
     def _count(self, cells: int) -> None:
         self._cells += cells
         limits.CELLS.check(self._cells, self._name)
+
+
+def _with_fault(span: Span) -> Span:
+    """Marks a number in unknown markup as one that cannot be used."""
+    cell = span.cell
+    if "⟦" in cell.text and is_figure(TAG.sub("", cell.text).strip()):
+        return span._replace(cell=cell._replace(fault=cell.unclear))
+    return span
 
 
 def unmerged(grid: Grid) -> Grid:

@@ -1,23 +1,13 @@
 """Opens a log. Plain text is streamed; workbooks and documents are read whole, as by the audit."""
 
-import codecs
-import gzip
-import io
-import sys
-import zlib
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, nullcontext
-from itertools import chain
-from pathlib import Path
-from typing import IO, Any
+from collections.abc import Generator, Iterator
 
 import pandas as pd
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Grid
-from oddsaudit.reading.formats.decoding import declared_encoding, decode
-from oddsaudit.reading.formats.grid import Source, is_plain_text, name_of, read_grids
+from oddsaudit.reading.formats.grid import is_plain_text, read_grids
+from oddsaudit.reading.formats.opening import OpenFile, Source, name_of, open_file
 from oddsaudit.reading.logs.batches import (
     Knows,
     Record,
@@ -32,9 +22,6 @@ from oddsaudit.reading.logs.object_lines import first_object, read_object_lines
 from oddsaudit.reading.logs.objects import read_frame
 from oddsaudit.reading.logs.text import blocks_of, read_text
 
-_CHUNK = 1 << 18
-_GZIP = b"\x1f\x8b"
-
 
 def open_logs(source: Source, knows: Knows, name: str | None = None) -> Generator[Records]:
     """One log, or one for each sheet or table that has one. Read each before taking the next."""
@@ -42,86 +29,26 @@ def open_logs(source: Source, knows: Knows, name: str | None = None) -> Generato
     if isinstance(source, pd.DataFrame):
         yield read_frame(source, name)
         return
-    with closing(_chunks_of(source)) as chunks:
-        yield from read_chunks(chunks, name, knows)
+    with open_file(source, name) as file:
+        yield from _read_file(file, knows)
 
 
 def read_chunks(chunks: Iterator[bytes], name: str, knows: Knows) -> list[Records]:
-    start = _joined(chunks, _CHUNK)
-    whole = chain([start], chunks)
-    if start.startswith(_GZIP):
-        return read_chunks(_unpacked(whole, name), name, knows)
-    encoding = declared_encoding(start) or _undeclared_encoding(start)
-    opening = start.decode(encoding, "replace")
-    first_game = first_object(opening, knows)
-    if not (first_game or is_plain_text(start[:100_000])):
-        return _read_whole(whole, name, knows)
-    if encoding in ("utf-8", "windows-1252"):
-        decode(start, name)  # says what a binary file is
-    stream = io.TextIOWrapper(io.BufferedReader(_Chunks(whole), _CHUNK), encoding, "replace")
-    blocks = blocks_of(stream, name)
+    return _read_file(OpenFile(chunks, name), knows)
+
+
+def _read_file(file: OpenFile, knows: Knows) -> list[Records]:
+    first_game = first_object(file.head, knows)
+    if not (first_game or is_plain_text(file)):
+        return _read_whole(file, knows)
+    blocks = blocks_of(file.lines(), file.name)
     if first_game:
-        return [read_object_lines(blocks, first_game, name)]
-    return [read_text(next(blocks, (1, "", 0))[1], blocks, name, knows)]
+        return [read_object_lines(blocks, first_game, file.name)]
+    return [read_text(next(blocks, (1, "", 0))[1], blocks, file.name, knows)]
 
 
-class _Chunks(io.RawIOBase):
-    def __init__(self, chunks: Iterable[bytes]) -> None:
-        self._chunks, self._left = filter(None, chunks), memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._left = self._left or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(self._left))
-        buffer[:size], self._left = self._left[:size], self._left[size:]
-        return size
-
-
-def _chunks_of(source: Any) -> Generator[bytes]:
-    try:
-        stream: IO[Any] = (
-            (sys.stdin.buffer if sys.stdin else io.BytesIO()) if source == "-" else source
-        )
-        with nullcontext(stream) if hasattr(stream, "read") else Path(source).open("rb") as file:
-            while chunk := file.read(_CHUNK):
-                yield chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
-    except FileNotFoundError:
-        raise InputError(f"{source}: there is no such file") from None
-    except IsADirectoryError:
-        raise InputError(f"{source}: this is a folder; name the files in it") from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{name_of(source)}: cannot be read ({cause})") from None
-
-
-def _unpacked(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    try:
-        with gzip.open(io.BufferedReader(_Chunks(chunks))) as file:
-            yield from iter(lambda: file.read(_CHUNK), b"")
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{name}: this compressed file is damaged") from None
-
-
-def _joined(chunks: Iterator[bytes], enough: int) -> bytes:
-    content = bytearray()
-    while len(content) < enough and (chunk := next(chunks, None)) is not None:
-        content += chunk
-    return bytes(content)
-
-
-def _undeclared_encoding(start: bytes) -> str:
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "windows-1252"
-    return "utf-8"
-
-
-def _read_whole(chunks: Iterator[bytes], name: str, knows: Knows) -> list[Records]:
-    file = io.BytesIO(_joined(chunks, limits.BYTES.most + 1))
-    file.name = name
+def _read_whole(file: OpenFile, knows: Knows) -> list[Records]:
+    name = file.name
     try:
         grids = [grid for grid in read_grids(file) if grid.rows]
     except InputError as error:
@@ -140,7 +67,7 @@ def _read_whole(chunks: Iterator[bytes], name: str, knows: Knows) -> list[Record
 
 def _records_of(grid: Grid) -> Iterator[Record]:
     for row in grid.rows:
-        yield row[0].line, [cell.fault or cell.stored or cell.text for cell in row]
+        yield row[0].line, [cell.stored or cell.fault or cell.text for cell in row]
 
 
 def _part_name(grid: Grid) -> str:

@@ -1,4 +1,4 @@
-"""What users say beside their files: KEY=VALUE and --column."""
+"""What users say beside their files: KEY=VALUE, --column, --pattern and --seats."""
 
 import os
 from collections.abc import Iterable
@@ -14,8 +14,25 @@ ColumnOption = Annotated[
     typer.Option(
         "--column",
         metavar="HEADER=MEANING",
-        help="What a column holds, such as a parameter or a metric; or ignore. May be repeated.",
+        help="Read a column as if it were headed MEANING, or ignore it. A number that is no "
+        "header is a position, from 1. May be repeated.",
         show_default=False,
+    ),
+]
+PatternOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--pattern",
+        metavar="TEXT",
+        help="Make a table of the lines that match, such as '{winner} wins after {spins} spins'. "
+        "{} is any text. May be repeated.",
+        show_default=False,
+    ),
+]
+SeatsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--seats", metavar="NAME,NAME...", help="What the file calls the seats, in order of play."
     ),
 ]
 

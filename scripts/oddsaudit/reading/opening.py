@@ -1,0 +1,86 @@
+"""Opens a file for claims, logs and spins alike. The user's patterns make their tables here."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from oddsaudit.base.fields import quote
+from oddsaudit.reading.formats.cells import Cell, Grid, Row, words_of_row
+from oddsaudit.reading.formats.grid import Source, read_grids
+from oddsaudit.reading.options.patterns import Found, Patterns
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+
+
+def open_grids(source: Source, patterns: Patterns | None = None) -> list[Grid]:
+    """Returns the file's grids, in which each line that matches a pattern is a row of a table.
+
+    Such a table stands where its lines stood, under a header of the pattern's fields. What the
+    fields leave of a line is prose, so that its other numbers are not lost.
+    """
+    if not patterns:
+        return read_grids(source)
+    grids = read_grids(source)
+    tabulated = [each for grid in grids for each in _tabulated(grid, patterns)]
+    tabulated.sort(key=lambda grid: not grid.rows)
+    if tabulated == grids:
+        remark = f"{grids[0].name}: ignored --pattern, since no line matches {_named(patterns)}"
+        tabulated[0] = replace(grids[0], remarks=(*grids[0].remarks, remark))
+    return tabulated
+
+
+def _named(patterns: Patterns) -> str:
+    return " or ".join(quote(pattern.text) for pattern in patterns.each)
+
+
+def _tabulated(grid: Grid, patterns: Patterns) -> Iterator[Grid]:
+    """Yields a table of the sentences that match, if any do, and then the grid itself."""
+    rows, left = _tabulate(grid.rows, patterns)
+    sentences = dict.fromkeys(cell for cell in grid.prose if patterns.find(cell.text))
+    prose = [cell for cell in grid.prose if cell not in sentences]
+    if sentences:
+        table, rest = _tabulate(((cell,) for cell in sentences), patterns)
+        yield Grid(grid.name, table, headings=grid.headings)
+        left += rest
+    yield replace(grid, rows=rows, prose=(*prose, *left))
+
+
+def _tabulate(rows: Iterable[Row], patterns: Patterns) -> tuple[tuple[Row, ...], list[Cell]]:
+    """Returns the rows with the matches as tables, and what the fields left of those lines."""
+    made: list[Row] = []
+    left: list[Cell] = []
+    header: tuple[str, ...] = ()
+    for row in rows:
+        text = words_of_row(tuple(cell for cell in row if not cell.spanned))
+        matches = _matches(text, patterns)
+        if not any(found for _, found in matches):
+            made.append(row)
+            header = ()
+            continue
+        for sentence, found in matches:
+            for match in found:
+                if match.names != header:
+                    made.append(_row_at(row, header := match.names))
+                made.append(_row_at(row, match.values))
+            left += _row_at(row, [_without_values(sentence, found)])
+    return tuple(made), left
+
+
+def _matches(line: str, patterns: Patterns) -> list[tuple[str, list[Found]]]:
+    """Tries each sentence alone first, so that `{}` does not join two that each have a match."""
+    found = [(text, patterns.find(text)) for text in _SENTENCE_END.split(line)]
+    return found if len(found) == 1 or any(f for _, f in found) else [(line, patterns.find(line))]
+
+
+def _row_at(line: Row, texts: Iterable[str]) -> Row:
+    """Returns cells that have the place of this line. A field's number is its column."""
+    first = line[0]
+    return tuple(
+        Cell(text, first.line, column, first.sheet, area=first.area)
+        for column, text in enumerate(texts, 1)
+    )
+
+
+def _without_values(text: str, found: list[Found]) -> str:
+    cuts = [0, *(end for match in found for span in match.spans for end in span), len(text)]
+    return "…".join(text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True))

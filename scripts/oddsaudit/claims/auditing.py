@@ -31,6 +31,9 @@ class Told:
     trials: int | float | str | None = None
     params: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)  # the meaning of each header
+    patterns: str | Iterable[str] | None = None
+    seats: str | Iterable[str] | None = None
+    tolerance: float | str | None = None
 
 
 def audit_files(

@@ -39,6 +39,8 @@ class Claim:
     origin: Origin = Origin.UNSTATED
     assumed: tuple[str, ...] = ()  # such as "two players, since none is given"
     doubt: str = ""  # words of the input that may change the case, with the remedy; bars refuting
+    runs: int | None = None  # the replications behind `error`, if the author gives them
+    tolerance: Fraction = Fraction(0)  # the share of its value by which the user lets it be off
 
 
 class Unchecked(NamedTuple):

@@ -1,0 +1,101 @@
+"""Keeps account of one grid while it is read, so that no number is lost in silence.
+
+A reader enters only what it has used. The numbers that were not checked are all the others, so a
+number that the reader overlooks is listed, and never vouched for.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from oddsaudit.base.fields import quote
+from oddsaudit.model.claim import Unchecked
+from oddsaudit.reading.formats.cells import Cell
+
+_MOST_CAUSES = 100
+
+
+class BadCellError(Exception):
+    """Ends the reading of one row or cell, so that the others can still be read."""
+
+    def __init__(self, *faults: tuple[Cell, str]) -> None:
+        super().__init__()
+        self.faults = faults
+
+
+class Excuse(NamedTuple):
+    """Why a cell's numbers were not checked, with the remedy."""
+
+    reason: str
+    context: str = ""  # the cell's header, if its own text says too little
+    source: str = ""  # if it is not the file
+
+
+class Messages:
+    """Gives one line for each cause, with its first place and the number of its other places."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._causes: dict[str, dict[tuple[int, int, str], str]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._causes)
+
+    def add(self, cell: Cell, words: str, place: str = "") -> None:
+        """Messages that differ only in quoting their own cell have one cause."""
+        places = self._causes.setdefault(words.replace(quote(cell.text), ""), {})
+        places.setdefault((cell.line, cell.column, place or cell.place), words)
+
+    def lines(self) -> list[str]:
+        """Returns the messages in the order of the file."""
+        lines = []
+        for places in sorted(self._causes.values(), key=min)[:_MOST_CAUSES]:
+            first, others = min(places), len(places) - 1
+            more = f" (and {others:,} more like it)" if others else ""
+            lines.append(f"{self._name}, {first[-1]}{more}: {places[first]}")
+        if (unlisted := len(self._causes) - _MOST_CAUSES) > 0:
+            lines.append(f"{self._name}: and {unlisted:,} more causes")
+        return lines
+
+
+class Ledger:
+    """Holds a grid's problems, its remarks, and the numbers that have been used."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.problems = Messages(name)
+        self.remarks = Messages(name)
+        self._used: set[tuple[str, int, int, str]] = set()
+        self._excuses: dict[tuple[str, int, int], Excuse] = {}
+
+    def refuse(self, error: BadCellError) -> None:
+        for cell, cause in error.faults:
+            self.problems.add(cell, cause)
+
+    def use(self, cells: Iterable[Cell]) -> None:
+        """Enters cells that were read whole, as a value, a parameter, an error or a label."""
+        self._used.update((cell.area, cell.line, cell.column, cell.text) for cell in cells)
+
+    def use_parts(self, cell: Cell, numbers: Iterable[str]) -> None:
+        """Enters some of the numbers in a cell, each as its text."""
+        self._used.update((cell.area, cell.line, cell.column, number) for number in numbers)
+
+    def excuse(self, cell: Cell, excuse: Excuse) -> None:
+        """Notes why a cell was not used. That changes its reason, and not whether it is listed."""
+        self._excuses.setdefault((cell.area, cell.line, cell.column), excuse)
+
+    def unchecked(
+        self, cells: Iterable[Cell], numbers_in: Callable[[Cell], Iterable[str]], reason: str
+    ) -> Iterator[tuple[Cell, Unchecked]]:
+        """Yields each number in these cells that was not used. A merged cell counts once.
+
+        `reason` is for the cells that have no excuse.
+        """
+        for cell in cells:
+            spot = cell.area, cell.line, cell.column
+            if not cell.text or cell.spanned or (*spot, cell.text) in self._used:
+                continue
+            why, context, source = self._excuses.get(spot, Excuse(reason))
+            for number in numbers_in(cell):
+                if (*spot, number) not in self._used:
+                    where = source or self.name, cell.place
+                    yield cell, Unchecked(*where, number, why, context or cell.text)

@@ -228,7 +228,6 @@ dependencies:
   - packaging==25.0
   - pandas==3.0.6
   - pandas-stubs==3.1.2.261202
-  - parse==1.22.4
   - pathspec==1.1.1
   - patsy==1.0.3
   - pdfminer-six==20260107

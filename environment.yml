@@ -17,19 +17,19 @@ dependencies:
   - rich>=13.9
   - pyyaml>=6
   - pylatexenc>=2.10
-  - openpyxl>=3.1
+  - openpyxl>=3.1,<3.2 # its sheet parser is used directly
   - lxml>=5.3
   - python-docx>=1.1
   - pdfplumber>=0.11.6
   - charset-normalizer>=3.4
   - tinycss2>=1.4
   - cssselect2>=0.8
+  - markdown-it-py>=3
   - defusedxml>=0.7
   - filelock>=3.16
   - packaging<26 # Snakemake's own pin
   - pip
   - pip:
-      - parse>=1.20
       - snakemake>=9.27,<10
       - snakemake-executor-plugin-slurm>=2.8
       - ziamath>=0.12

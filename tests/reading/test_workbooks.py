@@ -61,8 +61,6 @@ def test_the_number_format_gives_the_printed_digits(read, value, number_format, 
         ("#DIV/0!", "shows the error #DIV/0!"),
         ("=19/35", "a formula without a saved result"),
         ((19 / 35, "# ?/?"), "shows 5/9 but holds 0.542857"),
-        ((543, "0.0,"), "number format 0.0, is not understood"),
-        ((0.5, "[>1]0;0.0"), "has conditions"),
         (True, "'True' is not a number"),
     ],
 )

@@ -25,7 +25,7 @@ def tabular(body, columns="ll"):
         ("0.54<span class='c3'>1</span>", "0.54¹"),
         ("10<sup><a href='#n'>2</a></sup>", "10⁽²⁾"),
         ("5&times;10<sup>&minus;3</sup>", "5×10⁻³"),
-        ("0.54<sub>3</sub>", "0.54₃"),
+        ("0.54<sub>3</sub>", "0.54⟦power or index⟧₃"),
         ("P<sub>1</sub>, 2<sup>nd</sup>", "P1, 2nd"),
         ("1<sup>1</sup>&frasl;<sub>7</sub>", "1 1/7"),
         ("<math><mn>1</mn><mfrac><mn>1</mn><mn>7</mn></mfrac></math>", "1 1/7"),
@@ -59,7 +59,7 @@ def test_a_page_never_joins_a_mark_to_a_number(source, text):
         (r"\SI{54.3}{\percent}", "54.3 %"),
         (r"\cellcolor{gray!20}\textcolor{red}{\bf 5}", "5"),
         (r"\makecell{Dealer\\wins}", "Dealer wins"),
-        (r"\scaled{5}", r"\scaled 5"),
+        (r"\scaled{5}", r"⟦\scaled⟧5"),
         ("5% 4\n", "5"),
     ],
 )
@@ -149,7 +149,7 @@ def test_no_other_file_is_included(tmp_path):
     [
         ("<div>" * 5000 + TABLE, "nested too deeply"),
         (tabular("{" * 5000 + "1"), "nested too deeply"),
-        (r"\def\a{\a\a}" + tabular(r"\a & 1"), "nested too deeply"),
+        (r"\def\a{\a\a}" + tabular(r"\a & 1"), "characters that macros add"),
         ('[{"a":' * 100_000, "nested too deeply"),
         ("<table><tr><td colspan=1000>a<td>b</table>", "1,000 columns"),
         (f"<table><tr><td>a<td>{'x' * 10_001}{'<tr><td>1' * 4}</table>", "characters in a cell"),

@@ -109,7 +109,7 @@ def test_an_ods_number_has_the_digits_shown_in_any_locale(kind, value, shown, te
     ("shown", "attributes", "cause"),
     [
         ("5/9", 'office:value-type="float" office:value="0.5428"', "shows 5/9 but holds 0.5428"),
-        ("5", 'office:value-type="float" office:value="5400"', "shows 5 but holds 5400"),
+        ("5", 'office:value-type="float" office:value="5400"', "not understood (number format)"),
         ("3/5", 'office:value-type="date" office:date-value="2024-03-05"', "holds the date"),
         ("", 'table:formula="of:=3/5"', "without a saved result"),
     ],

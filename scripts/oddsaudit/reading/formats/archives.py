@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import Literal
 
 from oddsaudit.base.errors import InputError
@@ -11,6 +12,7 @@ from oddsaudit.reading.formats import limits
 SIGNATURE = b"PK\x03\x04"
 PASSWORD = "is locked with a password; save a copy without one"
 
+_CHUNK = 1 << 20
 _STRICT = b"purl.oclc.org/ooxml/"
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 
@@ -22,7 +24,7 @@ def kind_of(content: bytes, name: str) -> Literal["xlsx", "docx", "ods"]:
         parts = archive.namelist()
 
         def read(part: str) -> bytes:
-            return archive.read(part) if part in parts else b""
+            return archive.open(part).read(_CHUNK) if part in parts else b""
 
         locked = any(part.flag_bits & 1 for part in archive.infolist())
         if locked or b"encryption-data" in read("META-INF/manifest.xml"):
@@ -32,6 +34,7 @@ def kind_of(content: bytes, name: str) -> Literal["xlsx", "docx", "ods"]:
                 f"{name}: this file is in the format Strict Open XML; "
                 "save it as an ordinary Excel workbook or Word document"
             )
+        _check_markup(archive, name)
         if read("mimetype").startswith(_ODS):
             return "ods"
     if any(re.fullmatch(r"xl/workbook\d*\.xml", part) for part in parts):
@@ -42,3 +45,28 @@ def kind_of(content: bytes, name: str) -> Literal["xlsx", "docx", "ods"]:
         f"{name}: this is an archive, or an office file of a kind that is not read; "
         "unpack it, or save it as .xlsx, .ods, .docx or PDF"
     )
+
+
+def chunks_of(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    """A part's bytes, a megabyte at a time, cut after a table's row where there is one."""
+    rest = b""
+    with archive.open(part) as stream:
+        while chunk := stream.read(_CHUNK):
+            chunk = rest + chunk
+            end = chunk.rfind(b"row>") + 4 if b"row>" in chunk else len(chunk)
+            rest = chunk[end:]
+            yield chunk[:end]
+    yield rest
+
+
+def _check_markup(archive: zipfile.ZipFile, name: str) -> None:
+    """Refuses XML that would fill the memory as a tree. A sheet's rows are read one at a time."""
+    nodes = 0
+    for part in archive.namelist():
+        is_sheet = "worksheets/" in part or part == "content.xml"
+        for chunk in chunks_of(archive, part) if part.endswith((".xml", ".rels")) else ():
+            if len(chunk) >= _CHUNK and b"<" not in chunk:
+                limits.CELL_LENGTH.check(len(chunk), name)
+            if not (is_sheet and (chunk.endswith(b"row>") or b"<row " in chunk)):
+                nodes += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b'="')
+                limits.MARKUP.check(nodes, name)

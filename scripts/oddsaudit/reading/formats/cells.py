@@ -35,8 +35,8 @@ class Cell(NamedTuple):
         if "⟦" not in self.text or not (tag := TAG.search(self.text)):
             return ""
         return (
-            f"its markup ({tag[1]}) is not understood and may change what it shows; "
-            "type it as it is shown into the file that --template writes"
+            f"something that is not understood ({tag[1]}) may change what the page shows; "
+            "type the number as it is shown into the file that --template writes"
         )
 
     @property

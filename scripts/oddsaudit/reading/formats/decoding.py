@@ -22,7 +22,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
 
-def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:
+def decode(content: bytes, name: str) -> tuple[str, list[str]]:
     """The text, and a remark if it is not Unicode. Raises InputError for what is no text."""
     if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
         raise InputError(f"{name}: this file {PASSWORD}")
@@ -36,8 +36,12 @@ def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:
         line = text.count("\n", 0, max(0, text.find("\0"))) + 1
         raise InputError(f"{name}, line {line}: this is no text; the file is binary or damaged")
     remark = f"{name}: not UTF-8, so read as {encoding.replace('cp125', 'Windows-125')}"
-    text = _COLOUR.sub("", text).removesuffix("\x1a")  # DOS ends a file with Ctrl-Z
-    return text, () if encoding.startswith("utf") else (remark,)
+    text = without_colours(text).removesuffix("\x1a")  # DOS ends a file with Ctrl-Z
+    return text, [] if encoding.startswith("utf") else [remark]
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 def encoding_of(content: bytes) -> str:

@@ -4,14 +4,19 @@ Each format's reader is imported only when it is needed, since its library is sl
 """
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Grid
 from oddsaudit.reading.formats.decoding import decode
+from oddsaudit.reading.formats.documents.blocks import Document
+from oddsaudit.reading.formats.documents.outline import grids_of
+from oddsaudit.reading.formats.documents.pasted import read_pasted_page
 from oddsaudit.reading.formats.opening import OpenFile, Source, is_frame, name_of, open_file
-from oddsaudit.reading.formats.splitting import split_text
+from oddsaudit.reading.formats.records import read_json
+from oddsaudit.reading.formats.splitting import LineTest, split_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,85 +33,91 @@ _LATEX = re.compile(r"\\documentclass\b|\\begin ?\{(document|tabular[x*y]?|longt
 _JSON = re.compile(r'\s*((```|//|#).*\n\s*){0,20}(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z)')
 
 
-def read_grids(source: "Source | OpenFile") -> list[Grid]:
+def read_grids(source: "Source | OpenFile", is_whole: LineTest | None = None) -> list[Grid]:
     """One grid for a text file, a sheet or a document's table, then one for a document's prose.
 
-    "-" is standard input. The content tells the format, not the name. Raises InputError rather
-    than return nothing.
+    "-" is standard input. The content tells the format, not the name. A line of text that passes
+    `is_whole` stays one cell. Raises InputError rather than return nothing.
     """
-    if isinstance(source, OpenFile):
-        name, grids = source.name, _read_content(source.content(), source.name)
-    elif is_frame(source):
+    if is_frame(source):
         from oddsaudit.reading.formats.frames import read_frame
 
-        name = name_of(source)
-        grids = read_frame(cast("DataFrame", source), name)
-    else:
+        if grids := read_frame(cast("DataFrame", source), "DataFrame"):
+            return grids
+        raise InputError("DataFrame: the table is empty")
+    if not isinstance(source, OpenFile):
         with open_file(source) as file:
-            return read_grids(file)
-    if not grids:
-        raise InputError(f"{name}: the {'table' if is_frame(source) else 'file'} is empty")
-    return grids
+            return read_grids(file, is_whole)
+    name = source.name
+    if _is_binary(source):
+        found, remarks = _read_binary(source.content(), name), list[str]()
+    else:
+        text, remarks = decode(source.content(), name)
+        try:
+            found = _read_text(text, name, is_whole)
+        except RecursionError:
+            raise InputError(f"{name}: {limits.TOO_DEEP}") from None
+    if isinstance(found, Document):
+        remarks += found.remarks
+        found = grids_of(found.blocks, name, is_whole)
+    if not found:
+        raise InputError(f"{name}: the file is empty", *remarks)
+    return [replace(found[0], remarks=tuple(remarks)), *found[1:]]
 
 
 def is_plain_text(file: OpenFile) -> bool:
     """Whether a file starts as lines of text, and not as a workbook, a document or markup."""
-    if file.start.startswith(archives.SIGNATURE) or _PDF.match(file.start):
+    if _is_binary(file):
         return False
     text = file.head[:_SAMPLE]
     return not (_JSON.match(text) or _HTML.search(text) or _LATEX.search(text))
 
 
-def _read_content(content: bytes, name: str) -> list[Grid]:
-    is_archive = content.startswith(archives.SIGNATURE)
-    if not is_archive and not _PDF.match(content):
-        text, remarks = decode(content, name)
-        try:
-            return _read_text(text, name, remarks)
-        except RecursionError:
-            raise InputError(f"{name}: {limits.TOO_DEEP}") from None
+def _is_binary(file: OpenFile) -> bool:
+    return file.start.startswith(archives.SIGNATURE) or _PDF.match(file.start) is not None
+
+
+def _read_binary(content: bytes, name: str) -> list[Grid] | Document:
     try:
-        return _read_archive(content, name) if is_archive else _read_pdf(content, name)
+        match archives.kind_of(content, name) if content.startswith(archives.SIGNATURE) else "pdf":
+            case "xlsx":
+                from oddsaudit.reading.formats.workbook import read_workbook
+
+                return read_workbook(content, name)
+            case "ods":
+                from oddsaudit.reading.formats.open_sheets import read_open_sheets
+
+                return read_open_sheets(content, name)
+            case "docx":
+                from oddsaudit.reading.formats.documents.word import read_word
+
+                return read_word(content, name)
+            case _:
+                from oddsaudit.reading.formats.documents.pdf.pages import read_pdf
+
+                return read_pdf(content, name)
     except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:  # the libraries have no error of their own for a damaged file
         raise InputError(f"{name}: this file is damaged; fetch or save it again") from error
 
 
-def _read_archive(content: bytes, name: str) -> list[Grid]:
-    match archives.kind_of(content, name):
-        case "xlsx":
-            from oddsaudit.reading.formats.workbook import read_workbook
-
-            return read_workbook(content, name)
-        case "ods":
-            from oddsaudit.reading.formats.open_sheets import read_open_sheets
-
-            return read_open_sheets(content, name)
-        case "docx":
-            from oddsaudit.reading.formats.documents.word import read_word
-
-            return read_word(content, name)
-
-
-def _read_pdf(content: bytes, name: str) -> list[Grid]:
-    from oddsaudit.reading.formats.documents.pdf.pages import read_pdf
-
-    return read_pdf(content, name)
-
-
-def _read_text(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
+def _read_text(text: str, name: str, is_whole: LineTest | None) -> list[Grid] | Document:
     if _JSON.match(text):
-        from oddsaudit.reading.formats.records import read_json
+        if '"nbformat"' in text and '"cell_type"' in text:
+            from oddsaudit.reading.formats.documents.notebook import read_notebook
 
-        return read_json(text, name, remarks)
+            return read_notebook(text, name)
+        return read_json(text, name)
     if _HTML.search(text, 0, _SAMPLE):
         from oddsaudit.reading.formats.documents.web import read_web_page
 
-        return read_web_page(text, name, remarks)
+        return read_web_page(text, name)
     if _LATEX.search(text, 0, _SAMPLE):
-        from oddsaudit.reading.formats.documents.latex import read_latex
+        from oddsaudit.reading.formats.documents.latex.reader import read_latex
 
-        return read_latex(text, name, remarks)
-    rows, separator = split_text(text, name)
-    return [Grid(name, rows, remarks, separator)] if rows else []
+        return read_latex(text, name)
+    if page := read_pasted_page(text, name):
+        return page
+    rows, separator = split_text(text, name, is_whole)
+    return [Grid(name, rows, separator=separator)] if rows else []

@@ -23,6 +23,8 @@ CELLS = Limit(8_000_000, "cells")
 CELL_LENGTH = Limit(10_000, "characters in a cell")
 PAGES = Limit(1_000, "pages")
 LATEX = Limit(5_000_000, "characters of LaTeX")
+EXPANSION = Limit(2_000_000, "characters that macros add")
+MARKUP = Limit(3_000_000, "elements and attributes")
 
 TOO_DEEP = "its parts are nested too deeply to be read; copy the table into a file of its own"
 

@@ -5,16 +5,21 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from oddsaudit.reading.figures import split_figure
+from oddsaudit.reading.formats.cells import tagged
+
 # A spreadsheet keeps 15 digits, and its arithmetic leaves noise in the last few.
 _STORED_DIGITS = 15
 _GENERAL_DIGITS = 12
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
-_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
-# Signs, brackets and a currency, which needs no quotes: ₪, kr., R$
-_AROUND = re.compile(r"^([^\d#?.,]|(?<=[^\W\d])\.)+|(?<=[0#?,])([^\d#?.,]|(?<=[^\W\d])\.)+$")
-_FRACTION = re.compile(r"[#0?]\s*/\s*(?:([1-9]\d{0,8})|([#0?]{1,9}))")
-_DECIMAL = re.compile(r"[#0?,]*(?:\.([#0?]{0,30}))?(e[-+][#0]+)?")
+_PIECE = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|e[-+]|[^\W\d]+\.(?= )|.', re.I | re.S)
+_PLACES = re.compile(r"general|[#\d?.,]", re.IGNORECASE)  # the pieces that stand for the digits
+# Around a number these change nothing: signs of money, brackets, marks and the names of units.
+_HARMLESS = re.compile(r"(?:[^\d<>≤≥±×/√‰‱^²³⁻−–-]|(?<=[^\W\d])[-/])*")
+_SCALES = re.compile(r"\b(k|m|bn|bps?|ppm|mille|thousand\w*|[mb]illions?|minus|to|in|of)\b", re.I)
+_FRACTION = re.compile(r"[#0?, ]*[#0?]\s*/\s*(?:([1-9]\d{0,8})|([#0?]{1,9}))")
+_DECIMAL = re.compile(r"([#0?,]*)(?:\.([#0?]{0,30}))?(e[-+][#0]+)?")
 
 
 def stored(number: float, digits: int = _STORED_DIGITS) -> str:
@@ -22,38 +27,70 @@ def stored(number: float, digits: int = _STORED_DIGITS) -> str:
 
 
 def shown(number: float, number_format: str) -> str:
-    """With a decimal point and no thousands marks. Raises ValueError if that cannot be told."""
-    code, sign = _section(number_format, number < 0)
-    if "general" in code or not re.search("[#0?]", code):
-        return stored(number, _GENERAL_DIGITS) + sign
-    value = Decimal(stored(number)).scaleb(2 * code.count("%"))
-    if fraction := _FRACTION.search(code):
-        return _as_fraction(Fraction(value), *fraction.groups()) + sign
-    digits = _AROUND.sub("", code)
-    decimal = _DECIMAL.fullmatch(digits)
-    if not decimal or re.search(r",(\.|$)", digits):
-        raise ValueError(f"the number format {number_format} is not understood; use a plain one")
-    places = decimal[1] or ""
-    if not decimal[2]:
-        return _rounded(value, places) + sign
-    power = value.adjusted() if value else 0
-    return f"{_rounded(value.scaleb(-power), places)}E{power:+03}{sign}"
+    """What a cell shows, with a decimal point and no thousands marks; tagged if that is not known.
+
+    Raises ValueError for a fraction that its format has rounded.
+    """
+    before, code, after, percents = _section(number_format, number < 0)
+    value = Decimal(stored(number)).scaleb(2 * percents)
+    decimal = _DECIMAL.fullmatch(code)
+    if code == "general":
+        digits = stored(number, _GENERAL_DIGITS)
+    elif fraction := _FRACTION.fullmatch(code):
+        digits = _as_fraction(Fraction(value), *fraction.groups())
+    elif not decimal or not code or re.search(r",(\.|$)", code):  # a last comma divides by 1,000
+        return tagged(f"number format {number_format}", stored(number))
+    elif not decimal[3]:
+        digits = _rounded(value, decimal[2] or "")
+    else:
+        step = len(decimal[1]) or 1  # ##0.0E+0 has powers of a thousand
+        power = value.adjusted() // step * step if value else 0
+        digits = f"{_rounded(value.scaleb(-power), decimal[2] or '')}E{power:+03}"
+    return framed(before, digits, after)
+
+
+def framed(before: str, digits: str, after: str) -> str:
+    """A number with as much of the text around it as changes its meaning, as in "1 in 8.0"."""
+    if digits.startswith("-"):
+        before, after = (re.sub("[-−–]", "", text, count=1) for text in (before, after))
+    around = f"{before} {after}"
+    if _HARMLESS.fullmatch(around) and not _SCALES.search(around):
+        return digits + "%" * bool(re.search("%|per ?cent", around))
+    text = f"{before}{digits}{after}".strip()
+    is_glued = before[-1:].isdigit() or after[:1].isdigit()
+    return text if split_figure(text) and not is_glued else tagged("number format", text)
 
 
 @lru_cache(maxsize=1024)
-def _section(number_format: str, negative: bool) -> tuple[str, str]:
-    """The part of a format that shapes the digits, and the percent sign if it shows one."""
-    if re.search(r"\[[<>=]", number_format):
-        raise ValueError(f"the number format {number_format} has conditions; use a plain one")
-    # A quoted percent sign is shown, but does not multiply by 100.
-    marked = _LITERAL.sub(lambda m: "\0" * ("%" in m[0] and m[0][0] in '"\\'), number_format)
-    sections = marked.lower().split(";")
-    code = sections[1] if negative and len(sections) > 1 else sections[0]
-    return code.replace("\0", ""), "%" if "%" in code or "\0" in code else ""
+def _section(number_format: str, negative: bool) -> tuple[str, str, str, int]:
+    """The text before a number, the code of its digits, the text after, and the % that scale it.
+
+    The code is empty if the format has conditions, or shows no digits.
+    """
+    sections: list[list[str]] = [[]]
+    for piece in _PIECE.findall(number_format.replace("@", "General")):
+        if piece == ";":
+            sections.append([])
+        else:
+            sections[-1].append(piece)
+    is_own = negative and len(sections) > 1 and sections[1] != ["General"]
+    pieces = sections[1 if is_own else 0]
+    places = [n for n, piece in enumerate(pieces) if _PLACES.fullmatch(piece)]
+    if not places or re.search(r"\[[<>=]", number_format):
+        return "", "", "", 0
+    before, after = pieces[: places[0]], pieces[places[-1] + 1 :]
+    code = re.sub(r'\\ |" "', " ", "".join(pieces[places[0] : places[-1] + 1])).lower()
+    return _printed(before), code, _printed(after), pieces.count("%")
+
+
+def _printed(pieces: list[str]) -> str:
+    """The text of a format's pieces, without colours, padding and a locale's currency."""
+    text = (piece for piece in pieces if len(piece) == 1 or piece[0] not in "_*[")
+    return "".join(piece.strip('"').removeprefix("\\") for piece in text)
 
 
 def _rounded(value: Decimal, places: str) -> str:
-    """`places` is like "00#": a 0 is always shown, and a # only if it is not a trailing zero."""
+    """The value to places such as "00#", where a # drops a trailing zero."""
     rounded = _ROUNDING.quantize(value, Decimal(1).scaleb(-len(places)))
     whole, _, decimals = f"{rounded:f}".partition(".")
     return f"{whole}.{decimals.rstrip('0').ljust(places.count('0'), '0')}".removesuffix(".")
@@ -68,7 +105,7 @@ def _as_fraction(value: Fraction, denominator: str | None, places: str | None) -
 
 
 def unrounded_fraction(near: Fraction, value: Fraction) -> str:
-    """A fraction claims to be exact, so raises ValueError if its format has rounded it."""
+    """The fraction as text. Raises ValueError if it is rounded, since it claims to be exact."""
     text = f"{near.numerator}/{near.denominator}"
     if abs(near - value) > abs(value) / 10**_GENERAL_DIGITS:
         raise ValueError(

@@ -9,10 +9,10 @@ from fractions import Fraction
 
 from lxml import etree
 
-from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid
-from oddsaudit.reading.formats.documents.marks import raised, tidy
-from oddsaudit.reading.formats.number_formats import shown, stored, unrounded_fraction
+from oddsaudit.reading.formats import archives, limits
+from oddsaudit.reading.formats.cells import Cell, Grid, tagged
+from oddsaudit.reading.formats.documents.marks import lowered, raised, tidy
+from oddsaudit.reading.formats.number_formats import framed, shown, stored, unrounded_fraction
 from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
 from oddsaudit.reading.formats.spans import Layout, Span
 
@@ -23,56 +23,75 @@ _OFFICE, _TABLE, _TEXT, _STYLE = (
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 _FRACTION = re.compile(r"(?:(\d+) +)?(\d+) */ *([1-9]\d*)")
 _SCIENTIFIC = re.compile(r"-?\d+([.,]\d+)?e[-+]?\d+", re.IGNORECASE)
-_DIGITS = re.compile(r"\D*?([.,]?\d(?:[\d.,'’\s]*\d)?)\D*")
+_DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?")
+_ROWS_REPEATED = re.compile(rb'rows-repeated="(\d{1,20})"')
+_CELLS_REPEATED = re.compile(rb'columns-repeated="(\d{1,20})"[^>]*+(?<!/)><text:p')
 
 
 def read_open_sheets(content: bytes, name: str) -> list[Grid]:
     """One grid for each sheet that holds anything."""
+    layout, grids = Layout(name), []
+    looks: dict[str, str] = {}
+    spans: list[Span] = []
+    line = 1
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True)
-        root = etree.fromstring(archive.read("content.xml"), parser)
-    layout, superscripts = Layout(name), _superscript_styles(root)
-    grids = []
-    for table in root.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"):
-        sheet = table.get(f"{_TABLE}name", "")
-        if rows := layout.rows(_spans(table, sheet, superscripts, name)):
-            grids.append(Grid(name, rows, captions=name_as_caption(sheet)))
+        _check_size(archive, name)
+        tags = f"{_STYLE}style", f"{_TABLE}table-row", f"{_TABLE}table"
+        xml = archive.open("content.xml")
+        for _, element in etree.iterparse(xml, tag=tags, resolve_entities=False):
+            table = next(element.iterancestors(tags[2]), element)
+            sheet = table.get(f"{_TABLE}name", "")
+            if element.tag == tags[0]:
+                looks[element.get(f"{_STYLE}name", "")] = _look(element)
+            elif element.tag == tags[1]:
+                # Equal rows are saved once with their count, and so are equal cells.
+                repeats = _count(element, "rows-repeated")
+                filled = list(_row(element, line, sheet, looks, name))
+                limits.CELLS.check(len(spans) + repeats * len(filled), name)
+                spans += filled
+                for below in range(line + 1, line + repeats) if filled else ():
+                    spans += (span._replace(cell=span.cell._replace(line=below)) for span in filled)
+                line += repeats
+            else:
+                if rows := layout.rows(spans):
+                    grids.append(Grid(name, rows, captions=name_as_caption(sheet)))
+                spans, line = [], 1
+            element.clear()
     return grids
 
 
-def _superscript_styles(root: etree._Element) -> set[str]:
-    return {
-        style.get(f"{_STYLE}name", "")
-        for style in root.iter(f"{_STYLE}style")
-        for text in style.iter(f"{_STYLE}text-properties")
-        if re.match("super|[1-9]", text.get(f"{_STYLE}text-position", ""))
-    }
+def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+    """Counts the rows and cells that hold text, with their repeats, before any is parsed."""
+    rows = cells = 0
+    for chunk in archives.chunks_of(archive, "content.xml"):
+        for row in chunk.split(b"<table:table-row"):
+            if filled := row.count(b"</table:table-cell>") * (b"<text:p" in row):
+                down = _ROWS_REPEATED.search(row)
+                repeats = int(down[1]) if down else 1
+                rows += repeats
+                cells += repeats * (filled + sum(int(n) - 1 for n in _CELLS_REPEATED.findall(row)))
+        limits.ROWS.check(rows, name)
+        limits.CELLS.check(cells, name)
 
 
-def _spans(table: etree._Element, sheet: str, superscripts: set[str], name: str) -> list[Span]:
-    """Equal rows are saved once with their count, and so are equal cells."""
-    spans: list[Span] = []
-    line = 1
-    for row in table.iter(f"{_TABLE}table-row"):
-        repeats = _count(row, "rows-repeated")
-        if filled := list(_row(row, line, sheet, superscripts, name)):
-            limits.ROWS.check(repeats, name)
-            limits.CELLS.check(len(spans) + repeats * len(filled), name)
-            spans += filled
-            for below in range(line + 1, line + repeats):
-                spans += (span._replace(cell=span.cell._replace(line=below)) for span in filled)
-        line += repeats
-    return spans
+def _look(style: etree._Element) -> str:
+    for text in style.iter(f"{_STYLE}text-properties"):
+        if text.get(f"{_STYLE}text-line-through-style", "none") != "none":
+            return "struck"
+        if found := re.match("(super|[1-9])|sub|-", text.get(f"{_STYLE}text-position", "")):
+            return "raised" if found[1] else "lowered"
+    return ""
 
 
 def _row(
-    row: etree._Element, line: int, sheet: str, superscripts: set[str], name: str
+    row: etree._Element, line: int, sheet: str, looks: dict[str, str], name: str
 ) -> Iterator[Span]:
     column = 1
     for cell in row.iterchildren(f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"):
         repeats = _count(cell, "columns-repeated")
-        text, fault, number = _content(cell, superscripts)
-        if text and cell.tag == f"{_TABLE}table-cell":
+        text, fault, number = _content(cell, looks)
+        is_struck = looks.get(cell.get(f"{_TABLE}style-name", "")) == "struck"
+        if text and cell.tag == f"{_TABLE}table-cell" and not is_struck:
             limits.COLUMNS.check(column + repeats - 1, f"{name}, sheet {sheet}, row {line}")
             size = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
             for at in range(column, column + repeats):
@@ -84,9 +103,9 @@ def _count(element: etree._Element, what: str) -> int:
     return max(1, int(element.get(f"{_TABLE}number-{what}", 1)))
 
 
-def _content(cell: etree._Element, superscripts: set[str]) -> tuple[str, str, str]:
+def _content(cell: etree._Element, looks: dict[str, str]) -> tuple[str, str, str]:
     """A cell's text, its fault and its stored number."""
-    text = tidy(" ".join(_text(part, superscripts) for part in cell.iterchildren(f"{_TEXT}p")))
+    text = tidy(" ".join(_text(part, looks) for part in cell.iterchildren(f"{_TEXT}p")))
     kind, value = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_OFFICE}value")
     if cell.get(f"{_CALC}value-type") == "error":
         return text, error_fault(text), ""
@@ -104,16 +123,17 @@ def _content(cell: etree._Element, superscripts: set[str]) -> tuple[str, str, st
     return text or tidy(cell.get(f"{_OFFICE}string-value", "")), "", ""
 
 
-def _text(element: etree._Element, superscripts: set[str]) -> str:
+def _text(element: etree._Element, looks: dict[str, str]) -> str:
     if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
         return " "
-    inner = (_text(child, superscripts) + (child.tail or "") for child in element)
+    inner = (_text(child, looks) + (child.tail or "") for child in element)
     text = (element.text or "") + "".join(inner)
-    return raised(text) if element.get(f"{_TEXT}style-name") in superscripts else text
+    look = looks.get(element.get(f"{_TEXT}style-name", ""), "")
+    return {"struck": "", "raised": raised(text), "lowered": lowered(text)}[look] if look else text
 
 
 def _plain(text: str, number: float, is_percentage: bool) -> str:
-    """The digits shown, with a decimal point. The number tells what its locale's marks mean."""
+    """What a cell shows, with a decimal point. The number tells what its locale's marks mean."""
     if not text.strip("#"):
         return shown(number, "General")
     if _SCIENTIFIC.fullmatch(text):
@@ -123,12 +143,12 @@ def _plain(text: str, number: float, is_percentage: bool) -> str:
     if fraction := _FRACTION.search(text):
         near = int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
         return minus + unrounded_fraction(near, Fraction(abs(value))) + percent
-    if found := _DIGITS.fullmatch(text):
-        *before, last = re.split("[.,]", found[1])
+    for found in reversed(list(_DIGITS.finditer(text))):
+        *before, last = re.split("[.,]", found[0])
         for decimals in (len(last) if before else 0, 0):
-            printed = Decimal(re.sub(r"\D", "", found[1])).scaleb(-decimals)
+            printed = Decimal(re.sub(r"\D", "", found[0])).scaleb(-decimals)
             if abs(printed - abs(value)) <= Decimal(1).scaleb(-decimals) + abs(value) / 10**14:
-                return f"{minus}{printed:f}{percent}"
-    elif not number:  # an accountant's dash
+                return framed(text[: found.start()], f"{minus}{printed:f}", text[found.end() :])
+    if not number and not _DIGITS.search(text):  # an accountant's dash
         return "0"
-    raise ValueError(f"the cell shows {text} but holds {number:g}; give it a plain number format")
+    return tagged("number format", text)

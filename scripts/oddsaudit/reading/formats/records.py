@@ -23,7 +23,7 @@ _Record = dict[Name, str]
 _Table = tuple[list[_Record], tuple[str, ...]]  # with its captions
 
 
-def read_json(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
+def read_json(text: str, name: str) -> list[Grid]:
     comments = tuple(filter(None, map(str.strip, _NOT_JSON.findall(text))))
     values = list(_values(_NOT_JSON.sub("", text), name))
     layout = Layout(name)
@@ -40,7 +40,7 @@ def read_json(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
         body = ([record.get(key, "") for key in names] for record in records)
         if rows := layout.rows(headed(names, body, area)):
             captions = tuple(Cell(words, 0, 1, area=f"beside {area}") for words in said)
-            grids.append(Grid(name, rows, () if grids else remarks, captions=captions))
+            grids.append(Grid(name, rows, captions=captions))
     return grids
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from oddsaudit.reading.figures import is_figure
@@ -24,52 +25,60 @@ class Layout:
         self._rows = self._cells = 0
 
     def rows(self, spans: Sequence[Span]) -> tuple[Row, ...]:
-        filled = [_with_fault(span) for span in spans if span.cell.text]
         lines: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
-        for cell, _, _ in filled:
-            limits.check_cell(cell, self._name)
-            lines[cell.line][cell.column] = cell
+        for cell, _, _ in spans:
+            if cell.text:
+                limits.check_cell(cell, self._name)
+                lines[cell.line][cell.column] = _with_fault(cell) if "⟦" in cell.text else cell
+        widths = {line: max(cells) for line, cells in lines.items()}
+        ranges = list(self._ranges(spans, lines))
+        for _, down, across in ranges:
+            widths.update((line, max(widths.get(line, 0), across[-1])) for line in down)
+        self._rows, self._cells = self._rows + len(widths), self._cells + sum(widths.values())
+        limits.ROWS.check(self._rows, self._name)
+        limits.CELLS.check(self._cells, self._name)
+        for cell, down, across in ranges:
+            for line, column in product(down, across):
+                lines[line].setdefault(
+                    column, cell._replace(line=line, column=column, spanned=True)
+                )
+        return tuple(_row(lines[line]) for line in sorted(lines))
+
+    def _ranges(
+        self, spans: Sequence[Span], lines: dict[int, dict[int, Cell]]
+    ) -> Iterator[tuple[Cell, range, range]]:
+        """Each merged cell with its lines and its columns."""
         bottom, right = max(lines, default=0), max(map(max, lines.values()), default=0)
-        for cell, height, width in (span for span in filled if span.height + span.width > 2):
+        area = self._cells
+        for cell, height, width in (s for s in spans if s.height + s.width > 2 and s.cell.text):
             # A range ends with the table, or at other text: pandas makes those of .ods too long.
             line, column = cell.line, cell.column
             down = range(line + 1, min(line + height, bottom + 1))
             across = range(column + 1, min(column + width, right + 1))
             down = range(line, next((n for n in down if column in lines.get(n, ())), down.stop))
             across = range(column, next((m for m in across if m in lines[line]), across.stop))
-            for repeat in self._repeats(cell, down, across):
-                lines[repeat.line].setdefault(repeat.column, repeat)
-        self._rows += len(lines)
-        limits.ROWS.check(self._rows, self._name)
-        return tuple(self._row(lines[line]) for line in sorted(lines))
-
-    def _repeats(self, cell: Cell, down: range, across: range) -> Iterator[Cell]:
-        self._count(len(down) * len(across))
-        return (cell._replace(line=n, column=m, spanned=True) for n in down for m in across)
-
-    def _row(self, cells: dict[int, Cell]) -> Row:
-        last = cells[max(cells)]
-        self._count(last.column - sum(cell.spanned for cell in cells.values()))
-        return tuple(
-            cells.get(column) or Cell("", last.line, column, last.sheet, area=last.area)
-            for column in range(1, last.column + 1)
-        )
-
-    def _count(self, cells: int) -> None:
-        self._cells += cells
-        limits.CELLS.check(self._cells, self._name)
+            area += len(down) * len(across)
+            limits.CELLS.check(area, self._name)
+            if across:
+                yield lines[line][column], down, across
 
 
-def _with_fault(span: Span) -> Span:
+def _row(cells: dict[int, Cell]) -> Row:
+    last = cells[max(cells)]
+    return tuple(
+        cells.get(column) or Cell("", last.line, column, last.sheet, area=last.area)
+        for column in range(1, last.column + 1)
+    )
+
+
+def _with_fault(cell: Cell) -> Cell:
     """Marks a number in unknown markup as one that cannot be used."""
-    cell = span.cell
-    if "⟦" in cell.text and is_figure(TAG.sub("", cell.text).strip()):
-        return span._replace(cell=cell._replace(fault=cell.unclear))
-    return span
+    is_number = is_figure(TAG.sub("", cell.text).strip("₀₁₂₃₄₅₆₇₈₉\ufffd "))
+    return cell._replace(fault=cell.unclear) if is_number else cell
 
 
 def unmerged(grid: Grid) -> Grid:
-    """With each merged cell only in its first place, for numbers that must not count twice."""
+    """The grid with each merged cell only in its first place, so that no number counts twice."""
     if not any(cell.spanned for row in grid.rows for cell in row):
         return grid
     rows = (tuple(c._replace(text="") if c.spanned else c for c in row) for row in grid.rows)

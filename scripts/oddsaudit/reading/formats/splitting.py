@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, count, groupby, islice, repeat
 from statistics import mode
 
@@ -30,12 +30,24 @@ _STRUCK_OUT = re.compile("~~[^~]+~~")
 _GLUED_NUMBERS = re.compile(r"[\d.%/]+\s*[;|\s][\d.%/;|\s]+")
 
 Record = tuple[int, list[str]]  # a line's number, and its cells' texts
+LineTest = Callable[[str], bool]
 
 
-def split_text(text: str, name: str) -> tuple[tuple[Row, ...], str]:
-    """The rows that hold anything, and the separator between their cells."""
+def split_text(
+    text: str, name: str, is_whole: LineTest | None = None
+) -> tuple[tuple[Row, ...], str]:
+    """The rows that hold anything, and the separator between their cells.
+
+    A line that passes `is_whole` stays one cell, and has no say in how the others are split.
+    """
     text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("│", "|").replace("┃", "|")
     limits.ROWS.check(text.count("\n") + (not text.endswith("\n")), name)
+    if is_whole:
+        lines = dict(enumerate(text.split("\n"), 1))
+        whole = {n: _row(n, [line], name) for n, line in lines.items() if is_whole(line)}
+        others, separator = split_text("\n".join(lines[n] * (n not in whole) for n in lines), name)
+        merged = sorted([*others, *filter(None, whole.values())], key=lambda row: row[0].line)
+        return tuple(merged), separator
     if declared := _SEP_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:

@@ -5,110 +5,111 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import repeat
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 import openpyxl
-from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid, trim
+from oddsaudit.reading.formats import archives, limits
+from oddsaudit.reading.formats.cells import Cell, Grid, tagged, trim
+from oddsaudit.reading.formats.documents.marks import lowered, raised, tidy
 from oddsaudit.reading.formats.number_formats import shown, stored
 from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
 from oddsaudit.reading.formats.spans import Layout, Span
 
-_LAST_ROW = limits.Limit(2**20, "rows in a sheet")
-_PREFIX = rb"(?:\w{1,9}:)?"  # some programs write <x:row>
-_MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
+# A sheet that is styled to its end holds a million of these.
+_EMPTY_ROWS = re.compile(
+    rb'(?:<row r="[^>]*+(?:(?<=/)>|>(?:<c [^>]*+(?:(?<=/)>|></c>))*+</row>))++'
+)
+_EMPTY_CELLS = re.compile(rb'(?:<c r="[^>]*+(?:(?<=/)>|></c>))++')
+_ROW_END, _CELL_END = (re.compile(rb"</(?:\w{1,9}:)?%b>" % tag) for tag in (b"row", b"c"))
 _RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](1|true)")
 
 
-class _Survey(NamedTuple):
-    """What openpyxl does not tell when it reads row by row."""
+class _Parser(WorkSheetParser):
+    """openpyxl's own rows have no rich text, and give a formula or its result but never both."""
 
-    has_formulas: bool
-    asks_to_recalculate: bool  # then a formula's saved 0 is a placeholder
-    merged: dict[str, list[bytes]]  # ranges such as A2:A3, by the sheet's path in the archive
+    def parse_cell(self, element: Any) -> Any:
+        return super().parse_cell(element), element.find(FORMULA_TAG) is not None
 
 
 def read_workbook(content: bytes, name: str) -> list[Grid]:
     """One grid for each sheet that holds anything."""
-    survey = _survey(content, name)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sheets = _filled_sheets(archive, name)
+        books = (
+            archive.read(part) for part in archive.namelist() if part.startswith("xl/workbook")
+        )
+        # If it asks to be recalculated, a formula's saved 0 is a placeholder.
+        unset = (None, 0) if any(map(_RECALCULATE.search, books)) else (None,)
+    layout, grids = Layout(name), []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no numbers
-        return list(_grids(content, name, survey))
+        book: Any = openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, keep_links=False, rich_text=True
+        )
+        for sheet in book.worksheets:
+            if rows := layout.rows(_spans(sheet, sheets.pop(sheet._worksheet_path), unset)):
+                grids.append(Grid(name, rows, captions=name_as_caption(sheet.title)))
+    return grids
 
 
-def _survey(content: bytes, name: str) -> _Survey:
-    """Also refuses what is too large, before it is parsed."""
+def _filled_sheets(archive: zipfile.ZipFile, name: str) -> dict[str, io.BytesIO]:
+    """Each sheet's XML without its empty cells. Refuses what is too large, before it is parsed."""
+    sheets: dict[str, io.BytesIO] = {}
     rows = cells = 0
-    has_formulas = asks_to_recalculate = False
-    merged = {}
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        for part in archive.namelist():
-            if part.startswith("xl/workbook"):
-                asks_to_recalculate |= bool(_RECALCULATE.search(archive.read(part)))
-            elif "worksheets/" in part:
-                xml = archive.read(part)
-                rows += _count(rb"</%brow>" % _PREFIX, xml)
-                cells += _count(rb"</%bc>" % _PREFIX, xml)
+    for part in archive.namelist():
+        if "worksheets/" in part:
+            sheets[part] = io.BytesIO()
+            for chunk in archives.chunks_of(archive, part):
+                xml = _EMPTY_CELLS.sub(b"", _EMPTY_ROWS.sub(b"", chunk))
+                rows, cells = rows + _count(_ROW_END, xml), cells + _count(_CELL_END, xml)
                 limits.ROWS.check(rows, name)
                 limits.CELLS.check(cells, name)
-                has_formulas |= bool(re.search(rb"<%bf[ >/]" % _PREFIX, xml))
-                merged[part] = _MERGED.findall(xml)
-    return _Survey(has_formulas, asks_to_recalculate, merged)
+                sheets[part].write(xml)
+            sheets[part].seek(0)
+    return sheets
 
 
-def _count(tag: bytes, xml: bytes) -> int:
-    first = re.search(tag, xml)
+def _count(tag: re.Pattern[bytes], xml: bytes) -> int:
+    first = tag.search(xml)
     return xml.count(first[0]) if first else 0
 
 
-def _grids(content: bytes, name: str, survey: _Survey) -> Iterator[Grid]:
-    """openpyxl gives a formula or its saved result, never both, so formulas take a second pass."""
-    formulas = _sheets(content, results=False) if survey.has_formulas else repeat(None)
-    layout = Layout(name)
-    visited = 0
-    for sheet, typed in zip(_sheets(content, results=True), formulas, strict=False):
-        cells: list[Cell] = []
-        rows = zip(sheet.iter_rows(), typed.iter_rows() if typed else repeat(()), strict=False)
-        for line, (row, row_typed) in enumerate(rows, 1):
-            visited += len(row)
-            limits.CELLS.check(visited, name)
-            _LAST_ROW.check(line, name)
-            cells += _cells(row, row_typed, line, sheet.title, survey.asks_to_recalculate)
-        spans = _spans(cells, survey.merged.get(sheet._worksheet_path, []))
-        if filled := layout.rows(spans):
-            yield Grid(name, filled, captions=name_as_caption(sheet.title))
-
-
-def _sheets(content: bytes, results: bool) -> Iterator[Any]:
-    stream = io.BytesIO(content)
-    book: Any = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # the size that it declares can be too small, and drop rows
-        yield sheet
-
-
-def _spans(cells: list[Cell], merged: list[bytes]) -> list[Span]:
-    ranges = (CellRange(text.decode()) for text in merged)
+def _spans(sheet: Any, xml: io.BytesIO, unset: tuple[int | None, ...]) -> list[Span]:
+    book = sheet.parent
+    dates = book.epoch, book._date_formats, book._timedelta_formats
+    parser: Any = _Parser(xml, sheet._shared_strings, True, *dates, rich_text=True)
+    cells = list(_cells(parser, sheet, unset))
+    ranges = parser.merged_cells.mergeCell if parser.merged_cells else ()
     sizes = {(r.min_row, r.min_col): (r.size["rows"], r.size["columns"]) for r in ranges}
     return [Span(cell, *sizes.get((cell.line, cell.column), ())) for cell in cells]
 
 
-def _cells(results: Any, typed: Any, line: int, sheet: str, zero_is_unset: bool) -> Iterator[Cell]:
-    for column, result in enumerate(results, 1):
-        is_formula = typed and typed[column - 1].data_type == "f" and result.data_type == "n"
-        if is_formula and (result.value is None or (zero_is_unset and result.value == 0)):
-            yield Cell("=", line, column, sheet, UNCALCULATED)
-        elif result.value is not None:
-            text, fault, number = _content(result)
-            yield Cell(text, line, column, sheet, fault, number)
+def _cells(parser: Any, sheet: Any, unset: tuple[int | None, ...]) -> Iterator[Cell]:
+    for _, row in parser.parse():
+        for fields, is_formula in row:
+            cell = ReadOnlyCell(sheet, **fields)
+            if is_formula and cell.data_type == "n" and cell.value in unset:
+                yield Cell("=", cell.row, cell.column, sheet.title, UNCALCULATED)
+            elif cell.value is not None:
+                text, fault, number = _content(cell)
+                if text:
+                    yield Cell(text, cell.row, cell.column, sheet.title, fault, number)
 
 
 def _content(cell: Any) -> tuple[str, str, str]:
     """A cell's text, its fault and its stored number."""
-    value = cell.value
+    value, font = cell.value, cell.font if cell.has_style else None
+    if isinstance(value, CellRichText):
+        runs = (_in_font(str(run), getattr(run, "font", font)) for run in value)
+        return tidy(_unescaped("".join(runs))), "", ""
+    if font and font.strike:
+        return "", "", ""
     match cell.data_type:
         case "e":
             return str(value), error_fault(value), ""
@@ -120,4 +121,21 @@ def _content(cell: Any) -> tuple[str, str, str]:
                 return shown(value, cell.number_format), "", stored(value)
             except ValueError as error:
                 return stored(value), str(error), stored(value)
-    return trim(str(value)), "", ""
+    text = _unescaped(str(value))
+    is_framed = re.search(r'["\\].*@|@.*["\\]', cell.number_format) and re.search(r"\d", text)
+    return tagged(f"number format {cell.number_format}", text) if is_framed else text, "", ""
+
+
+@lru_cache(maxsize=1024)
+def _unescaped(text: str) -> str:
+    """The text with its control characters restored, such as the carriage return _x000D_."""
+    return trim(unescape(text).replace("\r\n", "\n").encode(errors="replace").decode())
+
+
+def _in_font(text: str, font: Any) -> str:
+    if font and font.strike:
+        return ""
+    shift = font and font.vertAlign
+    return (
+        raised(text) if shift == "superscript" else lowered(text) if shift == "subscript" else text
+    )

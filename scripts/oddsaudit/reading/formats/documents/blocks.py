@@ -41,3 +41,9 @@ class Listing:
 
 
 Block = Paragraph | Heading | Table | Listing
+
+
+@dataclass
+class Document:
+    blocks: list[Block]
+    remarks: list[str] = field(default_factory=list)  # on what was not read

@@ -2,25 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from oddsaudit.base.wording import counted
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
 from oddsaudit.reading.formats.documents.blocks import Block, Heading, Listing, Paragraph, Table
 from oddsaudit.reading.formats.documents.captions import attach_captions, sentences
 from oddsaudit.reading.formats.spans import Layout, Span
-from oddsaudit.reading.formats.splitting import split_text
+from oddsaudit.reading.formats.splitting import LineTest, split_text
 
 _SECTION_NUMBER = re.compile(r"^(\d\d?\.)+(\d\d?)? (?=[A-Z])")
 
 
-def grids_of(blocks: Sequence[Block], name: str, remarks: Iterable[str] = ()) -> list[Grid]:
-    outline = _Outline(name)
+def grids_of(blocks: Sequence[Block], name: str, is_whole: LineTest | None) -> list[Grid]:
+    outline = _Outline(name, is_whole)
     for block in attach_captions(blocks):
         outline.add(block)
-    grids = outline.grids()
-    return [replace(first, remarks=tuple(remarks)) for first in grids[:1]] + grids[1:]
+    return outline.grids()
 
 
 def unread_pictures(count: int, name: str) -> list[str]:
@@ -29,8 +27,8 @@ def unread_pictures(count: int, name: str) -> list[str]:
 
 
 class _Outline:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, is_whole: LineTest | None) -> None:
+        self._name, self._is_whole = name, is_whole
         self._layout = Layout(name)
         self._tables: list[Grid] = []
         self._prose: list[Cell] = []
@@ -56,7 +54,7 @@ class _Outline:
                 self._add_table(block, table, self._layout.rows(_placed(spans, table, page)))
             case Listing(text) if text.strip():
                 area = self._next("listing")
-                rows, separator = split_text(text, f"{self._name}, {area}")
+                rows, separator = split_text(text, f"{self._name}, {area}", self._is_whole)
                 rows = tuple(tuple(cell._replace(area=area) for cell in row) for row in rows)
                 self._add_table(block, area, rows, separator)
             case Table() | Listing():

@@ -9,14 +9,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import docx
+from docx.opc.part import PartFactory
 from docx.oxml.parser import parse_xml
+from docx.package import Package
+from docx.parts.document import DocumentPart
 from lxml import etree
 
-from oddsaudit.reading.formats.cells import Cell, Grid
-from oddsaudit.reading.formats.documents.blocks import Block, Heading, Paragraph, Table
-from oddsaudit.reading.formats.documents.marks import fraction, lowered, note_mark, raised, tidy
-from oddsaudit.reading.formats.documents.outline import grids_of, unread_pictures
+from oddsaudit.reading.formats.cells import Cell, tagged
+from oddsaudit.reading.formats.documents import marks
+from oddsaudit.reading.formats.documents.blocks import Block, Document, Heading, Paragraph, Table
+from oddsaudit.reading.formats.documents.marks import tidy
+from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.spans import Span
 
 Element = etree._Element
@@ -24,18 +27,26 @@ Element = etree._Element
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_UNSEEN = {f"{_W}del", f"{_W}moveFrom", f"{_W}pPr", _FALLBACK}
+_UNSEEN = {f"{_W}del", f"{_W}moveFrom", _FALLBACK}
 _CHARACTERS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyphen": "-"}
 _SYMBOLS = {"F0B1": "±", "F02D": "−", "F0B4": "×", "F0BB": "≈", "F0A3": "≤", "F0B3": "≥"}
 _REFERENCES = {f"{_W}footnoteReference": "footnote", f"{_W}endnoteReference": "endnote"}
+_PICTURES = {f"{_W}drawing", f"{_W}pict", f"{_W}object"}  # the last may be an old equation
+_HARMLESS_MATH = re.compile(r"oMath(Para)?|r|e|num|den|sSu[bp]|box|func|fName")
+_ON = ("", "1", "true", "on")
+
+# python-docx knows no document with macros. They are never run.
+for kind in ("document.macroEnabled", "template.macroEnabledTemplate"):
+    PartFactory.part_type_for[f"application/vnd.ms-word.{kind}.main+xml"] = DocumentPart
 
 
-def read_word(content: bytes, name: str) -> list[Grid]:
-    document = docx.Document(io.BytesIO(content))
+def read_word(content: bytes, name: str) -> Document:
+    part: Any = Package.open(io.BytesIO(content)).main_document_part
+    document = part.document
     body = document.element.body
     blocks = list(_Reader(document).read(body))
     pictures = sum(1 for _ in body.iter("{*}pic"))
-    return grids_of(blocks, name, unread_pictures(pictures, name))
+    return Document(blocks, unread_pictures(pictures, name))
 
 
 class _Reader:
@@ -48,6 +59,7 @@ class _Reader:
             if link.reltype.endswith(f"/{kind}s") and not link.is_external
             for note in parse_xml(link.target_part.blob)
         }
+        self._lineages: dict[str | None, list[Any]] = {}
         self._notes_seen = 0
         self._cited: list[str] = []  # the notes that the block being read points at
         self._boxes: list[Element] = []  # and the text boxes that it holds
@@ -81,7 +93,7 @@ class _Reader:
     def _spans(self, table: Element) -> list[Span]:
         spans: list[Span] = []
         latest: dict[int, int] = {}  # for each column, where in `spans` its last cell is
-        rows = (row for row in _children(table, "tr") if row.find(f"{_W}trPr/{_W}del") is None)
+        rows = (row for row in _children(table, "tr") if _is_shown(row))
         for line, row in enumerate(rows, 1):
             column = 1 + int(_setting(row, "trPr", "gridBefore") or 0)
             for cell in _children(row, "tc"):
@@ -98,55 +110,66 @@ class _Reader:
     def _text(self, element: Element) -> str:
         tag = str(element.tag)
         if tag in (f"{_W}t", f"{_M}t"):
-            return element.text or ""
-        if tag in _UNSEEN or tag in _CHARACTERS:
+            return marks.with_glyphs_tagged(element.text or "")
+        if tag in _UNSEEN or tag in _CHARACTERS or tag.endswith("Pr"):
             return _CHARACTERS.get(tag, "")
         if tag == f"{_W}sym":
-            return _SYMBOLS.get(element.get(f"{_W}char", "").upper(), "\ufffd")
+            symbol = _SYMBOLS.get(element.get(f"{_W}char", "").upper(), "\ufffd")
+            return marks.with_glyphs_tagged(symbol)
         if tag in _REFERENCES:
             return self._cite(_REFERENCES[tag], element.get(f"{_W}id"))
         if tag == f"{_W}txbxContent":
             self._boxes.append(element)
             return ""
+        if tag == f"{_W}instrText" and re.match(r"(?i)\s*(eq|symbol) ", element.text or ""):
+            return tagged("equation field")
         parts = [self._text(child) for child in element]
-        if tag == f"{_M}f":
-            return fraction(*parts[-2:])
         text = "".join(parts)
-        match self._look(element) if tag == f"{_W}r" else tag.removeprefix(_M):
-            case "hidden":
-                return ""
-            case "superscript" | "sup":
-                return raised(text)
-            case "subscript" | "sub":
-                return lowered(text)
-            case "d":  # an equation's brackets
-                return f"({text})"
+        if tag in (f"{_W}r", f"{_M}r"):
+            return self._in_font(text, element)
+        if tag.startswith(_M):
+            return _in_equation(element, parts)
+        if tag in _PICTURES:
+            return marks.beside_digits("picture")
+        if tag == f"{_W}ruby":
+            return marks.unknown("ruby", text)
         return f"{text} " if tag == f"{_W}p" else text
 
-    def _look(self, run: Element) -> str:
-        """By the run's own format, or else by its style's."""
-        for holder in (run, *(style.element for style in self._lineage(run, "rPr", "rStyle"))):
-            switches = (_setting(holder, "rPr", name) for name in ("vanish", "strike", "dstrike"))
-            if any(switch in ("", "1", "true", "on") for switch in switches):
-                return "hidden"
-            if position := _setting(holder, "rPr", "vertAlign"):
-                return position
-            if re.match(r"[4-9]|[1-9]\d", _setting(holder, "rPr", "position") or ""):
-                return "superscript"  # raised by two points or more
-        return ""
+    def _in_font(self, text: str, run: Element) -> str:
+        """A run's text as its own format shows it, or else its style or its paragraph's."""
+        paragraph = next(run.iterancestors(f"{_W}p"), run)
+        styles = self._lineage(run, "rPr", "rStyle") + self._lineage(paragraph, "pPr", "pStyle")
+        font = {
+            str(setting.tag).removeprefix(_W): setting.get(f"{_W}val", "")
+            for holder in reversed([run, *(style.element for style in styles)])
+            for setting in holder.iterfind(f"{_W}rPr/*")
+        }
+        position = font.get("position", "0")
+        if any(font.get(name) in _ON for name in ("vanish", "strike", "dstrike")):
+            return ""
+        if font.get("vertAlign") == "superscript" or re.match(r"[4-9]|[1-9]\d", position):
+            return marks.raised(text)  # the latter by two points or more
+        if font.get("vertAlign") == "subscript":
+            return marks.lowered(text)
+        if font.get("em", "none") != "none":
+            return marks.unknown("emphasis mark", text)
+        is_apart = position != "0" or font.get("color", "").upper() == "FFFFFF"
+        return marks.set_apart("text set apart", text) if is_apart else text
 
     def _lineage(self, element: Element, properties: str, name: str) -> list[Any]:
         """An element's style, and those on which it is based."""
-        styles: list[Any] = []
-        style = self._styles.get(_setting(element, properties, name))
-        while style is not None and len(styles) < 20:  # a damaged file's styles can form a ring
-            styles.append(style)
-            style = getattr(style, "base_style", None)
-        return styles
+        key = _setting(element, properties, name)
+        if key not in self._lineages:
+            styles = self._lineages[key] = []
+            style = self._styles.get(key)
+            while style is not None and len(styles) < 20:  # a damaged file's can form a ring
+                styles.append(style)
+                style = getattr(style, "base_style", None)
+        return self._lineages[key]
 
     def _cite(self, kind: str, key: str | None) -> str:
         self._notes_seen += 1
-        mark = note_mark(str(self._notes_seen))
+        mark = marks.note_mark(str(self._notes_seen))
         if (note := self._notes.pop((kind, key), None)) is not None:
             self._cited.append(tidy(f"{mark} {self._text(note)}"))
         return mark
@@ -156,8 +179,35 @@ class _Reader:
         return notes
 
 
+def _in_equation(element: Element, parts: list[str]) -> str:
+    """The text of a part of an equation, from those of its own parts."""
+    name, text = str(element.tag).removeprefix(_M), "".join(parts)
+    given = {
+        str(setting.tag).removeprefix(_M): setting.get(f"{_M}val", "")
+        for setting in element.iterfind(f"{_M}{name}Pr/*")
+    }
+    match name:
+        case "f" if given.get("type") != "noBar":
+            return marks.fraction(*parts[-2:])
+        case "sup" | "sub":
+            return marks.raised(text) if name == "sup" else marks.lowered(text)
+        case "d" if given.get("begChr", "(") in ("(", "["):
+            return f"({text})"
+        case "bar":
+            return marks.accented(text) if given.get("pos") == "top" else text
+        case "acc" if given.get("chr") in (marks.BAR, marks.DOT):
+            return marks.accented(text, given["chr"])
+        case "rad":
+            return tagged("root", text)
+    return text if _HARMLESS_MATH.fullmatch(name) else marks.unknown("equation", text)
+
+
+def _is_shown(row: Element) -> bool:
+    return _setting(row, "trPr", "del") is None and _setting(row, "trPr", "hidden") not in _ON
+
+
 def _children(parent: Element, *names: str) -> Iterator[Element]:
-    """Also those that a content control or a tracked insertion wraps."""
+    """The children of these names, with those that a content control or an insertion wraps."""
     for child in parent:
         name = str(child.tag).removeprefix(_W)
         if name in names:
@@ -167,6 +217,6 @@ def _children(parent: Element, *names: str) -> Iterator[Element]:
 
 
 def _setting(element: Element, properties: str, name: str) -> str | None:
-    """None if it is not set, and "" if it is set without a value."""
+    """The value of one of an element's properties: None if it is not set, and "" if bare."""
     found = element.find(f"{_W}{properties}/{_W}{name}")
     return None if found is None else found.get(f"{_W}val", "")

@@ -16,9 +16,9 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.wording import listed
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.archives import PASSWORD
-from oddsaudit.reading.formats.cells import Grid
-from oddsaudit.reading.formats.documents.blocks import Paragraph
-from oddsaudit.reading.formats.documents.outline import grids_of, unread_pictures
+from oddsaudit.reading.formats.documents.blocks import Document, Paragraph
+from oddsaudit.reading.formats.documents.marks import beside_digits, with_glyphs_tagged
+from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.documents.pdf.rows import Row, rows_of
 from oddsaudit.reading.formats.documents.pdf.runs import Glyph, Rules, Stroke, runs_of
 from oddsaudit.reading.formats.documents.pdf.tables import blocks_of
@@ -31,7 +31,7 @@ _THIN = 3  # points: a rectangle thinner than this is a rule
 _SCAN = "run text recognition (OCR) on it and compare the digits, or type the table into a CSV file"
 
 
-def read_pdf(content: bytes, name: str) -> list[Grid]:
+def read_pdf(content: bytes, name: str) -> Document:
     pages: list[list[Row]] = []
     scans, pictures = [], 0
     with _opened(content, name) as pdf:
@@ -56,7 +56,7 @@ def read_pdf(content: bytes, name: str) -> list[Grid]:
             f"{name}, page {listed(scans)}: a scan, of which only recognised text was read; "
             "compare its digits with the page"
         )
-    return grids_of(blocks, name, remarks)
+    return Document(blocks, remarks)
 
 
 def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
@@ -69,16 +69,29 @@ def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
 
 
 def _rows(page: Any, is_tex: bool) -> Iterator[Row]:
-    """Text that is turned on its side, as a wide table often is, is read as a page of its own."""
+    """The rows within a page's crop box. Text on its side is read as a page of its own."""
     turned: defaultdict[int, list[Glyph]] = defaultdict(list)
+    left, bottom, right, top = _crop_box(page)
     for char in page.chars:
-        a, b, *_ = char["matrix"]
+        a, b, _, _, x, y = char["matrix"]
         turns = (0 if a > 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
-        if char["text"] and (glyph := _glyph(char, turns)).em > 0:
+        glyph, outside = _glyph(char, turns), max(left - x, x - right, bottom - y, y - top)
+        if 0 < outside < glyph.em:  # the edge may cut through a number
+            glyph = glyph._replace(text=beside_digits("edge of the page"))
+        if max(outside, 0) < glyph.em:
             turned[turns].append(glyph)
     for turns, glyphs in sorted(turned.items()):
         rules = _rules(page, turns)
         yield from rows_of(runs_of(glyphs, rules, is_tex), rules, page.page_number)
+
+
+def _crop_box(page: Any) -> tuple[float, float, float, float]:
+    """The part of a page that is shown. pdfplumber's own `cropbox` is wrong on a rotated page."""
+    x0, y0, x1, y1 = page.page_obj.mediabox
+    left, bottom, right, top = page.page_obj.cropbox
+    margins, turns = [left - x0, bottom - y0, x1 - right, y1 - top], page.rotation // 90
+    left, bottom, right, top = margins[turns:] + margins[:turns]
+    return left, bottom, page.width - right, page.height - top
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
@@ -98,7 +111,15 @@ def _glyph(char: dict[str, Any], turns: int) -> Glyph:
     if bottom < baseline and char["text"].isalnum():  # raised by the operator Ts, not the matrix
         baseline = bottom - 0.2 * (bottom - top)
     is_bold = _BOLD.search(str(char["fontname"])) is not None
-    return Glyph(char["text"], left, right, baseline, bottom - top, is_bold)
+    text = "\ufffd" if char["text"].startswith("(cid:") else char["text"]
+    return Glyph(
+        with_glyphs_tagged(text) or beside_digits("unknown glyph"),
+        left,
+        right,
+        baseline,
+        bottom - top,
+        is_bold,
+    )
 
 
 def _rules(page: Any, turns: int) -> Rules:

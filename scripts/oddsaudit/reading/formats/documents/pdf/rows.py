@@ -12,7 +12,7 @@ from oddsaudit.reading.formats.documents.blocks import CAPTION
 from oddsaudit.reading.formats.documents.marks import MARK
 from oddsaudit.reading.formats.documents.pdf.runs import Rules, Run
 
-_FIGURE = re.compile(r"[-−+<>~≈$€£]?[.,]?\d[^A-Za-z]*([eE][-+]?\d+)?")
+_FIGURE = re.compile(r"(?:⟦[^⟧]*⟧)*[-−+<>~≈$€£]?[.,]?\d(?:⟦[^⟧]*⟧|[^A-Za-z⟦])*([eE][-+]?\d+)?")
 _STARTS_A_NOTE = re.compile(rf"{MARK}|(Notes?|Sources?):")
 _PROSE = 30  # characters in a line, from which on it is hardly a cell's
 _PAGE_COLUMN = 5  # lines, from which on text to the left is a column of the page and no cell

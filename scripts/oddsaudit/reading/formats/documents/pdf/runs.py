@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from oddsaudit.reading.formats.cells import TAG, tagged
 from oddsaudit.reading.formats.documents.marks import fraction, lowered, raised, tidy
 
 # In ems. TeX draws no spaces, and leaves 1 em or more between columns. The others draw every
@@ -46,6 +47,11 @@ class Rules:
     def across(self, top: float, bottom: float, x: float) -> list[Stroke]:
         return _crossing(self._across, top, bottom, x)
 
+    def between(self, top: float, bottom: float) -> list[Stroke]:
+        return self._across[
+            bisect_left(self._across, (top,)) : bisect_left(self._across, (bottom,))
+        ]
+
     def down(self, left: float, right: float, y: float) -> list[Stroke]:
         return _crossing(self._down, left, right, y)
 
@@ -58,6 +64,7 @@ class Run:
     baseline: float
     em: float
     is_bold: bool
+    is_fraction: bool = False
 
     @property
     def middle(self) -> float:
@@ -68,9 +75,12 @@ class Run:
 
 
 def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
-    """In the order of drawing."""
+    """A page's runs, in the order in which they are drawn."""
     draws_spaces = _draws_spaces(glyphs, is_tex)
     pieces = _with_fractions(list(_pieces(glyphs, rules, draws_spaces)), rules)
+    for piece in pieces:
+        if _is_crossed(piece, rules):
+            piece.text = tagged("line over or through it", piece.text)
     runs: list[Run] = []
     for piece in _with_scripts(pieces):
         if runs and _continues(runs[-1], piece, rules, draws_spaces):
@@ -80,7 +90,7 @@ def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
             last.is_bold &= piece.is_bold
         else:
             runs.append(piece)
-    tidied = (replace(run, text=tidy(_composed(run.text))) for run in runs)
+    tidied = (replace(run, text=tidy(_without_ligatures(run.text))) for run in runs)
     return [run for run in tidied if run.text.strip(". ")]  # dots only lead the eye
 
 
@@ -139,10 +149,22 @@ def _with_fractions(pieces: list[Run], rules: Rules) -> list[Run]:
                 beside = [run for run in kept[-2:-1] if abs(run.baseline - bars[0].at) < 0.6 * em]
                 baseline = beside[0].baseline if beside else bars[0].at + 0.3 * em
                 size = beside[0].em if beside else em
-                kept[-1] = Run(fraction(above.text, below.text), left, right, baseline, size, False)
+                text = fraction(above.text, below.text)
+                kept[-1] = Run(text, left, right, baseline, size, False, is_fraction=True)
                 continue
         kept.append(below)
     return kept
+
+
+def _is_crossed(piece: Run, rules: Rules) -> bool:
+    """Whether digits are struck out, recur or lie under a root. A table's rules reach further."""
+    if piece.is_fraction or not re.search(r"\d", piece.text):
+        return False
+    for stroke in rules.between(piece.baseline - piece.em, piece.baseline - 0.15 * piece.em):
+        slack = piece.em * (0.6 if piece.baseline - stroke.at < 0.55 * piece.em else 0.1)
+        if piece.left - slack < stroke.start and stroke.end < piece.right + slack:
+            return True
+    return False
 
 
 def _with_scripts(pieces: list[Run]) -> Iterator[Run]:
@@ -155,7 +177,7 @@ def _with_scripts(pieces: list[Run]) -> Iterator[Run]:
     beside: defaultdict[int, list[Run]] = defaultdict(list)
     for n, piece in enumerate(pieces):
         reach = (bisect_left(heights, piece.baseline + side * piece.em) for side in (-1, 1))
-        near = by_height[slice(*reach)] if len(piece.text) <= 12 else []
+        near = by_height[slice(*reach)] if len(TAG.sub("", piece.text)) <= 12 else []
         hosts = [m for m in near[:200] if _is_script_of(piece, pieces[m])]
         if not hosts:
             beside[n].append(piece)
@@ -176,9 +198,7 @@ def _is_script_of(piece: Run, host: Run) -> bool:
     return (follows or leads) and _SCRIPT_SHIFT < abs(rise) < 0.7
 
 
-def _composed(text: str) -> str:
-    """Without ligatures. A glyph that the font gives no character for must not pass for digits."""
-    text = re.sub(r"\(cid:\d+\)", "\ufffd", text)
+def _without_ligatures(text: str) -> str:
     return re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
 
 

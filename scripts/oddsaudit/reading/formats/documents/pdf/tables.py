@@ -32,7 +32,7 @@ def blocks_of(rows: Sequence[Row]) -> Iterator[Block]:
 
 
 def _has_digits(box: Box) -> bool:
-    return len(box.text) < _LONGEST_NUMBER and any(map(str.isdigit, box.text))
+    return box.is_figure or (len(box.text) < _LONGEST_NUMBER and any(map(str.isdigit, box.text)))
 
 
 def _as_text(row: Row, body: float) -> Block:

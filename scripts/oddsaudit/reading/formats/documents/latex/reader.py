@@ -8,21 +8,35 @@ from pylatexenc import latexwalker
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
+from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
-from oddsaudit.reading.formats.cells import Cell, Grid
-from oddsaudit.reading.formats.documents.blocks import Block, Heading, Listing, Paragraph, Table
+from oddsaudit.reading.formats.cells import Cell, tagged
+from oddsaudit.reading.formats.documents.blocks import (
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    Table,
+)
 from oddsaudit.reading.formats.documents.captions import within_float
-from oddsaudit.reading.formats.documents.latex_text import (
-    SECTIONS,
+from oddsaudit.reading.formats.documents.latex.columns import (
+    ColumnType,
+    as_siunitx_prints,
+    column_types,
+)
+from oddsaudit.reading.formats.documents.latex.macros import SECTIONS, Expander
+from oddsaudit.reading.formats.documents.latex.text import (
     TABULARS,
     Node,
     Typesetter,
     arguments_of,
     name_of,
+    parse,
     source_of,
 )
 from oddsaudit.reading.formats.documents.marks import raised, tidy
-from oddsaudit.reading.formats.documents.outline import grids_of, unread_pictures
+from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.spans import Span
 
 # Listings come first, so that they are kept whole. A comment takes its line's end with it.
@@ -31,7 +45,6 @@ _UNPRINTED = re.compile(
     r"(?P<listing>(?s:.*?))(?:\\end\{(?P=kind)\}|\Z)"
     r"|(?P<escaped>\\[\\%])"
     r"|%.*(?:\n(?![ \t]*\n)[ \t]*)?"
-    r"|(?<![a-z])\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)"
     r"|\\begin\{comment\}(?s:.*?)(?:\\end\{comment\}|\Z)"
     r"|\\cmidrule(?:\[.*?\])?(?:\(.*?\))?\{.*?\}"  # its round brackets are no LaTeX syntax
 )
@@ -39,14 +52,14 @@ _FLOATS = ("table", "table*", "sidewaystable", "wraptable", "subtable", "figure"
 _BOXES = ("resizebox", "scalebox", "adjustbox", "centerline", "parbox", "fbox", "rotatebox")
 _ROW_ENDS = ("\\", "tabularnewline", "cr")
 _MATH = ("equation", "equation*", "displaymath")
-_COLUMN = re.compile(
-    r"@\{([.,]|\\pm|\$?(?:\\[,;]|\{\})?\\pm(?:\\[,;]|\{\})?\$?)\}|\{.*?\}+|\[.*?\]|(\w)"
-)
+_SHAPING = re.compile(
+    r"\$|\\[()]|\\hsize\s*=?[\d. ]*\\hsize"
+)  # in a column's type; they print nothing
 
 
-def read_latex(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
+def read_latex(text: str, name: str) -> Document:
     limits.LATEX.check(len(text), name)
-    reader = _Reader(re.sub(r"\r\n?", "\n", text))
+    reader = _Reader(re.sub(r"\r\n?", "\n", text), name)
     try:
         blocks = list(reader.read())
     except latexwalker.LatexWalkerError:
@@ -56,26 +69,29 @@ def read_latex(text: str, name: str, remarks: tuple[str, ...]) -> list[Grid]:
     pictures = unread_pictures(reader.body.count(r"\includegraphics"), name)
     if others and not blocks:
         raise InputError(*others)
-    return grids_of(blocks, name, [*remarks, *others, *pictures])
+    return Document(blocks, others + pictures)
 
 
 class _Reader:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, name: str) -> None:
+        self._name = name
         self._listings: list[str] = []
-        source = _UNPRINTED.sub(self._keep, source).partition(r"\end{document}")[0]
+        expander = Expander(_UNPRINTED.sub(self._keep, source), name)
+        source = expander.expanded().partition(r"\end{document}")[0]
         self._preamble, _, self.body = source.rpartition(r"\begin{document}")
-        self._typesetter = Typesetter(source)
+        self._column_types = expander.column_types
+        self._typesetter = Typesetter()
 
     def _keep(self, found: re.Match[str]) -> str:
         if found["kind"]:
             self._listings.append(found["listing"])
-            return r"\begin{verbatim}\end{verbatim}"
+            return rf"\begin{{listed}}{len(self._listings) - 1}\end{{listed}}"
         return found["escaped"] or ""
 
     def read(self) -> Iterator[Block]:
-        preamble = self._typesetter.parse(self._preamble)
+        preamble = parse(self._preamble)
         titles = [node for node in preamble if name_of(node) == "title"]
-        yield from self._blocks([*titles, *self._typesetter.parse(self.body)])
+        yield from self._blocks([*titles, *parse(self.body)])
 
     def _blocks(self, nodes: Sequence[Node]) -> Iterator[Block]:
         running: list[Node] = []
@@ -96,8 +112,8 @@ class _Reader:
             return iter([Heading(self._line(last), SECTIONS.index(name))])
         if name in ("caption", "captionof"):
             return iter([Paragraph(self._line(last), is_caption=True)])
-        if name == "verbatim":
-            return iter([Listing(self._listings.pop(0) if self._listings else "")])
+        if number := name == "listed" and re.search(r"\d{1,9}", source_of([node])):
+            return map(Listing, self._listings[int(number[0]) :][:1])
         if name == "item":
             return iter([])
         if not isinstance(node, latexwalker.LatexEnvironmentNode):
@@ -130,27 +146,51 @@ class _Reader:
             )
 
     def _table(self, node: Node) -> Iterator[Block]:
-        nodes = [part for inner in node.nodelist for part in self._typesetter.expansion(inner)]
-        captions = [self._line(arguments_of(n)[-1]) for n in nodes if name_of(n) == "caption"]
-        nodes = [part for part in _without_repeats(nodes) if name_of(part) != "caption"]
-        joints = _joints(source_of((arguments_of(node) or [[]])[-1]))
+        arguments = [(name_of(n), (arguments_of(n) or [[]])[-1]) for n in node.nodelist]
+        captions = [self._line(last) for name, last in arguments if name == "caption"]
+        setup = "".join(source_of(last) for name, last in arguments if name == "sisetup")
+        nodes = [part for part in _without_repeats(node.nodelist) if name_of(part) != "caption"]
+        preamble = source_of((arguments_of(node) or [[]])[-1])
+        columns = dict(enumerate(column_types(preamble, self._column_types, self._name), 1))
+        for column in columns.values():
+            column.is_math = "$" in column.before or name_of(node) == "array"
+            column.options = None if column.options is None else f"{setup},{column.options}"
+            column.before, column.after = (
+                self._line(parse(_SHAPING.sub("", markup)))
+                for markup in (column.before, column.after)
+            )
+        joints = {number: column.joint for number, column in columns.items() if column.joint}
         spans: list[Span] = []
         line = 1
         for row in _split(nodes, _ROW_ENDS):
-            cells = list(self._row(row, line, name_of(node) == "array"))
+            cells = list(self._row(row, line, columns))
             if len(cells) > 1 or cells[0].cell.text:
                 spans += _joined(cells, joints)
                 line += 1
         yield Table(spans, captions + self._take_notes())
 
-    def _row(self, nodes: Sequence[Node], line: int, is_math: bool) -> Iterator[Span]:
+    def _row(
+        self, nodes: Sequence[Node], line: int, columns: dict[int, ColumnType]
+    ) -> Iterator[Span]:
         column = 1
         for cell in _split(nodes, ("&",)):
             width, height = (_count(source_of(cell), m) for m in ("multicolumn", "multirow"))
             top = max(1, line + height + 1) if height < 0 else line  # a negative one reaches up
-            text = tidy(self._typesetter.text(cell, is_math))
+            text = self._cell(cell, columns.get(column) or ColumnType())
             yield Span(Cell(text, top, column), abs(height), max(width, 1))
             column += max(width, 1)
+
+    def _cell(self, nodes: Sequence[Node], column: ColumnType) -> str:
+        text, source = tidy(self._typesetter.text(nodes, column.is_math)), source_of(nodes).strip()
+        if "\\" in text and re.search(r"\d|^\\\w+$", text):  # an unknown macro may be the number
+            return re.sub(r"(?<!⟦)(\\[A-Za-z]+) ?", lambda macro: tagged(macro[1]), text)
+        if not is_figure(text) or "\\multicolumn" in source:
+            return text
+        if column.options is not None and not re.match(r"\{|\\(num|tablenum|SI|qty)", source):
+            text = as_siunitx_prints(text, column.options)
+        if not (column.before + column.after).strip("$€£%"):
+            return text + column.after
+        return tagged("column type", text)
 
     def _line(self, nodes: Sequence[Node]) -> str:
         return tidy(self._typesetter.text(nodes))
@@ -190,20 +230,9 @@ def _count(cell: str, macro: str) -> int:
     return int(found[1]) if found else 1
 
 
-def _joints(columns: str) -> dict[int, str]:
-    """The columns r@{.}l print one number from two cells. Gives the sign after each such column."""
-    columns = re.sub(
-        r"\*\{(\d\d?)\}\{((?:[^{}]|\{[^{}]*\})*)\}", lambda found: found[2] * int(found[1]), columns
-    )
-    joints, count = {}, 0
-    for sign, letter in _COLUMN.findall(columns):
-        count += bool(letter)
-        if sign:
-            joints[count] = " ± " if "pm" in sign else sign
-    return joints
-
-
 def _joined(row: Sequence[Span], joints: dict[int, str]) -> list[Span]:
+    """The row with each pair of cells that print one number, as in r@{.}l, made one."""
+
     def moved(column: int) -> int:
         return column - sum(joint < column for joint in joints)
 

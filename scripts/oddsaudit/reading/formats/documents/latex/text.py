@@ -1,4 +1,4 @@
-"""LaTeX as the text that it prints. pylatexenc parses it; TeX is never run."""
+"""LaTeX as the text that it prints. A macro that is not known is tagged."""
 
 import logging
 import re
@@ -9,7 +9,10 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec, MacroStandardArgsParser
 
-from oddsaudit.reading.formats.documents.marks import fraction, lowered, note_mark, raised
+from oddsaudit.reading.formats.cells import tagged
+from oddsaudit.reading.formats.documents import marks
+from oddsaudit.reading.formats.documents.latex.columns import as_siunitx_prints
+from oddsaudit.reading.formats.documents.latex.macros import SECTIONS
 
 Node = Any  # pylatexenc has no types
 
@@ -26,21 +29,21 @@ _SILENT = (
     | _each("", "bf it em rm sf tt sc bfseries itshape ttfamily sffamily boldmath displaystyle")
     | _each("", "tiny scriptsize footnotesize small normalsize large Large strut hfill left right")
     | _each("", "smallskip medskip bigskip newpage clearpage protect ! / endhead endfirsthead")
-    | _each("", "endfoot endlastfoot cmidrule tableofcontents appendix")
+    | _each("", "endfoot endlastfoot cmidrule tableofcontents appendix RaggedRight RaggedLeft")
+    | _each("", "Centering normalfont upshape mdseries rmfamily scshape textstyle xspace unskip")
     | _each("[", "toprule midrule bottomrule addlinespace")
     | _each("*[{", "label ref eqref pageref cref Cref autoref cline hhline noalign vspace url")
-    | _each("*[{", "phantom hphantom vphantom rowcolor cellcolor color includegraphics author date")
-    | _each("*[{", "input include bibliography bibliographystyle bibitem captionsetup sisetup")
-    | _each("*[{", "usepackage documentclass thanks pagestyle thispagestyle")
+    | _each("*[{", "phantom hphantom vphantom rowcolor cellcolor columncolor color author date")
+    | _each("*[{", "include bibliography bibliographystyle bibitem captionsetup sisetup")
+    | _each("*[{", "documentclass thanks pagestyle thispagestyle")
     | _each("*[[{", "cite citep citet")
     | _each("[{{", "setlength addtolength setcounter rule")
     | _each("{{{", "specialrule definecolor")
-    | _each("*{[[{", "newcommand renewcommand providecommand newcolumntype")
 )
 _WRAPPERS = (  # they print their last argument
     _each("{", "textbf textit textrm textsf texttt textsc textnormal emph underline text mbox")
     | _each("{", "mathbf mathrm mathit mathsf mathtt boldsymbol bm ensuremath operatorname fbox")
-    | _each("{", "boxed centerline")
+    | _each("{", "boxed centerline textsl textup textmd mathnormal uline hl hbox")
     | _each("*[{", "makecell thead shortstack num si unit tablenum")
     | _each("*[{{", "textcolor colorbox href rotatebox scalebox parbox raisebox adjustbox")
     | _each("*{{{", "resizebox multicolumn")
@@ -48,9 +51,9 @@ _WRAPPERS = (  # they print their last argument
 )
 _FRACTIONS = _each("{{", "frac dfrac tfrac nicefrac sfrac")
 _NOTES = _each("[{", "footnote tablefootnote")
-SECTIONS = ("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 _OTHERS = (
-    _each("{", "textsuperscript textsubscript tnote sout")
+    _each("{", "textsuperscript textsubscript tnote sout overline input")
+    | _each("*[{", "includegraphics")
     | _each("[{{", "SI qty")
     | _each("[", "footnotemark item")
     | _each("*[{", " ".join(("caption", *SECTIONS)))
@@ -72,27 +75,34 @@ _ENVIRONMENTS = (
     | _each("[{", "minipage subtable adjustbox multicols thebibliography")
     | _each("[{{", "wraptable")
 )
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand)\*?\s*\{?\\([A-Za-z]+)\}?\s*(?:\[(\d)\])?\s*(?=\{)"
-    r"|\\def\s*\\([A-Za-z]+)((?:#\d)*)\s*(?=\{)"
-)
+_KNOWN = _SILENT | _WRAPPERS | _FRACTIONS | _NOTES | _OTHERS
+_ACCENTS = {"overline": marks.BAR, "bar": marks.BAR, "dot": marks.DOT}
+_SHIFTS = {
+    "textsuperscript": marks.raised,
+    "textsubscript": marks.lowered,
+    "tnote": marks.note_mark,
+}
+_PLAIN_TEXT = re.compile("equation|align|gather|split|(display)?math|center|flush|small")
 _SCRIPT = re.compile(r"([_^])\s*(.?)")
-_MOST_EXPANDED = 1_000_000  # characters; a macro may use itself
 
 
 def text_of_math(source: str) -> str:
-    typesetter = Typesetter("")
-    return typesetter.text(typesetter.parse(source), is_math=True)
+    return Typesetter().text(parse(source), is_math=True)
+
+
+def parse(source: str) -> list[Node]:
+    walker = latexwalker.LatexWalker(source, _context(), tolerant_parsing=True)
+    return list(walker.get_latex_nodes()[0])
 
 
 def name_of(node: Node) -> str:
-    """Of a macro, an environment or a special character; otherwise empty."""
+    """The name of a macro, an environment or a special character; otherwise empty."""
     names = (getattr(node, kind, "") for kind in ("macroname", "environmentname", "specials_chars"))
     return "".join(names)
 
 
 def arguments_of(node: Node) -> list[list[Node]]:
-    """Each as the nodes within its brackets. One that was left out has none."""
+    """A node's arguments, each as the nodes within its brackets. One left out has none."""
     given = node.nodeargd.argnlist if getattr(node, "nodeargd", None) else []
     return [[] if part is None else getattr(part, "nodelist", [part]) for part in given or []]
 
@@ -102,30 +112,11 @@ def source_of(nodes: Sequence[Node]) -> str:
 
 
 class Typesetter:
-    """Knows the macros that one document defines, and collects its footnotes."""
+    """Gives the text of one document's nodes, and collects its footnotes."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self) -> None:
         self.notes: list[str] = []  # for the caller to take
-        self._notes_seen = self._expanded = 0
-        self._known = _SILENT | _WRAPPERS | _FRACTIONS | _NOTES | _OTHERS
-        self._bodies: dict[str, str] = {}
-        for found in _DEFINITION.finditer(source):
-            name, count = found[1] or found[3], int(found[2] or 0) or len(found[4] or "") // 2
-            if name not in self._known:
-                self._known[name] = "{" * count
-                self._bodies[name] = _braced(source, found.end())
-        self._context = latexwalker.get_default_latex_context_db()
-        line_end = MacroStandardArgsParser("*[", optional_arg_no_space=True)
-        self._context.add_context_category(
-            "tables",
-            macros=[*map(MacroSpec, self._known, self._known.values()), MacroSpec("\\", line_end)],
-            environments=list(map(EnvironmentSpec, _ENVIRONMENTS, _ENVIRONMENTS.values())),
-            prepend=True,
-        )
-
-    def parse(self, source: str) -> list[Node]:
-        walker = latexwalker.LatexWalker(source, self._context, tolerant_parsing=True)
-        return list(walker.get_latex_nodes()[0])
+        self._notes_seen = 0
 
     def text(self, nodes: Sequence[Node], is_math: bool = False) -> str:
         return "".join(self._pieces(nodes, is_math))
@@ -151,7 +142,9 @@ class Typesetter:
                 return self.text(node.nodelist, is_math)
             case latexwalker.LatexEnvironmentNode():
                 is_math |= name_of(node).startswith(("equation", "align", "gather", "displaymath"))
-                return f" {self.text(node.nodelist, is_math)} "
+                text = self.text(node.nodelist, is_math)
+                is_known = name_of(node) in _ENVIRONMENTS or _PLAIN_TEXT.match(name_of(node))
+                return f" {text if is_known else marks.unknown(name_of(node), text)} "
             case latexwalker.LatexMacroNode():
                 return self._macro(node, is_math)
             case latexwalker.LatexSpecialsNode():
@@ -160,58 +153,64 @@ class Typesetter:
 
     def _macro(self, node: Node, is_math: bool) -> str:
         name, arguments = name_of(node), arguments_of(node)
-        if name in self._bodies:
-            return self.text(self.expansion(node), is_math)
         if name in _SILENT or name in _SYMBOLS:
             return _SYMBOLS.get(name, "")
         if name in _NOTES or name == "footnotemark":
             return self._cite(arguments)
-        if name not in self._known:
-            # One that is not known stays, so that its cell does not pass for a plain number.
-            is_known = _library().latex_context.get_macro_spec(name) is not None
-            return str(_library().node_to_text(node)) if is_known else f"\\{name} "
+        if name in ("includegraphics", "input"):
+            return marks.beside_digits(f"\\{name}")
         before, last = (self.text(part, is_math) for part in [[], [], *arguments][-2:])
+        if name in _ACCENTS and re.search(r"\d", last):
+            return marks.accented(last, _ACCENTS[name])
+        if name not in _KNOWN:
+            return _symbol(node, before + last)
         if name in _FRACTIONS:
-            return fraction(before, last)
-        if name in ("SI", "qty"):
-            return f"{before} {last}".replace("+-", "±")
-        shift = {"textsuperscript": raised, "textsubscript": lowered, "tnote": note_mark}
-        return shift.get(name, str)(last)
-
-    def expansion(self, node: Node) -> list[Node]:
-        """What a macro of the document's own stands for; any other node stands for itself."""
-        if not isinstance(node, latexwalker.LatexMacroNode) or name_of(node) not in self._bodies:
-            return [node]
-        given = {f"#{n}": source_of(part) for n, part in enumerate(arguments_of(node), 1)}
-        body = re.sub(r"#\d", lambda found: given.get(found[0], ""), self._bodies[name_of(node)])
-        self._expanded += len(body) + 10
-        if self._expanded > _MOST_EXPANDED:
-            raise RecursionError
-        return self.parse(body)
+            return marks.fraction(before, last)
+        if name in ("num", "tablenum"):
+            return as_siunitx_prints(last, source_of(arguments[1]) if arguments else "")
+        if name in ("SI", "qty") and arguments:
+            return f"{as_siunitx_prints(before, source_of(arguments[0]))} {last}".replace("+-", "±")
+        if name in ("raisebox", "rotatebox") or (name, before) == ("textcolor", "white"):
+            return marks.set_apart(f"\\{name}", last)
+        return _SHIFTS.get(name, str)(last)
 
     def _cite(self, arguments: list[list[Node]]) -> str:
         self._notes_seen += 1
         number, *note = arguments or [[]]
-        mark = note_mark(self.text(number) or str(self._notes_seen))
+        mark = marks.note_mark(self.text(number) or str(self._notes_seen))
         self.notes += [f"{mark} {self.text(nodes)}" for nodes in note]
         return mark
 
 
+def _symbol(node: Node, arguments: str) -> str:
+    """A macro that has no rule here, as pylatexenc prints it if it holds no digit."""
+    macro = f"\\{name_of(node)}"
+    if re.search(r"\d", arguments):
+        return tagged(macro, arguments)
+    if _library().latex_context.get_macro_spec(name_of(node)) is None:
+        return marks.beside_digits(macro, f"{macro} ") + arguments
+    return str(_library().node_to_text(node)) or marks.beside_digits(macro)
+
+
 def _shifted(script: str, text: str) -> str:
-    return raised(text) if script == "^" else lowered(text) if script == "_" else text
+    return marks.raised(text) if script == "^" else marks.lowered(text) if script == "_" else text
 
 
-def _braced(source: str, start: int) -> str:
-    """What the brace at `start` encloses."""
-    depth = 0
-    for brace in re.compile(r"\\.|[{}]").finditer(source, start, start + 10_000):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if not depth:
-            return source[start + 1 : brace.start()]
-    return ""
+@cache
+def _context() -> Any:
+    """Tells the parser which arguments each macro and environment takes."""
+    context = latexwalker.get_default_latex_context_db()
+    line_end = MacroStandardArgsParser("*[", optional_arg_no_space=True)
+    context.add_context_category(
+        "tables",
+        macros=[*map(MacroSpec, _KNOWN, _KNOWN.values()), MacroSpec("\\", line_end)],
+        environments=list(map(EnvironmentSpec, _ENVIRONMENTS, _ENVIRONMENTS.values())),
+        prepend=True,
+    )
+    return context
 
 
 @cache
 def _library() -> Any:
-    """For accents, dashes and symbols."""
+    """Prints accents, dashes and symbols."""
     return latex2text.LatexNodes2Text()

@@ -1,0 +1,110 @@
+"""What a web page's own style sheets do to its text. tinycss2 parses them; cssselect2 matches."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import cssselect2
+import tinycss2
+from lxml import etree
+
+# The first that matches counts. No other property can change which digits a page shows.
+_LOOKS = {
+    "gone": r"display:none",
+    "blank": r"visibility:(hidden|collapse)|opacity:0(\.0*)?%?;|text-decoration[^;]*line-through",
+    "sup": r"vertical-align:(super|text-top)|font-variant-position:super",
+    "sub": r"vertical-align:sub|font-variant-position:sub",
+    "bar": r"text-decoration[^;]*overline",
+    "clipped": r"clip(-path)?:(?!auto|none)|(left|text-indent):-\d{3}|font-size:0[a-z]*;"
+    r"|color:transparent|unicode-bidi:[a-z-]*override",
+    "apart": r"vertical-align:(?!baseline|middle|inherit)|position:(absolute|fixed)|float:[lr]"
+    r"|(top|bottom|transform|translate):(?!0[a-z]*;|auto|none)|display:(block|table|flex)"
+    r"|color:(white|#fff(fff)?;)|font-feature-settings:.su[pb]s",
+    "ruled": r"border-top(-style)?:[^;]*solid",
+}
+_PATTERNS = {look: re.compile(f";(?:{pattern})") for look, pattern in _LOOKS.items()}
+_PROPERTIES = re.compile(
+    r"display|visibility|opacity|text-(decoration(-line)?|indent)|vertical-align|clip(-path)?|color"
+    r"|font-(size|variant-position|feature-settings)|unicode-bidi|position|float|left|top|bottom"
+    r"|transform|translate|border-top(-style)?|content"
+)
+
+_Declarations = tuple[tuple[bool, str, str], ...]  # whether it is !important, property, value
+
+
+class Style(NamedTuple):
+    look: str = ""  # a key of _LOOKS
+    before: str | None = ""  # text that the style sheet adds; None if it cannot be told
+    after: str | None = ""
+
+
+def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
+    """The style of each element that has one which bears on its text."""
+    matcher = cssselect2.Matcher()
+    for sheet in root.iter("style"):
+        if _is_for_screens(sheet.get("media", "")):
+            _add_rules(tinycss2.parse_stylesheet(sheet.text or "", True, True), matcher)
+    styles = {}
+    for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
+        element, matches = wrapper.etree_element, matcher.match(wrapper)
+        if not matches and not element.attrib:
+            continue
+        declared: defaultdict[str | None, _Declarations] = defaultdict(tuple)
+        declared[None] = ((False, "display", "none"),) * (element.get("hidden") is not None)
+        for _, _, pseudo_element, declarations in matches:
+            declared[pseudo_element] += declarations
+        declared[None] += _declarations(element.get("style", ""))
+        style = Style(_look(declared[None]), _added(declared["before"]), _added(declared["after"]))
+        if style != Style():
+            styles[element] = style
+    return styles
+
+
+def _add_rules(rules: Iterable[Any], matcher: Any) -> None:
+    for rule in rules:
+        if rule.type == "qualified-rule":
+            if declarations := _declarations(tinycss2.serialize(rule.content)):
+                with suppress(cssselect2.SelectorError):  # a browser skips it too
+                    for selector in cssselect2.compile_selector_list(rule.prelude):
+                        matcher.add_selector(selector, declarations)
+        elif getattr(rule, "lower_at_keyword", "") in ("media", "supports", "layer"):
+            is_active = rule.content and _is_for_screens(tinycss2.serialize(rule.prelude))
+            _add_rules(tinycss2.parse_rule_list(rule.content) if is_active else (), matcher)
+
+
+def _is_for_screens(query: str) -> bool:
+    """Whether a media query holds on a wide screen."""
+    return any(not re.search(r"print|speech|max-|prefers|not ", part) for part in query.split(","))
+
+
+@lru_cache(maxsize=1024)
+def _declarations(css: str) -> _Declarations:
+    return tuple(
+        (each.important, each.lower_name, tinycss2.serialize(each.value).strip())
+        for each in tinycss2.parse_blocks_contents(css, True, True)
+        if each.type == "declaration" and _PROPERTIES.fullmatch(each.lower_name)
+    )
+
+
+def _winning(declarations: _Declarations) -> dict[str, str]:
+    return {name: value for _, name, value in sorted(declarations, key=lambda each: each[0])}
+
+
+@lru_cache(maxsize=1024)
+def _look(declarations: _Declarations) -> str:
+    css = "".join(f";{name}:{value}" for name, value in _winning(declarations).items()).lower()
+    return next((look for look, pattern in _PATTERNS.items() if pattern.search(f"{css};")), "")
+
+
+@lru_cache(maxsize=1024)
+def _added(declarations: _Declarations) -> str | None:
+    """The text of a ::before or an ::after, if it is plain."""
+    content, look = _winning(declarations).get("content", "none"), _look(declarations)
+    if content in ("none", "normal") or look in ("gone", "blank"):
+        return ""
+    token = tinycss2.parse_one_component_value(content)
+    is_plain = token.type == "string" and not (look and token.value.strip())
+    return str(token.value) if is_plain else None

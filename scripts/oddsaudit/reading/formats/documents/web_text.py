@@ -1,0 +1,142 @@
+"""What a reader sees of the markup within a line or a cell of a web page."""
+
+import re
+
+from lxml import etree
+
+from oddsaudit.reading.formats.cells import tagged
+from oddsaudit.reading.formats.documents import marks
+from oddsaudit.reading.formats.documents.styles import Style, styles_of
+
+Element = etree._Element
+
+HEADINGS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+BLOCKS = {
+    *("html", "head", "body", "main", "article", "section", "header", "footer", "nav", "aside"),
+    *("div", "p", "blockquote", "center", "form", "details", "summary", "figure", "figcaption"),
+    *("ul", "ol", "li", "dl", "dt", "dd", "hr", "pre", "table", "caption", "tr", "td", "th"),
+    *HEADINGS,
+}
+_HARMLESS = re.compile(
+    r"a|abbr|b|bdi|big|button|cite|code|data|dfn|em|font|i|ins|kbd|label|mark|nobr|output|samp"
+    r"|small|span|strong|time|tt|u|var|wbr|meta|link|\w+:(?!m)\w+|mjx-.*"  # <o:p> is Word's
+    r"|math|semantics|mrow|mn|mi|mo|mtext|mstyle|mspace|mpadded"
+)
+_UNSEEN = ("script", "style", "template", "select", "annotation", "annotation-xml", "mphantom")
+_STRUCK = ("del", "s", "strike")
+_ACCENTS = dict.fromkeys("¯‾_―—\u0304\u0305", marks.BAR) | dict.fromkeys("˙.\u0307", marks.DOT)
+_MARK = re.compile(r"\s*[(\[]?(\d{1,3}|[a-z]|[*†‡§]+)[)\]]?\s*")
+_TEX = re.compile(r"\\\((.{1,200}?)\\\)|\$\$?([^$]{0,200}[\\^][^$]{0,200})\$\$?")
+_PLAIN = Style()
+
+
+class PageText:
+    """Gives the text of a page's elements. Making one empties those that are hidden or struck."""
+
+    def __init__(self, root: Element) -> None:
+        self.pictures = 0
+        self._styles = styles_of(root)
+        self._links_styles = root.find(".//link[@rel='stylesheet']") is not None
+        for element in [*root.iter(*_UNSEEN, *_STRUCK), *root.xpath("//*[@aria-hidden='true']")]:
+            if element.tag in _UNSEEN + _STRUCK or _copies_a_formula(element):
+                element.clear(keep_tail=True)
+                element.tag = "span"
+        for element, style in self._styles.items():
+            # A script commonly unveils the whole page, or fades in a part that holds a table.
+            is_faded = style.look == "blank" and element.find(".//table") is not None
+            if style.look in ("gone", "blank") and not (
+                is_faded or element.tag in ("html", "body")
+            ):
+                _empty(element, keeps_place=style.look == "blank")
+
+    def line(self, element: Element) -> str:
+        return marks.tidy(without_tex(self.of(element)))
+
+    def of(self, element: Element) -> str:
+        tag, style = str(element.tag), self._styles.get(element, _PLAIN)
+        text = self._drawn(element)
+        if style.look in ("gone", "blank"):
+            return text
+        if style is not _PLAIN:
+            added = (marks.unknown("added text") if s is None else s for s in style[1:])
+            text = text.join(added)
+        if tag == "a" and "#" in element.get("href", "") and _is_mark(element, text):
+            return marks.note_mark(text)
+        match tag if tag in ("sup", "sub") else style.look:
+            case "sup" | "sub" as look if tag not in BLOCKS:
+                return marks.raised(text) if look == "sup" else marks.lowered(text)
+            case "bar" | "ruled" as look if look == "bar" or tag not in BLOCKS:
+                text = marks.accented(text)
+            case "clipped" if re.search(r"\d", text) and element.find(".//math") is None:
+                text = tagged("hidden text", text)  # unlike a formula for screen readers
+            case "apart" if tag not in BLOCKS:
+                text = marks.set_apart("text set apart", text)
+            case "" if self._links_styles and element.get("class") and tag not in BLOCKS:
+                text = marks.set_apart("a style from another file", text)
+        return f" {text}\n" if tag in BLOCKS else text
+
+    def inner(self, element: Element) -> str:
+        children = (self.of(child) + (child.tail or "") for child in element)
+        return (element.text or "") + "".join(children)
+
+    def _drawn(self, element: Element) -> str:
+        """The text of an element as its tag draws it."""
+        tag = str(element.tag)
+        if tag in ("img", "svg"):
+            return self._picture(element)
+        if tag in ("mfrac", "msup", "msub", "mover") and len(element) == 2:
+            first, second = (self.of(part).strip() for part in element)
+            if tag == "mfrac" and not re.fullmatch("0[a-z]*", element.get("linethickness", "")):
+                return marks.fraction(first, second)
+            if tag == "mover" and second in _ACCENTS:
+                return marks.accented(first, _ACCENTS[second])
+            if tag in ("msup", "msub"):
+                return first + (marks.raised if tag == "msup" else marks.lowered)(second)
+            return marks.unknown(f"<{tag}>", f"{first} {second}")
+        text = self.inner(element)
+        if tag in ("msqrt", "mroot") or "katex-html" in element.get("class", ""):
+            return tagged("root" if tag != "span" else "KaTeX", text)
+        if tag in BLOCKS or tag in ("sup", "sub", "br") or _HARMLESS.fullmatch(tag):
+            return text + "\n" * (tag == "br")
+        return marks.unknown(f"<{tag}>", text)
+
+    def _picture(self, image: Element) -> str:
+        """Blogs and wikis draw a formula as a picture, and keep its source as the `alt` text."""
+        if re.search("tex|math", image.get("class", "")) and image.get("alt"):
+            return without_tex(rf"\({image.get('alt')}\)")
+        self.pictures += image.tag == "img"
+        return marks.beside_digits("picture", " ")
+
+
+def without_tex(text: str) -> str:
+    """The text with its formulas typeset, which pages that use MathJax hold as LaTeX."""
+    if ("\\" not in text and "^" not in text) or not _TEX.search(text):
+        return text
+    from oddsaudit.reading.formats.documents.latex.text import text_of_math
+
+    return _TEX.sub(lambda found: text_of_math(found[1] or found[2]), text)
+
+
+def _empty(element: Element, keeps_place: bool) -> None:
+    """Takes out an element's text. Unless they keep their place, its rows and cells go too."""
+    tail = element.tail
+    for part in element.iter():
+        part.text = part.tail = None
+        if not (keeps_place and part.tag in BLOCKS):
+            part.tag = "span"
+            part.attrib.clear()
+    element.tail = tail
+
+
+def _copies_a_formula(element: Element) -> bool:
+    """KaTeX and MathJax draw a formula glyph by glyph, beside the same formula in MathML."""
+    parent = element.getparent()
+    is_inline = parent is not None and parent.tag not in BLOCKS and element.tag != "math"
+    return is_inline and parent is not None and parent.find(".//math") is not None
+
+
+def _is_mark(link: Element, text: str) -> bool:
+    """Whether a link into the page shows only a footnote's mark, right after other text."""
+    before, parent = link.getprevious(), link.getparent()
+    follows = before is not None or (parent is not None and (parent.text or parent.tag == "sup"))
+    return bool(follows and _MARK.fullmatch(marks.tidy(text)))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.formats.cells import Cell, Grid, Row, words_of_row
+from oddsaudit.base.wording import counted
+from oddsaudit.reading.formats.cells import Cell, Grid, Row
 from oddsaudit.reading.formats.grid import Source, read_grids
 from oddsaudit.reading.options.patterns import Found, Patterns
 
@@ -20,23 +22,53 @@ def open_grids(source: Source, patterns: Patterns | None = None) -> list[Grid]:
     """
     if not patterns:
         return read_grids(source)
-    grids = read_grids(source)
+    grids = read_grids(source, patterns.matches)
     tabulated = [each for grid in grids for each in _tabulated(grid, patterns)]
     tabulated.sort(key=lambda grid: not grid.rows)
     if tabulated == grids:
-        remark = f"{grids[0].name}: ignored --pattern, since no line matches {_named(patterns)}"
+        remark = f"{grids[0].name}: ignored --pattern, since no line matches {patterns}"
         tabulated[0] = replace(grids[0], remarks=(*grids[0].remarks, remark))
     return tabulated
 
 
-def _named(patterns: Patterns) -> str:
-    return " or ".join(quote(pattern.text) for pattern in patterns.each)
+def lines_of(grids: Iterable[Grid]) -> Iterator[Cell]:
+    """Yields each row and each sentence as one cell."""
+    for grid in grids:
+        yield from (_row_at(row, [_text_of(row)])[0] for row in grid.rows)
+        yield from grid.prose
+
+
+def matching_records(
+    lines: Iterable[Cell], patterns: Patterns, name: str, remarks: list[str]
+) -> Iterator[tuple[Cell, dict[str, str]]]:
+    """Yields the fields of each game or spin, with its line, and counts the lines that are skipped.
+
+    A record goes on until a field comes again, so several patterns can gather it from its lines.
+    """
+    start, fields = None, dict[str, str]()
+    first_skipped, skipped = None, 0
+    for line in lines:
+        matches = patterns.find(line.text)
+        if not matches and line.text.strip():
+            first_skipped, skipped = first_skipped or line, skipped + 1
+        for match in matches:
+            if start and not fields.keys().isdisjoint(match.names):
+                yield start, fields
+                start, fields = None, {}
+            start = start or line
+            fields.update(zip(match.names, match.values, strict=True))
+    first = first_skipped and f"{first_skipped.row_place}, {quote(first_skipped.text)}"
+    if not start:
+        raise InputError(f"{name}: no line matches {patterns}; the first is {first or 'empty'}")
+    yield start, fields
+    if skipped:
+        remarks.append(f"skipped {counted(skipped, 'line')} without a match, from {first}")
 
 
 def _tabulated(grid: Grid, patterns: Patterns) -> Iterator[Grid]:
     """Yields a table of the sentences that match, if any do, and then the grid itself."""
     rows, left = _tabulate(grid.rows, patterns)
-    sentences = dict.fromkeys(cell for cell in grid.prose if patterns.find(cell.text))
+    sentences = dict.fromkeys(cell for cell in grid.prose if patterns.matches(cell.text))
     prose = [cell for cell in grid.prose if cell not in sentences]
     if sentences:
         table, rest = _tabulate(((cell,) for cell in sentences), patterns)
@@ -51,8 +83,7 @@ def _tabulate(rows: Iterable[Row], patterns: Patterns) -> tuple[tuple[Row, ...],
     left: list[Cell] = []
     header: tuple[str, ...] = ()
     for row in rows:
-        text = words_of_row(tuple(cell for cell in row if not cell.spanned))
-        matches = _matches(text, patterns)
+        matches = _matches(_text_of(row), patterns)
         if not any(found for _, found in matches):
             made.append(row)
             header = ()
@@ -70,6 +101,10 @@ def _matches(line: str, patterns: Patterns) -> list[tuple[str, list[Found]]]:
     """Tries each sentence alone first, so that `{}` does not join two that each have a match."""
     found = [(text, patterns.find(text)) for text in _SENTENCE_END.split(line)]
     return found if len(found) == 1 or any(f for _, f in found) else [(line, patterns.find(line))]
+
+
+def _text_of(row: Row) -> str:
+    return " ".join(cell.text for cell in row if cell.text and not cell.spanned)
 
 
 def _row_at(line: Row, texts: Iterable[str]) -> Row:

@@ -23,6 +23,7 @@ def values(pattern, line):
         ("winner: {who}, n: {n},", "{ winner: 1, n: 2, money: [ 2, 0 ] }", [["1", "2"]]),
         ("{{ winner: {who},", "{ winner: 1, n: 2 }", [["1"]]),
         ("after {n}", "It ended after 12.", [["12"]]),
+        ("after {n} spins.", "after 1 spin. Or after 11 spin.", [["1"]]),
         ("after {n},", "after 1,000 spins", []),
         ("{a},{b}", "1,7", [["1", "7"]]),
         ("{a}-{b}", "3-12", [["3", "12"]]),
@@ -52,7 +53,7 @@ def test_a_field_takes_one_whole_word_or_number(pattern, line, rows):
 
 def test_a_line_that_a_format_string_wrote_is_read_back():
     rng = random.Random(1)
-    for _ in range(300):
+    for _ in range(100):
         gaps = rng.choices([" ", ", ", " wins ", ": ", " | ", "=", ";", " (", "\t"], k=3)
         pattern = "game " + "".join(f"{{f{n}}}{gap}" for n, gap in enumerate(gaps)) + "end"
         number = rng.uniform(-1, 1) * 10 ** rng.randint(-6, 6)

@@ -83,6 +83,12 @@ class Patterns:
     def __bool__(self) -> bool:
         return bool(self.each)
 
+    def __str__(self) -> str:
+        return " or ".join(quote(pattern.text) for pattern in self.each)
+
+    def matches(self, line: str) -> bool:
+        return any(next(pattern.find(line), None) for pattern in self.each)
+
     def find(self, line: str) -> list[Found]:
         """Returns the rows that the line gives."""
         for pattern in self.each:
@@ -154,6 +160,8 @@ def _literal(text: str, follows_field: bool, leads_field: bool) -> str:
     start = end = ""
     if follows_field and (percent := re.match(_PERCENT, text, re.IGNORECASE)):
         start, text = "(?<=[%t])", text[percent.end() :]
+    elif follows_field and (noun := re.match(r" (\w+)s\b", text)):  # "1 spin" is one of the spins
+        start, text = rf"\s++{noun[1]}(?:s|(?<=\b1 {noun[1]}))", text[noun.end() :]
     if leads_field and text.endswith(tuple("$€£")):
         end, text = f"(?=[-+−–]?{re.escape(text[-1])})", text[:-1]
     return start + r"(?<!\s)\s++".join(map(re.escape, re.split(r"\s+", text))) + end

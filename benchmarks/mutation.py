@@ -1,25 +1,26 @@
-"""python -m benchmarks.mutation [PART...]: do the tests notice a slip in the statistics?
+"""python -m benchmarks.mutation [--again] [PART...]: do the tests notice a slip in the code?
 
-mutmut makes one small change at a time, and runs the tests that reach it. This prints each change
-that no test noticed, and exits 1 if too few were noticed.
+Makes one small change at a time, and runs the tests that reach it. Prints each change that no test
+noticed, and exits 1 if too few were noticed. --again skips what the last run killed, in functions
+that have not changed since.
 """
 
-import ast
-import json
 import os
-import shutil
-import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import chdir
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-STAGE = ROOT / "results" / "mutation"
-TARGET = 0.95
+import pytest
 
-# The code that makes p-values, intervals, margins, shares of alpha, pooled figures and verdicts.
+from benchmarks.mutants import Mutant, Trial
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "scripts" / "oddsaudit"
+RESULTS = ROOT / "results" / "mutation"
+TARGET = 0.90  # of each part
+
+# The code that makes p-values, intervals, margins, verdicts, and what a reader is shown of them.
 # Each part must be held by its own tests, which are quick and run in one process.
 PARTS = {
     "stats": (["stats/*.py"], ["stats"]),
@@ -52,85 +53,73 @@ PARTS = {
         ["claims/simulated.py"],
         ["claims/test_sampled_facts.py", "claims/test_simulated.py"],
     ),
+    "checking": (
+        ["checking/*.py"],
+        [
+            f"checking/test_{name}.py"
+            for name in (
+                "bars",
+                "diagnosis",
+                "impossible",
+                "looks",
+                "reference",
+                "result",
+                "simulators",
+                "testing",
+            )
+        ],
+    ),
 }
 
-_KILLED = {1, 3}  # exit codes of pytest
-_ENDLESS = {36, 24, -24, 152, 255}  # and of a mutant that ran out of time
 
-
-def main(parts: list[str]) -> int:
+def main(arguments: list[str]) -> int:
+    parts = [word for word in arguments if word != "--again"]
     if unknown := set(parts) - set(PARTS):
         print(f"unknown part {min(unknown)!r}; choose from {', '.join(PARTS)}", file=sys.stderr)
         return 2
-    counts = {part: _mutate(part) for part in parts or PARTS}
+    # A fresh process for each part, so that none finds caches that another has filled.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        counts = {
+            part: pool.submit(mutate, part, *PARTS[part], "--again" in arguments).result()
+            for part in parts or PARTS
+        }
     counts["all"] = sum(counts.values(), Counter())
+    shares = {part: count["killed"] / count.total() for part, count in counts.items()}
     print("\n| Part | Mutants | Survivors | Killed |\n|---|--:|--:|--:|")
     for part, count in counts.items():
-        share = count["killed"] / count.total()
-        print(f"| {part} | {count.total():,} | {count['survived']} | {share:.1%} |")
-    return int(share < TARGET)
+        print(f"| {part} | {count.total():,} | {count['survived']} | {shares[part]:.1%} |")
+    return int(min(shares.values()) < TARGET)
 
 
-def _mutate(part: str) -> Counter[str]:
-    folder = STAGE / part
-    _stage(folder, *PARTS[part])
-    with (folder / "mutmut.log").open("w") as log:
-        print(f"mutating {part}; the log is {log.name}", file=sys.stderr)
-        command = [sys.executable, "-m", "mutmut", "run", "--max-children=1"]
-        # Loading pytest's plugins would take longer than most mutants' tests.
-        environment = os.environ | {"PYTHONPATH": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        subprocess.run(command, cwd=folder, env=environment, stdout=log, stderr=log, check=True)
-    with chdir(folder):
-        return Counter(_outcomes())
+def mutate(part: str, sources: list[str], tests: list[str], again: bool) -> Counter[str]:
+    """Counts the outcomes, and prints each survivor. A mutant that no test reaches is one."""
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    counts: Counter[str] = Counter()
+    with (RESULTS / f"{part}.txt").open("a+" if again else "w+", buffering=1) as killed:
+        killed.seek(0)
+        skipped = set(killed.read().splitlines())
+
+        def record(mutant: Mutant, is_killed: bool) -> None:
+            counts["killed" if is_killed else "survived"] += 1
+            if not is_killed:
+                print(mutant, file=sys.__stdout__, flush=True)
+            elif mutant.name not in skipped:
+                print(mutant.name, file=killed)
+
+        files = sorted(path for pattern in sources for path in PACKAGE.glob(pattern))
+        trial = Trial([_module_name(path) for path in files], skipped, record)
+        paths = sorted(str(path) for pattern in tests for path in (ROOT / "tests").glob(pattern))
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        options = "--override-ini=addopts= --import-mode=importlib --assert=plain --capture=sys -qq"
+        if pytest.main([*options.split(), "--disable-warnings", *paths], [trial]):
+            raise SystemExit(f"the tests of {part} must pass first")
+    return counts
 
 
-def _stage(folder: Path, mutated: list[str], tests: list[str]) -> None:
-    """A copy of the project with the package under src/, where mutmut looks for it."""
-    shutil.rmtree(folder, ignore_errors=True)
-    package, caches = folder / "src" / "oddsaudit", shutil.ignore_patterns("__pycache__")
-    shutil.copytree(ROOT / "scripts" / "oddsaudit", package, ignore=caches)
-    shutil.copytree(ROOT / "config", package / "bundled" / "config")
-    for name in "tests", "benchmarks":
-        shutil.copytree(ROOT / name, folder / name, ignore=caches)
-    for path in (path for pattern in mutated for path in package.glob(pattern)):
-        path.write_text(_with_bare_properties(path.read_text()))
-    settings = {
-        "source_paths": ["src"],
-        "also_copy": ["benchmarks"],
-        "only_mutate": [f"src/oddsaudit/{pattern}" for pattern in mutated],
-        "pytest_add_cli_args": ["--import-mode=importlib", "--tb=no", "-p", "no:cacheprovider"],
-        "pytest_add_cli_args_test_selection": [f"tests/{name}" for name in tests],
-    }
-    lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
-    for_pytest = "[tool.pytest.ini_options]", 'pythonpath = ["."]'
-    (folder / "pyproject.toml").write_text("\n".join(["[tool.mutmut]", *lines, *for_pytest]))
-
-
-def _with_bare_properties(source: str) -> str:
-    """mutmut passes over decorated functions, so `@property` becomes `name = property(name)`."""
-    tree = ast.parse(source)
-    for owner in (node for node in tree.body if isinstance(node, ast.ClassDef)):
-        for method in [node for node in owner.body if isinstance(node, ast.FunctionDef)]:
-            match method.decorator_list:
-                case [ast.Name(id="property" | "cached_property" as decorator)]:
-                    method.decorator_list = []
-                    owner.body += ast.parse(f"{method.name} = {decorator}({method.name})").body
-    return ast.unparse(tree) + "\n"
-
-
-def _outcomes() -> Iterator[str]:
-    """Prints each survivor on the way. A mutant that no test reaches is one."""
-    from mutmut.mutation.diff_apply import get_diff_for_mutant
-
-    for record in sorted(Path("mutants/src").rglob("*.py.meta")):
-        source = record.relative_to("mutants").with_suffix("")
-        for name, code in json.loads(record.read_text())["exit_code_by_key"].items():
-            if code in _KILLED | _ENDLESS:
-                yield "killed"
-                continue
-            yield "survived"
-            diff = get_diff_for_mutant(name, path=source).splitlines()[2:]
-            print(name, *(line for line in diff if line.startswith(("-", "+"))), sep="\n  ")
+def _module_name(path: Path) -> str:
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
 
 
 if __name__ == "__main__":

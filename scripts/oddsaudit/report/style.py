@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, partial, wraps
 from typing import Any, ParamSpec
 
 import matplotlib.style
@@ -74,20 +74,34 @@ def series(index: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Drawing:
-    """A finished figure. As text, in a template, it is the address of its SVG."""
+    """A figure, drawn when it is first used. As text, in a template, it is its SVG's address."""
 
     name: str  # of its files in figures/; users link to these, so it never changes
-    figure: Figure
-    svg: bytes
+    draw: Callable[[], Figure]
+
+    @cached_property
+    def figure(self) -> Figure:
+        with _shared_style():
+            return self.draw()
+
+    @cached_property
+    def svg(self) -> bytes:
+        svg = self._saved(format="svg", metadata={"Date": None})
+        self.figure.set_layout_engine("none")  # the PNG keeps this layout
+        return svg
 
     def __str__(self) -> str:
         return data_uri("image/svg+xml", self.svg)
 
     def files(self) -> dict[str, bytes]:
-        png = io.BytesIO()
+        svg, png = self.svg, self._saved(format="png", dpi=_PNG_DPI, metadata={"Software": None})
+        return {f"figures/{self.name}.svg": svg, f"figures/{self.name}.png": png}
+
+    def _saved(self, **options: Any) -> bytes:
+        content = io.BytesIO()
         with _shared_style():
-            self.figure.savefig(png, format="png", dpi=_PNG_DPI, metadata={"Software": None})
-        return {f"figures/{self.name}.svg": self.svg, f"figures/{self.name}.png": png.getvalue()}
+            self.figure.savefig(content, **options)
+        return content.getvalue()
 
 
 def drawing(name: str) -> Callable[[Callable[Arguments, Figure]], Callable[Arguments, Drawing]]:
@@ -95,15 +109,10 @@ def drawing(name: str) -> Callable[[Callable[Arguments, Figure]], Callable[Argum
 
     def decorate(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Drawing]:
         @wraps(draw)
-        def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Drawing:
-            svg = io.BytesIO()
-            with _shared_style():
-                figure = draw(*args, **kwargs)
-                figure.savefig(svg, format="svg", metadata={"Date": None})
-                figure.set_layout_engine("none")  # the PNG keeps this layout
-            return Drawing(name, figure, svg.getvalue())
+        def named(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Drawing:
+            return Drawing(name, partial(draw, *args, **kwargs))
 
-        return finished
+        return named
 
     return decorate
 

@@ -13,6 +13,7 @@ PARTS = (
     "house_rules",
     "audit",
     "documents",
+    "limits",
     "honest",
     "logs",
     "mistakes",

@@ -1,10 +1,10 @@
 """Expands the config's sweeps into the cases to simulate, and decides how many games each gets."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -83,11 +83,11 @@ def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Cas
     axes = {}
     for name, given in params.items():
         with problems.caught(f"{name} "):
-            axes[name] = _values(given)
+            axes[name] = list(islice(_values(given), MAX_CASES + 1))
+        if math.prod(map(len, axes.values())) > MAX_CASES:
+            problems.append(f"a sweep may hold at most {MAX_CASES:,} cases")
+            return []
     if len(axes) < len(params):
-        return []
-    if math.prod(map(len, axes.values())) > MAX_CASES:
-        problems.append(f"a sweep may hold at most {MAX_CASES:,} cases")
         return []
     cases = []
     for values in product(*axes.values()):
@@ -96,13 +96,13 @@ def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Cas
     return cases
 
 
-def _values(given: object) -> list[object]:
+def _values(given: object) -> Iterable[object]:
     """One value, a range, or a list of either."""
     if not isinstance(given, list):
         return _range(given) if isinstance(given, dict) else [given]
     if not given:
         raise ValueError("is an empty list")
-    return [value for item in given for value in _values(item)]
+    return (value for item in given for value in _values(item))
 
 
 def _range(given: dict[str, object]) -> list[object]:

@@ -20,9 +20,9 @@ def parse_cases(game: str, given: Mapping[str, object]) -> list[Case]:
     for name, values in given.items():
         with problems.caught(f"{name} "):
             axes[name] = parse_values(values)
+        if (count := math.prod(map(len, axes.values()))) > MAX_CASES:
+            raise InputError(f"these values make {count:,} cases, and the limit is {MAX_CASES:,}")
     problems.raise_any()
-    if (count := math.prod(map(len, axes.values()))) > MAX_CASES:
-        raise InputError(f"these values make {count:,} cases, and the limit is {MAX_CASES:,}")
     cases = []
     for values in product(*axes.values()):
         with problems.caught():
@@ -44,7 +44,12 @@ def parse_values(given: object) -> list[object]:
     items = [item.strip() for item in given.split(",")]
     if any(len(item) == 3 and item.isdigit() and item[0] == "0" for item in items[1:]):
         raise ValueError(f"has a comma, which separates values; write {quote(given)} without it")
-    return [value for item in items for value in (_range(item) if ".." in item else [item])]
+    values: list[object] = []
+    for item in items:
+        values += _range(item) if ".." in item else [item]
+        if len(values) > MAX_CASES:
+            raise ValueError(f"has too many values; there may be at most {MAX_CASES:,} cases")
+    return values
 
 
 def steps(first: Fraction, last: Fraction, step: Fraction, most: int = MAX_CASES) -> list[object]:

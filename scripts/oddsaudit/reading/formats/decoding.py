@@ -49,12 +49,8 @@ def encoding_of(content: bytes) -> str:
 
     Left to itself, that library takes a small table in UTF-8 with a − in it for Windows-1252.
     """
-    try:
-        codecs.utf_8_decode(content)  # which lets the last character be cut
-        if b"\0" not in content:
-            return "utf-8-sig"
-    except UnicodeDecodeError:
-        pass
+    if content.startswith(codecs.BOM_UTF8) or (b"\0" not in content and _is_utf_8(content)):
+        return "utf-8-sig"
     from charset_normalizer import from_bytes, utils
 
     windows = ["cp1252", "cp1255", utils.any_specified_encoding(content) or "cp1252"]
@@ -64,3 +60,11 @@ def encoding_of(content: bytes) -> str:
         content, threshold=99, cp_isolation=candidates, cp_exclusion=["latin_1"]
     ).best()
     return best.encoding if best else "cp1252"
+
+
+def _is_utf_8(content: bytes) -> bool:
+    try:
+        codecs.utf_8_decode(content)  # which lets the last character be cut
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -6,6 +6,7 @@ A number is kept as its text, since the digits that are written are the digits t
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from oddsaudit.base.errors import InputError
@@ -17,6 +18,7 @@ from oddsaudit.reading.formats.spans import Layout
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _NEXT = re.compile(r"\S")
 _NOT_JSON = re.compile(r"^[ \t]*(?:```.*|(?://|#)(.*))", re.MULTILINE)  # a fence, or a comment
+_NEXT_RECORD = re.compile(r"[\]}]\s*+,?\s*+[\[{]")
 _PARAMETERS = ("params", "parameters")
 
 _Record = dict[Name, str]
@@ -24,15 +26,15 @@ _Table = tuple[list[_Record], tuple[str, ...]]  # with its captions
 
 
 def read_json(text: str, name: str) -> list[Grid]:
+    _check_size(text, name)
     comments = tuple(filter(None, map(str.strip, _NOT_JSON.findall(text))))
     values = list(_values(_NOT_JSON.sub("", text), name))
     layout = Layout(name)
     grids: list[Grid] = []
-    try:
-        tables = list(_tables(values[0] if len(values) == 1 else values, comments))
-    except ValueError as error:
-        raise InputError(f"{name}: {error}") from None
-    for records, said in tables:
+    said_in_all = 0
+    for records, said in _tables(values[0] if len(values) == 1 else values, comments, name):
+        said_in_all += len(said)
+        limits.CAPTIONS.check(said_in_all, name)
         names = list(dict.fromkeys(key for record in records for key in record))
         limits.COLUMNS.check(len(names), name)
         limits.CELLS.check(len(names) * len(records), name)
@@ -42,6 +44,14 @@ def read_json(text: str, name: str) -> list[Grid]:
             captions = tuple(Cell(words, 0, 1, area=f"beside {area}") for words in said)
             grids.append(Grid(name, rows, captions=captions))
     return grids
+
+
+def _check_size(text: str, name: str) -> None:
+    """Refuses too many values or records before they are parsed, by the signs between them."""
+    limits.CELLS.check(text.count(","), name)
+    limits.ROWS.check(
+        sum(1 for _ in islice(_NEXT_RECORD.finditer(text), limits.ROWS.most + 1)), name
+    )
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
@@ -55,9 +65,15 @@ def _values(text: str, name: str) -> Iterator[Any]:
         yield value
 
 
-def _tables(value: Any, captions: tuple[str, ...]) -> Iterator[_Table]:
-    """What stands beside a list of records, such as "players": 3, speaks for all of them."""
-    if (records := _records(value)) is not None:
+def _tables(value: Any, captions: tuple[str, ...], name: str) -> Iterator[_Table]:
+    """Each list of records, with what stands beside it, such as "players": 3, as its captions."""
+    limits.CELL_LENGTH.check(max(map(len, captions), default=0), name)
+    try:
+        records = _records(value)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+    if records is not None:
+        limits.ROWS.check(len(records), name)
         yield [dict(_fields(record)) for record in records], captions
         return
     inner = {key: part for key, part in value.items() if _holds_records(part)}
@@ -66,7 +82,7 @@ def _tables(value: Any, captions: tuple[str, ...]) -> Iterator[_Table]:
         yield [beside], captions
     said = [f"{' '.join(key)}: {text}" for key, text in beside.items() if text]
     for key, part in inner.items():
-        yield from _tables(part, (*captions, *said, key))
+        yield from _tables(part, (*captions, *said, key), name)
 
 
 def _holds_records(value: Any) -> bool:
@@ -100,7 +116,7 @@ def _records(value: Any) -> list[dict[str, Any]] | None:
 
 
 def _under(header: list[Any], rows: list[Any]) -> list[dict[str, Any]]:
-    """Raises ValueError unless every row can be matched with the header."""
+    """The rows as records. Raises ValueError unless each can be matched with the header."""
     names = [_text(part) for part in header]
     rows = [row if isinstance(row, list) else [row] for row in rows]
     if len(set(names)) < len(names) or any(len(row) > len(names) for row in rows):

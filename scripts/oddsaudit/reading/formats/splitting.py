@@ -42,6 +42,8 @@ def split_text(
     """
     text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("│", "|").replace("┃", "|")
     limits.ROWS.check(text.count("\n") + (not text.endswith("\n")), name)
+    if len(text) > limits.LINE.most:
+        limits.LINE.check(max(map(len, text.split("\n"))), name)
     if is_whole:
         lines = dict(enumerate(text.split("\n"), 1))
         whole = {n: _row(n, [line], name) for n, line in lines.items() if is_whole(line)}
@@ -52,8 +54,8 @@ def split_text(
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = find_separator(text)
-    if separator.strip(" "):
-        limits.CELLS.check(text.count(separator), name)
+    if separator:
+        limits.CELLS.check(_count_cells(text, separator), name)
     rows, cells = [], 0
     for line, texts in _with_whole_sentences(records(text, separator, name), text, separator):
         cells += len(texts)
@@ -61,6 +63,14 @@ def split_text(
         if row := _row(line, texts, name):
             rows.append(row)
     return tuple(rows), separator
+
+
+def _count_cells(text: str, separator: str) -> int:
+    """About how many cells there are, without making them. Between spaces, each word counts."""
+    if separator != " ":
+        return text.count(separator) + text.count("\n")
+    step = 1 << 20
+    return sum(len(text[at : at + step].split()) for at in range(0, len(text), step))
 
 
 def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Record]:
@@ -140,9 +150,9 @@ def _row(line: int, texts: list[str], name: str) -> Row:
 
 def find_separator(text: str) -> str:
     """The one that best sets numbers apart; "" for a file of one column."""
-    filled = (line[:_SAMPLE_WIDTH] for line in io.StringIO(text) if line.strip())
+    filled = (found[0][:_SAMPLE_WIDTH] for found in re.finditer(".+", text) if found[0].strip())
     filled = (line for line in filled if not labelled_values(line))
-    lines = [line.rstrip("\n") for line in islice(filled, _SAMPLE_LINES)]
+    lines = list(islice(filled, _SAMPLE_LINES))
     if not lines:
         return ""
     if any(map(_MARKDOWN_RULE.fullmatch, lines)):

@@ -22,11 +22,9 @@ from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fau
 from oddsaudit.reading.formats.spans import Layout, Span
 
 # A sheet that is styled to its end holds a million of these.
-_EMPTY_ROWS = re.compile(
-    rb'(?:<row r="[^>]*+(?:(?<=/)>|>(?:<c [^>]*+(?:(?<=/)>|></c>))*+</row>))++'
-)
-_EMPTY_CELLS = re.compile(rb'(?:<c r="[^>]*+(?:(?<=/)>|></c>))++')
-_ROW_END, _CELL_END = (re.compile(rb"</(?:\w{1,9}:)?%b>" % tag) for tag in (b"row", b"c"))
+_EMPTY_ROW = re.compile(rb'<row r="[^>]*+(?:(?<=/)>|>(?:<c [^>]*+(?:(?<=/)>|></c>))*+</row>)')
+_EMPTY_CELL = re.compile(rb'<c r="[^>]*+(?:(?<=/)>|></c>)')
+_ROW_END, _VALUE_END = (re.compile(rb"</(?:\w{1,9}:)?%b>" % tag) for tag in (b"row", b"v"))
 _RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](1|true)")
 
 
@@ -60,18 +58,19 @@ def read_workbook(content: bytes, name: str) -> list[Grid]:
 
 def _filled_sheets(archive: zipfile.ZipFile, name: str) -> dict[str, io.BytesIO]:
     """Each sheet's XML without its empty cells. Refuses what is too large, before it is parsed."""
-    sheets: dict[str, io.BytesIO] = {}
+    sheets = {part: io.BytesIO() for part in archive.namelist() if "worksheets/" in part}
     rows = cells = 0
-    for part in archive.namelist():
-        if "worksheets/" in part:
-            sheets[part] = io.BytesIO()
-            for chunk in archives.chunks_of(archive, part):
-                xml = _EMPTY_CELLS.sub(b"", _EMPTY_ROWS.sub(b"", chunk))
-                rows, cells = rows + _count(_ROW_END, xml), cells + _count(_CELL_END, xml)
-                limits.ROWS.check(rows, name)
-                limits.CELLS.check(cells, name)
-                sheets[part].write(xml)
-            sheets[part].seek(0)
+    for part in sheets:
+        for chunk in archives.chunks_of(archive, part):
+            cells += _count(_VALUE_END, chunk) + chunk.count(b"</is>")
+            limits.CELLS.check(cells, name)
+    for part, xml in sheets.items():
+        for chunk in archives.chunks_of(archive, part):
+            filled = _EMPTY_ROW.sub(b"", chunk)
+            rows += _count(_ROW_END, filled)
+            limits.ROWS.check(rows, name)
+            xml.write(_EMPTY_CELL.sub(b"", filled))
+        xml.seek(0)
     return sheets
 
 

@@ -34,18 +34,16 @@ _SCAN = "run text recognition (OCR) on it and compare the digits, or type the ta
 def read_pdf(content: bytes, name: str) -> Document:
     pages: list[list[Row]] = []
     scans, pictures = [], 0
-    with _opened(content, name) as pdf:
-        for count, _ in enumerate(PDFPage.create_pages(pdf.doc), 1):
-            limits.PAGES.check(count, name)
-        is_tex = any("TeX" in str(pdf.metadata.get(key)) for key in ("Creator", "Producer"))
-        for page in pdf.pages:
-            pages.append(list(_rows(page, is_tex)))
-            is_scan = any(
-                i["width"] * i["height"] > page.width * page.height / 2 for i in page.images
-            )
-            scans += [page.page_number] * is_scan
-            pictures += 0 if is_scan else len(page.images)
-            page.close()  # or every page's glyphs stay in memory
+    pdf = _opened(content, name)  # not closed, since that would first load every page
+    for count, _ in enumerate(PDFPage.create_pages(pdf.doc), 1):
+        limits.PAGES.check(count, name)
+    is_tex = any("TeX" in str(pdf.metadata.get(key)) for key in ("Creator", "Producer"))
+    for page in pdf.pages:
+        pages.append(list(_rows(page, is_tex)))
+        is_scan = any(i["width"] * i["height"] > page.width * page.height / 2 for i in page.images)
+        scans += [page.page_number] * is_scan
+        pictures += 0 if is_scan else len(page.images)
+        page.close()  # or every page's glyphs stay in memory
     if not any(pages):
         raise InputError(f"{name}: this PDF holds no text, so it may be a scan; {_SCAN}")
     margins = _take_margins(pages)

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.stats import binom
 
 from benchmarks.measuring import Row
-from oddsaudit.claims import hints, simulated, table
+from oddsaudit.claims import hints, noise, simulated, table
 from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.model.claim import Claim, Origin, StatedError
 from oddsaudit.model.game import Case, Key, Kind
@@ -32,6 +32,8 @@ CASES = (
     "dreidel_ruin players=2 coins=3",
 )
 PAST_THE_LIMIT = ("old_maid players=5 deck=joker", "old_maid players=8 deck=queen")
+RUNS = (3, 5, 10)
+TABLES_OVER_RUNS = {100: 500, 10**4: 500}  # by the games of one run
 _SEED = 1
 _DECIMALS = 6  # so many that rounding excuses next to nothing
 
@@ -54,6 +56,13 @@ def measure() -> Iterator[Row]:
                     by_kind[kind].append(count)
         settings = sum(map(len, by_kind.values()))
         yield from (_row(f"{what}: {kind}", each, settings) for kind, each in by_kind.items())
+    for runs in RUNS:
+        counts = [
+            refutations_over_runs(case, runs, games, tables)
+            for case in CASES
+            for games, tables in TABLES_OVER_RUNS.items()
+        ]
+        yield _row(f"Honest tables: means with errors over {runs} runs", counts, len(counts))
     yield _row("Right numbers held against our own games", [refutations_of_right(300)], 1)
 
 
@@ -77,6 +86,23 @@ def refutations(identity: str, games: int, tables: int) -> dict[str, Count]:
     return {kind: Count(setting, refuted.count(kind), tables) for kind in kinds}
 
 
+def refutations_over_runs(identity: str, runs: int, games: int, tables: int) -> Count:
+    """Each table has all of a case's means, with NumPy's error over the runs and no `trials`."""
+    case = parse_identity(identity)
+    simulate = load_part(case.game, "simulator").simulate
+    rng = np.random.default_rng([_SEED, runs, games, *identity.encode()])
+    claims = []
+    for author in range(tables):
+        tallies = [simulate(case.params, games, rng) for _ in range(runs)]
+        for key in (key for metric in case.metrics.values() for key in case.keys_of(metric)):
+            means = np.array([float(tally.sums_of(key)[0] / games) for tally in tallies])
+            mean, se = _printed(means.mean()), _printed(means.std() / math.sqrt(runs))
+            error = StatedError(se.high)
+            claims.append(Claim(str(author), case, key, None, mean, error=error, runs=runs))
+    setting = f"{identity}, {runs} runs of {games:,} games"
+    return Count(setting, len(_refuted_sources(claims)), tables)
+
+
 def refutations_of_right(tables: int) -> Count:
     """Exact values to all their digits, with the solver held back. Each case has its own games."""
     claims = []
@@ -90,7 +116,8 @@ def refutations_of_right(tables: int) -> Count:
 
 
 def _refuted_sources(claims: Sequence[Claim]) -> set[str]:
-    with patch.object(hints, "MAX_HINTED", 0):
+    # Hints, and the error that would have gone unnoticed, take long and change no verdict.
+    with patch.object(hints, "MAX_HINTED", 0), patch.object(noise, "reach", lambda *_: 1.0):
         judged = zip(claims, table.audit_claims(claims).judgements, strict=True)
     return {claim.source for claim, each in judged if each.verdict is Verdict.REFUTED}
 

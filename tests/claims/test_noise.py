@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from scipy.stats import binom, norm
+from scipy.stats import binom, norm, t
 
 from oddsaudit.claims.noise import Held, hold, ordinary_games
 from oddsaudit.claims.table import audit_claims
@@ -156,3 +156,28 @@ def test_ordinary_noise_is_measured_from_the_nearer_edge_on_both_sides():
     games = (1.96 * 0.5 / 0.005) ** 2  # 49% and 51% each miss by half a point
     for text in "49%", "51%":
         assert ordinary_games(printed(text), half) == pytest.approx(games, rel=0.03)
+
+
+def test_an_error_over_a_few_runs_is_held_against_students_t():
+    def over(runs, text):
+        return audited("old_maid pairs=4", "dealer_wins", text, se=0.00002, runs=runs)
+
+    gap = 0.5429565 - 19 / 35
+    for runs in 3, 5, 10:
+        widened = 0.00002 * math.sqrt(runs / (runs - 1))  # NumPy divides by the runs
+        assert over(runs, "0.542957")["p"] == pytest.approx(2 * t.sf(gap / widened, runs - 1))
+    verdicts = [over(runs, "0.542957")["verdict"] for runs in (3, 5, 10, None)]
+    assert verdicts == ["within_noise", "within_noise", "refuted", "refuted"]
+    assert over(3, "0.544000")["verdict"] == "refuted"
+
+
+def test_runs_that_tie_tell_no_error():
+    row = audited("old_maid pairs=4", "dealer_wins", "0.300", se=0.0005, runs=3)
+    assert row["verdict"] == "undecidable"
+
+
+@pytest.mark.parametrize(("tolerance", "verdict"), [("1e-5", "confirmed"), ("1e-6", "refuted")])
+def test_a_tolerance_is_a_share_of_the_printed_value(tolerance, verdict):
+    text = f"{19 / 35 * (1 + 5e-6):.12f}"
+    row = audited("old_maid pairs=4", "dealer_wins", text, tolerance=Fraction(tolerance))
+    assert row["verdict"] == verdict

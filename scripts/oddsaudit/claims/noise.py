@@ -29,6 +29,7 @@ class Noise(NamedTuple):
 
     trials: int | None = None
     se: float | None = None
+    runs: int | None = None  # whose spread gave the error
 
     @classmethod
     def of(cls, claim: Claim) -> "Noise | None":
@@ -37,8 +38,10 @@ class Noise(NamedTuple):
             return None
         if claim.trials is not None:
             return cls(claim.trials)
+        if claim.runs and claim.error and _shows_no_spread(claim.error.se, claim.printed):
+            return cls()
         if claim.error is not None:
-            return cls(se=float(claim.error.se))
+            return cls(se=float(claim.error.se), runs=claim.runs)
         return cls() if claim.origin is Origin.SIMULATED else None
 
     def p_value(self, fact: Fact, edge: Number, alpha: float) -> float | None:
@@ -47,11 +50,12 @@ class Noise(NamedTuple):
         if self.se is None:
             return _p_of_at_least(FEWEST_GAMES, fact, edge, alpha)
         distance = float(max(edge - fact.high, fact.low - edge))
-        p = normal_p(distance / self.se) if self.se else 0.0
+        p = self._p_at_its_word(distance)
         if not (fact.variance and fact.kurtosis):
             return p
         # The stated error is an estimate too, and far too small after few games or rare events.
         games = self._games_implied(fact.variance, fact.kurtosis, _size(fact, float(edge)))
+        games = max(1.0, games / self._understatement(alpha) ** 2)
         if games >= 4 * games_for_normal_law(fact.kurtosis, alpha):
             return p
         z = distance * math.sqrt(games) / math.sqrt(fact.variance)
@@ -59,7 +63,29 @@ class Noise(NamedTuple):
 
     def covers(self, gap: Fraction, alpha: float) -> bool:
         """Whether the stated error, taken at its word, explains this gap."""
-        return gap < (self.se or 0) * critical_z(alpha)
+        return self._p_at_its_word(float(gap)) > alpha
+
+    def _p_at_its_word(self, distance: float) -> float:
+        """The p-value by the stated error alone: Student's t if it comes from the spread of runs.
+
+        That spread may have been divided by their number, as NumPy does, and not by one less.
+        """
+        if not self.se:
+            return 0.0
+        if self.runs is None or self.runs < 2:
+            return normal_p(distance / self.se)
+        from scipy.special import stdtr  # slow to import, and seldom needed
+
+        t = distance / self.se * math.sqrt(1 - 1 / self.runs)
+        return 2 * float(stdtr(self.runs - 1, -t))
+
+    def _understatement(self, alpha: float) -> float:
+        """The factor by which the spread of so few runs may understate the error, at this level."""
+        if self.runs is None or self.runs < 2:
+            return 1.0
+        from scipy.special import stdtrit
+
+        return -float(stdtrit(self.runs - 1, alpha / 2)) / critical_z(alpha)
 
     def _games_implied(self, variance: float, kurtosis: float, size: float) -> float:
         """The fewer of two counts: by the exact variance, and by the events that the author saw.
@@ -70,6 +96,12 @@ class Noise(NamedTuple):
         square = max((self.se or 0) ** 2, 1e-300)
         by_events = max(kurtosis * size * size / square, _FEWEST_BEHIND_AN_ERROR)
         return max(1.0, min(variance / square, by_events, _MOST_GAMES))
+
+
+def _shows_no_spread(se: Fraction, printed: Printed) -> bool:
+    """Whether an error was printed as 0. A few runs can tie by chance, which tells no error."""
+    is_half_a_digit = (2 * se).numerator == 1 and str((2 * se).denominator).rstrip("0") == "1"
+    return (is_half_a_digit and se <= printed.unit) or se <= FLOAT_ERROR * abs(printed.value)
 
 
 class Held(NamedTuple):
@@ -95,35 +127,41 @@ def hold(claim: Claim, fact: Fact, alpha: float) -> Held:
     """`alpha` is the least level at which the p-value may be used."""
     printed, noise = claim.printed, Noise.of(claim)
     has_p = noise is not None or fact.games is not None
-    if (distance := gap(printed, fact)) == 0:
+    if (distance := gap(printed, fact, claim.tolerance)) == 0:
         return Held(distance, 1.0 if has_p else None)
-    low, high = ends(printed)
+    low, high = ends(printed, claim.tolerance)
     if (fact.least is not None and high < fact.least) or (
         fact.most is not None and low > fact.most
     ):
         return Held(distance, 0.0 if has_p else None, Code.OUT_OF_RANGE)
     if noise is None:
         return Held(distance, fact.risk if has_p else None)
+    if claim.runs and not any(noise):  # they tied, which very few games can do
+        return Held(distance)
     if fact.is_counted and noise.trials and not spans_a_count(low, high, noise.trials):
         return Held(distance, fact.risk, Code.NO_SUCH_COUNT)
     p = noise.p_value(fact, low if low > fact.high else high, alpha)
     return Held(distance, None if p is None else min(1.0, p + fact.risk))
 
 
-def ends(printed: Printed) -> tuple[Fraction, Fraction]:
-    """What the digits stand for. The last digits of a float stand for nothing."""
-    low, high = printed.low, printed.high
-    if printed.decimals is None:
-        return low, high
-    slack = max(abs(printed.value) * FLOAT_ERROR, _SMALLEST_FLOAT)
-    return min(low, printed.value - slack), max(high, printed.value + slack)
+def ends(printed: Printed, tolerance: Fraction = _NO_GAP) -> tuple[Fraction, Fraction]:
+    """The values that a number stands for: by its digits, or within `tolerance` of it as a share.
+
+    The last digits of a float stand for nothing.
+    """
+    slack = abs(printed.value) * tolerance
+    if printed.decimals is not None:
+        slack = max(slack, abs(printed.value) * FLOAT_ERROR, _SMALLEST_FLOAT)
+    if not slack:
+        return printed.low, printed.high
+    return min(printed.low, printed.value - slack), max(printed.high, printed.value + slack)
 
 
-def gap(printed: Printed, fact: Fact) -> Fraction:
+def gap(printed: Printed, fact: Fact, tolerance: Fraction = _NO_GAP) -> Fraction:
     """The distance from the exact value to the printed interval; 0 inside it or on its edge."""
     if printed.low <= fact.high and fact.low <= printed.high:
         return _NO_GAP
-    low, high = ends(printed)
+    low, high = ends(printed, tolerance)
     return max(low - fact.high, fact.low - high, _NO_GAP)
 
 

@@ -22,6 +22,8 @@ from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import DEFAULT_SEED
 from oddsaudit.theory.table import solved_table
 
+Texts = str | Iterable[str] | None
+
 
 def exact(game: str, *, summary: str | Iterable[str] = (), **params: object) -> pd.DataFrame:
     """Exact values of one case, such as `exact("old_maid", cards=51)`.
@@ -52,16 +54,21 @@ def audit(
     game: str | None = None,
     trials: int | float | None = None,
     columns: Mapping[str, str] | None = None,
+    pattern: Texts = None,
+    patterns: Texts = None,
+    seats: Texts = None,
+    tolerance: float | str | None = None,
     **params: object,
 ) -> pd.DataFrame:
     """A verdict on each number in these paths, open files or DataFrames; with none, the articles'.
 
-    `game`, `trials` (if the author simulated) and `params` say what the files leave out, and
-    `columns` what a header means. The result's `attrs` hold the lists `unchecked`, `failed_sums`,
-    `remarks` and the articles' `formulas`, and the `diagnoses` by source. Raises InputError with
-    every bad cell.
+    `game`, `trials` (if the author simulated) and `params` say what the files leave out. The other
+    keywords are the command's options. The result's `attrs` hold the lists `unchecked`,
+    `failed_sums`, `remarks` and the articles' `formulas`, and the `diagnoses` by source. Raises
+    InputError with every bad cell.
     """
-    told = Told(game, trials, {name: write(v) for name, v in params.items()}, columns or {})
+    given = {name: write(value) for name, value in params.items()}
+    told = Told(game, trials, given, columns or {}, _either(pattern, patterns), seats, tolerance)
     found = audit_files([Path(f) if isinstance(f, os.PathLike) else f for f in files], told)
     found.table.attrs = {
         "unchecked": records(found.unchecked),
@@ -93,6 +100,9 @@ def check(
     seed: int = DEFAULT_SEED,
     columns: Mapping[str, str] | None = None,
     seats_from: int | None = None,
+    pattern: Texts = None,
+    patterns: Texts = None,
+    seats: Texts = None,
     **params: object,
 ) -> pd.DataFrame:
     """Test a simulator: a row for each test. `source` is its log, or a function that plays a game.
@@ -104,7 +114,9 @@ def check(
     from oddsaudit.checking import result, simulators  # slow to import
     from oddsaudit.reading.logs.reader import make_reading
 
-    reading = make_reading(game, params, columns or {}, seats_from)
+    reading = make_reading(
+        game, params, columns or {}, seats_from, _either(pattern, patterns), seats
+    )
     if callable(source):
         checked = [simulators.check_function(source, reading, trials, seed)]
     elif trials is not None:
@@ -121,3 +133,10 @@ def check(
     table = result.tests_table(checked)
     table.attrs.update(result.in_all(checked).items())
     return table
+
+
+def _either(pattern: Texts, patterns: Texts) -> Texts:
+    """Returns the one that was given: the option is `--pattern`, and it may be repeated."""
+    if pattern is not None and patterns is not None:
+        raise InputError("give `pattern` or `patterns`, not both; either takes a list")
+    return patterns if pattern is None else pattern

@@ -206,7 +206,7 @@ def test_the_user_names_the_other_columns():
 
 
 def test_a_named_column_that_is_not_there_is_remarked_on():
-    assert "names 'lenght', which is not" in read(PLAIN, columns={"lenght": "ignore"}).remarks[0]
+    assert "ignored --column 'lenght'" in read(PLAIN, columns={"lenght": "ignore"}).remarks[0]
 
 
 REFUSED = {
@@ -224,13 +224,14 @@ REFUSED = {
     "spins,gimel\n7,2\n5,1\n9,3\n": "changes from game to game",
     "coins,spins\n4,7\n": "the log has coins=4, but coins=3 was given",
     "game,spins\nOld Maid,7\n": "games of old_maid",
-    "winner,spins,spins\n1,2,3\n": "two columns",
+    "winner,spins,spins\n1,2,3\n": "two columns have this name",
     "winner,spins,length\n1,2,3\n": "holds spins too",
     "spins,winner\n7,P1\n\n5": "line 4: '5' has 1 cell, not 2",
     "winner,spins\n1,7\n3,\n": "line 3, column 'spins': empty is not",
     "winner,spins\n1,7\nAda,5\n": "line 3, column 'winner': 'Ada' is no seat",
     PLAIN + "Half way\n1,7\n": "line 7: .* start any other line with #",
-    '{"winner": 3}\n{"winner": 1}\n{"seconds": 2}\n{"winner": 1}': "line 3, .* lacks",
+    '{"winner": 3}\n{"winner": 1}\n{"seconds": 2}\n{"winner": 1}': "line 3: .* is not a game like",
+    '{"winner": 3, "spins": 2}\n' * 2 + '{"winner": 1}': "line 3, .* lacks",
     '{"winner": 3}\n' * 9 + '{"winner": \n{"winner": 1}': "line 10: .* is not a game like",
 }
 

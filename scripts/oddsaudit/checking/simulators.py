@@ -53,7 +53,7 @@ def check_file(
     source: Source, reading: Reading, name: str | None = None, alpha: float = DEFAULT_ALPHA
 ) -> list[Checked]:
     """One result, or one for each sheet of a workbook."""
-    logs = open_logs(source, reading.meanings.knows, name)
+    logs = open_logs(source, reading.meanings.knows, name, reading.patterns)
     return [judge_log(read_log(records, reading), alpha=alpha) for records in logs]
 
 
@@ -72,9 +72,11 @@ def check_program(
             filled = command.replace("{trials}", str(asked))
             filled = filled.replace("{seed}", str(_seed(first_seed, 10 * run + repeat)))
             with closing(output_of(filled, seconds * (times if takes_trials else 1))) as chunks:
-                for records in read_chunks(chunks, blank.name, reading.meanings.knows):
-                    blank.remarks.extend(records.remarks)
+                for records in read_chunks(
+                    chunks, PROGRAM, reading.meanings.knows, reading.patterns
+                ):
                     yield from records.batches
+                    blank.remarks.extend(records.remarks)
 
     checked = _check_player(play, blank, reading, games, takes_trials)
     is_short = checked.games < games and (takes_trials or trials is not None)

@@ -11,7 +11,13 @@ import typer
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.terminal import Status, say
-from oddsaudit.cli.arguments import ColumnOption, files_and_params, meanings_of
+from oddsaudit.cli.arguments import (
+    ColumnOption,
+    PatternOption,
+    SeatsOption,
+    files_and_params,
+    meanings_of,
+)
 from oddsaudit.cli.console import Format, FormatOption, GameArgument, print_table
 from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
@@ -54,6 +60,8 @@ def check(
         ),
     ] = None,
     columns: ColumnOption = None,
+    patterns: PatternOption = None,
+    seats: SeatsOption = None,
     seats_from: Annotated[
         str | None,
         typer.Option("--seats-from", metavar="0|1", help="The first seat, if a log does not show."),
@@ -67,6 +75,7 @@ def check(
     Examples:
       oddsaudit check dreidel players=4 games.csv
       oddsaudit check dreidel players=4 --run 'python dreidel.py {trials} {seed}'
+      oddsaudit check dreidel players=2 out.txt --seats Ann,Bo --pattern '{winner} won'
       oddsaudit check old_maid cards=51 homework/*.csv --pdf marks.pdf
 
     Exit status: 1 if a log disagrees, else 0; 2 for bad input; 3 if the program fails.
@@ -79,7 +88,7 @@ def check(
         raise InputError("name a log of games, or give a program with --run")
     if run is None and (trials or timeout):
         raise InputError("--trials and --timeout go with --run; a file is read to its end")
-    reading = make_reading(game, given, meanings_of(columns), seats_from)
+    reading = make_reading(game, given, meanings_of(columns), seats_from, patterns, seats)
     if pdf is not None:
         check_destination(pdf, files)
     checked = simulators.check_files(files, reading, show_progress)

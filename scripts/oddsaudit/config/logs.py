@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import explain, quote
@@ -23,6 +23,10 @@ class LogEntry(BaseModel):
     params: dict[str, str] = {}
     columns: dict[str, str] = {}
     seats_from: str | None = None
+    patterns: str | list[str] | None = Field(
+        None, validation_alias=AliasChoices("patterns", "pattern")
+    )
+    seats: str | list[str] | None = None
 
     def reading(self, path: Path) -> "Reading":
         """Reads the log's first lines. Without `game`, takes the one that knows most columns."""
@@ -31,7 +35,9 @@ class LogEntry(BaseModel):
         found, problems = [], Problems()
         for game in [self.game] if self.game else game_names():
             with problems.caught():
-                reading = make_reading(game, self.params, self.columns, self.seats_from)
+                reading = make_reading(
+                    game, self.params, self.columns, self.seats_from, self.patterns, self.seats
+                )
                 found.append((len(unread_at_the_start(path, reading)), game, reading))
         best = [each for each in found if each[0] == min(unread for unread, *_ in found)]
         if len(best) == 1:

@@ -14,13 +14,21 @@ from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import counted
 from oddsaudit.reading.formats.cells import looks_numeric
 
+Line = tuple[int, str]  # its number, and its text
 Record = tuple[int, list[str]]  # a line's number, and its cells' texts
 Knows = Callable[[str], bool]  # whether a text is the name of a column
 
-MOST_LINES_ABOVE = 50
+MOST_LINES_ABOVE, MOST_LINES_BELOW = 50, 40
 # Also a Markdown fence; but not the header "#", the game "#7" or a spreadsheet's "#DIV/0!".
 COMMENT = re.compile(r"^(#(?![,;|\t\d]|$|N/A|[A-Z/0]+[!?])|```).*$", re.MULTILINE)
-_KEEP_APART = "a log holds only games, so start any other line with #"
+
+
+class LinesError(InputError):
+    """The lines are no table of games as they stand, so a pattern may read them."""
+
+    def __init__(self, cause: str, remedy: str = "start any other line with #") -> None:
+        super().__init__(f"{cause}; {remedy}")
+        self.cause = cause
 
 
 class Batch(NamedTuple):
@@ -40,6 +48,7 @@ class Records:
     unit: str = "line"  # what a place counts
     separator: str = ""
     remarks: list[str] = field(default_factory=list)
+    head: str = ""  # the start of a text file, from which a pattern can be advised
 
 
 class Header(NamedTuple):
@@ -66,7 +75,7 @@ def find_header(top: Sequence[Record], knows: Knows) -> Header | None:
 
 
 def plain_header(top: Sequence[Record]) -> Header:
-    """For a log in which no name is known: its first row, or else the columns' numbers."""
+    """Heads a log in which no name is known with its first row, or else the columns' numbers."""
     line, texts = top[0]
     if any(map(looks_numeric, texts)) or any(texts == other for _, other in top[1:]):
         return Header([str(number) for number in range(1, len(texts) + 1)], 0, [])
@@ -74,13 +83,19 @@ def plain_header(top: Sequence[Record]) -> Header:
 
 
 def above(header: Header, top: Sequence[Record]) -> list[str]:
-    """Remarks on the lines that come before the header."""
-    skipped = [(line, " ".join(_filled(texts))) for line, texts in top[: header.rows][:-1]]
-    return [f"line {line}: skipped {quote(text)}, above the header" for line, text in skipped]
+    """Returns the remark on the lines that come before the header."""
+    lines = [(line, " ".join(_filled(texts))) for line, texts in top[: header.rows][:-1]]
+    return skipped(lines, "above the header")
+
+
+def skipped(lines: Sequence[Line], why: str, unit: str = "line") -> list[str]:
+    """Returns one remark for all these lines, with the first one's place and text."""
+    more = f" and {counted(len(lines) - 1, f'more {unit}')}" * (len(lines) > 1)
+    return [f"{unit} {line}: skipped {quote(text)}{more}, {why}" for line, text in lines[:1]]
 
 
 def meant(records: Iterable[Record]) -> Iterator[Record]:
-    """Without empty rows and comments."""
+    """Leaves out empty rows and comments."""
     return ((line, texts) for line, texts in records if any(texts) and not COMMENT.match(texts[0]))
 
 
@@ -91,9 +106,9 @@ def batch_of(records: Iterable[Record], header: Header, name: str) -> Batch:
         if texts == header.texts:
             continue
         if len(texts) < len(_filled(header.names)) or any(texts[width:]):
-            raise InputError(
+            raise LinesError(
                 f"{name}, line {line}: {quote(' '.join(texts))} has {counted(len(texts), 'cell')}, "
-                f"not {width}; {_KEEP_APART}"
+                f"not {width}"
             )
         places.append(line)
         rows.append((texts + [""] * width)[:width])
@@ -105,5 +120,5 @@ def _has_number(texts: list[str], knows: Knows) -> bool:
 
 
 def _filled(texts: list[str]) -> list[str]:
-    """Without the empty cells at the end."""
+    """Leaves out the empty cells at the end."""
     return texts[: max((n for n, text in enumerate(texts, 1) if text), default=0)]

@@ -15,63 +15,106 @@ from oddsaudit.model.registry import make_case, split_assignments
 from oddsaudit.model.top import Top
 from oddsaudit.reading.claims.vocabulary import game_named
 from oddsaudit.reading.formats.cells import is_blank
-from oddsaudit.reading.logs.batches import Batch, Records
+from oddsaudit.reading.formats.limits import COLUMNS
+from oddsaudit.reading.logs.batches import Batch, LinesError, Records
 from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
 from oddsaudit.reading.logs.objects import MISSING, spread_lists
+from oddsaudit.reading.logs.remedies import column_for
 from oddsaudit.reading.logs.values import Floats, text_of
+from oddsaudit.reading.options.columns import IGNORE, StatedColumns, column_advice
 
 MOST_CASES = 500
 # A log may record each face's count, the maid's holder or the pairs left under these names.
 _ALSO_OUTCOMES = {*Top._fields, "holder", "pairs"}
+_OF_A_SEAT = re.compile(r"(.+?)[ _](?:seat |player |p)?(\d{1,4})", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
-class Layout:
+class LogLayout:
     """Learns each column at its first sight, since JSON records may bring new ones."""
 
     def __init__(self, records: Records, meanings: Meanings, given: Mapping[str, object]):
         self.outcomes: dict[Key, str] = {}  # with their headers
         self.unread: list[str] = []
         self._remarks: list[str] = []
-        self._records, self._meanings, self._given = records, meanings, given
+        self._records, self.meanings, self._given = records, meanings, given
         self._learnt: dict[str, Meaning] = {}
         self._cases: dict[tuple[tuple[str, str], ...], Case] = {}
-        self._headers: set[str] = set()
+        self._stated = StatedColumns(meanings.stated)
+        self._headers: list[str] = []  # of the first batch
+        self._said: dict[str, str] = {}  # by --column, of those
         self._counted_from_zero: set[str] = set()
 
     def learn(self, batch: Batch) -> Batch:
         """Returns the batch with a column for each seat of a list."""
-        self._headers.update(batch.cells.columns)
-        meanings = {
-            h: self._meanings.meaning(h) for h in batch.cells.columns.drop_duplicates(keep=False)
-        }
-        listable = (
-            (h, "net " * m.is_net + m.metric.name)
-            for h, m in meanings.items()
-            if m.metric and needs_a_seat(m.metric)
-        )
-        batch = spread_lists(batch, {h: name for h, name in listable if meanings[h].seat is None})
+        cells = self._with_stated(batch.cells)
+        lists = {}
+        for header in cells.columns.drop_duplicates(keep=False):
+            meaning = self._meaning(header)
+            if meaning.metric and needs_a_seat(meaning.metric) and meaning.seat is None:
+                lists[header] = "net " * meaning.is_net + meaning.metric.name
+        batch = spread_lists(Batch(cells, batch.places), lists)
         self._learn(batch.cells)
         return batch
 
+    def _with_stated(self, cells: pd.DataFrame) -> pd.DataFrame:
+        """Notes what --column says of the first batch. Of twin headers, a named one is numbered."""
+        headers = list(cells.columns)
+        if not self._headers:
+            COLUMNS.check(len(headers), self._records.name)
+            self._headers = headers
+            for at, word in enumerate(self._stated.of_row(headers)):
+                if word:
+                    self._said[str(at + 1) if headers.count(headers[at]) > 1 else headers[at]] = (
+                        word
+                    )
+        if len(set(headers)) == len(headers):
+            return cells
+        named = [str(at) if str(at) in self._said else h for at, h in enumerate(headers, 1)]
+        return cells.set_axis(named, axis=1)
+
+    def _meaning(self, header: str) -> Meaning:
+        word = self._said.get(header) or (
+            None if header in self._headers else self._stated.of_header(header)
+        )
+        of_seat = _OF_A_SEAT.fullmatch(self.meanings.seats.numbered(header))
+        if not word and of_seat and (word := self._stated.of_header(of_seat[1])):
+            return self.meanings.stated_for(word, f"seat {of_seat[2]}")
+        return self.meanings.stated_for(word, header) if word else self.meanings.named(header)
+
+    def advice(self, header: str, meaning: str) -> str:
+        """Returns the --column that gives this meaning to the last column with this header."""
+        positions = [at for at, each in enumerate(self._headers, 1) if each == header]
+        name = header if len(positions) < 2 else ""
+        return column_advice(name, meaning, positions[-1] if positions else None)
+
     def _learn(self, cells: pd.DataFrame) -> None:
-        new = {h: self._meanings.meaning(h) for h in cells.columns if h not in self._learnt}
+        new = {h: self._meaning(h) for h in cells.columns if h not in self._learnt}
+        COLUMNS.check(len(self._learnt) + len(new), self._records.name)
         new |= self._told_by_their_cells(new, cells.head(1000))
         self._learnt |= new
         self._counted_from_zero |= {m.metric.name for m in new.values() if m.metric and m.seat == 0}
         for header, meaning in new.items():
             columns = cells.loc[:, cells.columns == header]
             if columns.shape[1] > 1 and meaning.use not in (Use.IGNORED, Use.UNKNOWN):
-                raise self._error(header, "there are two columns of this name")
+                raise self._error(
+                    header,
+                    f"two columns have this name; drop one with {self.advice(header, IGNORE)}",
+                )
             self._learn_column(header, meaning, columns.iloc[:, 0])
+        unread = {h: cells[h].head(1000) for h in new if h in self.unread and cells[h].ndim == 1}
+        example = column_for(unread, self.meanings, {key.metric for key in self.outcomes})
         if not self.outcomes:
-            choices = self._meanings.choices
-            has_seats = any(each.endswith("_1") for each in choices)
-            seats = " The 1 is the seat: the next is _2." if has_seats else ""
-            raise InputError(
+            raise LinesError(
                 f"{self._records.name}: no column is known to hold a game's result among "
-                f"{listed(map(quote, cells.columns))}. Head them, or name each with "
-                f"--column HEADER=MEANING, from {listed(choices, 12, 'or')}.{seats}"
+                f"{listed(map(quote, cells.columns))}",
+                f"say what each holds, from {listed(self.meanings.choices, 12, 'or')}, as in "
+                f"{self.advice(*example or (cells.columns[-1], 'MEANING'))}",
+            )
+        if unread:
+            header, word = example or (next(iter(unread)), IGNORE)
+            self._remarks.append(
+                f"--column can say what is unread, as in {self.advice(header, word)}"
             )
 
     def _told_by_their_cells(
@@ -83,7 +126,7 @@ class Layout:
         told = {}
         marks = _numbers(cells[list(bare)])
         if bare and marks.any() and np.isin(marks, (0, 1)).all() and marks.sum(axis=1).max() == 1:
-            told = {h: m._replace(metric=self._meanings.winner) for h, m in bare.items()}
+            told = {h: m._replace(metric=self.meanings.winner) for h, m in bare.items()}
         if net and not np.median(np.abs(np.nansum(_numbers(cells[net]), axis=1))) < len(net) / 10:
             told |= dict.fromkeys(net, Meaning(Use.UNKNOWN))
         return told
@@ -98,17 +141,17 @@ class Layout:
             raise self._error(
                 header,
                 "this belongs to a summary, and those are for `oddsaudit audit`. If each row is "
-                f"one whole game, add --column {quote(f'{header}=ignore')}",
+                f"one whole game, add {self.advice(header, IGNORE)}",
             )
         elif meaning.use is Use.GAME:
             named = set(map(_game_named, column.head(100).unique()))
-            if others := named - {None, self._meanings.game}:
+            if others := named - {None, self.meanings.game}:
                 raise self._error(header, f"these are games of {others.pop()}")
         elif meaning.parameter in _ALSO_OUTCOMES and not meaning.is_stated and _is_restless(column):
             raise self._error(
                 header,
                 f"this changes from game to game, so it may not be the rule {meaning.parameter}; "
-                f"say which with --column {self._remedies(header, meaning)}",
+                f"say which with {self._remedies(header, meaning)}",
             )
         elif meaning.use is Use.UNKNOWN and not _is_counter(column):
             self.unread.append(header)
@@ -116,9 +159,9 @@ class Layout:
             self.unread.append("(no name)")
 
     def _remedies(self, header: str, meaning: Meaning) -> str:
-        alike = [each for each in self._meanings.choices if each.startswith(meaning.parameter)]
-        words = *alike, "ignore", meaning.parameter
-        return listed((quote(f"{header}={word}") for word in words), conjunction="or")
+        alike = [each for each in self.meanings.choices if each.startswith(meaning.parameter)]
+        words = *alike, IGNORE, meaning.parameter
+        return listed((self.advice(header, word) for word in words), conjunction="or")
 
     def _learn_outcome(self, header: str, meaning: Meaning) -> None:
         metric, seat = meaning.metric, meaning.seat
@@ -126,8 +169,8 @@ class Layout:
         if needs_a_seat(metric) and seat is None:
             raise self._error(
                 header,
-                f"whose {metric.name} are these? If they are the winner's, add --column "
-                f"{quote(f'{header}=ignore')}. Only a fixed seat's can be tested: "
+                f"whose {metric.name} are these? If they are the winner's, add "
+                f"{self.advice(header, IGNORE)}. Only a fixed seat's can be tested: "
                 f"{metric.name}_1 is the meaning for seat 1's",
             )
         if seat is not None and metric.name in self._counted_from_zero:
@@ -142,7 +185,8 @@ class Layout:
         if rival := next(rivals, None):
             raise self._error(
                 header,
-                f"{quote(rival)} holds {metric.name} too; drop one with --column HEADER=ignore",
+                f"{quote(rival)} holds {metric.name} too; drop one, as with "
+                f"{self.advice(header, IGNORE)}",
             )
         if meaning.is_assumed:
             what = "columns that are headed by a seat were" if seat else f"{quote(header)} was"
@@ -152,8 +196,7 @@ class Layout:
         self.outcomes[key] = header
 
     def remarks_at_the_end(self) -> list[str]:
-        missing = self._meanings.stated_in_vain(self._headers)
-        return self._remarks + [f"--column names {quote(h)}, which is not there" for h in missing]
+        return self._remarks + self._stated.unused()
 
     def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
         """Each case's rows, in their order."""
@@ -174,7 +217,7 @@ class Layout:
             yield case, batch if is_its.all() else batch.rows(is_its[groups])
 
     def check_one_row_for_each_game(self, rows: Batch) -> None:
-        """Of one case. A game's number that stays, and then goes up, marks spins or seats."""
+        """Refuses a case's rows if a game's number stays and then goes up, as over its spins."""
         for header in rows.cells.columns:
             if self._learnt[header].use is Use.GAME:
                 steps = _steps(rows.cells[header])
@@ -182,7 +225,7 @@ class Layout:
                     raise self._error(
                         header,
                         "a game has several rows, and a log has one for each. If this numbers "
-                        f"something else, add --column {quote(f'{header}=ignore')}",
+                        f"something else, add {self.advice(header, IGNORE)}",
                     )
 
     def _case_at(self, batch: Batch, row: int, headers: list[str]) -> Case:
@@ -194,10 +237,11 @@ class Layout:
                 self._cases[cells] = self._make_case(cells)
             except InputError as error:
                 prefix = f"{self._records.name}{where}"
-                named = listed((quote(header) for header, _ in cells), conjunction="or")
-                remedy = f"if {named} is no rule of the game, name or ignore it with --column"
-                causes = [*error.problems, remedy] if cells else error.problems
-                raise InputError(*(f"{prefix}: {cause}" for cause in causes)) from None
+                remedies = (
+                    f"if {quote(h)} is no rule, add {self.advice(h, IGNORE)}" for h, _ in cells
+                )
+                causes = *error.problems, "; ".join(remedies) or "give the rules as KEY=VALUE"
+                raise InputError(f"{prefix}: {'; '.join(causes)}") from None
         return self._cases[cells]
 
     def _make_case(self, cells: tuple[tuple[str, str], ...]) -> Case:
@@ -210,7 +254,7 @@ class Layout:
                 found[parameter] = text.replace(",", ".") if is_decimal else text.casefold()
             else:
                 found |= split_assignments(text.split())
-        game = self._meanings.game
+        game = self.meanings.game
         case = make_case(game, {**found, **self._given})
         for name in found.keys() & self._given.keys():
             if make_case(game, {**found, **self._given, name: found[name]}) != case:
@@ -231,22 +275,21 @@ def _game_named(cell: object) -> str | None:
 
 
 def _is_counter(column: "pd.Series[Any]") -> bool:
-    """It goes up by one, though it may start again."""
+    """Whether the column goes up by one, though it may start again."""
     steps = _steps(column)
     return bool(len(steps) > 1 and (steps == 1).mean() > 0.8)
 
 
 def _numbers(cells: pd.DataFrame) -> Floats:
-    return np.asarray(cells.astype(object).apply(pd.to_numeric, errors="coerce"), float)
+    return np.asarray(cells.astype(str).apply(pd.to_numeric, errors="coerce"), float)
 
 
 def _steps(column: "pd.Series[Any]") -> Floats:
-    numbers = pd.to_numeric(column.head(1000).astype(object), errors="coerce")
-    return np.diff(numbers.to_numpy(float))
+    return np.diff(_numbers(column.head(1000).to_frame())[:, 0])
 
 
 def _is_restless(column: "pd.Series[Any]") -> bool:
-    """It changes often, and not in the cycle of a loop over cases."""
+    """Whether the column changes often, and not in the cycle of a loop over cases."""
     codes = pd.factorize(column.head(1000))[0]
     period = int(codes.max()) + 1
     is_cycle = len(codes) >= 2 * period and (codes[period:] == codes[:-period]).all()

@@ -1,16 +1,18 @@
 """What each column of a log holds. The names are the audit's, read as those of single games."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import unknown
 from oddsaudit.model.game import Kind, Metric
-from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.labels import Field, Label, is_understood, read_label
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
+from oddsaudit.reading.options.columns import IGNORE, StatedColumns
+from oddsaudit.reading.options.seats import SeatNames
+from oddsaudit.reading.words import NUMBERING, word_set, words_in
 
 
 class Use(Enum):
@@ -34,10 +36,6 @@ class Meaning(NamedTuple):
     is_net: bool = False  # of the ante
 
 
-_COUNTERS = word_set(
-    "game trial run sim simulation iteration iter i id index idx seed rep replicate repetition "
-    "no nr num number unnamed row record"
-)
 _WEIGHTS = {"n", "count", "counts", "frequency", "freq", "times", "occurrences", "weight"}
 _OF_SUMMARIES = (Field.TRIALS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
 _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGNORED}
@@ -46,55 +44,65 @@ _PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a ti
 _WHO = re.compile(r"(winn|los)(?:er|ing)(?:_(?:seat|player|id|index|idx|number))*")
 _NET = re.compile(r"(?:^|_)(?:net|profit)(?=_|$)")
 _LOST = re.compile(r"(?<=_)los(?:t|es?)$")
-_BARE_SEAT = re.compile(r"(p|player|seat) \d+")
+_BARE_SEAT = re.compile(r"(p|player|seat) (\d{1,4})")
 _NUMBERED = re.compile(r"(.*\D) (\d{1,4})")
 
 
 class Meanings:
-    """One game's names, and those that the user states as HEADER=MEANING."""
+    """Reads headers in one game's words, and in those that the user states."""
 
-    def __init__(self, game: str, stated: Mapping[str, str]) -> None:
-        self._metrics = {metric.name: metric for metric in parameters_of(game).METRICS}
-        self.game, self._words = game, vocabulary(game)
-        self.stated = {_plain(str(header)): self._stated(word) for header, word in stated.items()}
-
-    def meaning(self, header: str) -> Meaning:
-        return self.stated.get(_plain(header)) or self._named(header)
-
-    def stated_in_vain(self, headers: Iterable[str]) -> list[str]:
-        return sorted(self.stated.keys() - set(map(_plain, headers)))
+    def __init__(self, game: str, stated: Mapping[str, str], seats: SeatNames) -> None:
+        """Raises InputError for a stated meaning that is none."""
+        self.game, self._words, self.seats = game, vocabulary(game), seats
+        self.metrics = self._words.metrics
+        self._metrics = {"_".join(words_in(metric.name)): metric for metric in self.metrics}
+        self._parameters = {"_".join(words_in(name)): name for name in self._words.parameters}
+        self._columns = StatedColumns(stated)
+        self.stated = self._columns.meanings
+        for word in self.stated.values():
+            if self.stated_for(word, "").use is Use.UNKNOWN:
+                known = [*self.choices, *self._words.parameters, "net", IGNORE]
+                raise InputError(f"--column: {unknown('meaning', word, known)}")
 
     def knows(self, text: str) -> bool:
         """Whether this text marks its row as the header."""
         if text.isdigit():  # a column's number, unless they are headed from 0
             return "0" in self.stated and text in self.stated
-        meaning = self.meaning(text)
-        return meaning.is_stated or meaning.use in (Use.OUTCOME, Use.PARAMETER, Use.SUMMARY)
+        is_stated = self._columns.of_header(text) is not None
+        return is_stated or self.named(text).use in (Use.OUTCOME, Use.PARAMETER, Use.SUMMARY)
 
-    def _stated(self, word: str) -> Meaning:
-        meaning = Meaning(Use.IGNORED) if word == "ignore" else self._named(str(word))
-        if word != "ignore" and meaning.use not in (Use.OUTCOME, Use.PARAMETER, Use.PARAMS):
-            known = [*self._metrics, *self._words.parameters, "ignore"]
-            raise InputError(f"--column: {unknown('meaning', word, known)}")
+    def stated_for(self, word: str, header: str) -> Meaning:
+        """Returns what --column says of a header. That may still give the seat, as in `P2=net`."""
+        meaning = self.named(word)
+        if meaning.use is Use.UNKNOWN and word in (IGNORE, Field.NOTE, Field.SOURCE):
+            meaning = Meaning(Use.IGNORED)
+        if meaning.metric and meaning.metric.per_seat and meaning.seat is None:
+            bare = _BARE_SEAT.fullmatch(" ".join(words_in(self.seats.numbered(header))))
+            meaning = meaning._replace(seat=int(bare[2]) if bare else self.named(header).seat)
         return meaning._replace(is_stated=True, is_assumed=False)
+
+    def named(self, header: str) -> Meaning:
+        """Returns what a header says by itself. The game's own names come before any other word."""
+        spelled = "_".join(words_in(header))
+        if spelled in self._metrics:
+            return Meaning(Use.OUTCOME, metric=self._metrics[spelled])
+        if spelled in self._parameters:
+            return Meaning(Use.PARAMETER, self._parameters[spelled])
+        return self._named(self.seats.numbered(header))
 
     def _named(self, header: str) -> Meaning:
         words = words_in(header)
         spelled = "_".join(words)
-        if spelled in self._metrics:
-            return Meaning(Use.OUTCOME, metric=self._metrics[spelled])
-        if spelled in self._words.parameters:
-            return Meaning(Use.PARAMETER, spelled)
         if spelled in _WEIGHTS:
             return Meaning(Use.SUMMARY)
-        if words[:1] in (["game"], ["trial"]) and _COUNTERS.issuperset(set(words) - {"name"}):
+        if words[:1] in (["game"], ["trial"]) and NUMBERING.issuperset(set(words) - {"name"}):
             return Meaning(Use.GAME)
-        if _COUNTERS.issuperset(words) or spelled == "unnamed_0":
+        if NUMBERING.issuperset(words) or spelled == "unnamed_0":
             return Meaning(Use.IGNORED)
         if spelled in _PARTS_OF_A_GAME:
             return Meaning(Use.UNKNOWN)
         if (who := _WHO.fullmatch(spelled)) and spelled != f"{who[1]}er":
-            return self._named("loser" if who[1] == "los" else "winner")
+            return self.named("loser" if who[1] == "los" else "winner")
         if words == ["winner"] and "wins" not in self._metrics:
             metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
             return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
@@ -104,13 +112,17 @@ class Meanings:
     def _derived(self, spelled: str) -> Meaning:
         """A metric's opposite, or an amount less the ante."""
         if _LOST.search(spelled):
-            won = self._named(_LOST.sub("wins", spelled))
+            won = self.named(_LOST.sub("wins", spelled))
             if won.metric and not won.metric.per_seat:
                 return won._replace(is_opposite=True)
         if _NET.search(spelled):
-            gross = self._named(re.sub(r"^(?=_\d)", "seat", _NET.sub("", spelled)))
+            gross = self.named(re.sub(r"^(?=_\d)", "seat", _NET.sub("", spelled)) or "seat 1")
             if gross.metric and gross.metric.kind is Kind.MEAN:
-                return gross._replace(is_net=True, is_assumed=False)
+                return gross._replace(
+                    is_net=True,
+                    is_assumed=False,
+                    seat=gross.seat if _NET.sub("", spelled) else None,
+                )
         return Meaning(Use.UNKNOWN)
 
     @property
@@ -120,7 +132,7 @@ class Meanings:
 
     @property
     def winner(self) -> Metric | None:
-        return self._named("winner").metric
+        return self.named("winner").metric
 
     def _as_the_audit_reads(self, header: str, words: list[str]) -> Meaning:
         label = read_label(header, self.game)
@@ -156,7 +168,3 @@ class Meanings:
 def needs_a_seat(metric: Metric) -> bool:
     """A chance of seats may be one column that names the seat. An amount cannot."""
     return metric.per_seat and metric.kind is not Kind.PROPORTION
-
-
-def _plain(header: str) -> str:
-    return " ".join(header.casefold().split())

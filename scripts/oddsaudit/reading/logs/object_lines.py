@@ -4,15 +4,21 @@ import ast
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.logs.batches import MOST_LINES_ABOVE, Batch, Knows, Records
-from oddsaudit.reading.logs.closing import Block, Line, without_closing
-from oddsaudit.reading.logs.objects import batch_of_results, is_nested, without_numpy
+from oddsaudit.reading.formats.limits import COLUMNS
+from oddsaudit.reading.logs.batches import (
+    MOST_LINES_ABOVE,
+    MOST_LINES_BELOW,
+    Knows,
+    Line,
+    LinesError,
+    Records,
+    skipped,
+)
+from oddsaudit.reading.logs.objects import batches_of, is_nested, without_numpy
 
 _LONGEST_PAIRS = 10_000  # characters; a search for pairs can take their square
 _PAIR = re.compile(r"\b([^\W\d]\w*) ?[=:] ?(\[[^\]]*\]|[^\s,;]+)")
@@ -28,56 +34,58 @@ class Object(NamedTuple):
 
 
 def first_object(start: str, knows: Knows) -> tuple[int, Object] | None:
-    """The first game with its line, below any banner. None if the lines are no objects."""
-    lines = list(_lines(1, "\n".join(start.split("\n", MOST_LINES_ABOVE)[:MOST_LINES_ABOVE])))
-    objects = [(line, _parse(text)) for line, text in lines]
-    for (line, found), (_, following) in pairwise(objects):
-        if found and following and found.fields.keys() == following.fields.keys():
-            is_braced = any(text.startswith("{") for number, text in lines if number == line)
-            return (line, found) if is_braced or any(map(knows, found.fields)) else None
-    if not lines or not lines[0][1].startswith("{") or not (found := objects[0][1]):
+    """Returns the first game with its line, below any banner. None if the lines are no objects.
+
+    A game has all the known keys of the next one, and any others.
+    """
+    lines = list(_meant(enumerate(start.split("\n", MOST_LINES_ABOVE)[:MOST_LINES_ABOVE], 1)))
+    objects = [(line, text.startswith("{"), _parse(text)) for line, text in lines]
+    for (line, is_braced, found), (_, _, following) in pairwise(objects):
+        if found and following:
+            known = set(filter(knows, map(str, islice(following.fields, COLUMNS.most))))
+            if found.fields.keys() == following.fields.keys():
+                return (line, found) if is_braced or known else None
+            if known and known <= found.fields.keys() and found.lead == following.lead:
+                return line, found
+    if not objects or not objects[0][1] or not (found := objects[0][2]):
         return None
     # One object that holds lists is not a game, but all games by column.
     is_by_column = len(lines) == 1 and any(map(is_nested, found.fields.values()))
     return None if is_by_column else (lines[0][0], found)
 
 
-def read_object_lines(blocks: Iterable[Block], first: tuple[int, Object], name: str) -> Records:
+def read_object_lines(lines: Iterable[Line], first: tuple[int, Object], name: str) -> Records:
+    """Reads the lines that are like the first game. Others may stand above them, or below."""
     remarks: list[str] = []
 
-    def batches() -> Iterator[Batch]:
-        for start, lines, _ in without_closing(blocks, partial(_kind_of, first[1]), remarks):
-            games, places = [], []
-            for line, text in _lines(start, lines):
-                if line < first[0]:
-                    remarks.append(f"line {line}: skipped {quote(text)}, above the first game")
-                elif (found := _parse(text)) and found.lead == first[1].lead:
-                    games.append(found.fields)
-                    places.append(line)
-                else:
-                    raise InputError(
-                        f"{name}, line {line}: {quote(text)} is not a game like the others; "
-                        "start any other line with #"
-                    )
-            yield batch_of_results(games, places)
+    def games() -> Iterator[tuple[int, object]]:
+        above: list[Line] = []
+        below: list[Line] = []
+        for line, text in _meant(lines):
+            found = _parse(text)
+            is_game = found is not None and found.is_like(first[1])
+            if below and (is_game or len(below) == MOST_LINES_BELOW):
+                raise LinesError(
+                    f"{name}, line {below[0][0]}: {quote(below[0][1])} is not a game like "
+                    "the others"
+                )
+            if found and is_game and line >= first[0]:
+                yield line, found.fields
+            else:
+                (above if line < first[0] else below).append((line, text))
+        remarks.extend(
+            skipped(above, "above the first game") + skipped(below, "below the last game")
+        )
 
-    return Records(name, batches(), remarks=remarks)
+    return Records(name, batches_of(games(), name), remarks=remarks)
 
 
-def _lines(start: int, lines: str) -> Iterator[tuple[int, str]]:
-    """Also of one array that has an object on each line."""
-    for line, text in enumerate(lines.split("\n"), start):
-        text = text.strip().removesuffix(",")
+def _meant(lines: Iterable[Line]) -> Iterator[Line]:
+    """Leaves out comments, and the brackets and commas of an array with an object on each line."""
+    for line, written in lines:
+        text = written.strip().removesuffix(",")
         if text not in ("", "[", "]") and not text.startswith("#"):
             yield line, text
-
-
-def _kind_of(game: Object, line: str) -> Line:
-    text = next((text for _, text in _lines(1, line)), None)
-    if text is None:
-        return Line.OTHER
-    found = _parse(text)
-    return Line.GAME if found and found.is_like(game) else Line.WORDS
 
 
 def _parse(text: str) -> Object | None:

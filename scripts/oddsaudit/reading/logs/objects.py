@@ -2,31 +2,46 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
+from oddsaudit.reading.formats.limits import COLUMNS
 from oddsaudit.reading.logs.batches import Batch, Records
 
 MISSING = "(missing)"  # unlike a null, which in a column of seats says that nobody won
-_ROWS_AT_ONCE = 1 << 16
+_PLAIN = (str, float, bool, type(None), np.generic)
+_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 1 << 16, 1 << 21
 
 
 def read_results(results: Iterable[object], name: str, unit: str = "game") -> Records:
     """A result is a mapping, a named tuple or a dataclass; the parts of others are numbered."""
+    return Records(name, batches_of(enumerate(results, 1), name), unit)
 
-    def batches() -> Iterator[Batch]:
-        rest, start = iter(results), 1
-        while some := list(islice(rest, _ROWS_AT_ONCE)):
-            yield batch_of_results(some, range(start, start + len(some)))
-            start += len(some)
 
-    return Records(name, batches(), unit)
+def batches_of(results: Iterable[tuple[int, object]], name: str) -> Iterator[Batch]:
+    """Yields results, each of which comes with its place, as batches with a column for each key."""
+    rest = iter(results)
+    while True:
+        places, rows, headers = [], [], dict[str, object]()
+        for place, result in islice(rest, _ROWS_AT_ONCE):
+            places.append(place)
+            rows.append(_flatten(_fields(result)))
+            headers |= rows[-1]
+            if len(headers) > _MOST_CELLS_AT_ONCE / len(rows) or len(headers) > COLUMNS.most:
+                break
+        if not rows:
+            return
+        COLUMNS.check(len(headers), name)
+        columns = {header: [row.get(header, MISSING) for row in rows] for header in headers}
+        yield Batch(pd.DataFrame(columns, dtype=object), np.array(places, np.int64))
 
 
 def read_frame(frame: pd.DataFrame, name: str) -> Records:
+    COLUMNS.check(len(frame.columns), name)
     named_levels = [level for level in frame.index.names if level and level not in frame.columns]
     frame = frame.reset_index(named_levels) if named_levels else frame
     headers = [" ".join(map(str, h)) if isinstance(h, tuple) else str(h) for h in frame.columns]
@@ -40,13 +55,6 @@ def read_frame(frame: pd.DataFrame, name: str) -> Records:
     return Records(name, batches, "row")
 
 
-def batch_of_results(results: Sequence[object], places: Sequence[int]) -> Batch:
-    rows = [_flatten(_fields(result)) for result in results]
-    headers = dict.fromkeys(header for row in rows for header in row)
-    columns = {header: [row.get(header, MISSING) for row in rows] for header in headers}
-    return Batch(pd.DataFrame(columns, dtype=object), np.array(places, np.int64))
-
-
 def without_numpy(text: str) -> str:
     """NumPy prints 1.5 inside a list or a dict as np.float64(1.5), and 2.0 in an array as 2."""
     return re.sub(r"np\.\w+\(([^()]*)\)|np\.(True|False)_|(\d)\.(?![\de])", r"\1\2\3", text)
@@ -58,7 +66,7 @@ def spread_lists(batch: Batch, names: Mapping[str, str]) -> Batch:
     for header, name in names.items():
         if str(cells[header].iloc[0]).startswith(("[", "(")):
             texts = cells[header].astype(str).map(without_numpy).str.strip("[]() ,")
-            seats = texts.str.split(r"[,\s]+", expand=True, regex=True)
+            seats = texts.str.split(r"[,\s]+", n=COLUMNS.most, expand=True, regex=True)
             seats.columns = [f"{name} {seat + 1}" for seat in range(seats.shape[1])]
             cells = pd.concat([cells.drop(columns=header), seats], axis=1)
     return Batch(cells, batch.places)
@@ -74,7 +82,7 @@ def _fields(result: object) -> Mapping[object, object]:
 
 
 def _flatten(fields: Mapping[object, object]) -> dict[str, object]:
-    """A list or mapping holds something for each seat; `params` holds parameters."""
+    """Gives each seat in a list or a mapping its own key. `params` holds parameters."""
     flat: dict[str, object] = {}
     for key, value in fields.items():
         if isinstance(value, Mapping):
@@ -85,12 +93,15 @@ def _flatten(fields: Mapping[object, object]) -> dict[str, object]:
         elif isinstance(value, list | tuple | np.ndarray):
             flat |= {f"{key} {seat}": _cell(part) for seat, part in enumerate(value, 1)}
         else:
-            flat[str(key)] = value
+            flat[str(key)] = _cell(value)
     return flat
 
 
 def _cell(value: object) -> object:
-    return str(value) if is_nested(value) else value
+    """Returns a value that pandas can count and compare: a huge number, or a set, as its text."""
+    if type(value) is int:
+        return value if value.bit_length() < 64 else f"{Decimal(value):e}"
+    return value if isinstance(value, _PLAIN) else str(value)
 
 
 def is_nested(value: object) -> bool:

@@ -1,9 +1,9 @@
 """From batches of records to a log: its cases, and the outcomes in each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -15,16 +15,21 @@ from oddsaudit.model.game import Case, Key
 from oddsaudit.model.registry import make_case
 from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.grid import Source
-from oddsaudit.reading.logs.batches import Batch, Records
-from oddsaudit.reading.logs.layout import Layout
+from oddsaudit.reading.logs.batches import Batch, Line, LinesError, Records, skipped
+from oddsaudit.reading.logs.layout import LogLayout
 from oddsaudit.reading.logs.meanings import Meaning, Meanings
 from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.logs.outcomes import CaseLog, GameLog, Outcomes
+from oddsaudit.reading.logs.remedies import pattern_for
 from oddsaudit.reading.logs.seats import settle_seats
 from oddsaudit.reading.logs.sources import open_logs
 from oddsaudit.reading.logs.values import BadValueError, Form, Values, read_values, text_of
+from oddsaudit.reading.options.columns import IGNORE
+from oddsaudit.reading.options.patterns import Patterns
+from oddsaudit.reading.options.seats import SeatNames
+from oddsaudit.reading.words import AVERAGE, TOTAL
 
-_FOOTER = re.compile(r"(grand )?(totals?|sum|mean|average|avg|median|sd|std|min|max)\W*", re.I)
+_STATISTIC = re.compile(r"(median|sd|std|min|max)\W*", re.IGNORECASE)
 _FOOTER_ROWS = 8
 
 
@@ -33,44 +38,61 @@ class Reading:
     """What the user says about a log."""
 
     meanings: Meanings
-    given: Mapping[str, object] = field(default_factory=dict)  # parameters
-    seats_from: int | None = None
+    given: Mapping[str, object]  # parameters
+    seats_from: int | None
+    patterns: Patterns
 
 
 def make_reading(
-    game: str, given: Mapping[str, object], columns: Mapping[str, str], seats_from: object = None
+    game: str,
+    given: Mapping[str, object],
+    columns: Mapping[str, str],
+    seats_from: object = None,
+    patterns: str | Iterable[str] | None = None,
+    seats: str | Iterable[object] | None = None,
 ) -> Reading:
-    """Parameters may still be missing, since a log's columns can give them."""
-    meanings, problems = Meanings(game, columns), Problems()
+    """Checks the user's options. Parameters may still be missing, since columns can give them."""
+    meanings, problems = Meanings(game, columns, SeatNames(seats)), Problems()
     try:
         make_case(game, given)
     except InputError as error:
         problems += [cause for cause in error.problems if cause.startswith("unknown")]
     with problems.caught("--seats-from "):
         first_seat = None if seats_from is None else parse_whole(seats_from, 0, 1)
+    with problems.caught():
+        checked = Patterns(patterns)
     problems.raise_any()
-    return Reading(meanings, given, first_seat)
+    return Reading(meanings, given, first_seat, checked)
 
 
 def unread_at_the_start(source: Source, reading: Reading) -> list[str]:
-    """A quick look, which raises InputError if the header or the first cases make no sense."""
-    with closing(open_logs(source, reading.meanings.knows)) as logs:
+    """Returns the headers that mean nothing. Raises InputError if the start makes no sense."""
+    with closing(open_logs(source, reading.meanings.knows, None, reading.patterns)) as logs:
         records = next(logs)
-        layout = Layout(records, reading.meanings, reading.given)
+        layout = LogLayout(records, reading.meanings, reading.given)
         batch = next((each for each in records.batches if len(each.places)), None)
     if batch is None:
         raise InputError(f"{records.name}: there is no game in it")
-    list(layout.split(layout.learn(_without_footer(batch, records.unit, []))))
+    list(layout.split(layout.learn(_without_footer(batch, []))))
     return layout.unread
 
 
 def read_log(records: Records, reading: Reading, most_games: int | None = None) -> GameLog:
     """Raises InputError at the first bad cell, and if a case has more than `most_games`."""
-    layout = Layout(records, reading.meanings, reading.given)
+    try:
+        return _read_log(records, reading, most_games)
+    except LinesError as error:
+        if advice := pattern_for(records.head, reading.meanings):
+            raise InputError(f"{error.cause}; read the games' lines with {advice}") from None
+        raise
+
+
+def _read_log(records: Records, reading: Reading, most_games: int | None) -> GameLog:
+    layout = LogLayout(records, reading.meanings, reading.given)
     cases: dict[Case, CaseLog] = {}
-    remarks: list[str] = []
+    footer: list[Line] = []
     for whole_batch in records.batches:
-        batch = _without_footer(whole_batch, records.unit, remarks)
+        batch = _without_footer(whole_batch, footer)
         if not len(batch.places):
             continue
         for case, rows in layout.split(layout.learn(batch)):
@@ -86,7 +108,8 @@ def read_log(records: Records, reading: Reading, most_games: int | None = None) 
     if not cases:
         raise InputError(f"{records.name}: there is no game in it")
     logs = list(cases.values())
-    remarks += [
+    remarks = [
+        *skipped(footer, "which sums up the games", records.unit),
         *records.remarks,
         *layout.remarks_at_the_end(),
         *settle_seats(logs, reading.seats_from, records.name),
@@ -96,22 +119,25 @@ def read_log(records: Records, reading: Reading, most_games: int | None = None) 
     return GameLog(records.name, records.unit, logs, list(dict.fromkeys(remarks)), unread)
 
 
-def _without_footer(batch: Batch, unit: str, remarks: list[str]) -> Batch:
-    """A row of totals or means is no game."""
+def _without_footer(batch: Batch, footer: list[Line]) -> Batch:
+    """Moves the last rows to `footer` if they are totals or means, by a word that no game has."""
     is_game = np.ones(len(batch.places), bool)
-    last = batch.cells.tail(_FOOTER_ROWS).to_numpy(object).tolist()
-    for row, cells in enumerate(last, len(is_game) - len(last)):
-        texts = [text for text in map(text_of, cells) if text]
-        if texts and _FOOTER.fullmatch(texts[0]):
+    rows = batch.cells.tail(10 * _FOOTER_ROWS).to_numpy(object).tolist()
+    words = [next(filter(None, map(text_of, cells)), "") for cells in rows]
+    for row, word in enumerate(words[-_FOOTER_ROWS:], max(0, len(is_game) - _FOOTER_ROWS)):
+        is_summary = any(known.fullmatch(word) for known in (TOTAL, AVERAGE, _STATISTIC))
+        if is_summary and word not in words[:-_FOOTER_ROWS]:
             is_game[row] = False
-            remarks.append(f"{unit} {batch.places[row]}: skipped the row {quote(texts[0])}")
+            footer.append((batch.places[row], word))
     return batch if is_game.all() else batch.rows(is_game)
 
 
-def _new_case(case: Case, layout: Layout, name: str) -> CaseLog:
-    log = CaseLog(case)
+def _new_case(case: Case, layout: LogLayout, name: str) -> CaseLog:
+    log, named = CaseLog(case), len(layout.meanings.seats.names)
+    if 0 < named < getattr(case.params, "players", 0):
+        raise InputError(f"{name}: --seats names {named} seats, too few for {case}")
     for key, header in layout.outcomes.items():
-        is_defined = key.metric in case.metrics and (key.seat or 0) <= case.params.players
+        is_defined = key.metric in case.metrics and _has_seat(case, key)
         if is_defined and not (layout.meaning_of(header).is_net and _ante(case, key) is None):
             log.columns[key] = Outcomes(header, Form.of(case.metrics[key.metric], key))
     if not log.columns:
@@ -123,12 +149,19 @@ def _new_case(case: Case, layout: Layout, name: str) -> CaseLog:
     return log
 
 
-def _add(log: CaseLog, batch: Batch, layout: Layout, records: Records) -> None:
+def _has_seat(case: Case, key: Key) -> bool:
+    return key.seat is None or key.seat <= case.params.players
+
+
+def _add(log: CaseLog, batch: Batch, layout: LogLayout, records: Records) -> None:
     columns: dict[Key, Values] = {}
     for key, header in layout.outcomes.items():
         try:
             if key in log.columns:
-                values = _read_column(batch, log.columns[key], records.separator)
+                if header not in batch.cells:
+                    raise BadValueError(0, "this record lacks it")
+                cells, form = batch.cells[header], log.columns[key].form
+                values = read_values(cells, form, records.separator, layout.meanings.seats)
                 columns[key] = _as_the_metric(values, layout.meaning_of(header), log.case, key)
             elif (
                 _should_be_empty(key, layout.meaning_of(header), log.case) and header in batch.cells
@@ -136,7 +169,9 @@ def _add(log: CaseLog, batch: Batch, layout: Layout, records: Records) -> None:
                 _check_empty(batch, header, key, log.case)
         except BadValueError as error:
             place = f"{records.unit} {batch.places[error.row]}, column {quote(header)}"
-            raise InputError(f"{records.name}, {place}: {error}") from None
+            advice = f". To leave the column out, add {layout.advice(header, IGNORE)}"
+            is_spare = len(layout.outcomes) > 1
+            raise InputError(f"{records.name}, {place}: {error}{advice * is_spare}") from None
     log.add(columns, batch.places)
 
 
@@ -151,23 +186,17 @@ def _as_the_metric(values: Values, meaning: Meaning, case: Case, key: Key) -> Va
 
 
 def _ante(case: Case, key: Key) -> int | None:
-    """Each seat's share of the total. None unless it is whole, which keeps the printed digits."""
+    """Returns each seat's share of the total if that is whole, which keeps the printed digits."""
     share = (case.params.seat_total(case.metrics[key.metric]) or Fraction(0)) / case.params.players
     return int(share) if share and share.denominator == 1 else None
 
 
-def _read_column(batch: Batch, outcomes: Outcomes, separator: str) -> Values:
-    if outcomes.header not in batch.cells:
-        raise BadValueError(0, "this record lacks it")
-    return read_values(batch.cells[outcomes.header], outcomes.form, separator)
-
-
 def _check_empty(batch: Batch, header: str, key: Key, case: Case) -> None:
-    """A column that the case does not read: of a seat that it lacks, or one that came late."""
+    """Refuses a value in a column that came late, or is of a seat that the case lacks."""
     column = batch.cells[header]
     for row in np.flatnonzero(~column.duplicated()).tolist():
         text = text_of(column.iloc[row])
         if not (is_blank(text) or text.casefold() in (MISSING, "nan", "0", "0.0", "false")):
-            has_seat = (key.seat or 0) <= case.params.players
-            cause = "earlier records lack it" if has_seat else f"{case} has no seat {key.seat}"
+            no_seat = f"{case} has no seat {key.seat}"
+            cause = "earlier records lack it" if _has_seat(case, key) else no_seat
             raise BadValueError(row, cause)

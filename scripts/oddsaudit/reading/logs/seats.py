@@ -9,7 +9,8 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Case
 from oddsaudit.reading.logs.outcomes import CaseLog, Outcomes
-from oddsaudit.reading.logs.values import FIRST_SEAT, LAST_SEAT, NOBODY, Form
+from oddsaudit.reading.logs.values import LAST_SEAT, NAMED, NOBODY, Form
+from oddsaudit.reading.options.columns import column_advice
 
 Column = list[tuple[Case, str, Outcomes]]  # one header in every case, with its metric
 
@@ -32,7 +33,8 @@ def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Ite
         first = next((seat for seat in choices if seat is not None), None)
         if first is None:
             raise InputError(
-                f"{where}: the seats could count from 0 or from 1; say which with --seats-from"
+                f"{where}: the seats could count from 0 or from 1; say which with "
+                "--seats-from 0 or --seats-from 1"
             )
         for case, _, outcomes in column:
             _renumber(outcomes, first, case.params.players)
@@ -40,13 +42,13 @@ def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Ite
 
 
 def _first_seat_shown(column: Column) -> int | None:
-    """Only seats from 0 have a 0, and only seats from 1 reach the number of players."""
+    """Returns 0 if a seat is 0, 1 if one is the number of players, or None if neither shows."""
     has_zero = has_last = is_labelled = zero_may_be_nobody = False
     for case, metric, outcomes in column:
         values = set(outcomes.sample.values.tolist())
         has_zero |= 0 in values
         has_last |= case.params.players in values
-        is_labelled |= outcomes.is_labelled or values <= {NOBODY, FIRST_SEAT, LAST_SEAT}
+        is_labelled |= outcomes.is_labelled or all(v == NOBODY or v > NAMED for v in values)
         may_be_nobody = case.params.seat_total(case.metrics[metric]) is None
         zero_may_be_nobody |= may_be_nobody and NOBODY not in values and not outcomes.is_labelled
     if has_zero and zero_may_be_nobody:
@@ -58,9 +60,9 @@ def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
     seats = strays = 0
     for case, _, outcomes in column:
         values, games = outcomes.sample
-        is_seat = ((values >= 0) & (values <= case.params.players)) | (abs(values) == LAST_SEAT)
-        seats += games[is_seat].sum()
-        strays += games[~is_seat & (values != NOBODY)].sum()
+        is_seat = ((values >= 0) & (values <= case.params.players)) | (values > NAMED)
+        seats += int(games[is_seat].sum())
+        strays += int(games[~is_seat & (values != NOBODY)].sum())
     if seats <= strays:
         raise InputError(
             f"{where}: most cells name no seat of this game; check `players`. "
@@ -70,12 +72,12 @@ def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
     if is_binary and not is_sure and _YES_OR_NO.fullmatch(column[0][2].header):
         raise InputError(
             f"{where}: 0 and 1 could be seats, or no and yes for one seat; say which with "
-            f"--seats-from 0, or with --column HEADER={column[0][1]}_1"
+            f"--seats-from 0, or with {column_advice(column[0][2].header, f'{column[0][1]}_1')}"
         )
 
 
 def _renumber(outcomes: Outcomes, first: int, players: int) -> None:
     values = outcomes.sample.values
-    named = [values == NOBODY, values == FIRST_SEAT, values == LAST_SEAT]
-    outcomes.renumber(np.select(named, [0, 1, players], values + 1 - first))
+    named = [values == NOBODY, values == LAST_SEAT, values > NAMED]
+    outcomes.renumber(np.select(named, [0, players, values - NAMED], values + 1 - first))
     outcomes.first_seat = first

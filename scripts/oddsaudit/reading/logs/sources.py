@@ -1,11 +1,12 @@
 """Opens a log. Plain text is streamed; workbooks and documents are read whole, as by the audit."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.reading.formats.cells import Grid
+from oddsaudit.reading.formats.cells import Cell, Grid
 from oddsaudit.reading.formats.grid import is_plain_text, read_grids
 from oddsaudit.reading.formats.opening import OpenFile, Source, name_of, open_file
 from oddsaudit.reading.logs.batches import (
@@ -19,43 +20,69 @@ from oddsaudit.reading.logs.batches import (
     plain_header,
 )
 from oddsaudit.reading.logs.object_lines import first_object, read_object_lines
-from oddsaudit.reading.logs.objects import read_frame
-from oddsaudit.reading.logs.text import blocks_of, read_text
+from oddsaudit.reading.logs.objects import batches_of, read_frame
+from oddsaudit.reading.logs.text import blocks_of, lines_in, read_text
+from oddsaudit.reading.opening import lines_of, matching_records
+from oddsaudit.reading.options.patterns import Patterns
 
 
-def open_logs(source: Source, knows: Knows, name: str | None = None) -> Generator[Records]:
-    """One log, or one for each sheet or table that has one. Read each before taking the next."""
+def open_logs(
+    source: Source, knows: Knows, name: str | None = None, patterns: Patterns | None = None
+) -> Generator[Records]:
+    """Yields one log, or one for each sheet or table that has one. Read each before the next."""
     name = name or name_of(source)
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source, pd.DataFrame) and patterns:
+        yield _read_matches(lines_of(read_grids(source)), patterns, name, is_text=False)
+    elif isinstance(source, pd.DataFrame):
         yield read_frame(source, name)
-        return
-    with open_file(source, name) as file:
-        yield from _read_file(file, knows)
+    else:
+        with open_file(source, name) as file:
+            yield from _read_file(file, knows, patterns)
 
 
-def read_chunks(chunks: Iterator[bytes], name: str, knows: Knows) -> list[Records]:
-    return _read_file(OpenFile(chunks, name), knows)
+def read_chunks(
+    chunks: Iterator[bytes], name: str, knows: Knows, patterns: Patterns | None = None
+) -> list[Records]:
+    """Returns the logs in a program's output."""
+    return _read_file(OpenFile(chunks, name), knows, patterns)
 
 
-def _read_file(file: OpenFile, knows: Knows) -> list[Records]:
-    first_game = first_object(file.head, knows)
+def _read_file(file: OpenFile, knows: Knows, patterns: Patterns | None) -> list[Records]:
+    name, first_game = file.name, first_object(file.head, knows)
     if not (first_game or is_plain_text(file)):
-        return _read_whole(file, knows)
-    blocks = blocks_of(file.lines(), file.name)
+        grids = _grids_of(file, patterns)
+        if patterns:
+            return [_read_matches(lines_of(grids), patterns, name, is_text=False)]
+        return _read_tables([grid for grid in grids if grid.rows], name, knows)
+    blocks = blocks_of(file.lines(), name)
+    if patterns:
+        lines = (Cell(text, line, 1) for line, text in lines_in(blocks))
+        return [_read_matches(lines, patterns, name, is_text=True)]
     if first_game:
-        return [read_object_lines(blocks, first_game, file.name)]
-    return [read_text(next(blocks, (1, "", 0))[1], blocks, file.name, knows)]
+        records = read_object_lines(lines_in(blocks), first_game, name)
+    else:
+        records = read_text(next(blocks, (1, "", 0))[1], blocks, name, knows)
+    return [replace(records, head=file.head)]
 
 
-def _read_whole(file: OpenFile, knows: Knows) -> list[Records]:
-    name = file.name
+def _read_matches(lines: Iterable[Cell], patterns: Patterns, name: str, is_text: bool) -> Records:
+    remarks: list[str] = []
+    found = enumerate(matching_records(lines, patterns, name, remarks), 1)
+    games = ((cell.line if is_text else game, fields) for game, (cell, fields) in found)
+    return Records(name, batches_of(games, name), "line" if is_text else "game", remarks=remarks)
+
+
+def _grids_of(file: OpenFile, patterns: Patterns | None) -> list[Grid]:
     try:
-        grids = [grid for grid in read_grids(file) if grid.rows]
+        return read_grids(file, patterns.matches if patterns else None)
     except InputError as error:
         advice = "; as CSV or JSON lines a log has no limit" * ("over the limit" in str(error))
         raise InputError(*(f"{problem}{advice}" for problem in error.problems)) from None
+
+
+def _read_tables(grids: list[Grid], name: str, knows: Knows) -> list[Records]:
     if not grids:
-        raise InputError(f"{name}: there is no table of games in it")
+        raise InputError(f"{name}: there is no table of games in it; sentences need --pattern")
     tables = [(grid, list(meant(_records_of(grid)))) for grid in grids]
     logs = [(grid, rows) for grid, rows in tables if find_header(rows, knows)] or tables[:1]
     remarks = ["only the sheets or tables with a known header were read"] * (logs != tables)

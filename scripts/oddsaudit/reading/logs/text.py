@@ -7,7 +7,6 @@ splitter, which knows each line's number.
 import io
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
@@ -15,14 +14,16 @@ import numpy as np
 import pandas as pd
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.reading.formats import splitting
+from oddsaudit.reading.formats import limits, splitting
 from oddsaudit.reading.formats.cells import trim
 from oddsaudit.reading.logs.batches import (
     COMMENT,
     MOST_LINES_ABOVE,
+    MOST_LINES_BELOW,
     Batch,
     Header,
     Knows,
+    Line,
     Record,
     Records,
     above,
@@ -30,8 +31,10 @@ from oddsaudit.reading.logs.batches import (
     find_header,
     meant,
     plain_header,
+    skipped,
 )
-from oddsaudit.reading.logs.closing import Block, Line, without_closing
+
+Block = tuple[int, str, int]  # the number of its first line, whole lines, and how many
 
 BLOCK_SIZE = 1 << 21
 _MOST_LINES_IN_A_CELL = 100
@@ -60,8 +63,13 @@ def blocks_of(stream: TextIO, name: str) -> Iterator[Block]:
         line += lines
 
 
+def lines_in(blocks: Iterable[Block]) -> Iterator[Line]:
+    for start, text, _ in blocks:
+        yield from enumerate(text.split("\n")[:-1], start)
+
+
 def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Records:
-    """`first` is the first block."""
+    """Finds the separator and the header in the first block, and reads the others by them."""
     declared = _DECLARED.match(first)
     first = first[declared.end() - 1 :] if declared else first
     lines = first.split("\n", 10 * MOST_LINES_ABOVE)[:-1]
@@ -76,23 +84,45 @@ def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Rec
     body = first.split("\n", start)[-1]
     blocks = chain([(start + 1, body, body.count("\n"))], rest)
     game = next((texts for _, texts in records[header.rows :]), [])
-    kind_of, remarks = partial(_kind_of, game, separator), above(header, records)
-    batches = _batches(without_closing(blocks, kind_of, remarks), separator, header, name)
+    remarks = above(header, records)
+    batches = _batches(_without_closing(blocks, game, separator, remarks), separator, header, name)
     return Records(name, batches, separator=separator, remarks=remarks)
 
 
-def _kind_of(game: list[str], separator: str, line: str) -> Line:
-    """By its likeness to the first game."""
-    texts = next((texts for _, texts in _split(1, line, separator, "")), None)
-    if texts is None:
-        return Line.OTHER
+def _without_closing(
+    blocks: Iterator[Block], game: list[str], separator: str, remarks: list[str]
+) -> Iterator[Block]:
+    """Leaves out what a program prints after its games, such as "Done!" or an average.
+
+    That starts with words, since a short line of numbers may be a game that was cut off.
+    """
+    start, text, count = next(blocks)
+    for block in blocks:
+        if block[2] <= MOST_LINES_BELOW:
+            text, count = text + block[1], count + block[2]
+        else:
+            yield start, text, count
+            start, text, count = block
+    lines, closing = text.rsplit("\n", MOST_LINES_BELOW + 1)[:-1], 0
+    for back, line in enumerate(reversed(lines[-MOST_LINES_BELOW:]), 1):
+        texts = next((texts for _, texts in _split(1, line, separator, "")), None)
+        if texts and _is_like(game, texts, line):
+            break
+        if texts and (len(texts) == len(game) or _WORD.search(line)):
+            closing = back
+    kept = len(lines) - closing
+    below = enumerate(lines[kept:], start + count - closing)
+    remarks += skipped([each for each in below if each[1].strip()], "below the last game")
+    yield start, "".join(f"{line}\n" for line in lines[:kept]), count - closing
+
+
+def _is_like(game: list[str], texts: list[str], line: str) -> bool:
+    """Whether a line has as many cells as the first game, and no label that this lacks."""
     if line.count('"') % 2:  # the end of a quoted cell
-        return Line.GAME
-    if len(texts) != len(game):
-        return Line.WORDS if _WORD.search(line) else Line.OTHER
+        return True
     signs = [_LABELLED, _WORD] if len(game) == 1 else [_LABELLED]
     is_unlike = any(sign.search(line) and not sign.search(" ".join(game)) for sign in signs)
-    return Line.WORDS if is_unlike else Line.GAME
+    return len(texts) == len(game) and not is_unlike
 
 
 def _find_layout(
@@ -103,6 +133,7 @@ def _find_layout(
     tried = {}
     for separator in [_ANY_SPACE, likeliest, ",", ""] if is_plain else [likeliest, ",", ";"]:
         tried[separator] = list(islice(_split(1, top, separator, name), 2 * MOST_LINES_ABOVE))
+        limits.COLUMNS.check(max((len(texts) for _, texts in tried[separator]), default=0), name)
         if header := find_header(tried[separator], knows):
             return separator, header, tried[separator]
     separator, records = next(iter(tried.items()))
@@ -135,7 +166,7 @@ def _batches(blocks: Iterable[Block], separator: str, header: Header, name: str)
 def _read_regular(
     text: str, separator: str, header: Header, words: list[int]
 ) -> pd.DataFrame | None:
-    """None unless each record has all its cells."""
+    """Reads a block with pandas. Returns None unless each record has all its cells."""
     if separator in ("|", " ") or "#" in text or "`" in text:
         return None
     try:
@@ -148,7 +179,7 @@ def _read_regular(
             skipinitialspace=True,
             low_memory=False,
         )
-    except (pd.errors.ParserError, pd.errors.EmptyDataError):
+    except (ValueError, OverflowError):  # such as a ParserError
         return None
     if cells.shape[1] != len(header.names):
         return None
@@ -156,4 +187,4 @@ def _read_regular(
     if pd.api.types.is_numeric_dtype(last):
         return cells
     # A short line, an empty row and a header that comes again all show in the last column.
-    return None if {"", *header.texts[-1:]} & set(map(trim, last.unique())) else cells
+    return None if {"", *header.texts[-1:]} & {trim(str(cell)) for cell in last.unique()} else cells

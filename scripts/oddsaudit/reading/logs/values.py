@@ -1,9 +1,9 @@
 """One column's cells as numbers. Only its distinct cells are parsed."""
 
-import math
 import re
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -16,18 +16,20 @@ from oddsaudit.model.game import Key, Kind, Metric
 from oddsaudit.reading.formats.cells import Cell, is_blank, trim
 from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.numbers import Notation, is_number
+from oddsaudit.reading.options.seats import SeatNames, seats_advice
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 
-# Seats that a cell names without a number. Numbers stay as written until the whole log is read.
-NOBODY, FIRST_SEAT, LAST_SEAT = -1.0, -1e16, 1e16
+# Numbers stay as written until the whole log is read. A seat k that a cell names is NAMED + k.
+NOBODY, NAMED, LAST_SEAT = -1.0, 2e15, 1e16
 DIGITS = 6  # that are kept of an amount, which bounds the number of distinct ones
 
 _LARGEST = 1e15
+_MOST_NAMES_ADVISED = 30
 _NOBODY = {"none", "null", "nil", "nan", "<na>", "nobody", "no one", "no winner", "draw", "tie"}
 _NAMED_SEATS = {"dealer": LAST_SEAT} | dict.fromkeys(
-    ("non-dealer", "non dealer", "non_dealer", "nondealer", "first", "first player"), FIRST_SEAT
+    ("non-dealer", "non dealer", "non_dealer", "nondealer", "first", "first player"), NAMED + 1
 )
 _LABEL = re.compile(
     r"(?:seat|player|position|p|s)[ _#-]*(\d{1,9})|(?:(?:seat|player)[ _-]*)?([a-h])"
@@ -69,33 +71,47 @@ class BadValueError(ValueError):
         self.row = row
 
 
-def read_values(column: "pd.Series[Any]", form: Form, separator: str) -> Values:
+def read_values(column: "pd.Series[Any]", form: Form, separator: str, seats: SeatNames) -> Values:
+    """Raises BadValueError at the first cell that is not of this form."""
     codes, cells = pd.factorize(column, use_na_sentinel=False)
-    if cells.dtype.kind in "iuf" and _are_fine(
-        numbers := cells.to_numpy(float, na_value=np.nan), form
-    ):
-        return Values(numbers, codes)
+    may_be_named = form is Form.SEAT and bool(seats)
+    if cells.dtype.kind in "iuf" and not may_be_named:
+        numbers = cells.to_numpy(float, na_value=np.nan)
+        if _are_fine(numbers, form):
+            return Values(numbers, codes)
     texts = [text_of(cell) for cell in cells]
     notation = Notation((Cell(text, 0, 0) for text in texts), separator)
     parse, distinct = _PARSERS[form], np.empty(len(texts))
+    if may_be_named and any(map(seats.seat, texts)):
+        parse = partial(_named_seat, seats)
     for code, text in enumerate(texts):
         try:
             if text == MISSING:
                 raise ValueError("this record lacks it")
             distinct[code] = parse(text, notation)
         except ValueError as error:
-            raise BadValueError(int(np.argmax(codes == code)), str(error)) from None
+            is_name = form is Form.SEAT and text != MISSING
+            advice = _name_the_seats(texts, codes) if is_name else ""
+            raise BadValueError(int(np.argmax(codes == code)), f"{error}{advice}") from None
     return Values(distinct, codes, any(_LABEL.fullmatch(text.casefold()) for text in texts))
 
 
+def _name_the_seats(texts: list[str], codes: Codes) -> str:
+    commonest = (texts[code] for code in np.argsort(-np.bincount(codes), kind="stable"))
+    names = {text.casefold(): text for text in commonest if not _is_nobody(text)}
+    if len(names) > _MOST_NAMES_ADVISED or any("," in name for name in names):
+        return "; write seats as 0, 1, 2, or name them with --seats"
+    return f"; name the seats with {seats_advice(names.values())}, but in their order of play"
+
+
 def text_of(cell: object) -> str:
-    if cell is None or cell is pd.NA or (isinstance(cell, Real) and math.isnan(cell)):
+    if cell is None or cell is pd.NA or (isinstance(cell, Real) and cell != cell):
         return ""
     return trim(str(cell))
 
 
 def rounded(numbers: Floats, digits: int) -> Floats:
-    """To so many significant digits."""
+    """Rounds to so many significant digits."""
     magnitudes = np.floor(np.log10(np.maximum(np.abs(numbers), 1e-30)))
     scales = 10.0 ** (digits - 1 - magnitudes)
     return np.asarray(np.round(numbers * scales) / scales + 0.0)
@@ -108,16 +124,26 @@ def _are_fine(numbers: Floats, form: Form) -> bool:
     return bool(is_whole and (np.abs(numbers) <= _LARGEST).all())
 
 
+def _is_nobody(text: str) -> bool:
+    return is_blank(text) or text.casefold() in _NOBODY or text == "-1"
+
+
+def _named_seat(seats: SeatNames, text: str, _: Notation) -> float:
+    if not ((seat := seats.seat(text)) or _is_nobody(text)):
+        raise ValueError(f"{quote(text)} is not among the given seats")
+    return NAMED + seat if seat else NOBODY
+
+
 def _seat(text: str, notation: Notation) -> float:
     word = text.casefold()
-    if is_blank(word) or word in _NOBODY:
+    if _is_nobody(word):
         return NOBODY
     if word in _NAMED_SEATS:
         return _NAMED_SEATS[word]
     if label := _LABEL.fullmatch(word):
         return int(label[1]) if label[1] else ord(label[2]) - ord("a") + 1
     if (number := _whole(text, notation)) is None:
-        raise ValueError(f"{quote(text)} is no seat; write seats as 0, 1, 2, or as seat1 or P1")
+        raise ValueError(f"{quote(text)} is no seat")
     return number
 
 

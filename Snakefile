@@ -1,5 +1,6 @@
 # Holds three things against each other: published numbers, exact values and simulation.
 # Each rule runs as `python -m oddsaudit.workflow.jobs JOB SETTINGS OUTPUT --NAME INPUT...`.
+# The user's files are no rule's `input`: outputs are named by their hash, so dates never count.
 
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
 from oddsaudit.base.location import SELFCHECK_RULES
-from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, declarable, start
+from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, start
 
 plan = start(workflow)
 arguments = arguments_from(plan, workflow)
@@ -129,8 +130,6 @@ rule look_again:
 
 
 rule judge_claims:
-    input:
-        claims=ancient(declarable(plan.settings.files("claims"))),
     output:
         plan.audit.output,
     log:
@@ -148,8 +147,6 @@ rule judge_claims:
 
 
 rule check_log:
-    input:
-        ancient(lambda w: declarable(plan.tasks[f"results/checks/{w.name}.json"].inputs["log"])),
     output:
         "results/checks/{name}.json",
     log:
@@ -185,7 +182,6 @@ rule render:
         exact=rules.test.input.exact,
         tests=final_tests,
         audit=rules.judge_claims.output,
-        tops=ancient(declarable(plan.settings.files("tops"))),
         logs=plan.render.inputs["logs"],
     output:
         plan.render.output,

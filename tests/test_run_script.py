@@ -18,7 +18,7 @@ here=$(dirname "$0")
 echo chatter
 while [ "$1" != --prefix ]; do shift; done
 echo "${4##*/}" >> "$here/calls"
-mkdir -p "$2/bin"
+mkdir -p "$2/bin" "$2/conda-meta"
 [ -e "$here/offline" ] && exit 1
 cp "$here/fake-python" "$2/bin/python"
 """
@@ -42,11 +42,10 @@ def run(tmp_path):
     for name, script in ("micromamba", MICROMAMBA), ("fake-python", PYTHON):
         (tmp_path / name).write_text(script)
         (tmp_path / name).chmod(0o755)
-    environment = {"PATH": f"{tmp_path}:/usr/bin:/bin", "HOME": str(tmp_path)}
-    return lambda *command: subprocess.run(
+    return lambda *command, path=f"{tmp_path}:/usr/bin:/bin": subprocess.run(
         [checkout / "run", *command],
         cwd=tmp_path,
-        env=environment,
+        env={"PATH": path, "HOME": str(tmp_path)},
         capture_output=True,
         text=True,
         check=False,
@@ -86,6 +85,29 @@ def test_the_old_environment_serves_until_a_new_one_works(run, tmp_path):
     (tmp_path / "fake-python").write_text('#!/bin/sh\ncase "$*" in *numba*) exit 1; esac')
     assert run("python").returncode == 0
     assert list(checkout.glob(".run/env-*")) == [old]
+
+
+def test_a_schedulers_short_path_renews_the_environment_as_it_was_made(run, tmp_path):
+    run("true")
+    (tmp_path / "my checkout" / "pyproject.toml").write_text("# changed")
+    assert run("true", path="/usr/bin:/bin").returncode == 0
+    assert (tmp_path / "calls").read_text() == "environment.lock.yml\n" * 2
+
+
+@pytest.mark.parametrize("loss", ["micromamba", "the pinned Python"])
+def test_a_pinned_environment_is_not_traded_for_one_that_pins_less(run, tmp_path, loss):
+    run("true")
+    checkout = tmp_path / "my checkout"
+    pinned = (checkout / ".run" / "env").resolve()
+    (checkout / "pyproject.toml").write_text("# changed")
+    if loss == "micromamba":
+        (tmp_path / "micromamba").unlink()
+    else:
+        (tmp_path / "fake-python").write_text(PYTHON.replace("echo 3.13", "echo 3.11"))
+    said = run("true").stderr
+    assert "To accept that, delete" in said
+    assert "going on in the old environment" in said
+    assert list(checkout.glob(".run/env-*")) == [pinned]
 
 
 def test_another_platform_pins_the_python_libraries_alone(run, tmp_path):

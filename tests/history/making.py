@@ -12,9 +12,10 @@ def row(test="z", **cells):
     return {**CASE, "metric": "spins", "test": test, **numbers, **cells}
 
 
-def finished(number, *tests, simulator="same", exact=4.0):
+def finished(number, *tests, kernel="same 1", exact=4.0):
     results = Results(
-        simulators={"dreidel": simulator, "old_maid": "same"},
+        simulators={},
+        kernels={ABOUT["case"]: kernel},
         tallies={},
         exact=(Exact(**ABOUT, part="mean", value=exact),),
         tests=tuple(records.Tested(**ABOUT | each) for each in tests),

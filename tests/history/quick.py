@@ -1,5 +1,6 @@
 """Reruns in a fraction of a second: the real jobs run in this process, and nothing is drawn."""
 
+import gzip
 import json
 from contextlib import AbstractContextManager, chdir
 from dataclasses import replace
@@ -89,3 +90,15 @@ def nudge_the_solver(monkeypatch):
         }
 
     monkeypatch.setattr(solver, "solve", nudged)
+
+
+def edit_results(series, edit):
+    """As if run 1 had found something else."""
+    path = series.history.folder / "runs" / "000001.results.json.gz"
+    results = json.loads(gzip.decompress(path.read_bytes()))
+    edit(results)
+    path.write_bytes(gzip.compress(json.dumps(results).encode()))
+
+
+def add_a_win(results):
+    results["tallies"]["old_maid pairs=2"]["hits"][0][-1] += 1

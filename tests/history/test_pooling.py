@@ -52,10 +52,10 @@ def test_a_steady_bias_raises_an_alarm_in_the_run_that_crosses_the_boundary(scor
     assert verdicts == ["not_rejected", "disagrees"]  # the boundary is at 18.04, then 18.39
 
 
-def test_a_changed_simulator_or_exact_value_starts_a_new_pool_with_a_new_share():
+def test_a_changed_kernel_or_exact_value_starts_a_new_pool_with_a_new_share():
     tests = row(score=1), row(metric="winnings", score=1)
     series = [
-        finished(1, *tests, simulator="older"),
+        finished(1, *tests, kernel="same 0"),
         finished(2, *tests, exact=4.001),
         *(finished(number, *tests) for number in (3, 4)),
     ]

@@ -1,28 +1,14 @@
 """A replay is held against the recorded counts and values, not against the tables' bytes."""
 
-import gzip
-import json
 import shutil
 
 import pytest
 
 from oddsaudit.history import conditions
-from tests.history.quick import nudge_the_solver
+from tests.history.quick import add_a_win, edit_results, nudge_the_solver
 from tests.workflow.stagehand import contents
 
 CARDS = "sweeps=[{game: old_maid, params: {cards: 5}, trials: 1e4}]"
-
-
-def edit_results(series, edit):
-    """As if run 1 had found something else."""
-    path = series.history.folder / "runs" / "000001.results.json.gz"
-    results = json.loads(gzip.decompress(path.read_bytes()))
-    edit(results)
-    path.write_bytes(gzip.compress(json.dumps(results).encode()))
-
-
-def add_a_win(results):
-    results["tallies"]["old_maid pairs=2"]["hits"][0][-1] += 1
 
 
 def upgrade(monkeypatch, library):
@@ -67,11 +53,17 @@ def test_one_game_more_won_is_an_alarm_that_a_new_scipy_does_not_explain(started
     assert "no change explains this:\n  the counts of old_maid pairs=2 differ" in said
 
 
+def test_other_source_code_explains_no_counts_of_the_same_kernel(started):
+    edit_results(started, add_a_win)
+    edit_results(started, lambda results: results["simulators"].update(old_maid="commented"))
+    assert "no change explains this:\n  the counts" in started.rerun("--replay", 1, status=1)
+
+
 def test_a_retuned_kernel_explains_other_counts(started):
     edit_results(started, add_a_win)
-    edit_results(started, lambda results: results["simulators"].update(old_maid="older"))
+    edit_results(started, lambda results: results["kernels"].update({"old_maid pairs=2": "duel 0"}))
     said = started.rerun("--replay", 1)
-    assert "the simulator of old_maid has changed since:\n  the counts of old_maid" in said
+    assert "the kernel has changed from duel 0 to duel 1:\n  the counts of old_maid" in said
 
 
 def test_another_verdict_is_an_alarm_unless_the_methods_changed(started, monkeypatch):

@@ -2,7 +2,6 @@
 
 import json
 import os
-from dataclasses import replace
 from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +13,6 @@ from scipy.stats import norm
 from oddsaudit.config.settings import make_settings
 from oddsaudit.history import conditions
 from oddsaudit.report import summary
-from oddsaudit.stats.means import compare_mean
 from oddsaudit.workflow.jobs import render
 from tests.cli.typing_in import oddsaudit
 from tests.history.quick import CONFIG, nudge_the_solver
@@ -56,19 +54,6 @@ def test_a_run_tests_at_the_share_that_its_record_shows(series):
     assert (run.alpha, run.threshold, reach) == pytest.approx((0.01 / 6, z, z))
 
 
-def test_a_bias_that_no_run_sees_is_an_alarm_once_it_is_pooled(series, monkeypatch):
-    def scored_high(*args):
-        return replace(compare_mean(*args), score=4.0)
-
-    monkeypatch.setattr("oddsaudit.agreement.family.compare_mean", scored_high)
-    for words in ["--start"], [], []:
-        series.rerun(*words)
-    assert "winnings, seat 2" in series.rerun(status=1)  # a sum of 16, and a boundary of 14.3
-    assert series.summary["status"] == "disagrees"
-    assert {row["verdict"] for row in series.table("tests")} == {"agrees"}
-    assert [row["verdict"] for row in series.table("pooled_tests")].count("disagrees") == 3
-
-
 def test_alpha_may_be_lowered_midway_but_not_raised_past_the_series_own(series):
     series.rerun("--start")
     assert "began with 0.01" in series.rerun("--config", "alpha=0.05", status=2)
@@ -97,6 +82,10 @@ def test_bad_input_uses_no_number_and_changes_no_file(series):
         (["--cores", "many"], "number of cores"),
         (["--profile", "absent"], "absent"),
         (["--unlock"], "takes no --unlock"),
+        (["--executor", "touch"], "takes no --executor touch"),
+        (["--close-alarms", "mended"], "has no open pooled alarm"),
+        (["--close-alarms", " "], "needs a reason"),
+        (["--close-alarms", "mended", "--replay", "1"], "neither --start nor --replay"),
         (["--cores", "1", "audit"], "takes no target"),
         (["--replay", "2"], "there is no run 2"),
         (["--replay", "1", "--start"], "not both"),
@@ -107,10 +96,11 @@ def test_bad_input_uses_no_number_and_changes_no_file(series):
     assert contents(".") == before
 
 
-def test_a_dry_run_plans_the_next_run_and_uses_no_number(series):
+@pytest.mark.parametrize("flag", ["--dry-run", "--executor=dryrun"])
+def test_a_dry_run_plans_the_next_run_and_uses_no_number(series, flag):
     series.rerun("--start")
     before = contents(".")
-    planned = oddsaudit("rerun", "--history", "history", "--dry-run")
+    planned = oddsaudit("rerun", "--history", "history", flag)
     assert (planned.status, planned.out.count("Simulating dreidel players-2")) == (0, 1)
     assert contents(".") == before
 
@@ -218,6 +208,24 @@ def test_a_series_whose_files_are_gone_goes_on_from_its_record(series):
     assert "config.yaml is gone" in series.rerun(config=None)
     first, second = series.history.runs()
     assert second.config == first.config | {"run": 2}
+
+
+@pytest.mark.parametrize("gone", [["mine.csv"], ["mine.csv", "config.yaml"]])
+def test_a_file_that_an_override_names_is_taken_from_the_history_once_it_is_gone(series, gone):
+    series.rerun("--start", "--config", "claims=[mine.csv]")
+    for name in gone:
+        Path(name).unlink()
+    assert "mine.csv is gone, so this run reads the history's copy" in series.rerun(config=None)
+    series.rerun("--config", "seed=3", config=None)
+    first, _, third = series.history.runs()
+    assert third.config == first.config | {"run": 3, "seed": 3}
+    assert "no such file" in series.rerun("--config", "claims=[new.csv]", config=None, status=2)
+
+
+def test_a_history_named_default_is_no_profile(series):
+    for words in ["--start"], []:
+        series.rerun("--history", "default", *words)
+    assert len(list(Path("default/runs").glob("*.json"))) == 2
 
 
 def test_a_profiles_config_is_honoured(series):

@@ -1,12 +1,15 @@
 """The examples in docs/schedulers/, around a ./run that only notes how it was called."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 
 import pytest
 import yaml
 
+from oddsaudit.history.records import RunStatus, now
 from tests.cli.typing_in import ROOT
 
 EXAMPLES = ROOT / "docs" / "schedulers"
@@ -40,6 +43,18 @@ def test_the_cron_job_is_silent_unless_something_is_wrong(home):
     shell("mkdir oddsaudit-history && touch oddsaudit-history/series.json", home)
     assert shell(command, home).stdout == ""
     assert "exit status 1" in shell(command, home, STATUS="1").stdout
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")
+@pytest.mark.parametrize("status", RunStatus)
+def test_the_documented_alert_is_silent_just_for_a_fresh_run_without_an_alarm(home, status):
+    (alert,) = re.findall(r"^jq .*", (EXAMPLES.parent / "reruns.md").read_text(), re.MULTILINE)
+    (home / "reports").mkdir()
+    is_healthy = status in ("agrees", "inconclusive", "untested")
+    for finished, is_silent in (now(), is_healthy), ("2020-01-01T00:00:00Z", False):
+        summary = {"status": status, "rerun": {"finished": finished}}
+        (home / "reports" / "summary.json").write_text(json.dumps(summary))
+        assert (shell(alert, home).returncode == 0) == is_silent
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's own checker")

@@ -5,8 +5,11 @@ import re
 import pytest
 
 from oddsaudit.base.errors import RunError
+from oddsaudit.report.document import Chapter, render_sheet
 from oddsaudit.report.fonts import data_uri
+from oddsaudit.report.pdf import to_pdf
 from oddsaudit.report.press import Press
+from tests.project import pdf_pages
 from tests.report.building import findings_of, text_of
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -34,7 +37,8 @@ def test_one_game_of_one_case_is_not_called_agreement():
     assert "Does simulation agree with theory? Too early to say." in text
     assert "played 1 game in 1 case." in text
     assert "percentage points in any one" not in text
-    assert text.count("not simulated") == 14 + 50
+    assert "not simulated" not in text
+    assert text.count("the sweeps also simulate 1 of the articles’ 30 cases") == 1
 
 
 def test_without_sweeps_the_articles_are_still_audited():
@@ -42,6 +46,8 @@ def test_without_sweeps_the_articles_are_still_audited():
     assert "Not tested. Nothing was simulated." in text
     assert "Do the articles’ tables hold? 1 of 83 is refuted." in text
     assert "Markers are simulated" not in text
+    assert "Printed is Simulated" not in text
+    assert text.count("the sweeps hold none of the articles’ cases") == 1
 
 
 def test_late_seats_are_inconclusive_and_the_articles_can_be_left_out():
@@ -104,3 +110,10 @@ def test_an_outside_file_or_a_broken_image_fails_the_pdf(source):
     with pytest.raises(RunError, match="could not be drawn"):
         pressed(f'<img src="{source}">')
     assert pressed("<p>שין</p>").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("title", ["Dice 🎲 and tops", "陀螺 and tops"])
+def test_a_character_that_no_font_has_leaves_the_text_extractable(title, tmp_path):
+    page = render_sheet(Chapter(title, "report/templates/macros.html.j2"))
+    (tmp_path / "page.pdf").write_bytes(to_pdf(page))
+    assert pdf_pages(tmp_path / "page.pdf")[0].startswith(f"{title} Made with")

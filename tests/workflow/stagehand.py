@@ -10,7 +10,8 @@ from pathlib import Path
 
 import psutil
 
-# Goes at the top of the copy's job runner. Renaming the order lets only one job take it.
+_START = "gc.set_threshold("
+# Goes at the start of the copy's job runner. Renaming the order lets only one job take it.
 _HOLD = """
 import os, pathlib, sys, time
 order, held = pathlib.Path({folder!r}, "hold"), pathlib.Path({folder!r}, f"held-{{os.getpid()}}")
@@ -30,7 +31,7 @@ class Stagehand:
         self.folder = project.folder / "stage"
         self.folder.mkdir()
         hold = _HOLD.format(folder=str(self.folder))
-        project.edit("workflow/jobs/__main__.py", "import gc\n", f"{hold}\nimport gc\n")
+        project.edit("workflow/jobs/__main__.py", _START, f"{hold}\n{_START}")
 
     def start(self, module, *arguments, wrapper=()):
         """In a session of its own, so with no terminal. Its output is kept in `log`."""

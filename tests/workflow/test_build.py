@@ -153,4 +153,7 @@ def test_a_planted_bug_shows_in_the_report_and_fails_the_workflow_every_time(tmp
     assert {test["metric"] for test in project.summary()["disagreements"]} == {"winnings"}
     assert result.stdout.count("(Rule: simulate)") == 2  # one for each look
     assert {test["second_trials"] for test in project.summary()["disagreements"]} == {4 * 10**6}
-    assert project.oddsaudit("report").returncode == 1
+    reported = project.oddsaudit("report")
+    assert reported.returncode == 1
+    assert "  dreidel players=2 winnings seat 1: z test" in reported.stdout
+    assert reported.stdout.endswith("report.pdf\n")

@@ -134,11 +134,21 @@ def test_after_all_that_the_next_run_completes_and_tidies_up(stage, project):
     mine.mkdir()
     earlier = contents(project.folder / "history" / "runs")
     used = statuses(project)
-    assert len(finish(stage.start(*RERUN), status=0).splitlines()) < 6
+    # The planted bug came and went with no new version, so its pools are still in alarm.
+    said = finish(stage.start(*RERUN, "--close-alarms", "the bug is out again"), status=0)
+    assert len(said.splitlines()) < 8
     assert "Rule: simulate" in (project.folder / "results/logs/rerun-history.log").read_text()
 
     assert statuses(project) == [*used, "agrees"]
     assert project.summary()["run"] == len(used) + 1
     assert earlier.items() < contents(project.folder / "history" / "runs").items()
-    assert {row["runs"] for row in project.table("pooled")} == {"2"}  # not the run with the bug
+    assert {row["runs"] for row in project.table("pooled")} == {"1"}
+    assert "for the reason “the bug is out again”" in " ".join(project.pages())
     assert {path.name for path in mine.parent.iterdir()} == {"lock", "my notes"}
+
+
+def test_a_comment_in_every_source_file_ends_no_pool(stage, project):
+    for source in (project.folder / "scripts").rglob("*.py"):
+        source.write_text(source.read_text() + "# a comment\n")
+    assert "the version of code changed" in finish(stage.start(*RERUN), status=0)
+    assert {row["runs"] for row in project.table("pooled_tests")} == {"2"}

@@ -59,12 +59,15 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:
+def listed(
+    items: Iterable[object], most: int = 8, conjunction: str = "and", separator: str = ", "
+) -> str:
     """a, b and c; a long list ends with how many more there are."""
     words = [str(item) for item in items]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    last_join = f" {conjunction} " if separator == ", " else f"{separator}{conjunction} "
+    return last_join.join(filter(None, [separator.join(words[:-1]), *words[-1:]]))
 
 
 def shortened(text: str, longest: int = 200) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,4 +70,6 @@ def print_table(table: "pd.DataFrame", form: Format, columns: Sequence[str]) -> 
 def _cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     return f"{value:.6g}" if isinstance(value, float) else harmless(str(value))

@@ -1,7 +1,9 @@
 """oddsaudit exact"""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from oddsaudit.base.terminal import say
 from oddsaudit.cli.console import (
@@ -25,6 +27,16 @@ def exact(
     game: GameArgument,
     params: ParametersArgument = None,
     summary: SummaryOption = None,
+    metric: Annotated[
+        list[str] | None,
+        typer.Option("--metric", metavar="NAME", help="Only this metric. May be repeated."),
+    ] = None,
+    digits: Annotated[
+        str | None, typer.Option("--digits", metavar="N", help="Round to N decimals.")
+    ] = None,
+    wide: Annotated[
+        bool, typer.Option("--wide", help="A row for each case; metrics and seats as columns.")
+    ] = False,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Compute a game's exact values from its rules.
@@ -37,24 +49,26 @@ def exact(
       oddsaudit exact old_maid players=3 deck=queen
       oddsaudit exact dreidel players=2..5 penalty=1,2 --format csv
       oddsaudit exact dreidel_ruin players=3 coins=10 --summary q90 --summary above=100
+      oddsaudit exact dreidel players=2..5 --metric winnings --wide --digits 3 --format latex
     """
-    from oddsaudit.model.ranges import parse_cases
     from oddsaudit.model.registry import split_assignments
     from oddsaudit.model.summary import parse_summaries
-    from oddsaudit.theory.table import solved_table
+    from oddsaudit.theory.handout import handout, with_floats
 
-    cases = parse_cases(game, split_assignments(params or ()))
-    table = solved_table(cases, parse_summaries(summary or ()), show_progress)
-    if form.is_data:
-        print_table(table, form, ())
+    given, summaries = split_assignments(params or ()), parse_summaries(summary or ())
+    table = handout(game, given, summaries, metric or (), digits, wide, show_progress)
+    if form is Format.JSON:
+        print_table(with_floats(table), form, ())
+    elif wide or form.is_data:
+        print_table(table, form, list(table.columns))
     else:
-        _print_for_a_person(table, form)
+        _print_for_a_person(table, form, is_rounded=digits is not None)
     sys.stdout.flush()
-    if missing := table["value"].isna().sum():
+    if not wide and (missing := table["value"].isna().sum()):
         say(f"{missing:,} of these are out of reach; `simulate --summary` estimates them")
 
 
-def _print_for_a_person(table: "pd.DataFrame", form: Format) -> None:
+def _print_for_a_person(table: "pd.DataFrame", form: Format, is_rounded: bool) -> None:
     """Summaries as they are; otherwise the means, each with its median in place of its bars."""
     if "summary" in table:
         rows = table.assign(summary=table["summary"].replace("", "mean"))
@@ -62,7 +76,7 @@ def _print_for_a_person(table: "pd.DataFrame", form: Format) -> None:
         medians = table[table["tail"] <= 0.5].groupby(["params", "metric"])["level"].min()
         rows = table[table["level"].isna()].join(medians.rename("median"), ["params", "metric"])
     is_long = rows["fraction"].fillna("").str.len() > _LONGEST_FRACTION
-    values = rows["value"].map("{:.10g}".format, na_action="ignore")
+    values = rows["value"].map(("{:f}" if is_rounded else "{:.10g}").format, na_action="ignore")
     shown = rows.assign(value=values, fraction=rows["fraction"].mask(is_long, "…"))
     columns = ["params"] * (rows["params"].nunique() > 1) + [c for c in _SHOWN if c in shown]
     print_table(shown, form, columns)

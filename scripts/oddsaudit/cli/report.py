@@ -8,6 +8,8 @@ PASS_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 def report(context: typer.Context) -> None:
     """Build the full report in the current folder. All arguments go to Snakemake.
 
+    Its output goes to results/logs/report.log, or with --verbose to the screen.
+
     \b
     Examples:
       oddsaudit report --cores 8
@@ -19,6 +21,6 @@ def report(context: typer.Context) -> None:
     3 if the build failed.
     """
     from oddsaudit.workflow.arguments import read_arguments
-    from oddsaudit.workflow.launch import build_report
+    from oddsaudit.workflow.reporting import build_report
 
     raise typer.Exit(build_report(read_arguments(context.args)))

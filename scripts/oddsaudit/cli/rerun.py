@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from oddsaudit.history.store import History
     from oddsaudit.workflow.arguments import Launch
 
+_LONGEST_REASON = 500
+
 
 def rerun(
     context: typer.Context,
@@ -24,6 +26,14 @@ def rerun(
     number: Annotated[
         int | None,
         typer.Option("--replay", metavar="RUN", help="Build a past run again, as no new run."),
+    ] = None,
+    reason: Annotated[
+        str | None,
+        typer.Option(
+            "--close-alarms",
+            metavar="REASON",
+            help="Close the open pooled alarms, and start their pools anew with this run.",
+        ),
     ] = None,
 ) -> None:
     """Build the report on fresh random streams, as the next run of a series.
@@ -36,14 +46,20 @@ def rerun(
       oddsaudit rerun --history history --start
       oddsaudit rerun --history history --configfile my.yaml --cores 4
       oddsaudit rerun --history history --replay 3
+      oddsaudit rerun --history history --close-alarms "a faulty memory module, now replaced"
 
-    Exit status: 1 if a test disagrees, an exact value changed, or a replay differs for no known
-    cause; 2 for bad input; 3 if the run could not finish, or another is at work.
+    Exit status: 1 if a test disagrees, a pooled alarm is open, an exact value changed, or a replay
+    differs for no known cause; 2 for bad input; 3 if the run could not finish, or another is at
+    work.
     """
     if start and number is not None:
         raise InputError("give --start or --replay, not both")
+    if reason is not None and (start or number is not None):
+        raise InputError("--close-alarms goes with neither --start nor --replay")
+    if reason is not None and not (0 < len(reason.strip()) <= _LONGEST_REASON and reason[0] != "-"):
+        raise InputError(f"--close-alarms needs a reason, of up to {_LONGEST_REASON} characters")
     with _stopped_by_signals():
-        is_alarm = _run(folder.absolute(), context.args, start, number)
+        is_alarm = _run(folder.absolute(), context.args, start, number, reason)
     raise typer.Exit(Status.FINDING if is_alarm else Status.FINE)
 
 
@@ -69,25 +85,28 @@ def _stopped_by_signals() -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-def _run(folder: Path, arguments: list[str], start: bool, number: int | None) -> bool:
-    from oddsaudit.history.arguments import check_full_build
+def _run(
+    folder: Path, arguments: list[str], start: bool, number: int | None, reason: str | None
+) -> bool:
     from oddsaudit.history.store import History
     from oddsaudit.workflow.arguments import read_arguments
 
     history, launch = History(folder), read_arguments(arguments)
-    check_full_build(launch)
-    return _run_next(history, launch, start) if number is None else _replay(history, launch, number)
+    launch.check_full_build()
+    if number is not None:
+        return _replay(history, launch, number)
+    return _run_next(history, launch, start, reason)
 
 
-def _run_next(history: "History", launch: "Launch", start: bool) -> bool:
+def _run_next(history: "History", launch: "Launch", start: bool, reason: str | None) -> bool:
     from oddsaudit.history.rerun import next_run, rerun
     from oddsaudit.history.wording import tell_run
     from oddsaudit.history.workspace import dry_run
 
-    if launch.options.dryrun:
+    if launch.is_dry:
         dry_run(*next_run(history, launch, start))
         return False
-    run, output = rerun(history, launch, start)
+    run, output = rerun(history, launch, start, reason)
     say(f"published the report in {output}")
     for line in tell_run(run):
         say(line)
@@ -101,7 +120,7 @@ def _replay(history: "History", launch: "Launch", number: int) -> bool:
     from oddsaudit.history.workspace import dry_run
 
     original = past_run(history, number)
-    if launch.options.dryrun:
+    if launch.is_dry:
         dry_run(launch, settings_of(history, original))
         return False
     replayed = replay(history, launch, original)

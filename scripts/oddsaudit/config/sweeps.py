@@ -1,8 +1,8 @@
 """Expands the config's sweeps into the cases to simulate, and decides how many games each gets."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 from typing import Annotated
@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oddsaudit.agreement.checks import Subject, alpha_of_each
 from oddsaudit.base.errors import InputError, Problems
-from oddsaudit.base.fields import amount, explain, parse_number, unknown, whole
+from oddsaudit.base.fields import amount, explain, parse_number, whole, write
 from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.model.ranges import steps
-from oddsaudit.model.registry import make_case, parameters_of
+from oddsaudit.model.registry import check_metrics, make_case
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
 from oddsaudit.theory.solving import solve
@@ -32,6 +32,27 @@ class Sweep(BaseModel):
     metrics: tuple[str, ...] | None = None
     trials: Annotated[int | None, whole(1, MAX_TRIALS)] = None
     margin: Annotated[Fraction | None, amount(1e-9, 10**6)] = None
+
+
+@dataclass(frozen=True)
+class Swept:
+    """The cases of one sweep, each after its parameters as the config names and writes them."""
+
+    game: str
+    parameter: str  # the one with the most values, or the first such; empty if none has several
+    cases: Sequence[tuple[Mapping[str, str], Case]]
+
+
+def swept_cases(given: Mapping[str, object]) -> Swept:
+    """For a sweep that `expand_sweeps` has accepted."""
+    sweep = Sweep.model_validate({key: value for key, value in given.items() if value is not None})
+    axes = {name: dict.fromkeys(map(write, _values(each))) for name, each in sweep.params.items()}
+    varied = [name for name, values in axes.items() if len(values) > 1]
+    combinations = product(*map(_values, sweep.params.values()))
+    written = (dict(zip(axes, map(write, values), strict=True)) for values in combinations)
+    cases = zip(written, _cases(sweep.game, sweep.params, Problems()), strict=True)
+    longest = max(varied, key=lambda name: len(axes[name]), default="")
+    return Swept(sweep.game, longest, list(cases))
 
 
 def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]:
@@ -115,11 +136,9 @@ def _range(given: dict[str, object]) -> list[object]:
 def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:
     if sweep.metrics is None:
         return
-    known = [metric.name for metric in parameters_of(sweep.game).METRICS]
-    problems = [unknown("metric", name, known) for name in sweep.metrics if name not in known]
-    bare = [case for case in cases if case.metrics.keys().isdisjoint(sweep.metrics)]
-    if problems or bare:
-        raise InputError(*problems or [f"{bare[0]} has none of the listed metrics"])
+    check_metrics(sweep.game, sweep.metrics)
+    if bare := [case for case in cases if case.metrics.keys().isdisjoint(sweep.metrics)]:
+        raise InputError(f"{bare[0]} has none of the listed metrics")
 
 
 def _games_for_margin(subject: Subject, alpha: float) -> int:

@@ -20,9 +20,9 @@ def history_chapter(runs: Sequence[Run], pools: Sequence[Pool], alpha: Fraction)
     """The last of `runs` is the one that this report is about."""
     alarms = [run for run in runs if run.status.is_alarm]
     shown = {run.run: run for run in (*alarms[-_MOST_ALARMS:], *runs[-_MOST_RECENT:])}
-    pooled = [pool for pool in pools if len(pool.scores) > 1 or pool.disagrees]
-    pooled.sort(key=lambda pool: -pool.reaches[-1])
-    drawn = [pool for pool in pooled if _runs_of(pool) == _runs_of(pooled[0])]
+    pooled = [pool for pool in pools if pool.scores and (pool.scores[1:] or pool.disagrees)]
+    pooled.sort(key=lambda pool: (not pool.disagrees, -pool.reach))
+    drawn = [pool for pool in pooled if pool.scored_runs == pooled[0].scored_runs]
     context = {
         "run": runs[-1],
         "began": next(run.started for run in runs if run.started),
@@ -33,7 +33,10 @@ def history_chapter(runs: Sequence[Run], pools: Sequence[Pool], alpha: Fraction)
         "changes": runs[-1].changes[:_MOST_CHANGES],
         "rows": [(shown[number], changes_in_brief(shown[number])) for number in sorted(shown)],
         "deviations": draw_deviations(runs) if any(run.threshold for run in runs) else None,
+        "open_alarms": runs[-1].open_alarms or (),
+        "closings": [run for run in runs if run.closed_alarms][-_MOST_ALARMS:],
         "pools": len(pooled),
+        "outside": sum(pool.is_outside for pool in pooled),
         "drawn": len(drawn),
         "evidence": draw_pools(drawn) if drawn and len(drawn[0].scores) > 1 else None,
         "pooled": _furthest_of_each_metric(pooled),
@@ -50,13 +53,19 @@ def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
         if run.pooled_alarms:
             causes.append(f"the pooled runs show a bias in {listed(run.pooled_alarms, most=2)}")
         causes += [f"{counted(moved, 'exact value')} changed"] * (moved > 0)
-        return Answer(
-            _QUESTION, "Yes, in this run.", f"Run {run.run:,} found that {listed(causes)}.", "bad"
-        )
+        detail = f"Run {run.run:,} found that {listed(causes)}."
+        since = min((alarm.since for alarm in run.open_alarms or ()), default=run.run)
+        if since == run.run:
+            return Answer(_QUESTION, "Yes, in this run.", detail, "bad")
+        detail += f" The alarm of run {since:,} has been neither mended nor closed."
+        return Answer(_QUESTION, "Yes, and it stands.", detail, "bad")
     if alarms:
         numbers = listed((alarm.run for alarm in reversed(alarms)), most=5)
         which = "run" if len(alarms) == 1 else "runs"
         detail = f"Run {run.run:,} raises none, but {which} {numbers} did."
+        if closing := next((each for each in reversed(runs) if each.closed_alarms), None):
+            closed = counted(len(closing.closed_alarms), "pooled alarm")
+            detail += f" Run {closing.run:,} closed {closed}: “{closing.reason_for_closing}”"
         return Answer(_QUESTION, "Only earlier.", detail)
     finished = counted(sum(each.status.is_finished for each in runs), "finished run")
     detail = (
@@ -65,10 +74,6 @@ def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
         f"{level(alpha)}."
     )
     return Answer(_QUESTION, "No.", detail, "good")
-
-
-def _runs_of(pool: Pool) -> list[int]:
-    return [score.run for score in pool.scores]
 
 
 def _furthest_of_each_metric(furthest_first: Sequence[Pool]) -> list[dict[str, object]]:

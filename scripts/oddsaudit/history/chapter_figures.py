@@ -57,7 +57,7 @@ def draw_pools(pools: Sequence[Pool]) -> Figure:
     """Pools of the same runs, and so with one boundary. The first has come nearest to it."""
     figure = style.new_figure(2.8)
     axes, furthest = figure.subplots(), pools[0]
-    runs, limit = [score.run for score in furthest.scores], furthest.boundaries
+    runs, limit = list(furthest.scored_runs), furthest.boundaries
     axes.fill_between(runs, -limit, limit, color=style.BAND)
     axes.plot(runs, limit, color=style.GREY, label="Boundary")
     axes.plot(runs, -limit, color=style.GREY)

@@ -1,15 +1,20 @@
 """All that a run's tables depend on, as its record keeps it: config, input files and versions."""
 
 import subprocess
+from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import chdir, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from oddsaudit import published
+from oddsaudit.base.errors import Problems
 from oddsaudit.base.fingerprint import PACKAGE, files_hash
-from oddsaudit.base.location import ROOT
+from oddsaudit.base.location import DEFAULT_CONFIG, ROOT
 from oddsaudit.base.terminal import say
-from oddsaudit.config.settings import Settings, locate, make_settings, name_of, rename_files
+from oddsaudit.config.loading import read_config, read_overrides
+from oddsaudit.config.settings import Config, Settings, locate, make_settings, name_of, rename_files
 from oddsaudit.history.records import Run
 from oddsaudit.history.store import INPUTS, History
 from oddsaudit.workflow.arguments import Launch, Sources
@@ -50,25 +55,67 @@ def settings_of(history: History, run: Run) -> Settings:
     return make_settings(_recorded_config(history, run))
 
 
-def last_sources(history: History) -> Sources:
-    """The config files and overrides of the last run; if the files are gone, what they held."""
+def continued_sources(history: History, launch: Launch) -> Sources:
+    """The last run's config files and overrides, with any new overrides on top.
+
+    What is gone of them, or of the files that they name, is taken from the last run's record.
+    """
     last = next((run for run in reversed(history.runs()) if run.config), None)
     if last is None:
-        return Sources(files=())
+        return launch.sources
     files = None if last.configfiles is None else tuple(map(Path, last.configfiles))
-    gone = [str(file) for file in files or () if not file.exists()]
-    if files is not None and not gone:
-        return Sources(files, last.overrides)
-    if gone:
+    sources = Sources(files, last.overrides).with_overrides(launch.sources.overrides)
+    recorded, problems = _recorded_config(history, last), Problems()
+    config = read_config(DEFAULT_CONFIG, problems)
+    if gone := [str(file) for file in files or () if not file.exists()]:
         say(f"warning: {gone[0]} is gone, so this run has the config recorded for run {last.run}")
-    kept = {"trials": None} | _recorded_config(history, last) | {"run": 0}
-    return Sources(files, last.overrides, kept)
+    if gone or files is None:
+        config |= {"trials": None} | recorded | {"run": 0}
+    else:
+        for file in files:
+            config |= read_config(file, problems)
+    config |= read_overrides(sources.overrides, problems)
+    problems.raise_any()
+    launch.folder.mkdir(parents=True, exist_ok=True)
+    with chdir(launch.folder):
+        return replace(sources, kept=_with_copies(config, recorded))
+
+
+def _with_copies(config: dict[str, Any], recorded: Mapping[str, Any]) -> dict[str, Any]:
+    """The config with the history's copy in place of each file that is gone, found by its name."""
+    copies = defaultdict(list)
+
+    def note(copy: str) -> str:
+        copies[Path(copy).name].append(copy)
+        return copy
+
+    def find(name: str) -> str:
+        namesakes = copies[Path(name).name]
+        copy = namesakes.pop(0) if namesakes else None
+        if copy is None or locate(name).exists():
+            return name
+        say(f"warning: {name} is gone, so this run reads the history's copy")
+        return copy
+
+    rename_files(recorded, note)
+    try:
+        return rename_files(_complete(config), find)
+    except ValueError:  # checking the settings will name every fault
+        return config
+
+
+def _complete(config: Mapping[str, Any]) -> dict[str, Any]:
+    """With its files in lists, as `rename_files` expects them."""
+    lists = {key: config[key] for key in ("claims", "tops", "logs") if key in config}
+    checked = Config.model_validate(lists)
+    return {**config, "claims": checked.claims, "tops": checked.tops, "logs": checked.logs}
 
 
 def _recorded_config(history: History, run: Run) -> dict[str, Any]:
-    return rename_files(
-        run.config, lambda name: str(history.folder / name) if name.startswith(INPUTS) else name
-    )
+    def in_history(name: str) -> str:
+        return str(history.folder / name) if name.startswith(INPUTS) else name
+
+    return rename_files(_complete(run.config), in_history)
 
 
 def _commit() -> str | None:

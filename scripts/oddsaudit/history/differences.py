@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
+from oddsaudit.base.errors import RunError
 from oddsaudit.history.drift import changed_results
 from oddsaudit.history.records import Results, Tested
 from oddsaudit.simulation.tally import Tally
@@ -42,8 +43,10 @@ def _other_counts(
     old: Results, new: Results, changed: Set[str], method: str | None
 ) -> Iterator[tuple[str, Difference]]:
     for case in filter(new.tallies.__contains__, old.tallies):
-        before, after = (Tally.from_json(results.tallies[case]) for results in (old, new))
-        game = case.split()[0]
+        try:
+            before, after = (Tally.from_json(results.tallies[case]) for results in (old, new))
+        except (KeyError, TypeError, ValueError, ZeroDivisionError):
+            raise RunError(f"the field tallies of this run is damaged, at {case}") from None
         if before.games != after.games:  # a margin was met by another number of games
             yield (
                 case,
@@ -51,8 +54,8 @@ def _other_counts(
             )
         elif not _has_same_counts(before, after):
             cause = "NumPy's random numbers may have changed" if changed & _RANDOM_STREAMS else None
-            if old.simulators.get(game) != new.simulators.get(game):
-                cause = f"the simulator of {game} has changed since"
+            if (then := old.kernels.get(case)) != (now := new.kernels[case]):
+                cause = f"the kernel has changed from {then} to {now}"
             yield case, Difference(f"the counts of {case} differ", cause)
 
 

@@ -43,6 +43,14 @@ def changed_conditions(before: Run, after: Run) -> list[Change]:
     ]
 
 
+def moved_quantities(
+    before: Iterable[Exact], after: Iterable[Exact]
+) -> set[tuple[str, str, int | None]]:
+    """Each case, metric and seat with an exact value that both have, and that differs."""
+    now = {exact_key(value): value for value in after}
+    return {old.quantity for old in before if has_moved(old, now.get(exact_key(old), old))}
+
+
 def has_moved(before: Exact, after: Exact) -> bool:
     if before.fraction and after.fraction:
         return before.fraction != after.fraction

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from oddsaudit.agreement.family import name_test
+from oddsaudit.history.alarms import open_alarms, raised, unmended
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.drift import changed_conditions, changed_results
-from oddsaudit.history.pooling import Pool, gather_pools, pooled_tables
-from oddsaudit.history.records import Change, Results, Run, RunStatus, SecondLook, now
+from oddsaudit.history.pooling import gather_pools, pooled_tables
+from oddsaudit.history.records import Change, PooledAlarm, Results, Run, RunStatus, SecondLook, now
 from oddsaudit.history.results import results_of, with_case
 from oddsaudit.history.store import History
 from oddsaudit.history.summary import outcome_entries
@@ -36,12 +36,23 @@ def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Editio
     with chdir(folder):
         findings = gather(**plan.task(plan.render.output).given)
     earlier, results = history.runs(before=run.run), results_of(findings)
-    past = ((each, found) for each in earlier for found in history.results([each]))
-    pools = gather_pools(findings.tests, results, chain(past, [(run, results)]))
-    run = _concluded(run, findings, pools, _changes(history, earlier, run, results))
+    standing = _standing(history, earlier, run, results)
+    series = chain(history.with_results(earlier), [(run, results)])
+    pools = gather_pools(findings.tests, results, series, standing)
+    alarms = (*standing, *raised(pools, run, results))
+    run = _concluded(run, findings, alarms, _changes(history, earlier, run, results))
     chapter = history_chapter([*earlier, run], pools, history.series().alpha)
     files = report_files(findings, [chapter], pooled_tables(pools), outcome_entries(run))
     return Edition(run, results, files)
+
+
+def _standing(
+    history: History, earlier: Sequence[Run], run: Run, results: Results
+) -> list[PooledAlarm]:
+    """The alarms that this run inherits. An older version's run inherited none, nor its replay."""
+    if run.open_alarms is None or run.closed_alarms:
+        return []
+    return unmended(history, earlier, open_alarms(history, earlier), results)
 
 
 def _changes(history: History, earlier: Sequence[Run], run: Run, results: Results) -> list[Change]:
@@ -54,11 +65,10 @@ def _changes(history: History, earlier: Sequence[Run], run: Run, results: Result
 
 
 def _concluded(
-    run: Run, findings: Findings, pools: Sequence[Pool], changes: Sequence[Change]
+    run: Run, findings: Findings, alarms: tuple[PooledAlarm, ...], changes: Sequence[Change]
 ) -> Run:
     verdicts = Counter(row["verdict"] for row in findings.tests)
-    biased = tuple(name_test(pool.test) for pool in pools if pool.disagrees)
-    status = RunStatus.DISAGREES if biased else RunStatus(overall_verdict(verdicts))
+    status = RunStatus.DISAGREES if alarms else RunStatus(overall_verdict(verdicts))
     if not status.is_alarm and any(change.kind == "exact" for change in changes):
         status = RunStatus.EXACT_CHANGED
     p_values = [row["p"] for row in findings.tests if row["p"] is not None]
@@ -71,7 +81,8 @@ def _concluded(
         "threshold": critical_z(findings.alpha_of_each) if p_values else None,
         "disagreeing": verdicts[RunStatus.DISAGREES],
         "second_looks": tuple(SecondLook.model_validate(with_case(row)) for row in replayed),
-        "pooled_alarms": biased,
+        "pooled_alarms": tuple(alarm.words for alarm in alarms),
+        "open_alarms": alarms,
         "changes": tuple(changes),
         "tables": {
             name: hashlib.sha256(text.encode()).hexdigest()

@@ -32,7 +32,8 @@ def runs_table(runs: Sequence[Run]) -> pd.DataFrame:
 def _note(run: Run) -> str:
     looks = counted(len(run.second_looks), "second look") if run.second_looks else ""
     pooled = counted(len(run.pooled_alarms), "pooled alarm") if run.pooled_alarms else ""
-    return "; ".join(filter(None, [looks, pooled, changes_in_brief(run)]))
+    closed = f"{counted(len(run.closed_alarms), 'alarm')} closed" if run.closed_alarms else ""
+    return "; ".join(filter(None, [looks, closed, pooled, changes_in_brief(run)]))
 
 
 def changes_table(run: Run) -> pd.DataFrame:

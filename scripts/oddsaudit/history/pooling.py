@@ -6,6 +6,7 @@ divide it. No share is used twice, and so the whole series stays within its alph
 """
 
 import math
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 from oddsaudit.agreement.family import NOT_REJECTED, SHAPE_TESTS
-from oddsaudit.history.drift import has_moved
-from oddsaudit.history.records import Results, Run, Tested
-from oddsaudit.history.results import exact_key, with_case
+from oddsaudit.history.drift import moved_quantities
+from oddsaudit.history.records import PooledAlarm, Results, Run, Tested
+from oddsaudit.history.results import with_case
 from oddsaudit.model.rows import KeyRow, TestRow
 from oddsaudit.model.tables import make_table
 from oddsaudit.stats.batches import BATCH_TESTS
@@ -48,36 +49,51 @@ class PooledTestRow(KeyRow):
     verdict: str
 
 
-class Score(NamedTuple):
-    run: int
-    value: float
-    alpha: float  # what a pool gets if it begins with this score
+class PoolName(NamedTuple):
+    """Which test is used depends on the games, so only its kind is part of a pool's name."""
+
+    case: str
+    metric: str
+    seat: int | None
+    of_shape: bool
 
 
 @dataclass
 class Pool:
-    """One test of the latest run, with what it found in each comparable run, oldest first."""
+    """One test of the latest run, with what it found in each comparable run, oldest first.
 
+    A long series has millions of such numbers, so they are kept in arrays.
+    """
+
+    name: PoolName
     test: TestRow
-    samples: list[Tested] = field(default_factory=list)
-    scores: list[Score] = field(default_factory=list)
+    has_open_alarm: bool = False
+    games: int = 0
+    totals: "array[float]" = field(default_factory=lambda: array("d"))  # games × estimate, by run
+    scores: "array[float]" = field(default_factory=lambda: array("d"))
+    scored_runs: "array[int]" = field(default_factory=lambda: array("i"))
+    alpha: float = 0  # from the share of the run that gave the first score
 
     @property
     def sums(self) -> Floats:
-        return np.cumsum([score.value for score in self.scores])
+        return np.cumsum(self.scores)
 
     @property
     def boundaries(self) -> Floats:
-        return boundary(np.arange(1, len(self.scores) + 1), self.scores[0].alpha)
+        return boundary(np.arange(1, len(self.scores) + 1), self.alpha)
 
     @property
-    def reaches(self) -> Floats:
-        """After each run, how far the sum had gone towards the boundary. 1 or more is an alarm."""
-        return reaches([score.value for score in self.scores], self.scores[0].alpha)
+    def reach(self) -> float:
+        """How far the sum has gone towards the boundary, which it meets at 1."""
+        return float(reaches(self.scores, self.alpha)[-1]) if self.scores else 0
+
+    @property
+    def is_outside(self) -> bool:
+        return self.reach >= 1
 
     @property
     def disagrees(self) -> bool:
-        return bool(self.scores and self.reaches[-1] >= 1)
+        return self.has_open_alarm or self.is_outside
 
     @property
     def estimate(self) -> PooledRow | None:
@@ -85,13 +101,13 @@ class Pool:
         test = self.test
         if test["test"] in SHAPE_TESTS:
             return None
-        games = sum(sample.trials for sample in self.samples)
-        mean = math.fsum(sample.trials * sample.estimate for sample in self.samples) / games
+        games = self.games
+        mean = math.fsum(self.totals) / games
         se = test["se"] and test["se"] * math.sqrt(test["trials"] / games)
         z = (mean - test["exact"]) / se if se and test["exact"] is not None else None
         return {
             **_key_of(test),
-            "runs": len(self.samples),
+            "runs": len(self.totals),
             "trials": games,
             "estimate": mean,
             "exact": test["exact"],
@@ -104,9 +120,9 @@ class Pool:
         return {
             **_key_of(self.test),
             "test": self.test["test"],
-            "since": self.scores[0].run,
+            "since": self.scored_runs[0],
             "runs": len(self.scores),
-            "alpha": self.scores[0].alpha,
+            "alpha": self.alpha,
             "score_sum": float(self.sums[-1]),
             "boundary": float(self.boundaries[-1]),
             "verdict": Agreement.DISAGREES.value if self.disagrees else NOT_REJECTED,
@@ -118,31 +134,39 @@ def alpha_of_pool(alpha_of_run: float, scored_tests: int) -> float:
 
 
 def gather_pools(
-    tests: Sequence[TestRow], latest: Results, series: Iterable[tuple[Run, Results]]
+    tests: Sequence[TestRow],
+    latest: Results,
+    series: Iterable[tuple[Run, Results]],
+    standing: Iterable[PooledAlarm] = (),
 ) -> list[Pool]:
     """A pool for each of the latest `tests`. `series` has all finished runs, the latest last.
 
-    A run is comparable if the same simulator code played the same case, and its scores count if
+    A run is comparable if the same version of a kernel played the case, and its scores count if
     the exact values were the same too. Its verdict does not matter, nor does a second look:
-    leaving out what was rejected would flatter the rest.
+    leaving out what was rejected would flatter the rest. Closing an alarm empties its pool.
     """
-    against_exact = (row for row in tests if row["test"] not in BATCH_TESTS)
-    pools = {_name(Tested.model_validate(with_case(row))): Pool(row) for row in against_exact}
-    exact = {exact_key(value): value for value in latest.exact}
+    alarmed = set(map(_name_of_alarm, standing))
+    pools = {
+        name: Pool(name, row, name in alarmed)
+        for row in tests
+        if row["test"] not in BATCH_TESTS
+        for name in [_name(Tested.model_validate(with_case(row)))]
+    }
     for run, results in series:
-        same = {game for game, code in results.simulators.items() & latest.simulators.items()}
-        moved = {
-            (old.case, old.metric, old.seat)
-            for old in results.exact
-            if has_moved(old, exact.get(exact_key(old), old))
-        }
+        for name in pools.keys() & map(_name_of_alarm, run.closed_alarms):
+            pools[name] = Pool(name, pools[name].test, name in alarmed)
+        same = {case for case, _ in results.kernels.items() & latest.kernels.items()}
+        moved = moved_quantities(results.exact, latest.exact)
         scored = sum(test.score is not None for test in results.tests)
         for test in results.tests:
-            pool = pools.get(_name(test))
-            if pool and pool.test["game"] in same:
-                pool.samples.append(test)
-                if test.score is not None and (test.case, test.metric, test.seat) not in moved:
-                    pool.scores.append(Score(run.run, test.score, alpha_of_pool(run.alpha, scored)))
+            if test.case in same and test.test not in BATCH_TESTS and _name(test) in pools:
+                pool = pools[_name(test)]
+                pool.games += test.trials
+                pool.totals.append(test.trials * test.estimate)
+                if test.score is not None and test.quantity not in moved:
+                    pool.alpha = pool.alpha or alpha_of_pool(run.alpha, scored)
+                    pool.scores.append(test.score)
+                    pool.scored_runs.append(run.run)
     return list(pools.values())
 
 
@@ -155,9 +179,12 @@ def pooled_tables(pools: Sequence[Pool]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _name(test: Tested) -> tuple[object, ...]:
-    """Which test is used depends on the games, so only its kind is part of a pool's name."""
-    return test.case, test.metric, test.seat, test.test in SHAPE_TESTS, test.test in BATCH_TESTS
+def _name(test: Tested) -> PoolName:
+    return PoolName(test.case, test.metric, test.seat, test.test in SHAPE_TESTS)
+
+
+def _name_of_alarm(alarm: PooledAlarm) -> PoolName:
+    return PoolName(alarm.case, alarm.metric, alarm.seat, alarm.of_shape)
 
 
 def _key_of(row: KeyRow) -> KeyRow:

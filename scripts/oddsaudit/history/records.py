@@ -3,22 +3,45 @@
 from datetime import UTC, datetime
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from oddsaudit.config.logs import log_entries
+from oddsaudit.config.settings import Config
+from oddsaudit.history.releases import kernels_by_hash
 
 FORMAT = 1
+_MOST_RUNS = 10**6
+
+
+def _is_a_time(text: str) -> str:
+    datetime.fromisoformat(text)
+    return text
+
+
+Time = Annotated[str, AfterValidator(_is_a_time)]
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+RunNumber = Annotated[int, Field(ge=1, le=_MOST_RUNS)]
 
 
 class Record(BaseModel):
     # Unknown fields are passed over, so that adding one needs no new format.
-    model_config = ConfigDict(frozen=True, extra="ignore")
+    model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
 
 
 class Series(Record):
     format: int
-    alpha: Fraction  # the most that the levels of all runs may add up to
-    last_run: int  # so that a number stays used even if its record is lost
+    alpha: Annotated[Fraction, Field(gt=0, lt=1)]  # the levels of all runs add up to less
+    last_run: Annotated[int, Field(ge=0, le=_MOST_RUNS)]  # stays used if its record is lost
 
 
 class RunStatus(StrEnum):
@@ -59,6 +82,10 @@ class Quantity(Record):
     seat: int | None = None
 
     @property
+    def quantity(self) -> tuple[str, str, int | None]:
+        return self.case, self.metric, self.seat
+
+    @property
     def name(self) -> str:
         return f"{self.case} {self.metric}" + (f" seat {self.seat}" if self.seat else "")
 
@@ -80,14 +107,26 @@ class SecondLook(Quantity):
         )
 
 
+class PooledAlarm(Quantity):
+    """A test whose pooled scores have left their boundary."""
+
+    of_shape: bool  # a distribution has a pool for its mean and one for its shape
+    words: str
+    kernel: str
+    since: RunNumber
+
+    def __str__(self) -> str:
+        return f"{self.words} (since run {self.since})"
+
+
 class Run(Record):
     """Written before any game is played, and once more with the outcome."""
 
-    run: int
+    run: RunNumber
     status: RunStatus
-    alpha: float  # this run's share
-    started: str | None = None
-    finished: str | None = None
+    alpha: Annotated[float, Field(gt=0, lt=1)]  # this run's share
+    started: Time | None = None
+    finished: Time | None = None
     seed: int | None = None
     config: dict[str, Any] = {}
     configfiles: tuple[str, ...] | None = None  # None in the records of older versions
@@ -96,14 +135,33 @@ class Run(Record):
     environment: str | None = None  # the history's file of every library's version
     commit: str | None = None
     error: str | None = None
-    games: int | None = None
+    games: Count | None = None
     deviation: float | None = None  # the smallest p-value of any test, on the normal scale
-    threshold: float | None = None  # the deviation at which the first look rejects a test
-    disagreeing: int | None = None  # tests, after their second look
+    # The deviation at which the first look rejects a test.
+    threshold: Annotated[float | None, Field(gt=0, validate_default=True)] = None
+    disagreeing: Count | None = None  # tests, after their second look
     second_looks: tuple[SecondLook, ...] = ()
-    pooled_alarms: tuple[str, ...] = ()  # tests whose pooled scores lie outside their boundary
+    pooled_alarms: tuple[str, ...] = ()  # the names of those that are open
+    open_alarms: tuple[PooledAlarm, ...] | None = None  # None in the records of older versions
+    closed_alarms: tuple[PooledAlarm, ...] = ()  # by the user, before this run's games
+    reason_for_closing: str | None = None
     changes: tuple[Change, ...] = ()
     tables: dict[str, str] = {}  # the SHA-256 of each
+
+    @field_validator("config")
+    @classmethod
+    def _check_config(cls, config: dict[str, Any]) -> dict[str, Any]:
+        if config:
+            known = {key: config[key] for key in Config.model_fields.keys() & config.keys()}
+            log_entries(Config.model_validate(known).logs)
+        return config
+
+    @field_validator("threshold")
+    @classmethod
+    def _check_threshold(cls, threshold: float | None, so_far: ValidationInfo) -> float | None:
+        if threshold is None and so_far.data.get("deviation") is not None:
+            raise ValueError("must go with the deviation")
+        return threshold
 
     @property
     def has_disagreeing_test(self) -> bool:
@@ -124,7 +182,7 @@ class Exact(Quantity):
 
 class Tested(Quantity):
     test: str
-    trials: int
+    trials: Annotated[int, Field(gt=0)]
     estimate: float
     p: float | None = None
     score: float | None = None
@@ -150,11 +208,18 @@ class Results(Record):
     """The bulk of a run, kept apart so that listing a long series reads little."""
 
     simulators: dict[str, str]  # by game, a hash of the simulator's code
+    kernels: dict[str, str] = {}  # by case, the kernel that played it and its version
     tallies: dict[str, dict[str, Any]]  # by case
     exact: tuple[Exact, ...]
     tests: tuple[Tested, ...]
     claims: tuple[Judged, ...]
     statements: tuple[Stated, ...]
+
+    @model_validator(mode="after")
+    def _name_kernels(self) -> Self:
+        """Older versions recorded only `simulators`."""
+        self.kernels.update(self.kernels or kernels_by_hash(self.simulators, self.tallies))
+        return self
 
 
 def now() -> str:

@@ -14,9 +14,9 @@ from oddsaudit.base.files import is_writable, remove_drafts
 from oddsaudit.base.terminal import describe, say
 from oddsaudit.config.settings import Settings, make_settings
 from oddsaudit.history.conditions import (
+    continued_sources,
     current_versions,
     keep_conditions,
-    last_sources,
     settings_of,
 )
 from oddsaudit.history.records import Run, RunStatus, now
@@ -29,14 +29,21 @@ from oddsaudit.workflow.bundles import publish
 from oddsaudit.workflow.plan import Plan
 
 
-def rerun(history: History, launch: Launch, start: bool) -> tuple[Run, Path]:
-    """Returns the record and the output folder of a run that finished, and raises for any other."""
+def rerun(
+    history: History, launch: Launch, start: bool, reason: str | None = None
+) -> tuple[Run, Path]:
+    """Returns the record and the output folder of a run that finished, and raises for any other.
+
+    With a `reason`, the run closes the open alarms.
+    """
     launch, settings = next_run(history, launch, start)  # refusals must make no folder or lock
     output = launch.folder / settings.output
     _check_places(history, launch, output)
     with history.locked():
         settings = _numbered(history, settings, start)
         run = _opening_record(settings)
+        if reason is not None:
+            run = run.model_copy(update=_closing(history, reason))
         try:
             with private_folder(launch) as folder:
                 remove_drafts(history.folder, history.folder / "runs", output)
@@ -63,8 +70,7 @@ def rerun(history: History, launch: Launch, start: bool) -> tuple[Run, Path]:
 def next_run(history: History, launch: Launch, start: bool) -> tuple[Launch, Settings]:
     """With the last run's config, unless the arguments name a config file. Writes nothing."""
     if not (start or launch.sources.files):
-        sources = last_sources(history).with_overrides(launch.sources.overrides)
-        launch = replace(launch, sources=sources)
+        launch = replace(launch, sources=continued_sources(history, launch))
     settings = launch.settings()
     config, problems = settings.config, Problems()
     if config.run:
@@ -104,7 +110,17 @@ def _opening_record(settings: Settings) -> Run:
         started=now(),
         seed=settings.config.seed,
         versions=current_versions(),
+        open_alarms=(),
     )
+
+
+def _closing(history: History, reason: str) -> dict[str, object]:
+    """Fields for the record. They take effect only if the run finishes."""
+    from oddsaudit.history.alarms import open_alarms
+
+    if not (alarms := open_alarms(history, history.runs())):
+        raise InputError(f"{history.folder} has no open pooled alarm; leave out --close-alarms")
+    return {"closed_alarms": alarms, "reason_for_closing": reason}
 
 
 def _give_up(history: History, run: Run, error: BaseException, output: Path) -> None:
@@ -113,7 +129,7 @@ def _give_up(history: History, run: Run, error: BaseException, output: Path) -> 
         outcome = {"status": RunStatus.FAILED, "error": describe(error)}
     else:
         outcome = {"status": RunStatus.INTERRUPTED, "error": "stopped by a signal"}
-    run = run.model_copy(update=outcome | {"finished": now()})
+    run = run.model_copy(update=outcome | {"finished": now(), "closed_alarms": ()})
     for note in history.abandon, partial(note_failure, output):
         try:
             note(run)

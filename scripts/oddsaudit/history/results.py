@@ -6,23 +6,30 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
 from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
+from oddsaudit.model.game import Case
 from oddsaudit.model.registry import parse_case, part_name
 from oddsaudit.model.rows import AuditRow, KeyRow
 from oddsaudit.report.findings import Findings
-from oddsaudit.theory.values import Number, Value
+from oddsaudit.simulation.kernels import kernel_of
+from oddsaudit.theory.values import Number, Solution, Value
 
 
 def results_of(findings: Findings) -> Results:
-    games = dict.fromkeys(each.subject.case.game for each in findings.evidence)
+    cases = [each.subject.case for each in findings.evidence]
+    games = dict.fromkeys(case.game for case in cases)
     claims = findings.audit()
-    exact = [value for each in findings.evidence for value in _solved(each)]
+    exact = [
+        value
+        for each in findings.evidence
+        for value in exact_values(each.subject.case, each.solution)
+    ]
     exact += [_audited(row, row["exact"]) for row in claims if row["exact"] is not None]
     return Results(
         simulators={game: code_hash(part_name(game, "simulator")) for game in games},
+        kernels={case.identity: kernel_of(case) for case in cases},
         tallies={each.subject.case.identity: each.tally.to_json() for each in findings.evidence},
         # A claim's exact value gives way to the sweep's, which knows its residual.
         exact=tuple({exact_key(value): value for value in reversed(exact)}.values())[::-1],
@@ -46,11 +53,11 @@ def identity_of(game: str, params: str) -> str:
     return parse_case(game, params).identity
 
 
-def _solved(evidence: Evidence) -> Iterator[Exact]:
+def exact_values(case: Case, solution: Solution) -> Iterator[Exact]:
     # A residual is an error for each step of play, so it can add up over a game's length.
-    length = max([1.0, *(float(value.mean) for value in evidence.solution.values())])
-    for key, value in evidence.solution.items():
-        about = {"case": evidence.subject.case.identity, **key._asdict()}
+    length = max([1.0, *(float(value.mean) for value in solution.values())])
+    for key, value in solution.items():
+        about = {"case": case.identity, **key._asdict()}
         for part, number in _parts(value):
             error = 0 if isinstance(number, Fraction) else (value.residual or 0) * length
             yield Exact.model_validate(about | _number(number) | {"part": part, "error": error})

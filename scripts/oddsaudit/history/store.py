@@ -7,13 +7,16 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from oddsaudit.base.errors import InputError, RunError
 from oddsaudit.base.files import drafted, write_atomically
 from oddsaudit.base.terminal import say
+from oddsaudit.base.wording import listed
 from oddsaudit.history.records import FORMAT, Record, Results, Run, RunStatus, Series
 from oddsaudit.workflow.locks import is_held, try_lock
 
@@ -24,6 +27,7 @@ _RUN_FILE = re.compile(r"(\d{6,7})\.(json|results\.json\.gz)")
 @dataclass(frozen=True)
 class History:
     folder: Path
+    _warned: set[str] = field(default_factory=set, compare=False, repr=False)
 
     def series(self) -> Series:
         try:
@@ -35,8 +39,10 @@ class History:
             raise InputError(
                 f"there is no history in {self.folder}: restore its series.json{advice}"
             ) from None
-        except (ValueError, KeyError, TypeError):
-            raise RunError(f"{self._series_file} is damaged; restore it from a backup") from None
+        except (ValueError, KeyError, TypeError, ZeroDivisionError) as error:
+            raise RunError(
+                f"{_damage(self._series_file, error)}; restore it from a backup"
+            ) from None
         raise InputError(
             f"the history in {self.folder} has format {stored['format']}, and this version reads "
             f"formats up to {FORMAT}; upgrade oddsaudit"
@@ -114,21 +120,41 @@ class History:
         return runs[number - 1]
 
     def results(self, runs: Sequence[Run]) -> Iterator[Results]:
-        """Of those runs that finished, one at a time. A damaged file must not end a series."""
+        return (results for _, results in self.with_results(runs))
+
+    def with_results(self, runs: Sequence[Run]) -> Iterator[tuple[Run, Results]]:
+        """Those runs that finished, one at a time. A damaged file must not end a series."""
         for run in (run for run in runs if run.status.is_finished):
             path = self._results_file(run.run)
             try:
-                yield Results.model_validate_json(gzip.decompress(path.read_bytes()))
-            except (OSError, EOFError, ValueError, zlib.error):
-                say(f"warning: {path} is missing or damaged, so it is left out")
+                yield run, Results.model_validate_json(gzip.decompress(path.read_bytes()))
+            except (OSError, EOFError, ValueError, zlib.error) as error:
+                self._warn(f"{_damage(path, error)}, so the file is left out")
 
     def _read_run(self, number: int, alpha: Fraction) -> Run:
-        with suppress(FileNotFoundError, ValueError):
-            run = Run.model_validate_json(self._run_file(number).read_bytes())
+        """Without any damaged field; lost if the record cannot do without it."""
+        path = self._run_file(number)
+        try:
+            stored = json.loads(path.read_bytes())
+            try:
+                run = Run.model_validate(stored)
+            except ValidationError as error:
+                self._warn(_damage(path, error))
+                run = _without(stored, _damaged_fields(error))
             if run.run == number:
                 return run
-        say(f"warning: {self._run_file(number)} is missing or damaged")
+            self._warn(f"{path}: the field run is damaged")
+        except ValidationError:
+            pass
+        except (FileNotFoundError, ValueError, RecursionError) as error:
+            self._warn(_damage(path, error))
         return Run(run=number, status=RunStatus.LOST, alpha=float(alpha / (number * (number + 1))))
+
+    def _warn(self, message: str) -> None:
+        """Once, though a run reads the records several times."""
+        if message not in self._warned:
+            self._warned.add(message)
+            say(f"warning: {message}")
 
     def _is_at_work(self, runs: Sequence[Run]) -> bool:
         if not runs or runs[-1].status is not RunStatus.RUNNING or not self._lock_file.exists():
@@ -161,3 +187,24 @@ class History:
 
 def _readable(record: Record) -> str:
     return json.dumps(record.model_dump(mode="json"), indent=2) + "\n"
+
+
+def _damaged_fields(error: Exception) -> list[str]:
+    faults = error.errors() if isinstance(error, ValidationError) else []
+    return list(dict.fromkeys(str(fault["loc"][0]) for fault in faults if fault["loc"]))
+
+
+def _damage(path: Path, error: Exception) -> str:
+    fields = _damaged_fields(error)
+    if len(fields) > 1:
+        return f"{path}: the fields {listed(fields)} are damaged"
+    return (
+        f"{path}: the field {fields[0]} is damaged" if fields else f"{path} is missing or damaged"
+    )
+
+
+def _without(stored: object, fields: Sequence[str]) -> Run:
+    """A deviation means nothing without its threshold, and so goes with it."""
+    unusable = {*fields, "deviation"} if "threshold" in fields else set(fields)
+    sound = stored.items() if isinstance(stored, dict) else ()
+    return Run.model_validate({name: value for name, value in sound if name not in unusable})

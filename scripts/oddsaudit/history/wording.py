@@ -30,7 +30,11 @@ def tell_run(run: Run) -> Iterator[str]:
     rest = f"`oddsaudit history --run {run.run}` lists"
     yield from _some([str(change) for change in run.changes], rest)
     yield from _some([f"second look at {look}" for look in run.second_looks], rest)
-    yield from _some([f"the pooled runs show a bias in {test}" for test in run.pooled_alarms], rest)
+    yield from _some([f"closed the alarm on {alarm}" for alarm in run.closed_alarms], rest)
+    alarms = run.open_alarms or ()
+    yield from _some([f"the pooled runs show a bias in {alarm}" for alarm in alarms], rest)
+    if alarms:
+        yield "this stands until the kernel or the exact value changes, or --close-alarms REASON"
     yield outcome(run)
 
 
@@ -54,7 +58,10 @@ def show_run(run: Run) -> Iterator[str]:
         yield from (f"  {look}" for look in run.second_looks)
     if run.pooled_alarms:
         yield "The pooled runs show a bias in:"
-        yield from (f"  {test}" for test in run.pooled_alarms)
+        yield from (f"  {test}" for test in run.open_alarms or run.pooled_alarms)
+    if run.closed_alarms:
+        yield f"Alarms closed, for the reason “{run.reason_for_closing}”:"
+        yield from (f"  {alarm}" for alarm in run.closed_alarms)
     if run.status.is_finished:
         yield "Changes since the runs before it:" + ("" if run.changes else " none")
         yield from (f"  {change}" for change in run.changes)

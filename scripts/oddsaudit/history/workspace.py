@@ -10,18 +10,14 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
-from oddsaudit.base.errors import RunError
-from oddsaudit.base.terminal import say
 from oddsaudit.config.settings import Settings, locate, make_settings
 from oddsaudit.workflow.arguments import Launch
-from oddsaudit.workflow.launch import check_room, run_snakemake
+from oddsaudit.workflow.launch import run_snakemake
 from oddsaudit.workflow.locks import is_held
 from oddsaudit.workflow.plan import Plan
 
 _FOLDER = re.compile(r"run-[0-9a-f]{12}")
 _TARGET = "evidence"
-_ERROR = re.compile(r"error: |Error in rule|\w*(Error|Exception)\b")
-_MOST_ERRORS = 10
 
 
 @contextmanager
@@ -48,24 +44,11 @@ def private_folder(launch: Launch) -> Iterator[Path]:
         in_use.release()
 
 
-def build(launch: Launch, settings: Settings, folder: Path, name: str) -> Plan:
-    """Has Snakemake solve, simulate, test and audit. It publishes nothing.
-
-    Its output goes to a log of this `name`, and only the errors in it to the user.
-    """
-    log = launch.folder / "results" / "logs" / f"{name}.log"
-    log.parent.mkdir(parents=True, exist_ok=True)
-    log.unlink(missing_ok=True)  # a killed run's Snakemake may still be writing to it
-    with log.open("wb") as stream:
-        status = run_snakemake(launch, settings, folder, [_TARGET], stream)
-    if status:
-        check_room(folder)
-        lines = log.read_text(errors="replace").splitlines()
-        for line in list(dict.fromkeys(filter(_ERROR.match, lines)))[:_MOST_ERRORS]:
-            say(line)
-        ending = f"was killed by signal {-status}" if status < 0 else "failed"
-        raise RunError(f"Snakemake {ending}; see {log}")
-    return Plan(settings)
+def build(launch: Launch, settings: Settings, folder: Path, log_name: str) -> Plan:
+    """Has Snakemake solve, simulate, test and audit. It publishes nothing."""
+    ended = run_snakemake(launch, settings, folder, log_name, [_TARGET])
+    ended.check()
+    return ended.plan
 
 
 def dry_run(launch: Launch, settings: Settings) -> None:
@@ -73,8 +56,7 @@ def dry_run(launch: Launch, settings: Settings) -> None:
     with chdir(launch.folder):
         settings = make_settings(settings.to_json(lambda name: str(locate(name))))
     with TemporaryDirectory() as folder:
-        if run_snakemake(launch, settings, Path(folder), [_TARGET]):
-            raise RunError("Snakemake failed")
+        build(launch, settings, Path(folder), "dry-run")
 
 
 def _is_in_use(folder: Path) -> bool:

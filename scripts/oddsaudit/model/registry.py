@@ -75,3 +75,9 @@ def parse_case(game: str, label: str) -> Case:
 def parse_identity(identity: str) -> Case:
     game, _, label = identity.partition(" ")
     return parse_case(game, label)
+
+
+def check_metrics(game: str, names: Iterable[str]) -> None:
+    """Raises InputError for each name that is none of the game's metrics."""
+    known = [metric.name for metric in parameters_of(game).METRICS]
+    Problems(unknown("metric", name, known) for name in names if name not in known).raise_any()

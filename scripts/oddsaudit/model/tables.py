@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -61,9 +62,8 @@ def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
 
 def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run gets an apostrophe; control characters are spelled out."""
-    defuse = lru_cache(typed=True)(_defuse)  # long tables repeat a few texts
     text_columns = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(defuse) for name in text_columns})
+    safe = table.assign(**{name: table[name].map(_cell) for name in text_columns})
     return safe.to_csv(index=False, lineterminator="\n")
 
 
@@ -73,8 +73,13 @@ def to_json(table: pd.DataFrame) -> str:
     return f"[\n{rows}\n]\n"
 
 
-def _defuse(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
+def _cell(cell: object) -> object:
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"
+    return _defuse(cell) if isinstance(cell, str) else cell
+
+
+@lru_cache  # long tables repeat a few texts
+def _defuse(cell: str) -> str:
     text = cell if cell.isprintable() else re.sub(r"[^\t\n]+", lambda run: harmless(run[0]), cell)
     return f"'{text}" if _FORMULA.match(cell) else text

@@ -18,6 +18,7 @@ from oddsaudit.report.chapters.estimates import estimates_chapter
 from oddsaudit.report.chapters.formulas import formulas_chapter
 from oddsaudit.report.chapters.logs import logs_chapter
 from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
+from oddsaudit.report.chapters.sweeps import sweep_figures, sweeps_chapter
 from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.report.document import Chapter, Panel, render_html
 from oddsaudit.report.findings import Findings
@@ -32,7 +33,7 @@ class Report(NamedTuple):
 
 def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     """`extras` are chapters about the checks themselves; they follow the simulation's."""
-    games = list(_game_chapters(findings))
+    games, sweep_files = _game_chapters(findings)
     others = [*_input_chapters(findings), agreement_chapter(findings), *extras]
     answers = [
         *(answer for chapter in games for answer in chapter.answers),
@@ -58,14 +59,20 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
         panels=list(zip(ascii_lowercase, panels, strict=False)),
         headline=headline,
     )
-    drawings = [drawing for chapter in chapters for drawing in chapter.drawings]
+    drawings = [drawing for chapter in chapters for drawing in chapter.drawings] + sweep_files
     return Report(html, [headline, *drawings] if headline else drawings)
 
 
-def _game_chapters(findings: Findings) -> Iterator[Chapter]:
+def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawing]]:
+    """Each game's own chapters and then that of its sweeps; and the figures of all sweeps."""
+    chapters: list[Chapter] = []
+    files: list[style.Drawing] = []
     for game in game_names():
-        if has_part(game, "section"):
-            yield from load_part(game, "section").chapters(findings)
+        own = [*load_part(game, "section").chapters(findings)] if has_part(game, "section") else []
+        figures = sweep_figures(findings, game, {each for ours in own for each in ours.plotted})
+        chapters += [*own, sweeps_chapter(findings, game, figures)] if figures.shown else own
+        files += figures.files
+    return chapters, files
 
 
 def _input_chapters(findings: Findings) -> Iterator[Chapter]:

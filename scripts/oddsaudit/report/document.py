@@ -1,6 +1,6 @@
 """From chapters to one self-contained HTML page, and from that to a PDF."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from oddsaudit.base import wording
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.base.version import __version__
+from oddsaudit.model.game import Case
 from oddsaudit.model.naming import case_in_words, metric_title
 from oddsaudit.published import SOURCES, author
 from oddsaudit.report.fonts import font_faces
@@ -50,6 +51,7 @@ class Chapter:
     answers: Sequence[Answer] = ()
     sources: Sequence[str] = ()  # keys of `published.SOURCES`
     panel: Panel | None = None
+    plotted: Set[tuple[Case, str]] = frozenset()  # each case and metric that its figures show
 
     @property
     def drawings(self) -> list[Drawing]:

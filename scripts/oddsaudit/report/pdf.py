@@ -4,6 +4,7 @@ import contextlib
 import io
 import logging
 from logging.handlers import BufferingHandler
+from typing import Any
 
 from oddsaudit.base.errors import RunError
 
@@ -27,9 +28,20 @@ def to_pdf(html: str) -> bytes:
     logger.addHandler(errors)
     try:
         fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
-        pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        pdf: bytes = page.write_pdf(finisher=_use_standard_encodings)
     finally:
         logger.removeHandler(errors)
     if errors.buffer:
         raise RunError(f"the PDF could not be drawn: {errors.buffer[0].getMessage()[:200]}")
     return pdf
+
+
+def _use_standard_encodings(_document: object, pdf: Any) -> None:
+    """Keeps the text extractable when no font has one of its characters, such as an emoji.
+
+    WeasyPrint gives that font an encoding of its own, with which many readers lose all its text.
+    """
+    for part in pdf.objects:
+        if isinstance(part, dict) and part.get("Subtype") == "/Type0":
+            part["Encoding"] = "/Identity-H"

@@ -22,6 +22,7 @@ BLUE, ORANGE, GREEN, PINK, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D
 INK, GREY, BAND, INNER_BAND = "#222222", "#777777", "#E4EBF1", "#C5D3DF"
 COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, "#56B4E9", INK, GREY)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+BAND_OPACITY = 0.15
 
 WIDTH_INCHES = 6.7  # of the text on the page
 _PNG_DPI = 200

@@ -1,7 +1,7 @@
 """Exact values as a tidy table."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -35,10 +35,16 @@ def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
 
 
 def solved_table(
-    cases: Sequence[Case], summaries: Sequence[Summary] = (), progress: Progress = silently
+    cases: Sequence[Case],
+    summaries: Sequence[Summary] = (),
+    progress: Progress = silently,
+    metrics: Collection[str] = (),
 ) -> pd.DataFrame:
-    """All exact values of these cases, or with `summaries` just those, in a column `summary`."""
-    wanted = {case: _wanted(case, summaries) for case in cases}
+    """All exact values of these cases, or with `summaries` just those, in a column `summary`.
+
+    With `metrics`, only those are solved for.
+    """
+    wanted = {case: _wanted(case, summaries, metrics) for case in cases}
     for case in cases:  # before any work is done
         try:
             estimate_work(case, replace(wanted[case], spread=False, laws=False))
@@ -51,12 +57,17 @@ def solved_table(
     return make_table(rows, (*COLUMNS, "summary"))
 
 
-def _wanted(case: Case, summaries: Sequence[Summary]) -> Wanted:
+def _wanted(case: Case, summaries: Sequence[Summary], metrics: Collection[str]) -> Wanted:
+    names = frozenset(name for name in case.metrics if name in metrics or not metrics)
+    if not names:
+        raise InputError(f"{case} has none of the listed metrics")
     if not summaries:
-        return EVERYTHING
+        return Wanted(names) if metrics else EVERYTHING
     check_summaries(case, summaries)
+    if not (summable := names & {metric.name for metric, _, _ in summarised(case, summaries)}):
+        raise InputError(f"none of the listed metrics has the summary {summaries[0].name}")
     return Wanted(
-        metrics=frozenset(metric.name for metric, _, _ in summarised(case, summaries)),
+        metrics=summable,
         spread=Summary("sd") in summaries,
         laws=any(summary.needs_law for summary in summaries),
     )
@@ -70,7 +81,7 @@ def _solution(case: Case, wanted: Wanted) -> Solution:
     solution, out_of_reach = solve_within_reach(case, wanted)
     if out_of_reach:
         raise _refusal(case, out_of_reach)
-    return solution
+    return {key: value for key, value in solution.items() if wanted.any_of(key.metric)}
 
 
 def _summary_rows(
@@ -78,6 +89,8 @@ def _summary_rows(
 ) -> Iterator[dict[str, Any]]:
     """A summary that the solver does not reach has a row without a value."""
     for metric, key, summary in summarised(case, summaries):
+        if key not in solution:
+            continue
         number = exact_value(summary, metric, solution[key])
         cells = {} if number is None else _number_cells(number)
         yield key_cells(case, key, summary.level) | cells | {"summary": summary.name}

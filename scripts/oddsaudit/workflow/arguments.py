@@ -11,9 +11,20 @@ from pathlib import Path
 from snakemake.cli import parse_args
 from snakemake.exceptions import CliException
 
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.location import DEFAULT_CONFIG, ROOT, SNAKEFILE
 from oddsaudit.config.settings import Settings, load_settings
+
+# With any of these, Snakemake only lists, draws, checks or tidies.
+_BUILD_NOTHING = (
+    *("dryrun", "touch", "unlock", "lint", "dag", "rulegraph", "filegraph", "d3dag", "summary"),
+    *("detailed_summary", "report", "reporter", "list_rules", "list_target_rules", "list_changes"),
+    *("list_untracked", "list_conda_envs", "list_input_changes", "list_params_changes"),
+    *("print_compilation", "containerize", "archive", "delete_all_output", "delete_temp_output"),
+    *("cleanup_metadata", "cleanup_shadow", "conda_create_envs_only", "conda_cleanup_envs"),
+    "generate_unit_tests",
+)
+_BUILD_A_PART = ("until", "omit_from", "batch", "allowed_rules", "immediate_submit")
 
 
 @dataclass(frozen=True)
@@ -22,7 +33,7 @@ class Sources:
 
     files: tuple[Path, ...] | None  # None if they are not known
     overrides: tuple[str, ...] = ()  # the words after --config
-    kept: Mapping[str, object] | None = None  # a recorded config, read in place of the files
+    kept: Mapping[str, object] | None = None  # a whole config, read in place of both
 
     def with_overrides(self, words: Sequence[str]) -> "Sources":
         by_key = {word.partition("=")[0]: word for word in [*self.overrides, *words]}
@@ -40,20 +51,49 @@ class Launch:
         """Snakemake's working folder."""
         return Path(self.options.directory or ".").absolute()
 
+    @property
+    def is_dry(self) -> bool:
+        return bool(self.options.dryrun or self.options.executor == "dryrun")
+
+    @property
+    def building_nothing(self) -> list[str]:
+        """The flags with which Snakemake runs no job."""
+        flags = self._flags(_BUILD_NOTHING)
+        if self.options.executor in ("dryrun", "touch"):
+            flags.append(f"--executor {self.options.executor}")
+        return flags
+
+    def check_full_build(self) -> None:
+        """Refuses what would cost a rerun its number and give no report. A dry run costs none."""
+        flags = [*self.building_nothing, *self._flags(_BUILD_A_PART)]
+        problems = Problems(
+            f"a rerun builds the whole report, so it takes no {flag}"
+            for flag in flags
+            if not flag.endswith("dryrun")
+        )
+        problems += [f"a rerun takes no target, but was given {t}" for t in self.options.targets]
+        problems.raise_any()
+
     def settings(self) -> Settings:
-        files = () if self.sources.kept else self.sources.files or ()
         self.folder.mkdir(parents=True, exist_ok=True)
         with chdir(self.folder):
-            return load_settings(
-                [DEFAULT_CONFIG, *files], self.sources.overrides, self.sources.kept
-            )
+            if self.sources.kept:
+                return load_settings([], kept=self.sources.kept)
+            files = [DEFAULT_CONFIG, *(self.sources.files or ())]
+            return load_settings(files, self.sources.overrides)
+
+    def _flags(self, names: Sequence[str]) -> list[str]:
+        given = (name for name in names if getattr(self.options, name, None))
+        return [f"--{name.replace('_', '-')}" for name in given]
 
 
 def read_arguments(words: Sequence[str]) -> Launch:
     """For the project's Snakefile, from any folder. Uses all cores unless the words say."""
-    arguments = ["--snakefile", str(SNAKEFILE), *map(_shipped_if_absent, words)]
+    # Unless a profile is named, Snakemake takes anything called "default" for it.
+    defaults = ["--snakefile", str(SNAKEFILE), "--workflow-profile", "profiles/default"]
+    arguments = list(map(_shipped_if_absent, [*defaults, *words]))
     options = _parse(arguments)
-    if not (options.cores or options.jobs or options.executor):
+    if not (options.cores or options.jobs) and options.executor in (None, "local", "touch"):
         arguments = ["--cores", "all", *arguments]
     files = tuple(Path(_shipped_if_absent(str(f))).absolute() for f in options.configfile or ())
     return Launch(arguments, options, Sources(files, tuple(options.config or ())))

@@ -1,73 +1,74 @@
 """Starts Snakemake on settings that are already checked, and waits for it."""
 
 import os
-import signal
-import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import chdir, suppress
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
-from typing import IO, Any
+from typing import NamedTuple
 
 import yaml
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import digest, is_writable, write_atomically
-from oddsaudit.base.terminal import Status
 from oddsaudit.config.settings import Settings
 from oddsaudit.workflow.arguments import Launch
-from oddsaudit.workflow.bundles import failures, is_published
 from oddsaudit.workflow.plan import Plan
+from oddsaudit.workflow.start import plan_from
+from oddsaudit.workflow.watching import run_aloud, run_logged, tell_causes
 
-_SECONDS_TO_STOP = 30
-_SECONDS_TO_DRAIN = 2  # a job that outlives Snakemake keeps its pipes open
 
+class Build(NamedTuple):
+    """A run of Snakemake that has ended."""
 
-def build_report(launch: Launch) -> Status:
-    plan = Plan(launch.settings())
-    if run_snakemake(launch, plan.settings, launch.folder) == 0:
-        return Status.FINE
-    # A finding only if the build got as far as publishing a report that shows a failure.
-    with chdir(launch.folder):
-        bundles = (Path(task.output) for task in plan.bundles)
-        if any(is_published(b, plan.settings.output) and failures(b) for b in bundles):
-            return Status.FINDING
-    check_room(launch.folder)
-    return Status.COULD_NOT_RUN
+    plan: Plan
+    folder: Path
+    status: int
+    log: Path | None  # None if the user saw its output
+
+    def check(self) -> None:
+        """If it failed, shows the cause and raises RunError."""
+        if not self.status:
+            return
+        disk = os.statvfs(self.folder)  # if it is full, no log could take the cause
+        if disk.f_blocks and disk.f_bavail * disk.f_frsize < 2**20:
+            raise RunError(f"{self.folder}: No space left on device")
+        if self.log:
+            tell_causes(self.log)
+        ending = f"was killed by signal {-self.status}" if self.status < 0 else "failed"
+        raise RunError(f"Snakemake {ending}" + (f"; see {self.log}" if self.log else ""))
 
 
 def run_snakemake(
-    launch: Launch,
-    settings: Settings,
-    folder: Path,
-    targets: Sequence[str] = (),
-    log: IO[bytes] | None = None,
-) -> int:
-    """Snakemake gets one plain file in place of the user's config, which it might misread."""
+    launch: Launch, settings: Settings, folder: Path, log_name: str, targets: Sequence[str] = ()
+) -> Build:
+    """Snakemake gets one plain file in place of the user's config, which it might misread.
+
+    The plan that comes back is made from that file, just as the Snakefile makes its own.
+    """
     # Every key is stated, so that none comes from the default config.
-    config = yaml.safe_dump({"trials": None, **settings.to_json()}, default_flow_style=None)
+    stated = {"trials": None, **settings.to_json()}
+    config = yaml.safe_dump(stated, default_flow_style=None, sort_keys=False, allow_unicode=True)
     words = launch.arguments
     end = words.index("--") if "--" in words else len(words)
     targets = [*words[end + 1 :], *targets]
     ending = ["--", *targets] if targets else []
+    results = launch.folder / "results"
     with TemporaryDirectory() as scratch:
         # A cluster's nodes read the file too, so it lies in the working folder.
-        place = Path(scratch) if launch.options.dryrun else folder / "results" / "settings"
+        place = Path(scratch) if launch.is_dry else folder / "results" / "settings"
         write_atomically(file := place / f"{digest(config)[:12]}.yaml", config)
-        _move_unwritable_caches(launch.folder / "results" / "cache")
+        with chdir(folder):
+            plan = plan_from([file])
+        _move_unwritable_caches(results / "cache")
         # These come last, and so replace the user's.
         own = "--nolock", "--directory", str(folder), "--configfile", str(file), "--config"
-        snakemake = sys.executable, "-P", "-m", "snakemake"
-        return _wait_for([*snakemake, *words[:end], *own, *ending], log)
-
-
-def check_room(folder: Path) -> None:
-    """After a failure: on a full disk, no log could take the cause."""
-    disk = os.statvfs(folder)
-    if disk.f_blocks and disk.f_bavail * disk.f_frsize < 2**20:
-        raise RunError(f"{folder}: No space left on device")
+        command = [sys.executable, "-P", "-m", "snakemake", *words[:end], *own, *ending]
+        if launch.options.verbose or launch.building_nothing:
+            return Build(plan, folder, run_aloud(command), None)
+        log = results / "logs" / f"{log_name}.log"
+        return Build(plan, folder, run_logged(command, log), log)
 
 
 def _move_unwritable_caches(spare: Path) -> None:
@@ -76,35 +77,3 @@ def _move_unwritable_caches(spare: Path) -> None:
     if not is_writable(caches / "snakemake" / "snakemake" / "source-cache"):
         os.environ["XDG_CACHE_HOME"] = str(spare)
         os.environ.setdefault("MPLCONFIGDIR", str(spare / "matplotlib"))
-
-
-def _wait_for(command: Sequence[str], log: IO[bytes] | None) -> int:
-    """Output for a pipe passes through this process: if the pipe closed, jobs would die of it."""
-    streams = sys.stdout, sys.stderr
-    out, err = (log or (None if stream.isatty() else subprocess.PIPE) for stream in streams)
-    snakemake = subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, text=True, errors="replace"
-    )
-    pipes = zip((snakemake.stdout, snakemake.stderr), streams, strict=True)
-    relays = [Thread(target=_relay, args=ends, daemon=True) for ends in pipes if ends[0]]
-    try:
-        for relay in relays:
-            relay.start()
-        return snakemake.wait()
-    except KeyboardInterrupt:
-        snakemake.send_signal(signal.SIGINT)  # on which it cancels a cluster's jobs
-        with suppress(subprocess.TimeoutExpired):
-            snakemake.wait(_SECONDS_TO_STOP)
-        raise
-    finally:
-        snakemake.kill()
-        snakemake.wait()
-        for relay in filter(Thread.is_alive, relays):
-            relay.join(_SECONDS_TO_DRAIN)
-
-
-def _relay(source: IO[str], target: Any) -> None:
-    with source:
-        for line in source:
-            with suppress(OSError):
-                target.write(line)

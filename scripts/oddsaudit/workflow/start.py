@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +27,18 @@ def start(workflow: Any) -> Plan:
     # All is read again: Snakemake hides a repeated key, and makes 2026.1 of output=2026.10.
     given = workflow.config_settings
     with errors_as_messages():
-        files = [DEFAULT_CONFIG, *map(Path, given.configfiles)]
-        plan = Plan(load_settings(files, given.config_args or ()))
+        plan = plan_from(map(Path, given.configfiles), given.config_args or ())
         if workflow.is_main_process and not workflow.output_settings.dryrun:
             take_working_folder(Path.cwd())
             _discard_damaged_results(plan)
             _forget_undone_publications(plan)
     os.environ.update(_environment())
     return plan
+
+
+def plan_from(files: Iterable[Path], overrides: Sequence[str] = ()) -> Plan:
+    """The one way from config files to a plan, for the Snakefile and the commands that start it."""
+    return Plan(load_settings([DEFAULT_CONFIG, *files], overrides))
 
 
 def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list[str]]:
@@ -47,11 +51,6 @@ def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list
         return task.arguments
 
     return arguments
-
-
-def declarable(files: Iterable[Path]) -> list[str]:
-    """Snakemake would take braces in a name for a wildcard. Such a file is still hashed."""
-    return [str(file) for file in files if "{" not in str(file)]
 
 
 def _environment() -> dict[str, str]:

@@ -7,6 +7,7 @@ from oddsaudit.claims.outcome import Counts
 from oddsaudit.claims.verdicts import Verdict
 from oddsaudit.config.settings import name_of
 from oddsaudit.model.naming import game_title, name_row
+from oddsaudit.model.registry import parse_case
 from oddsaudit.model.rows import AuditRow
 from oddsaudit.published import ARTICLES, SECOND_HAND
 from oddsaudit.report.chapters.claims import tone_of
@@ -21,9 +22,22 @@ def articles_answer(findings: Findings) -> Answer:
     refuted = [row for row in rows if row["verdict"] == Verdict.REFUTED]
     if refuted:
         sentences.append(f"Refuted: {listed(map(_error, refuted), most=3)}.")
+    sentences += _unsimulated(findings, rows)
     counts = Counts(Counter(row["verdict"] for row in rows), unchecked=0, failed_sums=0)
     question = "Do the articles’ tables hold?"
     return Answer(question, counts.answer, " ".join(sentences), tone_of(counts))
+
+
+def _unsimulated(findings: Findings, rows: list[AuditRow]) -> list[str]:
+    """The one place that says which of the articles' cases the sweeps leave out."""
+    cases = {parse_case(row["game"], row["params"]) for row in rows}
+    missing = cases - {subject.case for subject in findings.settings.subjects}
+    if not missing:
+        return []
+    if missing == cases:
+        return ["The verdicts rest on exact values; the sweeps hold none of the articles’ cases."]
+    share = f"{len(cases) - len(missing)} of the articles’ {len(cases)} cases"
+    return [f"The verdicts rest on exact values; the sweeps also simulate {share}."]
 
 
 def _tally(game: str, rows: list[AuditRow]) -> str:

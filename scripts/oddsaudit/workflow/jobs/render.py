@@ -19,6 +19,7 @@ from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.press import Press
 from oddsaudit.report.summary import summarise
+from oddsaudit.report.values import value_files
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.storage import read_solution
 from oddsaudit.theory.table import exact_table
@@ -46,6 +47,7 @@ def report_files(
     listed = {"tables": list(csv_files), "figures": list(figures)}
     entries = {**summarise(findings), **more_summary, **listed}
     texts = {"report.html": html, SUMMARY: json.dumps(entries, indent=2) + "\n", **csv_files}
+    texts |= value_files(findings, str(entries["status"]))
     return {"report.pdf": pdf, **figures} | {n: text.encode() for n, text in texts.items()}
 
 

@@ -10,6 +10,7 @@ from oddsaudit.config.settings import name_of
 from oddsaudit.games.dreidel.article import mean_winnings
 from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.games.dreidel.section.seats import Winnings, draw_headline, draw_winnings
+from oddsaudit.model.game import Case
 from oddsaudit.model.rows import StatementRow, SumRow
 from oddsaudit.model.tables import rows_of
 from oddsaudit.published import ARTICLES
@@ -26,7 +27,8 @@ def article_chapter(findings: Findings) -> Chapter:
     triangle = defaultdict(list)
     for cell in cells:
         triangle[cell.case.params.players].append(cell)
-    winnings = _winnings(findings, list(triangle))
+    swept = _swept(findings)
+    winnings = _winnings(findings, list(triangle), swept)
     printed = {players: winnings[players] for players in triangle}
     statements = {row["name"]: row for row in findings.statements(game="dreidel")}
     sums = rows_of(findings.tables["sums"], SumRow, source=SOURCE, file=name_of(ARTICLES))
@@ -43,6 +45,7 @@ def article_chapter(findings: Findings) -> Chapter:
         ],
         "closed_form": shipped_latex("closed_form"),
         "winnings": draw_winnings(winnings),
+        "winnings_left_out": [c.in_words for c in swept if c.params.players not in winnings],
         "is_simulated": any(seats[0].is_simulated for seats in winnings.values()),
         "coverage": 1 - findings.settings.family_alpha,
         "as_number": partial(fixed, decimals=5),
@@ -54,16 +57,23 @@ def article_chapter(findings: Findings) -> Chapter:
         context,
         answers=[_answer(printed, statements["unfair"])],
         panel=Panel(partial(draw_headline, winnings=printed), caption),
+        plotted={(case, "winnings") for case in swept if case.params.players in winnings},
     )
 
 
-def _winnings(findings: Findings, printed: list[int]) -> Winnings:
-    """The chapter's numbers of players, and a few more if they were simulated under its rules."""
+def _swept(findings: Findings) -> list[Case]:
+    """The cases whose winnings were simulated under the chapter's rules."""
+    return [
+        case
+        for case in (evidence.subject.case for evidence in findings.evidence_of("dreidel"))
+        if findings.known(case, "winnings") and cast(Parameters, case.params).is_articles_game
+    ]
+
+
+def _winnings(findings: Findings, printed: list[int], swept: list[Case]) -> Winnings:
+    """The chapter's numbers of players, and a few more if they were swept."""
     winnings = {n: [Known(float(won)) for won in mean_winnings(n)] for n in printed}
-    for case in (evidence.subject.case for evidence in findings.evidence_of("dreidel")):
-        known = findings.known(case, "winnings")
-        if known and cast(Parameters, case.params).is_articles_game:
-            winnings[case.params.players] = known
+    winnings |= {case.params.players: findings.known(case, "winnings") for case in swept}
     return dict(sorted(list(winnings.items())[:_MOST_TABLES_DRAWN]))
 
 

@@ -83,6 +83,7 @@ def house_chapter(findings: Findings) -> Chapter | None:
         return None
     series = _by_penalty(games)
     drawn = [each for each in series if len(each.games) > 1][:_MOST_PANELS]
+    plotted = [game.case for each in drawn for game in each.games]
     statements = findings.published_statements("dreidel")
     context = {
         "games": sorted(games, key=lambda game: game.gap)[:_MOST_ROWS],
@@ -90,12 +91,21 @@ def house_chapter(findings: Findings) -> Chapter | None:
         "series": series[:_MOST_SERIES],
         "more_series": len(series[_MOST_SERIES:]),
         "penalties": _draw_penalties(drawn) if drawn else None,
+        "penalties_left_out": _left_out(series, drawn),
         "coverage": 1 - findings.settings.family_alpha,
         "statements": [row for row in statements if row["source"] not in ("nahin", "oddsaudit")],
     }
     template = "games/dreidel/section/house.html.j2"
     answers = [_answer(series[:_MOST_SERIES])]
-    return Chapter("Dreidel with other stakes and tops", template, context, answers)
+    title = "Dreidel with other stakes and tops"
+    return Chapter(title, template, context, answers, plotted={(c, "winnings") for c in plotted})
+
+
+def _left_out(series: Sequence[PenaltySeries], drawn: Sequence[PenaltySeries]) -> list[str]:
+    """What the figure of penalties does not show, in words."""
+    is_crowded = any(each.games[0].params.players > _MOST_SEATS for each in drawn)
+    seats = [f"the seats after seat {_MOST_SEATS}"] if is_crowded else []
+    return seats + [each.rules for each in series if len(each.games) > 1 and each not in drawn]
 
 
 def _answer(series: Sequence[PenaltySeries]) -> Answer:

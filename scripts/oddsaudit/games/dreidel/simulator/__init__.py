@@ -1,5 +1,7 @@
 """Compiled simulators of dreidel."""
 
+from types import ModuleType
+
 import numpy as np
 
 from oddsaudit.games.dreidel.parameters import Parameters
@@ -8,6 +10,9 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    if params.uses_only(fair_top.SUPPORTS) and params.top.is_fair:
-        return fair_top.simulate(params, games, rng)
-    return any_top.simulate(params, games, rng)
+    tally: Tally = kernel_for(params).simulate(params, games, rng)
+    return tally
+
+
+def kernel_for(params: Parameters) -> ModuleType:
+    return fair_top if params.uses_only(fair_top.SUPPORTS) and params.top.is_fair else any_top

@@ -24,6 +24,7 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 Thresholds = tuple[u64, u64, u64]
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "ante", "penalty", "nun", "gimel", "hay", "shin", "stop_after"}
 _UNTIL_GIMEL = -1
 

@@ -24,6 +24,7 @@ from oddsaudit.games.dreidel.simulator.scoring import (
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.simulation.words import Bits, bits_from, next_word
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "ante", "penalty", "nun", "gimel", "hay", "shin"}  # if the weights are equal
 _OPENING = 8
 _OPENINGS = 4**_OPENING

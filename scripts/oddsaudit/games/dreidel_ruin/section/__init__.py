@@ -1,46 +1,67 @@
 """The chapter on dreidel played to the last coin."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from oddsaudit.base.wording import percent, significant
 from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, largest_group, ruin_case
-from oddsaudit.games.dreidel_ruin.section.figures import draw_length, draw_maps, draw_seats
+from oddsaudit.games.dreidel_ruin.section.figures import (
+    MOST_TABLES,
+    draw_length,
+    draw_maps,
+    draw_seats,
+    fitting_the_map,
+)
 from oddsaudit.games.dreidel_ruin.section.house_rules import (
+    MOST_RULES,
+    Variant,
     compare_rules,
     draw_rules,
     shortest_answer,
 )
+from oddsaudit.model.game import Case
 from oddsaudit.report.document import Answer, Chapter, Panel
 from oddsaudit.report.findings import Findings
 
 SECONDS_A_SPIN = 8  # an assumption, and named as one wherever it is used
+_GAME = "dreidel_ruin"
 _MOST_ROWS = 45
 
 
 def chapters(findings: Findings) -> Iterator[Chapter]:
-    games = [ruin_case(findings, evidence) for evidence in findings.evidence_of("dreidel_ruin")]
+    games = [ruin_case(findings, evidence) for evidence in findings.evidence_of(_GAME)]
     if not games:
         return
     # The family's game: about four players with about ten coins.
     usual = min(games, key=lambda g: (abs(g.stakes[0] - 4), abs(g.stakes[1] - 10)))
     even = [game for game in games if game.params.coins]
-    grid = largest_group([game for game in even if game.spins], lambda game: game.rules)
-    tables = largest_group(
+    whole_grid = largest_group([game for game in even if game.spins], lambda game: game.rules)
+    grid = fitting_the_map(whole_grid)
+    all_tables = largest_group(
         [game for game in even if game.winning and game.params.coins == usual.params.coins],
         lambda game: game.rules,
     )
+    tables = all_tables[:MOST_TABLES]
     comparison = compare_rules(games)
+    variants = [comparison.usual, *comparison.others[:MOST_RULES]] if comparison else []
+    drawn: dict[str, Sequence[RuinCase | Variant]] = {
+        "spins": [*variants, *(grid if len(grid) > 1 else ())],
+        "first_exit": grid if len(grid) > 1 else [],
+        "wins": tables,
+    }
     shortest = shortest_answer(comparison) if comparison else None
     context = {
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "maps": draw_maps(grid) if len(grid) > 1 else None,
+        "maps_left_out": [game.table for game in whole_grid if game not in grid],
         "rules_of_maps": grid[0].rules if grid else None,
         "seats": draw_seats(tables) if tables else None,
+        "seats_left_out": [game.table for game in all_tables[MOST_TABLES:]],
         "seats_game": tables[0] if tables else None,
         "comparison": comparison,
         "house_rules": draw_rules(comparison) if comparison else None,
+        "rules_left_out": comparison and [each.rule for each in comparison.others[MOST_RULES:]],
         "coverage": 1 - findings.settings.family_alpha,
     }
     caption = "Mean spins of dreidel played to the last coin. Starred: simulated only."
@@ -51,6 +72,7 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
         context,
         answers=[*_seat_answer(usual), *_length_answer(usual), *([shortest] if shortest else [])],
         panel=Panel(partial(draw_length, games=grid), caption) if has_panel else None,
+        plotted={(Case(_GAME, x.params), metric) for metric, some in drawn.items() for x in some},
     )
 
 

@@ -1,5 +1,6 @@
 """Heat maps of the game's length, and each seat's chance."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,6 +15,14 @@ from oddsaudit.report.known import Known
 from oddsaudit.report.seating import draw_seatings
 
 _MOST_COLUMNS, _MOST_ROWS = 7, 10
+MOST_TABLES = 7  # in the figure of seats
+
+
+def fitting_the_map(games: Sequence[RuinCase]) -> list[RuinCase]:
+    """All of a small grid of players and coins; of a large one, evenly spaced rows and columns."""
+    players = _thinned(sorted({game.stakes[0] for game in games}), _MOST_ROWS)
+    coins = _thinned(sorted({game.stakes[1] for game in games}), _MOST_COLUMNS)
+    return [game for game in games if game.stakes[0] in players and game.stakes[1] in coins]
 
 
 def draw_length(axes: Axes, games: Sequence[RuinCase]) -> None:
@@ -38,7 +47,7 @@ def draw_maps(games: Sequence[RuinCase]) -> Figure:
 def draw_seats(games: Sequence[RuinCase]) -> Figure:
     figure = style.new_figure(2.0)
     axes = figure.subplots()
-    draw_seatings(axes, [game.winning for game in games[:_MOST_COLUMNS] if game.winning])
+    draw_seatings(axes, [game.winning for game in games if game.winning])
     axes.set_ylabel("Chance of winning ÷ fair share")
     figure.legend(loc="outside right center")
     return figure
@@ -48,8 +57,7 @@ def _heat_map(
     axes: Axes, games: Sequence[RuinCase], of: Callable[[RuinCase], Known | None]
 ) -> None:
     known = {game.stakes: value for game in games if (value := of(game))}
-    players = _thinned(sorted({n for n, _ in known}), _MOST_ROWS)
-    coins = _thinned(sorted({c for _, c in known}), _MOST_COLUMNS)
+    players, coins = sorted({n for n, _ in known}), sorted({c for _, c in known})
     values = np.array(
         [[known[n, c].value if (n, c) in known else np.nan for c in coins] for n in players]
     )
@@ -71,4 +79,4 @@ def _heat_map(
 
 
 def _thinned(values: list[int], most: int) -> list[int]:
-    return values[:: -(-len(values) // most)]
+    return values[:: math.ceil(len(values) / most) or 1]

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, significant
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.section.cases import RuinCase, largest_group
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer
@@ -14,7 +15,7 @@ from oddsaudit.report.known import Known
 from oddsaudit.report.seating import Seating
 
 _QUESTION = "Which house rule shortens dreidel most?"
-_MOST_RULES = 12
+MOST_RULES = 12
 
 
 class Variant(NamedTuple):
@@ -22,6 +23,7 @@ class Variant(NamedTuple):
     spins: Known
     winning: Seating
     no_winner: Known | None
+    params: Parameters
 
     @property
     def gap(self) -> float:
@@ -58,7 +60,7 @@ def _variant(game: RuinCase) -> Variant | None:
     if not (game.spins and game.winning):
         return None
     rule = game.params.words_for(game.house_rules)
-    return Variant(rule, game.spins, game.winning, game.no_winner)
+    return Variant(rule, game.spins, game.winning, game.no_winner, game.params)
 
 
 def shortest_answer(comparison: Comparison) -> Answer:
@@ -88,7 +90,7 @@ def _is_shorter(spins: Known, than: Known) -> bool:
 
 @style.drawing("dreidel_ruin_house_rules")
 def draw_rules(comparison: Comparison) -> Figure:
-    variants = [*comparison.others[:_MOST_RULES], comparison.usual]
+    variants = [*comparison.others[:MOST_RULES], comparison.usual]
     variants.sort(key=lambda variant: -variant.spins.value)
     figure = style.new_figure(0.6 + 0.17 * len(variants))
     lengths, gaps = figure.subplots(1, 2, sharey=True)

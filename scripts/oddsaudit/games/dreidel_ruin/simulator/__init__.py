@@ -3,6 +3,6 @@
 `spinning` draws the faces, `rules` plays one spin, `runs` scores four at once, and `play` a game.
 """
 
-from oddsaudit.games.dreidel_ruin.simulator.play import simulate
+from oddsaudit.games.dreidel_ruin.simulator.play import VERSION, simulate
 
-__all__ = ["simulate"]
+__all__ = ["VERSION", "simulate"]

@@ -24,6 +24,7 @@ from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally, by_seat, from_outcomes
 from oddsaudit.simulation.words import Bits, bits_from
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "coins", "stacks", "half", "out", "nun", "gimel", "hay", "shin"}
 SUPPORTS |= {"ante", "penalty", "refill_at", "ante_every"}
 

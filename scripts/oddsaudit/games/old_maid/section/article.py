@@ -12,7 +12,7 @@ from oddsaudit.games.old_maid.article.statements import SOURCE, exact_chances
 from oddsaudit.games.old_maid.article.worked import deals_of_five_cards, worked_terms
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.section.chances import Decks, draw_chances, draw_headline
-from oddsaudit.model.game import Key
+from oddsaudit.model.game import Case, Key
 from oddsaudit.model.naming import metric_title
 from oddsaudit.model.rows import StatementRow
 from oddsaudit.report.document import Answer, Chapter, Panel
@@ -66,15 +66,21 @@ def article_chapter(findings: Findings) -> Chapter:
         context,
         answers=[_answer(printed, statements)],
         panel=Panel(partial(draw_headline, decks=printed), caption),
+        plotted={(case, metric) for case in _swept(findings) for metric in METRICS},
     )
+
+
+def _swept(findings: Findings) -> list[Case]:
+    """The cases that were simulated under the article's rules."""
+    cases = (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
+    return [case for case in cases if cast(Parameters, case.params).is_articles_game]
 
 
 def _decks(findings: Findings, printed: list[int]) -> Decks:
     """The article's decks, and all that were simulated under its rules."""
     swept = {
         _pairs(case.params): [findings.test_of(case, Key(metric)) for metric in METRICS]
-        for case in (evidence.subject.case for evidence in findings.evidence_of("old_maid"))
-        if cast(Parameters, case.params).is_articles_game
+        for case in _swept(findings)
     }
     return {
         2 * pairs + 1: [

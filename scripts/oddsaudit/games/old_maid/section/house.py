@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import cast
 
 from matplotlib.artist import Artist
@@ -18,7 +19,9 @@ from oddsaudit.games.old_maid.section.house_direction import (
     both_ways,
     direction_answer,
     draw_both_ways,
+    drawable,
 )
+from oddsaudit.model.game import Case
 from oddsaudit.published import LITERATURE
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter, Panel
@@ -49,9 +52,11 @@ def house_chapter(findings: Findings) -> Chapter | None:
     ]
     if all(game.params.is_articles_game for game in games):
         return None
-    decks = _by_deck(games)
+    all_decks = _by_deck(games)
+    decks = dict(list(all_decks.items())[:_MOST_DECKS])
     answers = [_answer(games)]
-    if pairs := both_ways({game.params: game.losing for game in games}):
+    all_pairs = both_ways({game.params: game.losing for game in games})
+    if pairs := drawable(all_pairs):
         answers.append(direction_answer(pairs, _setting(pairs[0].params)))
     babanuki = defaultdict(list)  # by who draws first, the audit's row for each seat
     for number in findings.numbers_of("iwai", name_of(LITERATURE)):
@@ -60,7 +65,9 @@ def house_chapter(findings: Findings) -> Chapter | None:
         "games": games[:_MOST_ROWS],
         "more_games": len(games[_MOST_ROWS:]),
         "figure_of_seats": _draw_decks(decks) if decks else None,
+        "decks_left_out": list(all_decks)[_MOST_DECKS:],
         "both_ways": pairs,
+        "both_ways_left_out": [pair.previous.label for pair in all_pairs if pair not in pairs],
         "both_ways_setting": pairs and _setting(pairs[0].params),
         "figure_of_direction": pairs and draw_both_ways(pairs),
         "coverage": 1 - findings.settings.family_alpha,
@@ -75,7 +82,10 @@ def house_chapter(findings: Findings) -> Chapter | None:
         )
         panel = Panel(partial(_draw_headline, deck=deck, seatings=seatings), caption)
     template = "games/old_maid/section/house.html.j2"
-    return Chapter("Old Maid around a table", template, context, answers, panel=panel)
+    drawn = [*chain(*decks.values()), *chain(*((pair.previous, pair.next) for pair in pairs))]
+    plotted = {(Case("old_maid", game.params), "loses") for game in games if game.losing in drawn}
+    title = "Old Maid around a table"
+    return Chapter(title, template, context, answers, panel=panel, plotted=plotted)
 
 
 def _deck_name(params: Parameters) -> str:
@@ -93,12 +103,12 @@ def _setting(params: Parameters) -> str:
 
 
 def _by_deck(games: Sequence[CircleCase]) -> dict[str, list[Seating]]:
-    """The decks that were played with the most table sizes, under the usual rules."""
+    """Each deck played under the usual rules; first those with the most sizes of table."""
     decks = defaultdict(list)
     for game in sorted(games, key=lambda game: game.params.players):
         if game.params.uses_only({"players", "pairs", "deck", "ranks"}):
             decks[_deck_name(game.params)].append(game.losing)
-    return dict(sorted(decks.items(), key=lambda item: -len(item[1]))[:_MOST_DECKS])
+    return dict(sorted(decks.items(), key=lambda item: -len(item[1])))
 
 
 def _answer(games: Sequence[CircleCase]) -> Answer:

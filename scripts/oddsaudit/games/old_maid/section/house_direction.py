@@ -43,14 +43,21 @@ class BothWays:
 
 
 def both_ways(losing: Mapping[Parameters, Seating]) -> list[BothWays]:
-    """By players, for the deck and first seat that were played both ways at most sizes of table."""
-    series = defaultdict(list)
+    """Each case that was played in both directions, the fewest players first."""
+    pairs = []
     for params in sorted(losing, key=lambda params: params.players):
         turned = params.model_copy(update={"draw_from": "next"})
         # Two players draw from each other either way.
         if params.players > 2 and params.draw_from == "previous" and turned in losing:
-            pair = BothWays(params, losing[params], losing[turned])
-            series[params.deck, params.cards, params.first].append(pair)
+            pairs.append(BothWays(params, losing[params], losing[turned]))
+    return pairs
+
+
+def drawable(pairs: Sequence[BothWays]) -> list[BothWays]:
+    """Those for one figure: of the deck and first seat that have the most sizes of table."""
+    series = defaultdict(list)
+    for pair in pairs:
+        series[pair.params.deck, pair.params.cards, pair.params.first].append(pair)
     return max(series.values(), key=len, default=[])[:_MOST_PANELS]
 
 

@@ -1,5 +1,7 @@
 """Compiled simulators of Old Maid."""
 
+from types import ModuleType
+
 import numpy as np
 
 from oddsaudit.games.old_maid.parameters import Parameters
@@ -8,8 +10,12 @@ from oddsaudit.simulation.tally import Tally
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    if params.uses_only(duel.SUPPORTS) and params.cards <= duel.MOST_CARDS:
-        return duel.simulate(params, games, rng)
-    if params.uses_only(real_deck.SUPPORTS) and params.cards <= real_deck.MOST_CARDS:
-        return real_deck.simulate(params, games, rng)
-    return circle.simulate(params, games, rng)
+    tally: Tally = kernel_for(params).simulate(params, games, rng)
+    return tally
+
+
+def kernel_for(params: Parameters) -> ModuleType:
+    for fast in duel, real_deck:
+        if params.uses_only(fast.SUPPORTS) and params.cards <= fast.MOST_CARDS:
+            return fast
+    return circle

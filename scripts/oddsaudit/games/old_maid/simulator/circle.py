@@ -25,6 +25,7 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 # Unsigned, so that indexing by a rank or a place needs no check for a negative value.
 Cards = NDArray[np.uint32]
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from", "holder"}
 MAID = 0
 _NOBODY = -1

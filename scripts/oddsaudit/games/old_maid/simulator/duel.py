@@ -30,6 +30,7 @@ from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 Bytes = NDArray[u8]
 Counts = NDArray[np.int64]
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"pairs", "draw_from"}  # either way, one draws from the other
 MOST_CARDS = 63
 _LANES = 960  # whole vectors, and few enough for the first-level cache

@@ -44,6 +44,7 @@ from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 
 Masks = NDArray[u16]
 
+VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "deck", "ranks", "first", "draw_from"}
 MOST_CARDS = 63
 LANES = 960

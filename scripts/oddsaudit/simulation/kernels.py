@@ -1,0 +1,14 @@
+"""Names the code that plays a case, by a version that changes only when its games do."""
+
+from oddsaudit.base.fingerprint import code_hash
+from oddsaudit.model.game import Case
+from oddsaudit.model.registry import load_part
+
+
+def kernel_of(case: Case) -> str:
+    """Such as "fair_top 1". A simulator that declares no version is known by its code's hash."""
+    simulator = load_part(case.game, "simulator")
+    kernel = simulator.kernel_for(case.params) if hasattr(simulator, "kernel_for") else simulator
+    if not hasattr(kernel, "VERSION"):
+        return f"code {code_hash(simulator.__name__)}"
+    return f"{kernel.__name__.rpartition('.')[2]} {kernel.VERSION}"

@@ -1,0 +1,103 @@
+"""Runs Snakemake, and shows the user its own output, or else a bar and what went wrong."""
+
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Thread
+from typing import IO, Any
+
+from oddsaudit.base.terminal import say
+
+_SECONDS_TO_STOP = 30
+_SECONDS_TO_DRAIN = 2  # a job that outlives Snakemake keeps its pipes open
+_SECONDS_BETWEEN_LOOKS = 0.2
+_STEPS = re.compile(r"^(\d+) of (\d+) steps", re.MULTILINE)
+# An error's cause may stand in the lines below it, as it does under "WorkflowError:".
+_ERROR = re.compile(r"^(?:error: .*|\w*(?:Error|Exception)\b.*(?:\n\S.*)?)", re.MULTILINE)
+_OWN_ERROR = re.compile(r"^error: .*", re.MULTILINE)
+_MOST_ERRORS = 10
+
+
+def run_aloud(command: Sequence[str]) -> int:
+    """Output for a pipe passes through this process: if the pipe closed, jobs would die of it."""
+    streams = sys.stdout, sys.stderr
+    out, err = (None if stream.isatty() else subprocess.PIPE for stream in streams)
+    relays = []
+    try:
+        with _running(command, out, err) as snakemake:
+            for ends in zip((snakemake.stdout, snakemake.stderr), streams, strict=True):
+                if ends[0]:
+                    relays.append(Thread(target=_relay, args=ends, daemon=True))
+                    relays[-1].start()
+            return snakemake.wait()
+    finally:
+        for relay in filter(Thread.is_alive, relays):
+            relay.join(_SECONDS_TO_DRAIN)
+
+
+def run_logged(command: Sequence[str], log: Path) -> int:
+    """Snakemake writes to `log`. A terminal gets a bar of the jobs, which vanishes when done."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.unlink(missing_ok=True)  # a killed build's Snakemake may still be writing to it
+    with (
+        log.open("wb") as written,
+        log.open(errors="replace") as growing,
+        _running(command, written, written) as snakemake,
+        _bar() as show,
+    ):
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return snakemake.wait(_SECONDS_BETWEEN_LOOKS)
+            for done, total in _STEPS.findall(growing.read()):
+                show(int(done), int(total))
+
+
+def tell_causes(log: Path) -> None:
+    """The errors in Snakemake's log: our jobs' own if there are any, else all others."""
+    text = log.read_text(errors="replace")
+    errors = _OWN_ERROR.findall(text) or _ERROR.findall(text)
+    for error in list(dict.fromkeys(errors))[:_MOST_ERRORS]:
+        say(error.replace("\n", " "))
+
+
+@contextmanager
+def _running(command: Sequence[str], out: Any, err: Any) -> Iterator[subprocess.Popen[str]]:
+    """Snakemake does not outlive the block, and gets time to stop its jobs after Ctrl-C."""
+    snakemake = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, text=True, errors="replace"
+    )
+    try:
+        yield snakemake
+    except KeyboardInterrupt:
+        snakemake.send_signal(signal.SIGINT)  # on which it cancels a cluster's jobs
+        with suppress(subprocess.TimeoutExpired):
+            snakemake.wait(_SECONDS_TO_STOP)
+        raise
+    finally:
+        snakemake.kill()
+        snakemake.wait()
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = "Building", BarColumn(), MofNCompleteColumn(), "jobs", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        jobs = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(jobs, completed=done, total=total)
+
+
+def _relay(source: IO[str], target: Any) -> None:
+    with source:
+        for line in source:
+            with suppress(OSError):
+                target.write(line)

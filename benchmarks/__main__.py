@@ -19,6 +19,7 @@ PARTS = (
     "mistakes",
     "storm",
     "series",
+    "pools",
 )
 
 

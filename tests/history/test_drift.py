@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from oddsaudit.games.dreidel import solver
+from oddsaudit.games.dreidel.simulator import fair_top
 from oddsaudit.games.old_maid import solver as old_maid_solver
-from oddsaudit.history import results
 from oddsaudit.history.drift import changed_conditions
 from oddsaudit.history.records import Run
 from oddsaudit.model.game import Key
@@ -63,10 +63,10 @@ def test_a_changed_list_is_told_by_the_entries_that_differ():
     assert (change.before, change.after) == ("[…, {trials: 1e6}]", "[…, {trials: 1e7}]")
 
 
-def test_runs_of_another_simulator_are_not_pooled(series, monkeypatch):
+def test_runs_of_another_version_of_the_kernel_are_not_pooled(series, monkeypatch):
     series.rerun("--start")
     with monkeypatch.context() as patch:
-        patch.setattr(results, "code_hash", lambda module: "edited")
+        patch.setattr(fair_top, "VERSION", 0)
         series.rerun()
     series.rerun()
     assert {row["runs"] for row in series.table("pooled")} == {"2"}

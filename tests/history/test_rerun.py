@@ -101,7 +101,8 @@ def test_a_dry_run_plans_the_next_run_and_uses_no_number(series, flag):
     series.rerun("--start")
     before = contents(".")
     planned = oddsaudit("rerun", "--history", "history", flag)
-    assert (planned.status, planned.out.count("Simulating dreidel players-2")) == (0, 1)
+    said = planned.out + planned.err
+    assert (planned.status, said.count("Simulating dreidel players-2")) == (0, 1)
     assert contents(".") == before
 
 

@@ -32,7 +32,7 @@ ROWS = {
     "Feinerman’s formula": ["With n players, spin s pays|2 to 10 players|✓ holds"],
     "Who wins, and how many": ["3 players|1|37.5%|3|29.7%|45.5|36|92|10.3"],
     "The article’s summary": ["5|2|60.0%|26.7%|7|3|60.0%|14.3%"],
-    "The dealer wins": ["5|60.0%|60.000%|✓ confirmed|", "9|54.3%|54.286%|✓ confirmed|–"],
+    "The dealer wins": ["5|60.0%|60.000%|✓ confirmed|", "9|54.3%|54.286%|✓ confirmed|||"],
     "The player dealt the maid": ["5|26.7%|26.667%|✓ confirmed|2"],
     "The 10 equally likely": ["A♥ A♦ 2♥|2♦ Q♠|2♥|2♦ Q♠|3"],
     "The worked sums": ["|1|12 of 35|12 of 35|1|1|0|0|✓ confirmed"],
@@ -86,8 +86,9 @@ def test_a_table_has_its_cells_in_place(page, caption):
 
 def test_every_figure_is_also_a_pair_of_files(findings, page):
     drawings = render_report(findings).drawings
-    assert len({drawing.name for drawing in drawings}) == page.count("<figure>")
-    assert all(str(drawing) in page for drawing in drawings)
+    only_files = [drawing.name for drawing in drawings if str(drawing) not in page]
+    assert only_files == ["sweep_dreidel_winnings_by_penalty"]
+    assert len({drawing.name for drawing in drawings}) == page.count("<figure>") + 1
     files = drawings[0].files()
     assert b"<svg" in files["figures/headline.svg"]
     assert files["figures/headline.png"].startswith(b"\x89PNG")

@@ -14,24 +14,32 @@ from oddsaudit.claims.auditing import Told, audit_files
 from oddsaudit.claims.formulas.checking import check_formulas
 from oddsaudit.claims.formulas.formula import make_formula
 from oddsaudit.claims.formulas.outcome import outcome_of
-from oddsaudit.model.ranges import parse_cases
 from oddsaudit.model.registry import make_case
 from oddsaudit.model.summary import parse_summaries
 from oddsaudit.model.tables import records
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import DEFAULT_SEED
-from oddsaudit.theory.table import solved_table
+from oddsaudit.theory.handout import handout, with_floats
 
 Texts = str | Iterable[str] | None
 
 
-def exact(game: str, *, summary: str | Iterable[str] = (), **params: object) -> pd.DataFrame:
+def exact(
+    game: str,
+    *,
+    summary: str | Iterable[str] = (),
+    metric: str | Iterable[str] = (),
+    digits: int | None = None,
+    wide: bool = False,
+    **params: object,
+) -> pd.DataFrame:
     """Exact values of one case, such as `exact("old_maid", cards=51)`.
 
     A parameter may be a list or a range. `summary` names summaries to give instead, such as "q90".
-    Raises InputError for bad parameters, and for a case past the solver's limit.
+    `metric`, `digits` and `wide` shape the table for a handout. Raises InputError for bad
+    parameters, and for a case past the solver's limit.
     """
-    return solved_table(parse_cases(game, params), parse_summaries(summary))
+    return with_floats(handout(game, params, parse_summaries(summary), metric, digits, wide))
 
 
 def simulate(

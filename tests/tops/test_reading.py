@@ -115,31 +115,31 @@ def test_each_sheet_of_a_workbook_is_its_own_top(tmp_path):
 def test_whatever_is_ignored_or_assumed_is_said(saved):
     text = "Our top\nface,count,who\nnun,3,Ada\nhay,2,Bo\nshin,1,Bo\n"
     remarks = " ".join(read_spins(saved(text)).remarks)
-    for words in ("line 1, 'Our top'", "column 'who'", "gimel, taken as 0"):
+    for words in ("line 1: ignored 'Our top'", "column 'who'", "gimel, taken as 0"):
         assert words in remarks
 
 
 @pytest.mark.parametrize(
     ("text", "problems"),
     [
-        ("nun\nbet\nhay\nshim\n", ["line 2, column 1: 'bet' is not a face", "line 4"]),
+        ("nun\nbet\nhay\nshim\n", ["line 2, column 1 (and 1 more like it): 'bet' is not a face"]),
         ("gimle\nnun\nhay\n", ["line 1, column 1: 'gimle' is not a face"]),
         ("face,count\nbet,9\nhay,2\nshin,3\n", ["line 2, column 1: 'bet' is not a face"]),
         ("bet,9\nhay,2\nshin,3\n", ["line 1, column 1: 'bet' is not a face"]),
         ("face\nbet\nhay\nhay\n", ["line 2, column 1: 'bet' is not a face"]),
         ("nun,hay,gimle\nnun,hay\n", ["line 1, column 3"]),
-        ("nun,gimel,hay,shin\n-1,2.5,,25%\n", ["column 1", "column 2", "write 0", "column 4"]),
+        ("nun,gimel,hay,shin\n-1,2.5,,25%\n", ["column 1 (and 2 more", "write 0"]),
         ("nun,gimel,hay,shin\n1,234,5,6,7\n", ["more cells than the header"]),
-        ("face,count\nnun,1,234\nhay,900\n", ["more cells than the header", "write 0"]),
+        ("face,count\nnun,1,234\nhay,900\n", ["more cells than the header"]),
         ("nun,hay,shin\n1,2,3\n", ["no column for gimel"]),
         ("nun,gimel,hay,shin,pei\n1,2,3,4,5\n", ["shin has two columns"]),
         ("top,nun,gimel,hay,shin\na,1,2,3,4\na,1,2,3,4\n", ["'a' has two rows"]),
-        ("face,count\nnun,1\nhay,2\nnun,3\n", ["line 4, column 1: nun has a count already"]),
+        ("face,count\nnun,1\nhay,2\nnun,3\n", ["line 4, column 1: 'nun' has a count already"]),
         ("face,share\nnun,0.3\ngimel,0.2\nhay,0.25\nshin,0.25\n", ["counts are needed"]),
         ("nun,30%\ngimel,20%\nhay,25%\nshin,25%\n", ["counts are needed"]),
         ("nun,gimel,hay,shin\n", ["counts are needed"]),
         ("1 gimel\n2 hay\n3 nun\n", ["counts are needed"]),
-        ("face,count\nnun,\ngimel,\nhay,\nshin,\n", ["write 0"] * 4),
+        ("face,count\nnun,\ngimel,\nhay,\nshin,\n", ["(and 3 more like it): a count is missing"]),
         ("nun,gimel,hay,shin\n0,0,0,0\n", ["has no spins"]),
         ("pairs,dealer wins\n2,60%\n", ["no spins found"]),
     ],

@@ -1,6 +1,7 @@
 """oddsaudit spins"""
 
 import sys
+from collections import defaultdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.terminal import Status, say
+from oddsaudit.cli.arguments import ColumnOption, PatternOption, meanings_of
 from oddsaudit.cli.console import Format, FormatOption, print_table
 from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
@@ -35,6 +37,8 @@ def spins(
             "--bias", metavar="SIZE", help="The bias to detect: 5% is one face at 30%, not 25%."
         ),
     ] = "5%",
+    columns: ColumnOption = None,
+    patterns: PatternOption = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 2 if any number was not checked.")
     ] = False,
@@ -47,6 +51,7 @@ def spins(
     Examples:
       oddsaudit spins counts.csv
       oddsaudit spins log.txt --players 6 --bias 2% --pdf top.pdf
+      oddsaudit spins trace.txt --pattern 'spun {face}'
       echo "nun gimel hay hay shin" | oddsaudit spins -
 
     Exit status: 1 if a top is found unfair, else 0; 2 for bad input.
@@ -58,7 +63,7 @@ def spins(
     size = _read_bias(bias)
     if pdf is not None:
         check_destination(pdf, [file])
-    counted = read_spins(file)
+    counted = read_spins(file, meanings_of(columns), patterns)
     for remark in counted.remarks:
         say(f"note: {remark}")
     study = study_tops(
@@ -86,22 +91,25 @@ def spins(
 
 
 def _say_unchecked(study: "Study") -> None:
-    for number in study.unchecked[:_MOST_LISTED]:
-        say(f"not checked: {number.source}, {number.place}: {number.printed}; {number.reason}")
-    if more := len(study.unchecked[_MOST_LISTED:]):
+    """Says one line for each reason, with its first number."""
+    by_reason = defaultdict(list)
+    for number in study.unchecked:
+        by_reason[number.reason].append(number)
+    causes = list(by_reason.values())
+    for first, *others in causes[:_MOST_LISTED]:
+        numbers = first.printed + f" and {len(others):,} more" * bool(others)
+        say(f"not checked: {first.source}, {first.place}: {numbers}; {first.reason}")
+    if more := sum(map(len, causes[_MOST_LISTED:])):
         say(f"not checked: and {more:,} more")
 
 
 def _read_bias(text: str) -> float:
-    from oddsaudit.base.fields import parse_number, quote
+    from oddsaudit.reading.options.shares import parse_share
 
     try:
-        size = parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        size = None
-    if size is None or not _LEAST_BIAS <= size <= _MOST_BIAS:
-        raise InputError(f"--bias must be from 0.01% to 25%, such as 5% or 0.05, not {quote(text)}")
-    return float(size)
+        return float(parse_share(text, _LEAST_BIAS, _MOST_BIAS))
+    except ValueError as error:
+        raise InputError(f"--bias {error}") from None
 
 
 def _print_for_a_person(study: "Study") -> None:

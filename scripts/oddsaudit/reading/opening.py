@@ -1,7 +1,7 @@
 """Opens a file for claims, logs and spins alike. The user's patterns make their tables here."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from oddsaudit.base.errors import InputError
@@ -29,6 +29,16 @@ def open_grids(source: Source, patterns: Patterns | None = None) -> list[Grid]:
         remark = f"{grids[0].name}: ignored --pattern, since no line matches {patterns}"
         tabulated[0] = replace(grids[0], remarks=(*grids[0].remarks, remark))
     return tabulated
+
+
+def table_of_matches(grids: Sequence[Grid], patterns: Patterns) -> Grid:
+    """Returns one table of all the records that the patterns find, and of nothing else."""
+    name, remarks = grids[0].name, list[str]()
+    records = list(matching_records(lines_of(grids), patterns, name, remarks))
+    names = list(dict.fromkeys(name for _, fields in records for name in fields))
+    rows = [_row_at((line,), (fields.get(n, "") for n in names)) for line, fields in records]
+    remarks = [*grids[0].remarks, *(f"{name}: {remark}" for remark in remarks)]
+    return Grid(name, (_row_at(rows[0], names), *rows), tuple(remarks))
 
 
 def lines_of(grids: Iterable[Grid]) -> Iterator[Cell]:

@@ -98,7 +98,12 @@ class Patterns:
 
 
 def pattern_advice(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
-    """Returns the option that takes these values from this line, or None if none would.
+    """Returns `pattern_taking` as the option to paste."""
+    return (text := pattern_taking(line, fields)) and as_typed("--pattern", text)
+
+
+def pattern_taking(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
+    """Returns the pattern that takes these values from this line, or None if none would.
 
     `fields` holds each value with its name, from the left. Other numbers become `{}`.
     """
@@ -113,7 +118,7 @@ def pattern_advice(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
     except ValueError:
         return None
     works = found and found.values == [value for value, _ in fields] and text.isprintable()
-    return as_typed("--pattern", text) if works else None
+    return text if works else None
 
 
 def _loosely(text: str) -> str:

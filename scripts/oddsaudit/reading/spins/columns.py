@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, looks_numeric
+from oddsaudit.reading.options.columns import IGNORE
 from oddsaudit.reading.spins import labels
 from oddsaudit.reading.spins.faces import spins_in
 from oddsaudit.reading.spins.labels import heading, label_in, names_a_face
@@ -35,6 +36,8 @@ class Column:
 
     def role(self, faces_are_headed: bool) -> Role:
         cells, title = filled(self.cells), self.title
+        if title == IGNORE:
+            return Role.IGNORED
         faces = sum(bool(spins_in(cell.text)) or names_a_face(cell) for cell in cells)
         # "Dreidel" may head the faces, and "name" their names, but a top may also be called G.
         labelled = sum(bool(spins_in(cell.text) or label_in(cell.text)) for cell in cells)
@@ -71,7 +74,7 @@ class Column:
 
 
 def columns_by_role(header: Row, body: Sequence[Row]) -> dict[Role, list[Column]]:
-    """`header` may be empty."""
+    """Sorts the columns by what they hold. `header` may be empty."""
     roles: dict[Role, list[Column]] = {role: [] for role in Role}
     faces_are_headed = any(labels.FACE_HEADINGS.fullmatch(heading(cell)) for cell in header)
     for number in range(1, max(map(len, [header, *body])) + 1):

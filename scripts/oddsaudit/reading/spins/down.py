@@ -5,26 +5,28 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from oddsaudit.reading.formats.cells import Row, cell_at, looks_numeric
+from oddsaudit.reading.options.columns import column_advice
 from oddsaudit.reading.spins.columns import Column, Role, columns_by_role
 from oddsaudit.reading.spins.counts import CountedTop
 from oddsaudit.reading.spins.entry import Entry
 from oddsaudit.reading.spins.faces import FACES, spins_in
-from oddsaudit.reading.spins.labels import FACE_HEADINGS, TOTALS, heading
+from oddsaudit.reading.spins.labels import COUNTS, FACE_HEADINGS, heading, label_in
 from oddsaudit.reading.spins.sheet import Sheet, filled
 from oddsaudit.reading.spins.tallies import read_tallies
+from oddsaudit.reading.words import TOTAL
 
 
-def read_down(sheet: Sheet, header: Row, body: Sequence[Row]) -> list[Entry]:
-    """`header` may be empty. A log needs no entries: its tops go straight to the sheet."""
-    ends_in_totals = len(body) > 1 and any(TOTALS.fullmatch(heading(cell)) for cell in body[-1])
-    roles = columns_by_role(header, body[:-1] if ends_in_totals else body)
-    if _is_log(roles):
+def read_down(sheet: Sheet, body: Sequence[Row], faces_are_stated: bool) -> list[Entry]:
+    """Returns an entry for each top of a table of counts. A log's tops go straight to the sheet."""
+    ends_in_totals = len(body) > 1 and _is_total(sheet, body[-1], len(body) - 1)
+    roles = columns_by_role(sheet.header, body[:-1] if ends_in_totals else body)
+    if _is_log(roles, faces_are_stated):
         _read_log(sheet, roles, body[0])
         for cell in body[-1] if ends_in_totals else ():
             sheet.check(cell, Fraction(sum(top.spins for top in sheet.tops)))
         return []
-    for row in body if header else ():
-        sheet.check_width(row, header)
+    for row in body:
+        sheet.check_width(row)
     roles = {
         role: [Column(c.head, [cell_at(row, c.head.column) for row in body]) for c in columns]
         for role, columns in roles.items()
@@ -33,12 +35,23 @@ def read_down(sheet: Sheet, header: Row, body: Sequence[Row]) -> list[Entry]:
     return read_tallies(sheet, roles)
 
 
-def _is_log(roles: dict[Role, list[Column]]) -> bool:
-    """A log's faces repeat, and running totals or shares beside them count no spins."""
+def _is_total(sheet: Sheet, row: Row, rows_above: int) -> bool:
+    """Whether the row is called a total, or under any other word counts the rows above it."""
+    first, *rest = filled(row) or row
+    is_other_word = not (looks_numeric(first.text) or label_in(first.text) or spins_in(first.text))
+    counts_rows = is_other_word and [sheet.whole(cell, -1) for cell in rest] == [rows_above]
+    return counts_rows or any(TOTAL.fullmatch(heading(cell)) for cell in row)
+
+
+def _is_log(roles: dict[Role, list[Column]], faces_are_stated: bool) -> bool:
+    """Whether each row is a spin. Beside numbers that may be counts, only the user can say so."""
     if not roles[Role.FACES]:
         return True
-    has_derived = roles[Role.SHARES] or roles[Role.CUMULATIVE]
-    return not roles[Role.NUMBERS] and (not has_derived or _repeats(roles[Role.FACES][0], roles))
+    numbers = roles[Role.NUMBERS]
+    if numbers and (not faces_are_stated or any(COUNTS.fullmatch(c.title) for c in numbers)):
+        return False
+    has_numbers = numbers or roles[Role.SHARES] or roles[Role.CUMULATIVE]
+    return not has_numbers or _repeats(roles[Role.FACES][0], roles)
 
 
 def _read_log(sheet: Sheet, roles: dict[Role, list[Column]], first: Row) -> None:
@@ -60,7 +73,7 @@ def _repeats(faces: Column, roles: dict[Role, list[Column]]) -> bool:
 
 def _skip(sheet: Sheet, roles: dict[Role, list[Column]], more: list[Column]) -> None:
     labels = roles[Role.IDENTIFIERS] + roles[Role.NAMES][1:]
-    sheet.account_for(cell for column in labels for cell in column.cells)
+    sheet.ledger.use(cell for column in labels for cell in column.cells)
     skipped = sorted(labels + roles[Role.IGNORED] + more, key=lambda column: column.head.column)
     sheet.skip_columns(column.head for column in skipped if filled(column.cells))
 
@@ -70,7 +83,7 @@ def _count_spins(sheet: Sheet, columns: list[Column], names: list[str]) -> dict[
     logged: dict[str, Counter[str]] = defaultdict(Counter)
     for column in columns:
         title = column.head.text if len(columns) > 1 else ""
-        sheet.account_for([column.head])
+        sheet.ledger.use([column.head])
         for name, cell in zip(names or [title] * len(column.cells), column.cells, strict=True):
             if spins := spins_in(cell.text):
                 logged[name].update(spins)
@@ -80,12 +93,13 @@ def _count_spins(sheet: Sheet, columns: list[Column], names: list[str]) -> dict[
 
 
 def _check_that_it_is_a_log(sheet: Sheet, logged: dict[str, Counter[str]], first: Row) -> None:
-    """A table whose counts were not recognised would pass for one spin of each face."""
+    """Refuses one spin of each face, which is rather a table whose counts were not recognised."""
     counts = [count for top in logged.values() for count in top.values()]
-    has_numbers = any(looks_numeric(cell.text) for cell in first)
-    if set(counts) == {1} and (has_numbers or len(counts) == len(FACES) * len(logged)):
+    number = next((cell for cell in reversed(first) if looks_numeric(cell.text)), None)
+    if set(counts) == {1} and (number or len(counts) == len(FACES) * len(logged)):
         sheet.refuse(
             first[0],
             "each face is named once, so this is hardly a log; whole counts are needed, "
             "in a column headed 'count' or in a row below the faces",
+            f"; or name it: {column_advice('', 'count', number.column)}" if number else "",
         )

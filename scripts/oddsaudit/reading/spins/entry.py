@@ -9,9 +9,19 @@ from typing import Self, TypeVar
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
 from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.ledger import Excuse
+from oddsaudit.reading.options.columns import column_advice
 from oddsaudit.reading.spins.counts import OTHER, CountedTop, nearest_counts
 from oddsaudit.reading.spins.faces import FACES
-from oddsaudit.reading.spins.labels import PERCENT, SHARE, SPINS, SUM, Label, heading
+from oddsaudit.reading.spins.labels import (
+    PERCENT,
+    SHARE,
+    SPINS,
+    SUM,
+    Label,
+    heading,
+    label_in,
+)
 from oddsaudit.reading.spins.sheet import Sheet, filled
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 
@@ -26,13 +36,13 @@ class Entry:
 
     name: str
     values: dict[str, Cell] = field(default_factory=dict)  # counts, or else shares
-    unit: str = ""  # the heading of the values, if it speaks of shares
+    unit: str = ""  # the header of the values, if it speaks of shares
     totals: list[tuple[str, Cell]] = field(default_factory=list)  # each is a SUM or SPINS
     shares: list[tuple[str, Cell]] = field(default_factory=list)  # given beside the counts
 
     @classmethod
-    def of(cls, name: str, labelled: Iterable[tuple[Cell, Label, Cell]]) -> Self:
-        """From each label's own cell, its meaning, and the cell with its number."""
+    def of(cls, sheet: Sheet, name: str, labelled: Iterable[tuple[Cell, Label, Cell]]) -> Self:
+        """Makes an entry from each label's own cell, its meaning, and the cell with its number."""
         entry, cells = cls(name), list(labelled)
         has_counts = any(x.meaning in FACES and not x.is_share for _, x, _ in cells)
         for head, (meaning, is_share), cell in cells:
@@ -43,6 +53,7 @@ class Entry:
             else:
                 entry.values[meaning] = cell
                 entry.note_unit(head)
+                entry.totals += [(SPINS, sheet.out_of[cell])] if cell in sheet.out_of else []
         return entry
 
     @property
@@ -55,7 +66,7 @@ class Entry:
 
     def note_unit(self, head: Cell) -> None:
         if SHARE.search(heading(head)):
-            self.unit = heading(head)
+            self.unit = head.text
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,8 @@ class _Shares:
 def add_top(sheet: Sheet, entry: Entry, spins_in_title: Cell | None) -> None:
     """Adds the top to the sheet, or else the reasons why its numbers cannot be read."""
     if entry.values.keys().isdisjoint(FACES):
-        sheet.problems.append(f"{sheet.grid.name}: no face of {quote(entry.name)} has a count")
+        cell = [*entry.values.values(), *(c for _, c in entry.totals), *sheet.grid.rows[0]][0]
+        sheet.refuse(cell, f"no face of {quote(entry.name)} has a count")
         return
     faceless = _take_faceless(sheet, entry)
     if top := _read_top(sheet, entry, faceless, spins_in_title):
@@ -85,14 +97,14 @@ def _take_faceless(sheet: Sheet, entry: Entry) -> int:
     if len(entry.values) <= len(FACES):
         return 0
     cell = entry.values.pop(OTHER)
-    sheet.doubt(cell, "these spins showed none of the four faces, and are left out")
+    sheet.ledger.excuse(cell, Excuse("these spins showed none of the four faces, and are left out"))
     return sheet.whole(cell)
 
 
 def _read_top(
     sheet: Sheet, entry: Entry, faceless: int, spins_in_title: Cell | None
 ) -> CountedTop | None:
-    problems = len(sheet.problems)
+    problems = sheet.refusals
     shares = _as_shares(sheet, entry)
     must_be_shares = shares is not None and _cannot_be_counts(sheet, entry, shares)
     if shares and not (must_be_shares or (shares.scale == 100 and shares.add_up)):
@@ -102,7 +114,7 @@ def _read_top(
         total = total or spins_in_title
     spins = sheet.count(total) if total else None
     counts = {} if must_be_shares else {face: sheet.count(c) for face, c in entry.values.items()}
-    if len(sheet.problems) > problems:
+    if sheet.refusals > problems:
         return None
     counted = sum(counts.values())
     if not must_be_shares and spins in (None, counted, counted + faceless):
@@ -113,12 +125,12 @@ def _read_top(
 
 
 def _as_shares(sheet: Sheet, entry: Entry) -> _Shares | None:
-    """The values, if they can be read as shares."""
+    """Returns the values as shares, if they can be read so."""
     numbers = {face: n for face, cell in entry.values.items() if (n := sheet.number(cell))}
     if len(numbers) < len(entry.values) or len({n.percent for n in numbers.values()}) > 1:
         return None
     total = sum(number.value for number in numbers.values())
-    says_percent = PERCENT.search(entry.unit) and not entry.is_complete
+    says_percent = PERCENT.search(entry.unit.casefold().replace("_", " ")) and not entry.is_complete
     is_percent = says_percent or total > 2 or any(n.percent for n in numbers.values())
     scale = 100 if is_percent else 1
     # Programs drop the zeros of 20.0, so the finest number tells how all were rounded.
@@ -148,7 +160,9 @@ def _total(sheet: Sheet, entry: Entry, shares: _Shares | None, must_be_shares: b
             totals.append(cell)
     for cell in totals[1:]:
         if sheet.count(cell) != sheet.count(totals[0]):
-            sheet.refuse(cell, f"this total differs from {quote(totals[0].text)}; keep one of them")
+            sheet.refuse(
+                cell, f"this total differs from {quote(totals[0].text)}", _or_drop(sheet, cell)
+            )
     return totals[0] if totals else None
 
 
@@ -161,6 +175,8 @@ def _from_counts(
 
     missing = listed(face for face in FACES if face not in counts)
     top = _top(entry.name, counts, f"there is no count for {missing}, taken as 0")
+    if sheet.refusals:  # the missing count may be in a row that was refused
+        return None
     if top.spins and evenness(top.counts).p <= DEFAULT_ALPHA:
         sheet.refuse(
             entry.first,
@@ -168,7 +184,7 @@ def _from_counts(
             f"that never came up, or {_ADD_SPINS}",
         )
         return None
-    sheet.remark(f"{entry.name or 'the top'} has no count for {missing}, taken as 0")
+    sheet.ledger.remarks.add(entry.first, top.assumed)
     return top
 
 
@@ -178,18 +194,25 @@ def _with_remainder(
     counted, spins = sum(counts.values()), sheet.whole(total)
     if counted < spins and not entry.is_complete:
         return _top(entry.name, counts | {OTHER: spins - counted})
-    cause = f"the counts add up to {counted:,}, not {spins:,}; correct them, or remove this total"
-    sheet.refuse(total, cause)
+    sheet.refuse(total, f"the counts add up to {counted:,}, not {spins:,}", _or_drop(sheet, total))
     return None
+
+
+def _or_drop(sheet: Sheet, total: Cell) -> str:
+    can_go_alone = total not in sheet.out_of.values()
+    return "; correct it" + f", or leave it out with {sheet.ignoring(total)}" * can_go_alone
 
 
 def _from_shares(
     sheet: Sheet, entry: Entry, shares: _Shares, spins: int | None
 ) -> CountedTop | None:
     if spins is None:
-        sheet.refuse(entry.first, f"these are shares, and counts are needed; {_ADD_SPINS}")
+        may_count = entry.unit and all(sheet.whole(c, -1) >= 0 for c in entry.values.values())
+        advice = column_advice(entry.unit, (label_in(entry.unit) or Label("count")).meaning)
+        remedy = f"; or if they are counts, say {advice}" if may_count else ""
+        sheet.refuse(entry.first, f"these are shares, and counts are needed; {_ADD_SPINS}", remedy)
         return None
-    sheet.account_for(entry.values.values())
+    sheet.ledger.use(entry.values.values())
     values = dict(shares.values)
     ranges = {
         face: (

@@ -45,12 +45,14 @@ def spins_in(text: str) -> tuple[str, ...] | None:
     return tuple(spins) or None
 
 
-def resembles_a_face(text: str) -> bool:
-    return bool(difflib.get_close_matches(text.casefold()[:20], _FACE_OF, n=1, cutoff=0.75))
+def nearest_face(text: str) -> str | None:
+    """Returns the face of which the text may be a misspelling."""
+    close = difflib.get_close_matches(text.casefold()[:20], _FACE_OF, n=1, cutoff=0.75)
+    return _FACE_OF[close[0]] if close else None
 
 
 def _words(text: str) -> list[str]:
-    """Without vowel points, direction marks, apostrophes and remarks in brackets."""
+    """Returns the words without vowel points, direction marks, apostrophes and brackets."""
     letters = unicodedata.normalize("NFKD", re.sub(r"\([^()\d%]*\)", " ", text))
     plain = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
     return re.findall(r"[^\s,;:./|-]+", re.sub("['\"׳״’]", "", plain))

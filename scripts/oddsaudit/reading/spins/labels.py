@@ -8,16 +8,17 @@ from typing import NamedTuple
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.spins.counts import OTHER
 from oddsaudit.reading.spins.faces import FACES, face_in
+from oddsaudit.reading.words import TOTAL
 
 SUM, SPINS = "sum", "spins"  # a "total" may be 100 percent; "spins" never are
 
 NAMES = re.compile(r"((top|dreidel|dreidl|sevivon) ?(name|id)?|name|סביבון)")
 FACE_HEADINGS = re.compile(r"(face|side|letter|result|outcome)s?|hebrew")
 COUNTS = re.compile(r"counts?|n|spins|times|freq(uency)?|observed|tally|number( of \w+)?")
-TOTALS = re.compile(
-    r"(grand |class |sub)?(total|sum)s?( spins)?|all( tops)?|overall|combined|סה.?כ"
+# In "100% wood" and "wood 100%" the percentage is part of a name.
+PERCENT = re.compile(
+    r"(?<!\b\d\d)(?<!\b100)(?!(?<=\d)% ?\w|(?<=\d )(%|per ?cent) \w)(%|\bper ?cent\w*)|\bpct\b"
 )
-PERCENT = re.compile(r"%|\bper ?cent\w*|\bpct\b")
 SHARE = re.compile(rf"{PERCENT.pattern}|\b(shares?|proportions?|fractions?|rel\w*\.? freq\w*)\b")
 CUMULATIVE = re.compile(r".*\b(cum|cumul\w*|cumsum|running|so far)\b.*")
 # Numbers that tell rows apart, and numbers that are worked out from the counts or beside them.
@@ -59,7 +60,7 @@ def without_share(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def label_in(text: str) -> Label | None:
-    """Such as "Gimels", "gimel (%)", "not gimel", "total" or "number of spins"."""
+    """Reads a label such as "Gimels", "gimel (%)", "not gimel", "total" or "number of spins"."""
     words = without_share(_plain(text))
     is_share = SHARE.search(_plain(text)) is not None
     if face := face_in(text) or _face_counted_in(words):
@@ -69,7 +70,7 @@ def label_in(text: str) -> Label | None:
         return Label(OTHER, is_share)
     if _SPINS.fullmatch(words) and not is_share:
         return Label(SPINS)
-    return Label(SUM, is_share) if TOTALS.fullmatch(words) else None
+    return Label(SUM, is_share) if TOTAL.fullmatch(words) else None
 
 
 def _face_counted_in(words: str) -> str | None:
@@ -77,6 +78,10 @@ def _face_counted_in(words: str) -> str | None:
     if len(bare) == 1 and bare != words and bare in "np":  # "n (%)" names no face
         return None
     return face_in(bare) or (face_in(bare[:-1]) if len(bare) > 3 and bare[-1] == "s" else None)
+
+
+def is_known_heading(cell: Cell) -> bool:
+    return any(known.fullmatch(heading(cell)) for known in (FACE_HEADINGS, NAMES))
 
 
 def names_a_face(cell: Cell) -> bool:

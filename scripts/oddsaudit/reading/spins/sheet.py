@@ -1,4 +1,4 @@
-"""One grid while its spins are read: the tops, and what became of every number."""
+"""One grid while its spins are read: its tops, and its ledger."""
 
 import re
 import unicodedata
@@ -10,15 +10,18 @@ from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
 from oddsaudit.model.claim import Unchecked
 from oddsaudit.model.printed import Printed
-from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
+from oddsaudit.reading.formats.cells import Cell, Grid, Row, cell_at, is_blank
+from oddsaudit.reading.ledger import Excuse, Ledger
 from oddsaudit.reading.numbers import Notation, Number
+from oddsaudit.reading.options.columns import IGNORE, column_advice
 from oddsaudit.reading.spins.counts import CountedTop
-from oddsaudit.reading.spins.faces import resembles_a_face
-from oddsaudit.reading.spins.labels import heading
+from oddsaudit.reading.spins.faces import nearest_face
+from oddsaudit.reading.spins.labels import heading, label_in, names_a_face
 
 MOST_SPINS = 10**11  # of one face
 
 _NUMBER = re.compile(r"(?<![\w.,])(?<!Table )[-−]?\d+(?:[.,:/-]\d+)*%?")
+_UNREAD = "it was not read as a count of spins"
 
 
 def filled(cells: Iterable[Cell]) -> list[Cell]:
@@ -30,60 +33,80 @@ class Sheet:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
+        self.ledger = Ledger(grid.name)
         self.tops: list[CountedTop] = []  # one without a name has ""
-        self.problems: list[str] = []
-        self.remarks = list(grid.remarks)
+        self.refusals = 0
+        self.header: Row = ()
+        self.out_of: dict[Cell, Cell] = {}  # the 40 of "12 of 40", by the 12
+        self._rows = {row[0].line: row for row in grid.rows}
         self._names: dict[str, str] = {}
+        self._remedies: dict[str, str] = {}
         self._notation = Notation((), grid.separator)
-        self._accounted: set[tuple[str, str]] = set()  # a place, with its text or a number in it
-        self._doubts: dict[str, str] = {}  # by place
 
-    def refuse(self, cell: Cell, cause: str) -> None:
-        self.problems.append(self.grid.problem(cell, cause))
+    def refuse(self, cell: Cell, cause: str, remedy: str = "") -> None:
+        """Notes a problem. Those of one cause get one line, with the first one's remedy."""
+        remedy = self._remedies.setdefault(cause.replace(quote(cell.text), ""), remedy)
+        self.ledger.problems.add(cell, cause + remedy)
+        self.refusals += 1
 
     def refuse_as_no_face(self, cell: Cell) -> None:
         cause = f"{quote(cell.text)} is not a face: write nun, gimel, hay or shin (or pei)"
-        self.refuse(cell, cell.fault or cause)
+        advice = column_advice(cell.text, nearest_face(cell.text) or IGNORE)
+        can_be_named = any(map(str.isalpha, cell.text)) and not cell.fault
+        self.refuse(cell, cell.fault or cause, f", or say what it is: {advice}" * can_be_named)
 
-    def remark(self, words: str) -> None:
-        self.remarks.append(f"{self.grid.name}: {words}")
+    def ignoring(self, cell: Cell) -> str:
+        """Returns the --column that leaves out a cell's row, or else its column."""
+        row = self._rows.get(cell.line) or (cell,)
+        words = [each for each in row if any(map(str.isalpha, each.text))]
+        label = next((each for each in words if label_in(each.text)), words[0] if words else None)
+        head = cell_at(self.header, cell.column) if self.header else cell._replace(text="")
+        is_above = bool(self.header) and cell.line < head.line
+        is_across = any(map(names_a_face, self.header)) and not is_above
+        if label and (names_a_face(head) if is_across else not names_a_face(label)):
+            return column_advice(label.text, IGNORE)
+        return column_advice(head.text, IGNORE, cell.column)
+
+    def skip_row(self, title: Cell) -> None:
+        self.ledger.remarks.add(title, f"ignored {quote(title.text)}", title.row_place)
 
     def skip_titles(self, rows: Iterable[Row]) -> None:
-        """Rows above the table, unless one is rather the table's misspelled first row."""
-        for row in rows:
-            cells = filled(row)
+        """Skips the rows above the table, unless one is rather its misspelled first row."""
+        for cells in filter(None, map(filled, rows)):
+            self.skip_row(cells[0])
             for cell in cells:
-                if resembles_a_face(cell.text):
+                if nearest_face(cell.text):
                     self.refuse_as_no_face(cell)
-            if cells:
-                self.remark(f"ignored {cells[0].row_place}, {quote(cells[0].text)}")
 
     def skip_columns(self, headings: Iterable[Cell]) -> None:
-        names = [quote(cell.text) if cell.text else cell.column for cell in headings]
-        if names:
-            self.remark(f"ignored the column{'s' * (len(names) > 1)} {listed(names)}")
+        if heads := [cell for cell in headings if cell.text != IGNORE]:
+            names = listed(quote(cell.text) if cell.text else cell.column for cell in heads)
+            words = f"ignored the column{'s' * (len(heads) > 1)} {names}"
+            self.ledger.remarks.add(heads[0], words, heads[0].row_place)
 
-    def check_width(self, row: Row, header: Row) -> None:
-        """1,234 without quotation marks is two cells, and would shift the counts."""
-        for cell in filled(row[len(header) :])[:1]:
+    def check_width(self, row: Row) -> None:
+        """Refuses a row that is too long: 1,234 without quotation marks would shift the counts."""
+        for cell in filled(row[len(self.header) :])[:1] if self.header else ():
             self.refuse(cell, "this row has more cells than the header")
 
     def name(self, cell: Cell) -> str:
-        """A top's name as it was first written: "Clay" and "clay." are one top."""
+        """Returns a top's name as it was first written: "Clay" and "clay." are one top."""
         if not cell.text:
             self.refuse(cell, "the top's name is missing")
-        self.account_for([cell])
+        self.ledger.use([cell])
         plain = unicodedata.normalize("NFKC", heading(cell))
         return self._names.setdefault(plain, " ".join(cell.text.split()))
 
     def count(self, cell: Cell) -> int:
-        """Refuses a cell that holds none."""
-        self.account_for([cell])
+        """Returns the cell's count, and refuses a cell that holds none."""
+        self.ledger.use([cell])
         if not filled([cell]):
             self.refuse(cell, "a count is missing; write 0 for a face that never came up")
         elif self.whole(cell, -1) < 0:
             cause = f"a count is a whole number from 0 to {MOST_SPINS:,}, not {quote(cell.text)}"
-            self.refuse(cell, cell.fault or cause)
+            is_remark = not (cell.fault or _NUMBER.search(cell.text))
+            remedy = f"; or leave it out with {self.ignoring(cell)}" * is_remark
+            self.refuse(cell, cell.fault or cause, remedy)
         return self.whole(cell)
 
     def whole(self, cell: Cell, otherwise: int = 0) -> int:
@@ -91,7 +114,7 @@ class Sheet:
         return otherwise if count is None else count
 
     def number(self, cell: Cell) -> Number | None:
-        """None unless it is 0 or more."""
+        """Returns the cell's number if it is 0 or more."""
         try:
             number = self._notation.as_written(cell)
         except ValueError:
@@ -99,7 +122,7 @@ class Sheet:
         return number if number.value >= 0 else None
 
     def check(self, cell: Cell, right: Fraction, is_share: bool = False) -> None:
-        """Accounts for a number that follows from the counts, if it is right."""
+        """Uses a number that follows from the counts, if it is right."""
         number = self.number(cell)
         if number is None:
             return
@@ -110,10 +133,10 @@ class Sheet:
         else:
             is_right = self.whole(cell, -1) == right
         if is_right:
-            self.account_for([cell])
+            self.ledger.use([cell])
         else:
             wanted = f"{float(100 * right):.4g}%" if is_share else f"{int(right):,}"
-            self.doubt(cell, f"the counts give {wanted}, and the test goes by them")
+            self.ledger.excuse(cell, Excuse(f"the counts give {wanted}, and the test goes by them"))
 
     def check_sum(self, cell: Cell, parts: Sequence[Cell]) -> None:
         counts = [self.whole(part, -1) for part in parts]
@@ -123,19 +146,17 @@ class Sheet:
     def is_sum(self, cell: Cell, parts: Sequence[Cell]) -> bool:
         return self.whole(cell, -1) == sum(self.whole(part) for part in parts)
 
-    def account_for(self, cells: Iterable[Cell]) -> None:
-        """These cells were read, or are labels."""
-        self._accounted.update((cell.place, cell.text) for cell in cells)
-
-    def doubt(self, cell: Cell, reason: str) -> None:
-        self._doubts[cell.place] = reason
-
     def unchecked(self) -> Iterator[Unchecked]:
-        """Each number that nothing has accounted for."""
+        """Yields each number that was not used. One in the table names the option to drop it."""
         grid = self.grid
         captions = (cell for cell in grid.captions if cell.text != cell.sheet)
-        for cell in chain(captions, *grid.rows, grid.prose):
-            for number in _NUMBER.findall(cell.text):
-                if not {(cell.place, cell.text), (cell.place, number)} & self._accounted:
-                    reason = self._doubts.get(cell.place, "it was not read as a count of spins")
-                    yield Unchecked(grid.name, cell.place, number, reason, cell.text)
+        cells = chain(captions, *grid.rows, grid.prose)
+        for cell, number in self.ledger.unchecked(cells, _numbers_in, _UNREAD):
+            if cell.line in self._rows and self.tops:
+                remedy = f"say what it is with --column, as in {self.ignoring(cell)}"
+                number = number._replace(reason=f"{number.reason}; {remedy}")
+            yield number
+
+
+def _numbers_in(cell: Cell) -> list[str]:
+    return _NUMBER.findall(cell.text)

@@ -1,98 +1,107 @@
 """A row for each face, with counts, shares, running totals and margins beside it."""
 
 from collections import defaultdict
+from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 from oddsaudit.base.fields import quote
+from oddsaudit.reading.options.columns import IGNORE, column_advice
 from oddsaudit.reading.spins.columns import Column, Role
+from oddsaudit.reading.spins.counts import OTHER
 from oddsaudit.reading.spins.entry import Entry
+from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.reading.spins.labels import (
     COUNTS,
     DERIVED,
     SPINS,
     SUM,
-    TOTALS,
     Label,
     heading,
     label_in,
     labels_of,
     without_share,
 )
+from oddsaudit.reading.spins.margins import without_margins
 from oddsaudit.reading.spins.sheet import Sheet, filled
+from oddsaudit.reading.words import TOTAL
 
 Rows = dict[int, Label]  # one top's rows of the table, from 0
 
 
 def read_tallies(sheet: Sheet, roles: dict[Role, list[Column]]) -> list[Entry]:
     faces, shares = roles[Role.FACES][0], roles[Role.SHARES]
-    groups = _rows_by_top(sheet, faces, roles[Role.NAMES][:1], roles[Role.NUMBERS])
-    counted = [_of_faces(rows) for rows in groups.values()]
+    groups = _rows_by_top(sheet, faces, roles[Role.NAMES][:1], roles[Role.NUMBERS] + shares)
+    counted = [_of_faces(rows) for name, rows in groups if not TOTAL.fullmatch(name)]
     numbers = _without_running_totals(sheet, roles[Role.NUMBERS], roles[Role.CUMULATIVE], counted)
-    numbers = _without_margins(sheet, numbers, counted)
+    numbers = _without_sums(sheet, numbers, counted)
     spins = [c for c in numbers if len(numbers + shares) > 1 and _has_spins(sheet, c, counted)]
     if len(spins) == len(numbers) and _are_even(shares, counted):
         spins = spins[1:]
     values = _counts_among(sheet, [column for column in numbers if column not in spins]) or shares
     titles = _titles(sheet, values)
 
-    entries = []
-    for name, rows in groups.items():
-        for title, column in zip(titles, values, strict=True):
+    tops: dict[tuple[int, int], Entry] = {}
+    for place, (title, column) in enumerate(zip(titles, values, strict=True)):
+        entries, own_spins, own_shares = [], *(_beside(column, values, c) for c in (spins, shares))
+        for name, rows in groups:
             cells = ((faces.cells[row], label, column.cells[row]) for row, label in rows.items())
-            entry = Entry.of(f"{name} {title}".strip(), cells)
+            entries.append(entry := Entry.of(sheet, name, cells))
             entry.note_unit(column.head)
-            for other in _beside(column, values, spins):
+            for other in own_spins:
                 entry.totals += [(SPINS, c) for c in filled(other.cells[row] for row in rows)]
-            for other in _beside(column, values, shares):
+            for other in own_shares:
                 entry.shares += [(label.meaning, other.cells[row]) for row, label in rows.items()]
-            entries.append(entry)
-    return entries
+        for rank, entry in enumerate(without_margins(sheet, entries)):
+            tops[rank, place] = replace(entry, name=f"{entry.name} {title}".strip())
+    return [tops[key] for key in sorted(tops)]
 
 
 def _rows_by_top(
     sheet: Sheet, faces: Column, names: list[Column], numbers: list[Column]
-) -> dict[str, Rows]:
-    """Without the rows that add up several tops."""
-    found: dict[str, list[int]] = defaultdict(list)
+) -> list[tuple[str, Rows]]:
+    """Returns each top's name with its rows. A row that is called a total stands by itself."""
+    found: dict[tuple[str, int], list[int]] = defaultdict(list)
     for row, cell in enumerate(faces.cells):
         name = names[0].cells[row] if names else None
         is_total = label_in(cell.text) == Label(SUM)
-        if name and found and (TOTALS.fullmatch(heading(name)) or (is_total and not name.text)):
-            parts = [part for rows in found.values() for part in rows]
-            _check_margin(sheet, faces, row, parts, numbers)
+        if name and found and (TOTAL.fullmatch(heading(name)) or (is_total and not name.text)):
+            found[SUM, row] = [row]
         elif DERIVED.fullmatch(heading(cell)):
-            sheet.remark(f"ignored {cell.row_place}, {quote(cell.text)}")
+            sheet.skip_row(cell)
         else:
-            found[sheet.name(name) if name else ""].append(row)
-    return {name: _labelled(sheet, faces, rows) for name, rows in found.items()}
+            found[sheet.name(name) if name else "", 0].append(row)
+    return [(name, _labelled(sheet, faces, rows, numbers)) for (name, _), rows in found.items()]
 
 
-def _check_margin(
-    sheet: Sheet, faces: Column, row: int, parts: list[int], numbers: list[Column]
-) -> None:
-    """The sum over all tops of one face, or of all faces."""
-    labels = {part: label_in(faces.cells[part].text) for part in parts}
-    own = label_in(faces.cells[row].text)
-    of_faces = _of_faces({part: label for part, label in labels.items() if label})
-    summed = [part for part in of_faces if labels[part] == own] or of_faces
-    for column in numbers:
-        sheet.check_sum(column.cells[row], [column.cells[part] for part in summed])
-
-
-def _labelled(sheet: Sheet, faces: Column, rows: list[int]) -> Rows:
+def _labelled(sheet: Sheet, faces: Column, rows: list[int], numbers: list[Column]) -> Rows:
+    """Reads each row's label. Under any name, the sum of all the faces is their total."""
+    labels = dict(zip(rows, labels_of([faces.cells[row] for row in rows]), strict=True))
+    parts = _of_faces({row: label for row, label in labels.items() if label})
+    is_complete = len(parts) == len(FACES) or Label(OTHER) in labels.values()
     labelled: Rows = {}
-    for row, label in zip(rows, labels_of([faces.cells[row] for row in rows]), strict=True):
+    for row, label in labels.items():
+        cell = faces.cells[row]
+        if label is None and len(rows) == 1 and not cell.text:  # a margin, by the top's name alone
+            label = Label(SUM)
+        elif label is None and is_complete and _adds_up(sheet, numbers[:1], row, parts):
+            sheet.ledger.remarks.add(cell, f"took {quote(cell.text)} for the total", cell.row_place)
+            label = Label(SUM)
         if label is None:
-            sheet.refuse_as_no_face(faces.cells[row])
+            sheet.refuse_as_no_face(cell)
         elif label in labelled.values():
-            sheet.refuse(
-                faces.cells[row],
-                f"{label.meaning} has a count already; add up the two, or if this is a log of "
-                "spins, remove the numbers beside it",
-            )
+            drops = (column_advice(c.head.text, IGNORE, c.head.column) for c in numbers)
+            remedy = f", or if this is a log of spins, add {' '.join(drops)}"
+            sheet.refuse(cell, f"{quote(cell.text)} has a count already; add up the two", remedy)
         else:
             labelled[row] = label
     return labelled
+
+
+def _adds_up(sheet: Sheet, columns: list[Column], row: int, parts: list[int]) -> bool:
+    numbers = [sheet.number(column.cells[each]) for column in columns for each in (row, *parts)]
+    total, *others = [number.value for number in numbers if number] or [Fraction(0)]
+    return len(others) == len(parts) and total == sum(others)
 
 
 def _of_faces(rows: Rows) -> list[int]:
@@ -116,7 +125,7 @@ def _without_running_totals(
         rises = len({sheet.whole(cell) for cell, _ in sums}) > 2
         is_running = kept and rises and all(sheet.is_sum(*pair) for pair in sums)
         if is_running and column not in cumulative:
-            sheet.remark(f"took column {column.head.column} for running totals")
+            sheet.ledger.remarks.add(column.cells[0], "took this column for running totals")
         if is_running or column in cumulative:
             for cell, parts in sums:
                 sheet.check_sum(cell, parts)
@@ -135,11 +144,11 @@ def _differences(sheet: Sheet, column: Column, counted: list[list[int]]) -> Colu
     return Column(column.head._replace(text="count"), cells)
 
 
-def _without_margins(sheet: Sheet, numbers: list[Column], counted: list[list[int]]) -> list[Column]:
-    """A column of totals is called so, or is the sum of several columns to its left."""
+def _without_sums(sheet: Sheet, numbers: list[Column], counted: list[list[int]]) -> list[Column]:
+    """Leaves out each column that is called a total, or is the sum of several to its left."""
     kept: list[Column] = []
     for column in numbers:
-        parts = [other for other in numbers if not TOTALS.fullmatch(other.title)]
+        parts = [other for other in numbers if not TOTAL.fullmatch(other.title)]
         is_called_so = column not in parts and parts and not _has_spins(sheet, column, counted)
         is_sum = len(kept) > 1 and all(
             sheet.is_sum(column.cells[row], [other.cells[row] for other in kept])
@@ -147,7 +156,7 @@ def _without_margins(sheet: Sheet, numbers: list[Column], counted: list[list[int
             for row in rows
         )
         if is_sum and not is_called_so:
-            sheet.remark(f"took column {column.head.column} for the sum of those before it")
+            sheet.ledger.remarks.add(column.cells[0], "took this column for a sum of others")
         if is_called_so or is_sum:
             for row, cell in enumerate(column.cells):
                 sheet.check_sum(cell, [other.cells[row] for other in (kept if is_sum else parts)])
@@ -183,10 +192,10 @@ def _counts_among(sheet: Sheet, numbers: list[Column]) -> list[Column]:
 
 def _titles(sheet: Sheet, values: list[Column]) -> list[str]:
     """The names of the tops; "" for a lone column that only says "count" or "share"."""
-    sheet.account_for(column.head for column in values)
+    sheet.ledger.use(column.head for column in values)
     titles = [without_share(column.head.text) for column in values]
     if len(values) == 1:
-        says_nothing = any(words.fullmatch(titles[0].casefold()) for words in (COUNTS, TOTALS))
+        says_nothing = any(words.fullmatch(titles[0].casefold()) for words in (COUNTS, TOTAL))
         return [""] if says_nothing else titles
     for index, (title, column) in enumerate(zip(titles, values, strict=True)):
         if title and title in titles[:index]:

@@ -71,7 +71,7 @@ def render_sheet(chapter: Chapter) -> str:
 
 def render_html(template: str, **context: Any) -> str:
     page = _environment().get_template(template).render(context)
-    return page.replace("/* font faces */", font_faces(page), 1)
+    return page.replace("<style>", f"<style>\n{font_faces(page)}", 1)
 
 
 @cache

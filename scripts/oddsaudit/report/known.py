@@ -38,7 +38,7 @@ def draw_known(
     value, estimate, low, high, _ = by * np.array(known).T
     look, is_exact = style.series(series), all(each.is_exact for each in known)
     line, fill = ("-", look["color"]) if is_exact else (":", "white")
-    axes.fill_between(x, low, high, color=look["color"], alpha=style.BAND_OPACITY, linewidth=0)
+    axes.fill_between(x, low, high, color=look["color"], **style.SHADE)
     axes.plot(x, value, line, color=look["color"])
     axes.plot(x, estimate, linestyle="", markerfacecolor=fill, label=label, **look)
 

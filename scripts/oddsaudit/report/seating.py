@@ -48,7 +48,7 @@ class Seating:
 
 def draw_seatings(axes: Axes, seatings: Sequence[Seating]) -> None:
     """Each chance over the fair share. Lines are exact, or dotted; markers are simulated."""
-    axes.axhline(1, color=style.GREY, linewidth=0.6, linestyle="--")
+    axes.axhline(1, **style.FAIR_LINE)
     for seating in seatings:
         players = len(seating.chances)
         seats = range(1, players + 1)

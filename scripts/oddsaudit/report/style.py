@@ -2,13 +2,15 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
+from itertools import chain
 from typing import Any, ParamSpec
 
 import matplotlib.style
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -22,7 +24,9 @@ BLUE, ORANGE, GREEN, PINK, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D
 INK, GREY, BAND, INNER_BAND = "#222222", "#777777", "#E4EBF1", "#C5D3DF"
 COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, "#56B4E9", INK, GREY)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-BAND_OPACITY = 0.15
+SMALL_MARKER, SMALL_TEXT = 2.2, 7  # in points, for crowded panels
+FAIR_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": "--"}
+SHADE: dict[str, Any] = {"alpha": 0.15, "linewidth": 0}  # of a band in its line's colour
 
 WIDTH_INCHES = 6.7  # of the text on the page
 _PNG_DPI = 200
@@ -55,6 +59,16 @@ Arguments = ParamSpec("Arguments")
 
 def new_figure(height_inches: float) -> Figure:
     return Figure(figsize=(WIDTH_INCHES, height_inches))
+
+
+def legend_below(figure: Figure, keys: Sequence[Artist] = ()) -> None:
+    """Puts one row of keys under the panels: those given, or else each label of any panel."""
+    by_label = {key.get_label(): key for key in keys or chain(*map(_keys_of, figure.axes))}
+    figure.legend(handles=by_label.values(), loc="outside lower center", ncols=len(by_label))
+
+
+def _keys_of(axes: Axes) -> list[Artist]:
+    return axes.get_legend_handles_labels()[0]
 
 
 def whole_ticks(axes: Axes) -> None:

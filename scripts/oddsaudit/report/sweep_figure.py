@@ -87,7 +87,7 @@ def _figure(plot: SweepPlot) -> Figure:
     if plot.metric.per_seat:
         seats = range(min(plot.seats, MOST_SEATS))
         keys = [Line2D([], [], label=f"Seat {seat + 1}", **style.series(seat)) for seat in seats]
-        figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
+        style.legend_below(figure, keys)
     if plot.left_out:  # the figure's file is used without the report's caption
         note = f"Not drawn: {listed(plot.left_out, most=3, separator='; ')}"
         figure.suptitle(textwrap.fill(note, 110), size="medium", color=style.GREY)
@@ -130,7 +130,7 @@ def _draw_curve(axes: Axes, x: Sequence[float], known: Sequence[Known], series: 
     """The exact values as a line, which goes on dotted through those that are only simulated."""
     value, _, low, high, is_exact = np.array(known).T
     colour = style.series(series)["color"]
-    axes.fill_between(x, low, high, color=colour, alpha=style.BAND_OPACITY, linewidth=0)
+    axes.fill_between(x, low, high, color=colour, **style.SHADE)
     axes.plot(x, np.where(is_exact, value, np.nan), color=colour)
     if not is_exact.all():
         axes.plot(x, value, ":", color=colour)

@@ -36,7 +36,7 @@ def draw_scores(axes: Axes, x: Sequence[float], scores: Sequence[float], limit: 
         (values > limit, "^", style.RED),
         (values < -limit, "v", style.RED),
     ):
-        size = 2.2 if marker == "o" else 4
+        size = style.SMALL_MARKER if marker == "o" else 4
         axes.plot(at[shown], values[shown].clip(-edge, edge), marker, color=colour, markersize=size)
     axes.set_ylim(-edge - 0.5, edge + 0.5)
 
@@ -112,5 +112,5 @@ def draw_convergence(findings: Findings) -> Figure:
         axes.set_title(f"{game_title(game)}: {metric_title(game, metric).lower()}")
         style.plain_log_ticks(axes.xaxis, axes.yaxis)
     row[0].set_ylabel("Error (in standard\ndeviations of one game)")
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    style.legend_below(figure)
     return figure

@@ -52,7 +52,7 @@ def draw_distributions(findings: Findings, choices: Sequence[Choice]) -> Figure:
         _draw_one(above, below, choice, findings.alpha_of_each, 96 // len(choices))
     grid[0, 0].set_ylabel("Share of games (%)")
     grid[1, 0].set_ylabel("Observed − expected\n(standard errors)")
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    style.legend_below(figure)
     return figure
 
 
@@ -68,9 +68,16 @@ def _draw_one(above: Axes, below: Axes, choice: Choice, alpha: float, title_widt
     x = starts + (width - 1) / 2
 
     above.bar(x, 100 * expected, 0.85 * width, color=style.INNER_BAND, label="Expected")
-    above.plot(x, 100 * seen / games, "o", color=style.BLUE, markersize=2.2, label="Observed")
+    above.plot(
+        x,
+        100 * seen / games,
+        "o",
+        color=style.BLUE,
+        markersize=style.SMALL_MARKER,
+        label="Observed",
+    )
     label = textwrap.fill(case.in_words, title_width, max_lines=2, placeholder=" …")
-    above.set_title(f"{game_title(case.game)}\n{label}", fontsize=7)
+    above.set_title(f"{game_title(case.game)}\n{label}", fontsize=style.SMALL_TEXT)
     scores = bar_scores(seen, expected)
     draw_scores(below, x.tolist(), scores, critical_z(alpha / len(starts)))
     below.set_xlabel(textwrap.fill(metric_title(case.game, key.metric), title_width))

@@ -116,10 +116,12 @@ def _draw(columns: Sequence[Bars]) -> Figure:
         axes = figure.add_subplot(rows, across, index + 1)
         _draw_bars(axes, bars)
         if has_cases:
-            axes.set_title(textwrap.fill(bars.case, 110 // across, max_lines=2), fontsize=7)
+            axes.set_title(
+                textwrap.fill(bars.case, 110 // across, max_lines=2), fontsize=style.SMALL_TEXT
+            )
         if index % across == 0:
             axes.set_ylabel("Share of games (%)")
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    style.legend_below(figure)
     return figure
 
 
@@ -131,7 +133,7 @@ def _draw_bars(axes: Axes, bars: Bars) -> None:
     arms = 100 * np.abs([observed - low, high - observed])
     expected = 100 * np.array(bars.expected)
     axes.bar(places, expected, 0.85 * width, color=style.INNER_BAND, label="Expected")
-    look = style.series(0) | {"markersize": 2.2, "linestyle": "", "elinewidth": 0.7}
+    look = style.series(0) | {"markersize": style.SMALL_MARKER, "linestyle": "", "elinewidth": 0.7}
     axes.errorbar(places, 100 * observed, arms, label="Observed", **look)
     axes.set_xlabel(bars.quantity + ("" if bars.is_exact else " *"))
     axes.set_ylim(bottom=0)

@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import cast
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, listed, significant
@@ -147,10 +146,9 @@ def _draw_penalties(drawn: Sequence[PenaltySeries]) -> Figure:
             winnings = [game.winnings[seat] for game in series.games]
             draw_known(axes, penalties, winnings, seat, f"Seat {seat + 1}")
         if series.fair is not None and penalties[0] <= series.fair <= penalties[-1]:
-            axes.axvline(float(series.fair), color=style.GREY, linewidth=0.6, linestyle="--")
+            axes.axvline(float(series.fair), **style.FAIR_LINE)
         title = textwrap.fill(series.rules, 90 // len(drawn), max_lines=3)
         axes.set(title=f"{title}\nFair penalty: {series.fair_text}", xlabel="Penalty (coins)")
     row[0].set_ylabel("Mean winnings (coins)")
-    handles, labels = max(map(Axes.get_legend_handles_labels, row), key=lambda both: len(both[1]))
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))
+    style.legend_below(figure)
     return figure

@@ -36,7 +36,7 @@ def draw_winnings(winnings: Winnings) -> Figure:
 
 
 def _finish(axes: Axes) -> None:
-    axes.axhline(1, color=style.GREY, linewidth=0.6, linestyle="--", label="Fair share")
+    axes.axhline(1, label="Fair share", **style.FAIR_LINE)
     axes.set(xlabel="Seat", ylabel="Mean winnings (antes)")
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
     style.whole_ticks(axes)

@@ -70,7 +70,15 @@ def _heat_map(
         if cell := known.get((players[row], coins[column])):
             text = significant(value) + "*" * (not cell.is_exact)
             colour = "white" if value > 0 and scale(value) > 0.62 else style.INK
-            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=7)
+            axes.text(
+                column + 0.5,
+                row + 0.5,
+                text,
+                ha="center",
+                va="center",
+                color=colour,
+                size=style.SMALL_TEXT,
+            )
     axes.set_xticks(np.arange(len(coins)) + 0.5, map(str, coins))
     axes.set_yticks(np.arange(len(players)) + 0.5, map(str, players))
     axes.set(xlabel="Coins each", ylabel="Players")

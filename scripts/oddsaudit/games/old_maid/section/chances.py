@@ -20,7 +20,7 @@ def _of_parity(decks: Decks, odd: int, which: int) -> tuple[list[int], list[Know
 
 
 def draw_headline(axes: Axes, decks: Decks) -> None:
-    axes.axhline(50, color=style.GREY, linewidth=0.6, linestyle="--")
+    axes.axhline(50, **style.FAIR_LINE)
     for odd, parity in enumerate(_PARITIES):
         for which, look in enumerate(({"label": f"{parity} number of pairs"}, {"mfc": "white"})):
             cards, chances = _of_parity(decks, odd, which)
@@ -37,7 +37,7 @@ def draw_chances(decks: Decks, is_simulated: bool) -> Figure:
     heights = [3, 2] if is_simulated else [1]
     grid = figure.subplots(len(heights), 2, sharex=True, squeeze=False, height_ratios=heights)
     for which, column in enumerate(grid.T):
-        column[0].axhline(50, color=style.GREY, linewidth=0.6, linestyle="--")
+        column[0].axhline(50, **style.FAIR_LINE)
         column[0].set_title(_TITLES[which])
         for odd, parity in enumerate(_PARITIES):
             cards, chances = _of_parity(decks, odd, which)

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain
 from typing import cast
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -152,14 +151,9 @@ def _draw_headline(axes: Axes, deck: str, seatings: Sequence[Seating]) -> None:
 def _draw_decks(decks: Mapping[str, Sequence[Seating]]) -> Figure:
     figure = style.new_figure(2.9)
     row = figure.subplots(1, len(decks), sharey=True, squeeze=False)[0]
-    legend: dict[str, Artist] = {}
     for axes, (deck, seatings) in zip(row, decks.items(), strict=True):
         draw_seatings(axes, seatings)
         axes.set_title(deck)
-        handles, labels = axes.get_legend_handles_labels()
-        legend |= dict(zip(labels, handles, strict=True))
     row[0].set_ylabel("Chance of losing ÷ fair share")
-    figure.legend(
-        list(legend.values()), list(legend), loc="outside lower center", ncols=len(legend)
-    )
+    style.legend_below(figure)
     return figure

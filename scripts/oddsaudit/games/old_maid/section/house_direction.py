@@ -87,7 +87,7 @@ def draw_both_ways(pairs: Sequence[BothWays]) -> Figure:
     for axes, pair in zip(row, pairs, strict=True):
         players = pair.params.players
         seats = range(1, players + 1)
-        axes.axhline(1, color=style.GREY, linewidth=0.6, linestyle="--")
+        axes.axhline(1, **style.FAIR_LINE)
         for series, (side, losing) in enumerate(
             {"previous": pair.previous, "next": pair.next}.items()
         ):
@@ -100,5 +100,5 @@ def draw_both_ways(pairs: Sequence[BothWays]) -> Figure:
         axes.set(title=f"{players} players", xlabel="Seat", xticks=seats, xlim=(0.6, players + 0.4))
         axes.margins(y=0.1)
     row[0].set_ylabel("Chance of losing ÷ fair share")
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    style.legend_below(figure)
     return figure

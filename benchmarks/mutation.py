@@ -69,6 +69,17 @@ PARTS = {
             )
         ],
     ),
+    "report": (
+        ["report/**/*.py"],
+        [
+            f"report/test_{name}.py"
+            for name in ("*_chapter*", "*_figure*", "contents", "known", "pages", "value_digits")
+        ],
+    ),
+    "chapters": (
+        ["games/*/section/*.py"],
+        ["games/*/test_*chapter*.py", "games/dreidel/test_fair_penalty.py"],
+    ),
 }
 
 

@@ -148,6 +148,7 @@ class Picture:
     @property
     def legend(self):
         [legend] = self.figure.legends
+        assert legend._outside_loc  # or it would cover the panels
         return _legend(legend)
 
     def share(self, side):

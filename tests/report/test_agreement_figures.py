@@ -93,7 +93,7 @@ def test_errors_in_standard_deviations_fall_with_bands_of_one_over_the_root_of_t
     assert (dreidel.title, maid.title) == ("Dreidel: winnings", "Old Maid: dealer wins")
     assert dreidel.labels == ("Games played", "Error (in standard\ndeviations of one game)")
     assert dreidel.ticks() == {100: "10²", 1000: "10³", 10_000: "10⁴"}
-    assert dreidel.ticks("y")[0.1] == "10⁻¹"
+    assert (dreidel.axes.get_yscale(), dreidel.ticks("y")[0.1]) == ("log", "10⁻¹")
     assert (dreidel.axes.get_xlim(), dreidel.axes.get_ylim()[0]) == near(((25, 10_000), floor))
 
 

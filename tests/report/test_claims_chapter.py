@@ -9,10 +9,10 @@ from oddsaudit.report.chapters import claims
 from oddsaudit.report.chapters.articles import articles_answer
 from oddsaudit.report.chapters.claims import claims_chapter
 from oddsaudit.report.chapters.formulas import formulas_chapter
-from tests.report.making import audited, findings, row, statement, table
+from tests.report.making import audited, findings, row, statement, swept, table
 from tests.report.seeing import Page, said
 
-DUEL = "dreidel players=2"
+DUEL, MAID = "dreidel players=2", "old_maid pairs=2"
 
 
 def number(verdict="confirmed", printed="1.14", **cells):
@@ -87,8 +87,8 @@ def test_a_row_holds_the_printed_and_the_exact_value():
 
 
 def test_a_tiny_value_keeps_four_digits():
-    [shown] = Page(chapter(number(exact=0.00012345678))).table("Dreidel")
-    assert shown.split(" | ")[4] == "0.0001235"
+    rows = Page(chapter(*(number(exact=x) for x in (0.00012345678, 0.5)))).table("Dreidel")
+    assert [row.split(" | ")[4] for row in rows] == ["0.0001235", "0.500000"]
 
 
 @pytest.mark.parametrize(("length", "is_shown"), [(20, True), (21, False)])
@@ -182,22 +182,19 @@ def test_the_articles_formulas_have_a_table():
     ]
 
 
-def articles(*rows):
+def articles(*rows, cases=(DUEL, MAID)):
     shipped = [each | {"file": "published:articles.csv"} for each in rows]
-    found = articles_answer(findings(audit=[*shipped, number("refuted")]))
+    found = articles_answer(findings(*map(swept, cases), audit=[*shipped, number("refuted")]))
     return said(found).removeprefix("Do the articles’ tables hold? "), found.tone
 
 
 def test_the_articles_numbers_are_counted_by_game():
-    maid = audited("old_maid pairs=2", "turns")
+    maid, wrong = audited(MAID, "turns"), number("refuted", "9", source="nahin")
     assert articles(maid) == ("Yes. Old Maid: 1 of 1 numbers confirmed.", "good")
-    assert articles(
-        maid, number(), number("within_noise"), number("refuted", "9", source="nahin")
-    ) == (
+    assert articles(maid, number(), number("within_noise"), wrong) == (
         "1 of 4 is refuted. Old Maid: 1 of 1 numbers confirmed. Dreidel: 1 of 3 numbers confirmed, "
         "and 1 within the author’s own sampling error. Refuted: 9, which should read 1.14 "
-        "(Dreidel, "
-        "2 players: winnings, seat 1; we saw it only second-hand).",
+        "(Dreidel, 2 players: winnings, seat 1; we saw it only second-hand).",
         "bad",
     )
 
@@ -205,6 +202,20 @@ def test_the_articles_numbers_are_counted_by_game():
 def test_of_many_refuted_numbers_of_the_articles_two_are_named():
     error = "9, which should read 1.14 (Dreidel, 2 players: winnings, seat 1)"
     assert articles(*[number("refuted", "9")] * 4)[0].endswith(f": {error}, {error} and 2 more.")
+
+
+@pytest.mark.parametrize(
+    ("cases", "words"),
+    [
+        (["old_maid pairs=9"], "hold none of the articles’ cases"),
+        ([DUEL, "old_maid pairs=9"], "also simulate 1 of the articles’ 3 cases"),
+    ],
+)
+def test_the_articles_cases_that_were_not_swept_are_owned_up_to(cases, words):
+    rows = number(), number(), audited(MAID, "turns"), audited("old_maid pairs=3", "turns")
+    assert articles(*rows, cases=cases)[0].endswith(
+        f"confirmed. The verdicts rest on exact values; the sweeps {words}."
+    )
 
 
 def formula(holds, title=""):

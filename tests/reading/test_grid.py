@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import sys
 import zipfile
 from pathlib import Path
@@ -121,6 +122,15 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
         (limits.COLUMNS, lambda n: workbook(Wide=[[1] * n])),
         (limits.CELL_LENGTH, lambda n: workbook(Long=[["x" * n]])),
         (limits.ROWS, lambda n: archive("xl/worksheets/sheet1.xml", [b"<row></row>" * n])),
+        (limits.LINE, lambda n: "x" * n),
+        (limits.MARKUP, lambda n: archive("xl/styles.xml", [b"<a/>" * n])),
+        (limits.MARKUP, lambda n: "<html>" + "<br>" * n),
+        (limits.ROWS, lambda n: "[" + "[1]," * n + "[1]]"),
+        (limits.CELL_LENGTH, lambda n: f'{{"a": "{"x" * n}", "b": [[1], [2]]}}'),
+        (
+            limits.CAPTIONS,
+            lambda n: json.dumps({"a": "x" * 5000} | {k: [[1], [2]] for k in range(n // 5000)}),
+        ),
         (limits.UNPACKED_BYTES, lambda n: archive("xl/a.xml", [b" " * 10**6] * (n // 10**6 + 1))),
     ],
     ids=lambda value: getattr(value, "unit", ""),

@@ -36,6 +36,17 @@ def tabular(body, columns="ll"):
         ("<p>54</p><p>3</p>", "54 3"),
         ("54<br>3<script>9</script>\x1b", "54 3"),
         ("$1.14 or $2", "$1.14 or $2"),
+        ("0.2<span style='text-decoration:overline'>6</span>", "0.26\u0305"),
+        ("<math><mn>0.</mn><mover><mn>3</mn><mo>˙</mo></mover></math>", "0.3\u0307"),
+        ("<span style='text-decoration:overline'>0.26</span>", "⟦bar or dot⟧0.26"),
+        ("1/2<sup>5</sup>", "1/2⟦power or index⟧⁵"),
+        ("<img src=minus.png>0.7", "⟦picture⟧0.7"),
+        ("<img src=crown.png> Dealer", "Dealer"),
+        ("<x-tip>Dealer</x-tip>", "Dealer"),
+        ("<span style='display:block'>0.54</span>", "0.54"),
+        ("<span><math><mn>5</mn></math><span aria-hidden=true>5</span></span>", "5"),
+        ("<link rel=stylesheet>0.54<a class=fn>1</a>", "0.54⟦a style from another file⟧1"),
+        ("<link rel=stylesheet><a class=best>0.54</a>", "0.54"),
     ],
 )
 def test_a_page_never_joins_a_mark_to_a_number(source, text):
@@ -61,6 +72,13 @@ def test_a_page_never_joins_a_mark_to_a_number(source, text):
         (r"\makecell{Dealer\\wins}", "Dealer wins"),
         (r"\scaled{5}", r"⟦\scaled⟧5"),
         ("5% 4\n", "5"),
+        (r"$0.\dot{1}4285\dot{7}$", "0.1\u030742857\u0307"),
+        (r"$\frac{1}{2^5}$", "⟦fraction⟧1/2⟦power or index⟧⁵"),
+        (r"\result", r"⟦\result⟧"),
+        (r"\gls{dealer} wins", r"\gls dealer wins"),
+        (r"\let\old\textbf \renewcommand{\textbf}[1]{\old{-#1}}\textbf 5", "-5"),
+        (r"\def\v{1}\providecommand{\v}{2}{\gdef\u{3}}\v\u", "13"),
+        (r"\def\p(#1){#1}\p(5)", "⟦macro p⟧(5)"),
     ],
 )
 def test_latex_never_joins_a_mark_to_a_number(source, text):
@@ -76,6 +94,28 @@ def test_a_merged_cell_holds_for_its_range():
 def test_columns_that_print_one_number_are_one_cell():
     body = r"n & \multicolumn{2}{c}{x} & \multicolumn{2}{c}{y} \\ 9 & 54&3 & 34&3"
     assert only_table(tabular(body, "p{2cm}*{2}{r@{.}l}")) == ["n|x|y", "9|54.3|34.3"]
+
+
+@pytest.mark.parametrize(
+    ("before", "columns", "text"),
+    [
+        ("", r"l>{\bfseries\centering}c<{\%}", "54.28%"),
+        ("", r"l>{$}c<{$}", "54.28"),
+        ("", r"l>{$-}c<{$}", "⟦column type⟧54.28"),
+        (r"\newcolumntype{H}{>{\setbox0=\hbox\bgroup}c<{\egroup}}", "lH", "⟦column type⟧54.28"),
+        (r"\sisetup{round-mode=places}", "lS[round-precision=1]", "54.3"),
+        (r"{\sisetup{round-mode=places}}", "lS[round-precision=1]", "54.28"),
+        ("", "lS[table-format=2.1,table-auto-round]", "⟦siunitx's table-auto-round⟧54.28"),
+        (r"\ifdefined\long ", "ll", "⟦macro ifdefined⟧ 54.28"),
+    ],
+)
+def test_what_stands_outside_a_latex_cell_can_change_it(before, columns, text):
+    assert only_table(before + tabular("a & 54.28", columns)) == [f"a|{text}"]
+
+
+def test_a_hidden_table_is_named_and_not_read():
+    (grid,) = grids_in(f"<div hidden>{TABLE}</div><div style='opacity:0'>{TABLE}</div>")
+    assert grid.remarks == ("open file: 1 hidden table not read",)
 
 
 def test_a_long_table_has_its_head_once():

@@ -9,8 +9,10 @@ import openpyxl
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from openpyxl.styles import Font
 
 from oddsaudit.base.errors import InputError
+from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.grid import read_grids
 from tests.reading.formats.grids import grids_in, lines, only_table, texts
 from tests.reading.tables import workbook
@@ -77,6 +79,12 @@ def test_a_word_document_gives_the_tables_of_the_page_that_it_was_made_from():
             "<m:den><m:r><m:t>7</m:t></m:r></m:den></m:f></m:oMath>",
             "1 1/7",
         ),
+        ("<m:rad><m:deg/><m:e><m:r><m:t>12</m:t></m:r></m:e></m:rad>", "⟦root⟧12"),
+        ("<m:phant><m:e><m:r><m:t>0</m:t></m:r></m:e></m:phant>", "⟦equation⟧0"),
+        ('<w:r><w:sym w:char="F0D6"/></w:r>' + run("12"), "⟦unknown glyph⟧12"),
+        (run("0.2") + r"<w:r><w:instrText>EQ \x\to(6)</w:instrText></w:r>", "0.2⟦equation field⟧"),
+        ("<w:r><w:object/></w:r>" + run("12"), "⟦picture⟧12"),
+        (run("5") + run("0", '<w:color w:val="FFFFFF"/>'), "5⟦text set apart⟧0"),
     ],
 )
 def test_word_never_joins_a_mark_to_a_number(runs, text):
@@ -98,6 +106,9 @@ def test_word_never_joins_a_mark_to_a_number(runs, text):
         ("float", "0.000012", "1,20E-05", "1.20E-05"),
         ("float", "1.142857142857143", "1 1/7", "8/7"),
         ("float", "0.25", "###", "0.25"),
+        ("float", "8.04", "1 in 8,0", "1 in 8.0"),
+        ("float", "1.04", "1 in 1,0", "1 in 1.0"),
+        ("float", "543", "543‰", "⟦number format⟧543‰"),
     ],
 )
 def test_an_ods_number_has_the_digits_shown_in_any_locale(kind, value, shown, text):
@@ -117,6 +128,21 @@ def test_an_ods_number_has_the_digits_shown_in_any_locale(kind, value, shown, te
 def test_an_ods_cell_without_a_usable_number_says_why(shown, attributes, cause):
     (grid,) = grids_in(ods(ods_row(ods_cell(shown, attributes))))
     assert cause in grid.rows[0][0].fault
+
+
+def test_a_word_document_with_macros_is_read():
+    document = docx.Document()
+    for cell, text in zip(document.add_table(1, 2).rows[0].cells, "a1", strict=True):
+        cell.text = text
+    document.part._content_type = "application/vnd.ms-word.document.macroEnabled.main+xml"
+    assert only_table(saved(document)) == ["a|1"]
+
+
+def test_struck_cells_and_styled_empty_rows_of_a_workbook_are_left_out():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Odds=[["a_x000D_\nb", "c"], [1, 2]])))
+    book.active["B2"].font = Font(strike=True)
+    empty = b'<row r="3" s="1"><c r="A3" s="1"/></row>' * (limits.ROWS.most + 1)
+    assert only_table(edited(saved(book), b"(?=</sheetData>)", empty)) == ["a\nb|c", "1"]
 
 
 def test_ods_repeats_and_merged_cells_take_their_places():

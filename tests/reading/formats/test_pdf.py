@@ -106,6 +106,26 @@ def test_a_table_on_its_side_is_read():
     assert tables(grids_in(turned)) == tables(grids_in(page))
 
 
+@pytest.mark.parametrize("line", ["overline", "line-through"])
+def test_digits_with_a_line_over_or_through_them_are_unclear(line):
+    page = f"<table><tr><th>n<th>x<tr><td>2<td>0.2<a style='text-decoration:{line}'>6</a>"
+    page += "<tr><td><u>3</u><td><u>0.14</u><tr><td>4<td>0.34"
+    (grid,) = grids_in(printed(page, STYLES["boxes"]))
+    assert [cell.place for row in grid.rows for cell in row if cell.unclear] == [
+        "page 1, table 1, row 2, column 2"
+    ]
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_only_what_lies_in_the_crop_box_is_read(turn):
+    writer = pypdf.PdfWriter(clone_from=DOCUMENTS.parent / "inputs" / "pages" / "cropped.pdf")
+    writer.pages[0].rotate(turn)
+    writer.write(stream := io.BytesIO())
+    assert tables(grids_in(stream.getvalue())) == [
+        ["pairs|dealerwins", "1|0.667", "2|0.600", "4|0.543"]
+    ]
+
+
 def blank(pages, password=None):
     writer = pypdf.PdfWriter()
     for _ in range(pages):

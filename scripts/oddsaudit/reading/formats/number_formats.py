@@ -13,7 +13,9 @@ _STORED_DIGITS = 15
 _GENERAL_DIGITS = 12
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
-_PIECE = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|e[-+]|[^\W\d]+\.(?= )|.', re.I | re.S)
+_PIECE = re.compile(
+    r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|e[-+]|[^\W\d]+\.(?=[ ;]|$)|.', re.I | re.S
+)
 _PLACES = re.compile(r"general|[#\d?.,]", re.IGNORECASE)  # the pieces that stand for the digits
 # Around a number these change nothing: signs of money, brackets, marks and the names of units.
 _HARMLESS = re.compile(r"(?:[^\d<>≤≥±×/√‰‱^²³⁻−–-]|(?<=[^\W\d])[-/])*")
@@ -57,8 +59,8 @@ def framed(before: str, digits: str, after: str) -> str:
     if _HARMLESS.fullmatch(around) and not _SCALES.search(around):
         return digits + "%" * bool(re.search("%|per ?cent", around))
     text = f"{before}{digits}{after}".strip()
-    is_glued = before[-1:].isdigit() or after[:1].isdigit()
-    return text if split_figure(text) and not is_glued else tagged("number format", text)
+    figure = None if before[-1:].isdigit() or after[:1].isdigit() else split_figure(text)
+    return text if figure and figure.number else tagged("number format", text)
 
 
 @lru_cache(maxsize=1024)

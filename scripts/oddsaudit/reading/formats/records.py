@@ -33,7 +33,7 @@ def read_json(text: str, name: str) -> list[Grid]:
     grids: list[Grid] = []
     said_in_all = 0
     for records, said in _tables(values[0] if len(values) == 1 else values, comments, name):
-        said_in_all += len(said)
+        said_in_all += sum(map(len, said))
         limits.CAPTIONS.check(said_in_all, name)
         names = list(dict.fromkeys(key for record in records for key in record))
         limits.COLUMNS.check(len(names), name)

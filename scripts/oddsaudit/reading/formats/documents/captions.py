@@ -10,8 +10,8 @@ from oddsaudit.reading.formats.documents.marks import MARK, raised
 _NOTE = re.compile(rf"{MARK}|(Notes?|Sources?) ?[:.]")
 _NUMBERED_NOTE = re.compile(r"[(\[]?(\d\d?|[a-z])[.)\]] ")
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\b(?:No|Dr|Mr|Ms|vs|cf|Eq|al)\.)(?<!\b(?:Fig|Tab|Mrs|e\.g|i\.e)\.)"
-    r"(?<=[.!?]) (?=[A-Z“\"‘])"
+    r" (?<=[.!?] )(?=[A-Z“\"‘])(?<!\b[A-Z]\. )(?<!\b(?:No|Dr|Mr|Ms|vs|cf|Eq|al)\. )"
+    r"(?<!\b(?:Fig|Tab|Mrs|e\.g|i\.e)\. )"
 )
 _LONGEST_TITLE = 100
 

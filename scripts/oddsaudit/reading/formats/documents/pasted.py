@@ -47,7 +47,7 @@ def _between_bars(text: str) -> Iterator[str]:
     *cells, rest = _BAR.split(text)
     for number, cell in enumerate(cells):
         lines = [line.strip() for line in cell.splitlines() if line.strip()]
-        if number and _NAME.fullmatch(" ".join(lines)):
+        if number and all(map(_NAME.fullmatch, [*lines[:-1], " ".join(lines)])):
             yield " ".join(lines)
         else:
             yield from [*(f"{line}\t" for line in lines[:-1]), *lines[-1:]]
@@ -74,7 +74,7 @@ def _shape(kinds: str, free: int, first: int, end: int, has_bars: bool) -> tuple
             columns = [set(rows[n::width]) - {" "} for n in range(width)]
             if has_bars:
                 is_even = all(column == {"w"} or "w" not in column for column in columns)
-                is_even &= len(rows) - len(body) < 2
+                is_even &= len(next(filter(None, columns))) == 1 and len(rows) - len(body) < 2
             else:
                 is_even = all(len(column) == 1 for column in columns) and len(set(rows)) > 1
             if is_even and "f" in rows and len(rows) >= 2 * width and not len(rows) % width:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import cssselect2
@@ -48,8 +49,10 @@ def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
         if _is_for_screens(sheet.get("media", "")):
             _add_rules(tinycss2.parse_stylesheet(sheet.text or "", True, True), matcher)
     styles = {}
-    for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
-        element, matches = wrapper.etree_element, matcher.match(wrapper)
+    wrappers = cssselect2.ElementWrapper.from_html_root(root).iter_subtree()
+    matched = ((wrapper.etree_element, matcher.match(wrapper)) for wrapper in wrappers)
+    # Matching takes a third of the time of reading, and many pages have no rule that counts.
+    for element, matches in matched if matcher.order else zip(root.iter(), repeat(())):
         if not matches and not element.attrib:
             continue
         declared: defaultdict[str | None, _Declarations] = defaultdict(tuple)
@@ -101,10 +104,11 @@ def _look(declarations: _Declarations) -> str:
 
 @lru_cache(maxsize=1024)
 def _added(declarations: _Declarations) -> str | None:
-    """The text of a ::before or an ::after, if it is plain."""
+    """What a ::before or an ::after adds to a number; None if that cannot be told."""
     content, look = _winning(declarations).get("content", "none"), _look(declarations)
     if content in ("none", "normal") or look in ("gone", "blank"):
         return ""
     token = tinycss2.parse_one_component_value(content)
-    is_plain = token.type == "string" and not (look and token.value.strip())
-    return str(token.value) if is_plain else None
+    if token.type == "string" and not re.search(r"[-\d−–.,/√<>≤≥%‰]", token.value):
+        return ""  # an icon or a label
+    return str(token.value) if token.type == "string" and not look else None

@@ -18,9 +18,9 @@ BLOCKS = {
     *HEADINGS,
 }
 _HARMLESS = re.compile(
-    r"a|abbr|b|bdi|big|button|cite|code|data|dfn|em|font|i|ins|kbd|label|mark|nobr|output|samp"
-    r"|small|span|strong|time|tt|u|var|wbr|meta|link|\w+:(?!m)\w+|mjx-.*"  # <o:p> is Word's
-    r"|math|semantics|mrow|mn|mi|mo|mtext|mstyle|mspace|mpadded"
+    r"a|abbr|acronym|b|bdi|big|button|cite|code|data|dfn|em|font|i|ins|kbd|label|mark|nobr|q|samp"
+    r"|output|noscript|address|picture|source|small|span|strong|time|tt|u|var|wbr|meta|link"
+    r"|math|semantics|mrow|mn|mi|mo|mtext|mstyle|mspace|mpadded|mjx-.*|\w+:(?!m)\w+"  # Word's <o:p>
 )
 _UNSEEN = ("script", "style", "template", "select", "annotation", "annotation-xml", "mphantom")
 _STRUCK = ("del", "s", "strike")
@@ -57,7 +57,7 @@ class PageText:
         text = self._drawn(element)
         if style.look in ("gone", "blank"):
             return text
-        if style is not _PLAIN:
+        if style is not _PLAIN and (tag not in BLOCKS or tag == "td"):  # not a heading's number
             added = (marks.unknown("added text") if s is None else s for s in style[1:])
             text = text.join(added)
         if tag == "a" and "#" in element.get("href", "") and _is_mark(element, text):
@@ -98,7 +98,7 @@ class PageText:
             return tagged("root" if tag != "span" else "KaTeX", text)
         if tag in BLOCKS or tag in ("sup", "sub", "br") or _HARMLESS.fullmatch(tag):
             return text + "\n" * (tag == "br")
-        return marks.unknown(f"<{tag}>", text)
+        return marks.unknown(f"<{tag}>" if re.fullmatch(r"[\w:-]+", tag) else "HTML", text)
 
     def _picture(self, image: Element) -> str:
         """Blogs and wikis draw a formula as a picture, and keep its source as the `alt` text."""

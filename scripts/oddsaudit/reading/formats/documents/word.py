@@ -32,7 +32,7 @@ _CHARACTERS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyp
 _SYMBOLS = {"F0B1": "±", "F02D": "−", "F0B4": "×", "F0BB": "≈", "F0A3": "≤", "F0B3": "≥"}
 _REFERENCES = {f"{_W}footnoteReference": "footnote", f"{_W}endnoteReference": "endnote"}
 _PICTURES = {f"{_W}drawing", f"{_W}pict", f"{_W}object"}  # the last may be an old equation
-_HARMLESS_MATH = re.compile(r"oMath(Para)?|r|e|num|den|sSu[bp]|box|func|fName")
+_HARMLESS_MATH = re.compile(r"oMath(Para)?|r|e|deg|num|den|sSu[bp]|box|func|fName")
 _ON = ("", "1", "true", "on")
 
 # python-docx knows no document with macros. They are never run.

@@ -14,7 +14,7 @@ _OPTION = re.compile(r"([\w-]+)\s*(?:=\s*(\{[^{}]*\}|[^,]*))?")
 _HARMLESS_OPTION = re.compile(
     r"(table-(?!auto|omit)|group|detect|input|range|list|reset|text|math|retain|per|unit|tight).*"
     r"|.*(font|color|marker|product|units|separator|uncertainty(-mode)?)|mode|locale|parse-numbers"
-    r"|round-precision"
+    r"|round-precision|round-integer-to-decimal|(add|print|allow|bracket)-.*"
 )
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 

@@ -17,7 +17,11 @@ _COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustComma
 _OPAQUE = re.compile(r"[ex]def|\w+DocumentCommand|pgfmathsetmacro")  # they define by computing
 _CONDITIONAL = re.compile(r"if(?!f$)\w*")
 # A style redefines these to change their looks, not their meaning.
-_STRUCTURE = {*SECTIONS, "caption", "item", "footnote", "maketitle", "\\", "hline", "cite"}
+_STRUCTURE = {
+    *SECTIONS,
+    *("caption", "item", "footnote", "maketitle", "cite", "\\", "hline", "toprule", "midrule"),
+    *("bottomrule", "small", "normalsize", "footnotesize", "scriptsize"),
+}
 _PARAMETERS = {f"#{n}" for n in range(1, 10)}
 _DEEPEST = 255  # groups, as in TeX
 _BUILT_IN = "\0"  # before a token that \let has tied to LaTeX's own meaning
@@ -155,7 +159,7 @@ class Expander:
                 parameters += token.split()
             macro = Macro(tokens.argument(), len(parameters))
             if _OPAQUE.fullmatch(command) or set(parameters) - _PARAMETERS:
-                macro = Macro([tagged(f"\\{name}")])
+                macro = Macro([tagged(f"macro {name}")])
             self._set(name, macro, is_global=command in ("gdef", "xdef"))
         elif command == "let":
             name, _, other = _name(tokens.argument()[0]), tokens.take("="), tokens.argument()
@@ -179,7 +183,7 @@ class Expander:
 
     def _set(self, name: str, macro: Macro, is_global: bool = False) -> None:
         if name in self._macros and any(self._open):
-            macro = macro._replace(body=[tagged(f"\\{name}"), *macro.body])
+            macro = macro._replace(body=[tagged(f"macro {name}"), *macro.body])
         if name and name not in _STRUCTURE:
             for scope in self._macros.maps[: None if is_global else 1]:
                 scope[name] = macro
@@ -199,7 +203,7 @@ class Expander:
             if self._open[-1:] == [""]:
                 self._skip(("fi",))
         else:
-            self._open.append("" if name in self._switches else tagged(f"\\{name}"))
+            self._open.append("" if name in self._switches else tagged(f"macro {name}"))
             if self._switches.get(name) is False:
                 self._skip(("else", "fi"))
             return self._open[-1] if name not in self._switches else ""

@@ -44,6 +44,7 @@ _UNPRINTED = re.compile(
     r"\\begin\{(?P<kind>verbatim|lstlisting)\}(?:\[.*?\])?"
     r"(?P<listing>(?s:.*?))(?:\\end\{(?P=kind)\}|\Z)"
     r"|(?P<escaped>\\[\\%])"
+    r"|(?P<math>[<>]\{[^{}$]{0,80}?)(?:\$|\\[()])(?=[^{}$]{0,80}\})"  # >{$} would trip the parser
     r"|%.*(?:\n(?![ \t]*\n)[ \t]*)?"
     r"|\\begin\{comment\}(?s:.*?)(?:\\end\{comment\}|\Z)"
     r"|\\cmidrule(?:\[.*?\])?(?:\(.*?\))?\{.*?\}"  # its round brackets are no LaTeX syntax
@@ -52,9 +53,8 @@ _FLOATS = ("table", "table*", "sidewaystable", "wraptable", "subtable", "figure"
 _BOXES = ("resizebox", "scalebox", "adjustbox", "centerline", "parbox", "fbox", "rotatebox")
 _ROW_ENDS = ("\\", "tabularnewline", "cr")
 _MATH = ("equation", "equation*", "displaymath")
-_SHAPING = re.compile(
-    r"\$|\\[()]|\\hsize\s*=?[\d. ]*\\hsize"
-)  # in a column's type; they print nothing
+# In a column's type these print nothing.
+_SETTING = re.compile(r"\\(?:hsize|linewidth)\s*=?[\d. ]*\\hsize|\\let\s*\\newline\s*\\\\")
 
 
 def read_latex(text: str, name: str) -> Document:
@@ -86,7 +86,7 @@ class _Reader:
         if found["kind"]:
             self._listings.append(found["listing"])
             return rf"\begin{{listed}}{len(self._listings) - 1}\end{{listed}}"
-        return found["escaped"] or ""
+        return found["math"] + r"\ensuremath{}" if found["math"] else found["escaped"] or ""
 
     def read(self) -> Iterator[Block]:
         preamble = parse(self._preamble)
@@ -153,10 +153,10 @@ class _Reader:
         preamble = source_of((arguments_of(node) or [[]])[-1])
         columns = dict(enumerate(column_types(preamble, self._column_types, self._name), 1))
         for column in columns.values():
-            column.is_math = "$" in column.before or name_of(node) == "array"
+            column.is_math = r"\ensuremath" in column.before or name_of(node) == "array"
             column.options = None if column.options is None else f"{setup},{column.options}"
             column.before, column.after = (
-                self._line(parse(_SHAPING.sub("", markup)))
+                self._line(parse(_SETTING.sub("", markup)))
                 for markup in (column.before, column.after)
             )
         joints = {number: column.joint for number, column in columns.items() if column.joint}

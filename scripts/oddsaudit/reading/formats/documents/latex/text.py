@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -29,7 +30,10 @@ _SILENT = (
     | _each("", "bf it em rm sf tt sc bfseries itshape ttfamily sffamily boldmath displaystyle")
     | _each("", "tiny scriptsize footnotesize small normalsize large Large strut hfill left right")
     | _each("", "smallskip medskip bigskip newpage clearpage protect ! / endhead endfirsthead")
-    | _each("", "endfoot endlastfoot cmidrule tableofcontents appendix RaggedRight RaggedLeft")
+    | _each(
+        "",
+        "endfoot endlastfoot cmidrule selectfont tableofcontents appendix RaggedRight RaggedLeft",
+    )
     | _each("", "Centering normalfont upshape mdseries rmfamily scshape textstyle xspace unskip")
     | _each("[", "toprule midrule bottomrule addlinespace")
     | _each("*[{", "label ref eqref pageref cref Cref autoref cline hhline noalign vspace url")
@@ -37,7 +41,7 @@ _SILENT = (
     | _each("*[{", "include bibliography bibliographystyle bibitem captionsetup sisetup")
     | _each("*[{", "documentclass thanks pagestyle thispagestyle")
     | _each("*[[{", "cite citep citet")
-    | _each("[{{", "setlength addtolength setcounter rule")
+    | _each("[{{", "setlength addtolength setcounter rule fontsize")
     | _each("{{{", "specialrule definecolor")
 )
 _WRAPPERS = (  # they print their last argument
@@ -61,8 +65,9 @@ _OTHERS = (
     | _each("*{", "hspace")
 )
 _SYMBOLS = (
-    _each(" ", "\\ , ; : quad qquad hspace newline par item")
+    _each(" ", "\\ , ; : quad qquad enspace thinspace hspace newline par item")
     | {"percent": "%", "pm": " ± ", "sim": "~", "cdot": "·", "dag": "†", "ddag": "‡", "ast": "*"}
+    | {"textminus": "−"}
     | {"le": "≤", "ge": "≥", "textless": "<", "textgreater": ">", "textpm": " ± ", "sout": ""}
 )
 TABULARS = (
@@ -82,7 +87,7 @@ _SHIFTS = {
     "textsubscript": marks.lowered,
     "tnote": marks.note_mark,
 }
-_PLAIN_TEXT = re.compile("equation|align|gather|split|(display)?math|center|flush|small")
+_PLAIN_TEXT = re.compile("equation|align|gather|split|(display)?math|center|flush|quot|small")
 _SCRIPT = re.compile(r"([_^])\s*(.?)")
 
 
@@ -187,9 +192,10 @@ def _symbol(node: Node, arguments: str) -> str:
     macro = f"\\{name_of(node)}"
     if re.search(r"\d", arguments):
         return tagged(macro, arguments)
-    if _library().latex_context.get_macro_spec(name_of(node)) is None:
-        return marks.beside_digits(macro, f"{macro} ") + arguments
-    return str(_library().node_to_text(node)) or marks.beside_digits(macro)
+    if _library().latex_context.get_macro_spec(name_of(node)) is not None:
+        with suppress(LookupError, TypeError, AttributeError):  # it fails if an argument is missing
+            return str(_library().node_to_text(node)) or marks.beside_digits(macro)
+    return marks.beside_digits(macro, f"{macro} ") + arguments
 
 
 def _shifted(script: str, text: str) -> str:

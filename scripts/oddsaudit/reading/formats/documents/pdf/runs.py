@@ -161,7 +161,7 @@ def _is_crossed(piece: Run, rules: Rules) -> bool:
     if piece.is_fraction or not re.search(r"\d", piece.text):
         return False
     for stroke in rules.between(piece.baseline - piece.em, piece.baseline - 0.15 * piece.em):
-        slack = piece.em * (0.6 if piece.baseline - stroke.at < 0.55 * piece.em else 0.1)
+        slack = piece.em * (0.6 if piece.baseline - stroke.at < 0.55 * piece.em else 0.03)
         if piece.left - slack < stroke.start and stroke.end < piece.right + slack:
             return True
     return False

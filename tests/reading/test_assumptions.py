@@ -134,10 +134,9 @@ def test_bad_options_come_together(refusal):
         assert cause in message
 
 
-def test_a_missing_parameter_is_refused_with_both_remedies(refusal):
-    message = refusal("N,Player 1\n2,1.143")
-    assert "players=VALUE" in message
-    assert "--column HEADER=players" in message
+def test_a_missing_parameter_is_refused_with_its_column_or_a_value(refusal):
+    assert "--column 'N=players'" in refusal("N,Player 1\n2,1.143")
+    assert "players=2" in refusal("Player 1,Player 2\n1.143,0.857")
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_the_user_can_say_that_words_change_nothing_but_not_by_giving_the_player
 @pytest.mark.parametrize("words", ["Shin: add 3", "shin = 3"])
 def test_a_face_in_a_title_may_mean_its_cost_or_its_weight(read, words):
     (doubt,) = doubts(read(titled(FOUR + words, SEATS)))
-    assert "penalty=VALUE (shin costs VALUE) or shin=VALUE" in doubt
+    assert re.search(r"penalty=1 \(shin costs 1\) or shin=\d", doubt)
 
 
 def test_a_tail_that_the_user_names_takes_the_tables_levels(read, refusal):
@@ -103,7 +103,7 @@ def test_a_number_that_fits_in_doubt_gets_no_yes(read):
     reading = read(titled("Old Maid, dealer starts", DEALER))
     counts = audit_reading(reading).counts
     assert (counts.doubted, counts.is_yes) == (1, False)
-    assert "dealer starts" in reading.remarks[0]
+    assert "dealer starts" in reading.claims[0].doubt
     assert audit_reading(read(titled("Old Maid", DEALER))).counts.is_yes
 
 
@@ -115,7 +115,7 @@ def test_prose_gives_a_rule_that_holds_throughout(read):
 
 def test_other_prose_casts_doubt_and_has_its_unused_number_listed(read):
     content = page("", "<p>In our house a shin costs 3 coins, as it always did.</p>")
-    assert "penalty=VALUE" in doubts(read(content)).pop()
+    assert "penalty=3" in doubts(read(content)).pop()
     assert unchecked(read(content)) == ["3"]
     settled = read(content, params={"penalty": "3"})
     assert not (doubts(settled) or settled.unchecked)

@@ -362,7 +362,7 @@ REFUSED = {
         "2 players\n3 players\ncards,dealer\n9,54.3%",
         "players as 2 and 3",
     ),
-    "bare seats in Old Maid": ("cards,Player 1\n9,45%", "metric=loses or"),
+    "bare seats in Old Maid": ("cards,Player 1\n9,45%", "metric=loses"),
     "bare seats with percentages": ("players,Player 1\n2,57.1%", "percentages are not winnings"),
     "bare seats under chances": ("Probabilities\nplayers,Player 1\n2,0.571", "a seat alone"),
     "bare seats twice": ("players,Seat 1,Seat 1\n2,1.143,0.571", "says the same as column 2"),
@@ -382,7 +382,10 @@ REFUSED = {
     "a column that speaks of players": ("players at table,cards,dealer\n3,9,70%", "table=players'"),
     "a row that speaks of players": ("Cards,9\nPlayers seated,3\nDealer,70%", "parameter players"),
     "a log of single games": ("cards,turns\n9,3\n9,5\n9,3", "oddsaudit check old_maid"),
-    "counts for chances": ("cards,dealer\n9,543\n11,558", "line 3, column 2: '558' is no chance"),
+    "counts for chances": (
+        "cards,dealer\n9,543\n11,558",
+        "(and 1 more like it): '543' is no chance",
+    ),
 }
 
 
@@ -396,11 +399,11 @@ def test_a_doubtful_layout_is_refused_with_its_cause(refusal, content, message):
     assert message in refusal(content)
 
 
-def test_every_line_that_is_skipped_is_named(read):
+def test_the_lines_that_are_skipped_are_counted_in_one_remark(read):
     reading = read("My results\ncards,dealer\n9,54.3%\n7,n/a\n11,55.8%\nSource: Nahin, 2014\n")
     assert (brief(reading), reading.unchecked) == ([NINE, ELEVEN], ())
-    skipped = sorted(remark.split(": skipped")[0] for remark in reading.remarks)
-    assert skipped == [f"t.csv, line {line}" for line in (1, 4, 6)]
+    (remark,) = reading.remarks
+    assert remark.startswith("t.csv, line 1 (and 2 more like it): skipped 'My results'")
 
 
 @pytest.mark.parametrize(("content", "claims", "numbers"), NOT_CHECKED.values(), ids=NOT_CHECKED)
@@ -409,16 +412,16 @@ def test_a_number_that_is_not_understood_is_listed(read, content, claims, number
     assert (brief(reading), [number.printed for number in reading.unchecked]) == (claims, numbers)
 
 
-def test_all_bad_cells_are_named_at_once_and_in_order(refusal):
+def test_all_causes_of_bad_cells_are_named_at_once_and_in_order(refusal):
     message = refusal("cards,dealer,holder\n8,5-Mar,34.3%\n\n9,54.3%,oops\n11,#DIV/0!,\n")
     places = [line.split(": ")[0] for line in message.splitlines()]
-    assert places == [f"t.csv, line {n}, column {c}" for n, c in [(2, 1), (2, 2), (4, 3), (5, 2)]]
+    cells = ["2, column 1", "2, column 2", "4, column 3 (and 1 more like it)"]
+    assert places == [f"t.csv, line {cell}" for cell in cells]
 
 
-def test_a_flood_of_problems_is_cut_short_and_counted(refusal):
-    lines = refusal("cards,dealer\n" + "8,50%\n" * 1200).splitlines()
-    assert len(lines) == 1001
-    assert lines[-1] == "t.csv: and 200 more problems"
+def test_a_flood_of_one_problem_is_one_line(refusal):
+    (line,) = refusal("cards,dealer\n" + "8,50%\n" * 1200).splitlines()
+    assert line.startswith("t.csv, line 2, column 1 (and 1,199 more like it): a deck has an odd")
 
 
 def test_the_game_option_serves_where_the_file_is_silent(read, refusal):

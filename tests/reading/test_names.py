@@ -29,7 +29,7 @@ def test_a_metric_has_everyday_names(read, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["Dealer loses", "Dealer does not win", "Non-dealer wins", "Longest game", "Winnings less ante",
+    ["Dealer loses", "Dealer does not win", "Longest game", "Winnings less ante",
      "Winnings", "Coins", "p", "N", "Value", "Average", "Variance of turns", "Exact - simulated"],
 )  # fmt: skip
 def test_a_name_that_means_something_else_is_not_checked(read, name):

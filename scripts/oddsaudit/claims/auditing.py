@@ -16,8 +16,7 @@ from oddsaudit.model.registry import parameters_of
 from oddsaudit.model.rows import StatementRow
 from oddsaudit.model.tables import make_table, rows_of
 from oddsaudit.published import ARTICLES
-from oddsaudit.reading.claims.reader import read_claims
-from oddsaudit.reading.claims.required import require_claims
+from oddsaudit.reading.claims.reader import read_claims, require_claims
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import DEFAULT_ALPHA
@@ -77,13 +76,14 @@ def read_files(sources: Sequence[Source], told: Told) -> Reading:
     readings = []
     for source in {_identity(source): source for source in sources}.values():
         with problems.caught():
-            reading = read_claims(source, told.game, trials, told.params, told.columns)
+            reading = read_claims(source, **vars(told) | {"trials": trials})
             readings.append(_told_apart(reading, source, sources))
     problems.raise_any()
     return Reading(
         tuple(claim for reading in readings for claim in reading.claims),
         tuple(remark for reading in readings for remark in reading.remarks),
         tuple(number for reading in readings for number in reading.unchecked),
+        tuple(draft for reading in readings for draft in reading.drafts),
     )
 
 
@@ -102,4 +102,5 @@ def _told_apart(reading: Reading, file: Source, files: Iterable[Source]) -> Read
         tuple(replace(c, source=str(file)) if c.source == name else c for c in reading.claims),
         reading.remarks,
         tuple(n._replace(source=str(file)) if n.source == name else n for n in reading.unchecked),
+        reading.drafts,
     )

@@ -12,6 +12,8 @@ from oddsaudit.base.progress import Progress
 from oddsaudit.base.wording import counted, listed
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
+from oddsaudit.claims.meant import net_of_stake
+from oddsaudit.claims.reasons import finer
 from oddsaudit.claims.search import Explanation, Found, Search
 from oddsaudit.claims.verdicts import Code, Diagnosis, Hint, Judgement, Verdict
 from oddsaudit.model.claim import Claim, Origin
@@ -21,6 +23,7 @@ from oddsaudit.theory.facts import Fact
 
 MAX_HINTED = 1000
 _MOST_NAMED = 4
+_MANY_DIGITS = 5
 _TRUNCATED = "truncated instead of rounded"
 _LEADS = {
     Code.OTHER_RULES: "other rules",
@@ -111,7 +114,7 @@ def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> I
     rules = []
     for code, _, fitted, _ in explanations:
         slip, fact = fitted[row]
-        with_value = f"{slip.words} ({claim.printed.finer(fact.middle)})"
+        with_value = f"{slip.words} ({finer(claim.printed, fact)})"
         if code is Code.OTHER_RULES:
             rules.append(with_value)
         elif code is Code.OTHER_DECK:
@@ -132,8 +135,22 @@ def _hints_alone(row: int, claim: Claim, fact: Fact, found: Found, facts: Facts)
         single = [write_changes(changes) for changes in found.untried if len(changes) == 1]
         untried = listed(single, _MOST_NAMED) or counted(len(found.untried), "combination")
         yield Hint(Code.UNTRIED_RULES, f"other rules were too costly to try: {untried}")
-    if games := _unstated_games(claim, fact, facts):
+    if digits := _agreeing_digits(claim, fact):
+        advice = (
+            f"if it comes from an iterative solver, allow for that with --tolerance 1e-{digits}"
+        )
+        yield Hint(Code.MISWRITTEN, f"the two agree to {digits} digits; {advice}")
+    elif games := _unstated_games(claim, fact, facts):
         yield Hint(Code.ORDINARY_NOISE, f"ordinary noise in a simulation of up to {games:,} games")
+
+
+def _agreeing_digits(claim: Claim, fact: Fact) -> int | None:
+    """Returns the leading digits that are right, if they are many and still more are printed."""
+    gap, size = noise.gap(claim.printed, fact), abs(fact.middle)
+    if not (gap and size) or gap <= claim.printed.unit or noise.Noise.of(claim):
+        return None
+    digits = math.floor(math.log10(size / gap))
+    return digits if digits >= _MANY_DIGITS else None
 
 
 def _is_truncated(printed: Printed, fact: Fact) -> bool:
@@ -170,6 +187,9 @@ def _unstated_games(claim: Claim, fact: Fact, facts: Facts) -> int | None:
     if not is_open or claim.printed.decimals is None:
         return None
     spread = fact if fact.games else facts.answer(Question.about(claim)._replace(spread=True))
-    if isinstance(spread, str) or noise.hold(claim, spread, noise.ORDINARY).impossible:
+    if isinstance(spread, str):
+        return None
+    spread = spread if fact.games else net_of_stake(claim, spread)
+    if noise.hold(claim, spread, noise.ORDINARY).impossible:
         return None
     return noise.ordinary_games(claim.printed, spread)

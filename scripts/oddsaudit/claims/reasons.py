@@ -1,12 +1,14 @@
 """The verdict on one number, and the reason in words."""
 
+import math
+from dataclasses import replace
 from fractions import Fraction
 
 from oddsaudit.base.wording import counted
 from oddsaudit.claims import noise
 from oddsaudit.claims.noise import Held, Noise
 from oddsaudit.claims.verdicts import IN_DOUBT, Code, Judgement, Verdict
-from oddsaudit.model.claim import Claim, Origin
+from oddsaudit.model.claim import Claim, Origin, UnreadCount
 from oddsaudit.model.printed import Printed
 from oddsaudit.model.variants import write_changes
 from oddsaudit.theory.facts import Chance, Fact
@@ -35,6 +37,31 @@ def judge(
     return found._replace(reason=reason, assumed=assumed)
 
 
+def doubted_by_count(refuted: Judgement, count: UnreadCount) -> Judgement:
+    """Withdraws a refutation that a count in the file, as the number of games, would explain."""
+    reason = refuted.reason.removesuffix(f"; assumed: {'; '.join(refuted.assumed)}")
+    doubt = f"the file has the count {count.games:,}, and noise in so many games explains that"
+    reason += f"; but {doubt}; if they are its games, say so with {count.remedy}"
+    return refuted._replace(code=Code.DOUBTED, reason=reason)
+
+
+def known_digits(printed: Printed, fact: Fact, more: int = 0) -> Printed:
+    """Returns the author's form with `more` decimals, but none that the solver does not know."""
+    if printed.decimals is None:
+        return printed
+    decimals, width = printed.decimals + more, float(fact.high - fact.low)
+    if fact.value is not None and width:
+        decimals = min(decimals, max(0, math.floor(-math.log10(width)) - 2 * printed.percent))
+    return printed if decimals == printed.decimals else replace(printed, decimals=decimals)
+
+
+def finer(printed: Printed, fact: Fact) -> str:
+    """Writes the exact value with two more digits than the author's, as far as they are known."""
+    if (known := known_digits(printed, fact, 2)).decimals is None:
+        return printed.finer(fact.middle)
+    return replace(known, text="%" * known.percent).alike(fact.middle)
+
+
 def prints_so(printed: Printed, fact: Fact) -> bool:
     """Whether every value within the fact's bounds would be printed like this."""
     return printed.low <= fact.low and fact.high <= printed.high
@@ -51,6 +78,9 @@ def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
             words = f"{truth}; {_source_of(claim, allowed)} explains any gap"
             return _within_noise(claim, fact, allowed, each, words)
         return Judgement(Code.TOO_FINE, f"{truth}, and is not known to the printed digits")
+    if claim.tolerance and noise.gap(printed, fact):
+        words = f"which is within the tolerance of {float(claim.tolerance):g} of its size"
+        return Judgement(Code.FITS, f"{_truth(printed, fact)}, {words}")
     if printed.ends:
         return Judgement(Code.FITS, f"{_truth(printed, fact)}, which this allows")
     if printed.decimals is None and fact.low == fact.high == printed.value:
@@ -113,7 +143,7 @@ def _truth(printed: Printed, fact: Fact) -> str:
         interval = low if low == high else f"{low} to {high}"
         return f"past the solver's limit, {fact.games:,} simulated games give {interval}"
     if fact.value is not None:
-        return f"the exact value is {printed.finer(fact.middle)}"
+        return f"the exact value is {finer(printed, fact)}"
     side = "within {:.2g} of 1" if fact.low else "at most {:.2g}"
     return f"the exact value is {side.format(float(fact.high - fact.low))}"
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
+from oddsaudit.claims.meant import net_of_stake
 from oddsaudit.claims.slip import Slip, other_case, slips_of
 from oddsaudit.claims.verdicts import Code
 from oddsaudit.model.claim import Claim
@@ -94,7 +95,7 @@ class Search:
 
     @staticmethod
     def _cost(case: Case) -> tuple[int, float]:
-        return case.params.players, case.params.nanoseconds()
+        return getattr(case.params, "players", 0), case.params.nanoseconds()
 
     def _by_slips(self, refuted: Sequence[int], rows: Sequence[int]) -> Iterator[Explanation]:
         """Of several slips that lead to the same values, only the first."""
@@ -145,6 +146,7 @@ class Search:
         for row in rows:
             slip = slip_of(row)
             fact = slip and slip.applied_to(self._answer(slip.question, self._truths[row], facts))
+            fact = fact and net_of_stake(self._claims[row], fact)
             if not (slip and fact):
                 if row in wrong:
                     return None

@@ -24,7 +24,7 @@ def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:
         case, key = seats[0].case, seats[0].key
         total = case.params.seat_total(case.metrics[key.metric])
         if total is not None:
-            rows.append(_row(seats, total))
+            rows.append(_row(seats, total - sum(claim.stake for claim in seats)))
     return make_table(rows, COLUMNS).astype({"holds": bool})
 
 
@@ -33,11 +33,19 @@ def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
     sets: dict[object, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
         if claim.key.seat is not None and _is_addend(claim):
-            name = (claim.source, claim.case, claim.key.metric, claim.trials, claim.origin)
+            name = (
+                claim.source,
+                claim.case,
+                claim.key.metric,
+                claim.trials,
+                claim.origin,
+                claim.stake,
+            )
             sets[name][claim.key.seat].append(as_meant(claim, Question.about(claim).is_chance))
     for by_seat in sets.values():
         for seats in zip(*by_seat.values(), strict=False):
-            if len(seats) == seats[0].case.params.players:
+            case = seats[0].case
+            if len(seats) == len(case.keys_of(case.metrics[seats[0].key.metric])):
                 yield seats
 
 

@@ -11,9 +11,10 @@ from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.hints import find_hints
+from oddsaudit.claims.meant import explaining_count, net_of_stake, with_runs_settled
 from oddsaudit.claims.noise import Held, Noise
-from oddsaudit.claims.reasons import judge
-from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Diagnosis, Judgement
+from oddsaudit.claims.reasons import doubted_by_count, judge, known_digits
+from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Diagnosis, Judgement, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
@@ -65,7 +66,15 @@ def audit_claims(
 
         truths |= simulate_claims(unsolved, levels, progress)
 
+    truths = {row: net_of_stake(claims[row], fact) for row, fact in truths.items()}
+    claims = [with_runs_settled(claim, truths.get(row)) for row, claim in enumerate(claims)]
     judgements, tests = judge_claims(claims, truths, levels, alpha)
+    sizes = Counter(claim.source for claim in claims)
+    for row, each in judgements.items():
+        if each.verdict is Verdict.REFUTED:
+            claim = claims[row]
+            if count := explaining_count(claim, truths[row], facts, alpha / sizes[claim.source]):
+                judgements[row] = doubted_by_count(each, count)
     judged = [
         judgements.get(row) or _undecided(claim, answers[row], row in unsolved)
         for row, claim in enumerate(claims)
@@ -147,7 +156,7 @@ def _row(
         "hint": "; ".join(hint.words for hint in judgement.hints),
         "place": claim.place,
         "note": claim.note,
-        "summary": claim.summary,
+        "summary": claim.summary_cell,
         "se": float(claim.error.se) if claim.error and is_estimate else None,
         "basis": (Basis.SIMULATION if fact.games else Basis.EXACT).value if fact else None,
         "assumed": "; ".join(judgement.assumed),
@@ -158,7 +167,11 @@ def _row(
 def _true_cells(claim: Claim, fact: Fact, judgement: Judgement) -> dict[str, object]:
     printed, value = claim.printed, fact.value
     # On the very edge both roundings are right, so the author's stands.
-    right = printed.text if judgement.code is Code.FITS else printed.alike(fact.middle)
+    right = (
+        printed.text
+        if judgement.code is Code.FITS
+        else known_digits(printed, fact).alike(fact.middle)
+    )
     if value is None:
         is_known = judgement.code is Code.FITS or printed.alike(fact.low) == printed.alike(
             fact.high

@@ -2,24 +2,25 @@
 
 import pandas as pd
 
-from oddsaudit.model.claim import Claim, Origin, Reading, Unchecked
+from oddsaudit.model.claim import Claim, Draft, Origin, Reading, Unchecked
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 
 _COLUMNS = (*KEY_COLUMNS, "summary", "printed", "se", "trials", "origin", "source", "note")
 
 
 def template_table(reading: Reading) -> pd.DataFrame:
-    """A row for each claim, then a row with no metric for each number that was not checked."""
+    """Returns a row for each claim, then one with all that is known of each other number."""
     games = {claim.case.game for claim in reading.claims}
     game = games.pop() if len(games) == 1 else None
-    rows = [*map(_read, reading.claims), *(_unread(each, game) for each in reading.unchecked)]
+    unread = zip(reading.unchecked, reading.drafts, strict=True)
+    rows = [*map(_read, reading.claims), *(_unread(*each, game) for each in unread)]
     return make_table(rows, _COLUMNS)
 
 
 def _read(claim: Claim) -> dict[str, object]:
     printed = claim.printed
     return key_cells(claim.case, claim.key, claim.level) | {
-        "summary": claim.summary,
+        "summary": claim.summary_cell,
         "printed": printed.text + "%" * (printed.percent and "%" not in printed.text),
         "se": claim.error and float(claim.error.se),
         "trials": claim.trials,
@@ -29,6 +30,11 @@ def _read(claim: Claim) -> dict[str, object]:
     }
 
 
-def _unread(number: Unchecked, game: str | None) -> dict[str, object]:
-    note = number.context or number.place
-    return {"game": game, "printed": number.printed, "source": number.source, "note": note}
+def _unread(number: Unchecked, draft: Draft, game: str | None) -> dict[str, object]:
+    return draft._asdict() | {
+        "game": draft.game or game,
+        "params": " ".join(f"{name}={value}" for name, value in draft.params.items()),
+        "printed": number.printed,
+        "source": number.source,
+        "note": number.context or number.place,
+    }

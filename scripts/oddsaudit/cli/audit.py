@@ -10,7 +10,13 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.files import write_atomically
 from oddsaudit.base.terminal import Status, say
 from oddsaudit.base.wording import counted
-from oddsaudit.cli.arguments import ColumnOption, files_and_params, meanings_of
+from oddsaudit.cli.arguments import (
+    ColumnOption,
+    PatternOption,
+    SeatsOption,
+    files_and_params,
+    meanings_of,
+)
 from oddsaudit.cli.console import Format, FormatOption
 from oddsaudit.cli.prose import show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
@@ -39,6 +45,16 @@ def audit(
         ),
     ] = None,
     columns: ColumnOption = None,
+    patterns: PatternOption = None,
+    seats: SeatsOption = None,
+    tolerance: Annotated[
+        str | None,
+        typer.Option(
+            "--tolerance",
+            metavar="SHARE",
+            help="Let each number be off by this share of its size, such as 1e-6 or 2%.",
+        ),
+    ] = None,
     strict: Annotated[
         bool,
         typer.Option("--strict", help="Exit with 2 if any number was not checked, or is in doubt."),
@@ -48,7 +64,7 @@ def audit(
         typer.Option(
             "--template",
             metavar="OUT.csv",
-            help="Also write what was read, and a row to complete for each number that was not.",
+            help="Also write what was read, and a prefilled row for each number that was not.",
         ),
     ] = None,
     pdf: PdfOption = None,
@@ -64,6 +80,7 @@ def audit(
       oddsaudit audit my_table.csv --pdf sheet.pdf
       oddsaudit audit article.pdf players=4 deck=joker --template numbers.csv
       oddsaudit audit winnings.xlsx --game dreidel --trials 1e7 --column "Gain=winnings"
+      oddsaudit audit post.md --pattern "With {cards} cards the dealer wins {dealer_wins}"
       oddsaudit audit - --format csv < pasted.txt
 
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
@@ -74,13 +91,14 @@ def audit(
     from oddsaudit.published import ARTICLES
 
     files, params = files_and_params(words or ())
-    if not files and (params or columns):
+    if not files and (params or columns or patterns or seats):
         raise InputError('name the file that this is about, or "-" for standard input')
     if pdf is not None:
         check_destination(pdf, files)
     if template is not None:
         check_destination(template, files, "--template", ".csv", may_replace=False)
-    reading = read_files(files or [ARTICLES], Told(game, trials, params, meanings_of(columns)))
+    told = Told(game, trials, params, meanings_of(columns), patterns, seats, tolerance)
+    reading = read_files(files or [ARTICLES], told)
     if template is not None:
         _write_template(template, reading)
     found = audit_reading(reading, progress=show_progress)
@@ -94,7 +112,7 @@ def audit(
         write_sheet(pdf, claims_chapter(found))
     print_audit(found, form, say)
     sys.stdout.flush()
-    for line in closing_lines(found):
+    for line in closing_lines(found, strict):
         say(line)
     is_doubted = any(judgement.code is Code.DOUBTED for judgement in found.judgements)
     if strict and (found.counts.unchecked or found.counts.doubted or is_doubted):
@@ -109,4 +127,4 @@ def _write_template(out: str, reading: "Reading") -> None:
 
     # With the byte-order mark, a spreadsheet shows the sentences' accents and signs.
     write_atomically(Path(out), to_csv(template_table(reading)).encode("utf-8-sig"))
-    say(f"note: wrote {out}, with {counted(len(reading.unchecked), 'row')} to complete")
+    say(f"note: wrote {out}, with {counted(len(reading.unchecked), 'row')} to check and complete")

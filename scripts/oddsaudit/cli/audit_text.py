@@ -1,6 +1,6 @@
 """An audit as a person reads it at a terminal."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import counted
 from oddsaudit.claims.outcome import Audit, bare_reason
-from oddsaudit.claims.verdicts import Code, Verdict
+from oddsaudit.claims.verdicts import IN_DOUBT, Code, Verdict
 from oddsaudit.cli.console import Format, print_table
 from oddsaudit.cli.prose import print_paragraph
 from oddsaudit.model.claim import Unchecked
@@ -22,7 +22,7 @@ _SHOWN = (
 )
 _MOST_FAILED_SUMS = 20
 _MOST_HEADINGS = 200
-_MOST_UNCHECKED = 200
+_MOST_CAUSES, _MOST_OF_A_CAUSE = 20, 3
 _MOST_NOISY = 3
 _WITHIN_NOISE = "within_noise: the author's own sampling error explains the gap (p is before Holm)"
 
@@ -39,7 +39,11 @@ def print_audit(audit: Audit, form: Format, say: Callable[[str], None]) -> None:
         say(" " * indent + line)
 
 
-def closing_lines(audit: Audit) -> Iterator[str]:
+def closing_lines(audit: Audit, is_strict: bool = False) -> Iterator[str]:
+    """A doubt on a number that fits changes no verdict, so it is printed only under --strict."""
+    reasons = (each.reason for each in audit.judgements if is_strict and IN_DOUBT in each.reason)
+    for doubt, count in Counter(reason.partition(IN_DOUBT)[2] for reason in reasons).items():
+        yield f"in doubt ({counted(count, 'number')}): {doubt}"
     for row in audit.failed_sums.head(_MOST_FAILED_SUMS).to_dict("records"):
         yield f"sum: {row['source']}, {row['params']}, {row['metric']}: {row['reason']}"
     if (more := len(audit.failed_sums) - _MOST_FAILED_SUMS) > 0:
@@ -103,38 +107,52 @@ def _six_digits(value: float) -> str:
 def _print_reasons(table: pd.DataFrame) -> None:
     """The gravest first."""
     assumed_last = ""
-    for grave in Verdict.REFUTED, Verdict.UNDECIDABLE:
-        for row in rows_of(table, AuditRow, verdict=grave):
-            print()
-            print_paragraph(f"{row['place']}: {row['printed']} is {grave} ({name_number(row)})")
-            print_paragraph(bare_reason(row), indent=2)
-            if row["assumed"]:
-                assumed = "the same" if row["assumed"] == assumed_last else row["assumed"]
-                print_paragraph(f"assumed: {assumed}", indent=2)
-            assumed_last = row["assumed"]
-            if row["hint"]:
-                print_paragraph(f"hint: {row['hint']}", indent=2)
+    for row in rows_of(table, AuditRow, verdict=Verdict.REFUTED):
+        assumed_last = _print_reason(row, assumed_last)
+    doubted = defaultdict(list)
+    for row in rows_of(table, AuditRow, verdict=Verdict.UNDECIDABLE):
+        doubted[row["reason"].partition("; but ")[2] or id(row)].append(row)
+    for first, *others in doubted.values():
+        assumed_last = _print_reason(first, assumed_last)
+        if others:
+            print_paragraph(f"the same doubt holds for {counted(len(others), 'more number')}", 2)
     noisy = rows_of(table, AuditRow, verdict=Verdict.WITHIN_NOISE)
     if noisy:
         print()
         print_paragraph(_WITHIN_NOISE)
     for row in noisy[:_MOST_NOISY]:
-        print_paragraph(f"{row['place']}: {row['reason']}", indent=2)
+        print_paragraph(f"{row['place']}: {row['reason'].partition(IN_DOUBT)[0]}", indent=2)
     if len(noisy) > _MOST_NOISY:
         print_paragraph("--format csv gives the reasons for the others", indent=2)
 
 
+def _print_reason(row: AuditRow, assumed_last: str) -> str:
+    """Prints why a number is refuted or undecidable, and returns what was assumed for it."""
+    print()
+    print_paragraph(f"{row['place']}: {row['printed']} is {row['verdict']} ({name_number(row)})")
+    print_paragraph(bare_reason(row), indent=2)
+    if row["assumed"]:
+        assumed = "the same" if row["assumed"] == assumed_last else row["assumed"]
+        print_paragraph(f"assumed: {assumed}", indent=2)
+    if row["hint"]:
+        print_paragraph(f"hint: {row['hint']}", indent=2)
+    return row["assumed"]
+
+
 def _unchecked_lines(audit: Audit) -> Iterator[tuple[int, str]]:
-    """Each reason once, and under it its numbers; each line with its indent."""
+    """Yields each reason once, and under it its first numbers; each line with its indent."""
     by_reason = defaultdict(list)
-    for number in map(Unchecked._make, audit.unchecked.head(_MOST_UNCHECKED).to_numpy()):
+    for number in map(Unchecked._make, audit.unchecked.to_numpy()):
         by_reason[number.source, number.reason].append(number)
-    for (source, reason), numbers in by_reason.items():
+    causes = list(by_reason.items())
+    for (source, reason), numbers in causes[:_MOST_CAUSES]:
         yield 0, f"not checked in {source}: {reason}"
-        for number in numbers:
+        for number in numbers[:_MOST_OF_A_CAUSE]:
             context = f" in {quote(number.context)}" if number.context else ""
             yield 2, f"{number.place}: {number.printed}{context}"
-    if (more := len(audit.unchecked) - _MOST_UNCHECKED) > 0:
+        if (more := len(numbers) - _MOST_OF_A_CAUSE) > 0:
+            yield 2, f"and {more:,} more"
+    if more := sum(len(numbers) for _, numbers in causes[_MOST_CAUSES:]):
         yield 0, f"not checked: {counted(more, 'more number')}; --template lists them all"
 
 

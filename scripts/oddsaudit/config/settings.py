@@ -12,6 +12,7 @@ from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import amount, explain, whole, write
+from oddsaudit.config.claims import claims_entries
 from oddsaudit.config.loading import read_config, read_overrides
 from oddsaudit.config.logs import log_entries
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
@@ -22,7 +23,7 @@ _SHIPPED = "published:"
 
 
 def _one_or_many(given: object) -> object:
-    return [given] if isinstance(given, str) else given
+    return [given] if isinstance(given, str | Mapping) else given
 
 
 Text = Annotated[str, Field(min_length=1)]
@@ -42,7 +43,7 @@ class Config(BaseModel):
     run: Annotated[int, whole(0, 10**6)] = 0
     articles: bool = True
     selfcheck: Literal["quick", "full"] = "full"
-    claims: Files = ()
+    claims: Annotated[tuple[Any, ...], BeforeValidator(_one_or_many)] = ()
     tops: Files = ()
     formulas: list[Any] = []
     logs: Annotated[list[Any], BeforeValidator(_one_or_many)] = []
@@ -69,8 +70,19 @@ class Settings:
 
     def files(self, key: str) -> list[Path]:
         """Those under one of the keys that name files, each once."""
-        articles = [published.ARTICLES] if key == "claims" and self.config.articles else []
-        return list(dict.fromkeys([*articles, *map(locate, getattr(self.config, key))]))
+        return list(
+            self._claims() if key == "claims" else dict.fromkeys(map(locate, self.config.tops))
+        )
+
+    def claims_options(self) -> list[dict[str, Any]]:
+        """Returns the options of each of `files("claims")`."""
+        return list(self._claims().values())
+
+    def _claims(self) -> dict[Path, dict[str, Any]]:
+        articles: dict[Path, dict[str, Any]] = (
+            {published.ARTICLES: {}} if self.config.articles else {}
+        )
+        return articles | {locate(e.file): e.options for e in claims_entries(self.config.claims)}
 
     def experiment(self, subject: Subject) -> Experiment:
         return Experiment(subject.case, subject.trials, self.config.seed, self.config.run)
@@ -89,7 +101,11 @@ class Settings:
 
 def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
     """The one place that knows where in a config its files are named."""
-    renamed = {key: list(map(rename, config[key])) for key in ("claims", "tops")}
+    claims = [
+        {"file": rename(entry.file), **entry.options} if entry.options else rename(entry.file)
+        for entry in claims_entries(config["claims"])
+    ]
+    renamed = {"claims": claims, "tops": list(map(rename, config["tops"]))}
     logs = [
         entry.model_dump(exclude_defaults=True) | {"file": rename(entry.file)}
         for entry in log_entries(config.get("logs"))
@@ -129,6 +145,8 @@ def make_settings(given: Mapping[str, object]) -> Settings:
         subjects = expand_sweeps(config.sweeps, config.trials)
     with problems.caught():
         log_entries(given.get("logs"))
+    with problems.caught():
+        claims_entries(_one_or_many(given.get("claims")))
     problems.raise_any()
     return Settings(config, tuple(meet_margins(subjects, _family_alpha(config))))
 
@@ -150,19 +168,18 @@ def _family_alpha(config: Config) -> float:
 
 
 def _check_files(given: Mapping[str, object], problems: Problems) -> None:
-    from oddsaudit.reading.claims.reader import read_claims
-    from oddsaudit.reading.claims.required import require_claims
+    from oddsaudit.claims.auditing import Told, read_files
+    from oddsaudit.reading.claims.reader import require_claims
     from oddsaudit.reading.spins.reader import read_tops
 
-    readers: dict[str, Callable[[Path], object]] = {
-        "claims": lambda path: require_claims(read_claims(path)),
-        "tops": read_tops,
-    }
-    for key, read in readers.items():
-        names = _one_or_many(given.get(key))
-        for name in names if isinstance(names, list) else ():
+    with problems.caught():
+        for claims in claims_entries(_one_or_many(given.get("claims"))):
             with problems.caught():
-                read(locate(str(name)))
+                require_claims(read_files([locate(claims.file)], Told(**claims.options)))
+    tops = _one_or_many(given.get("tops"))
+    for name in tops if isinstance(tops, list) else ():
+        with problems.caught():
+            read_tops(locate(str(name)))
     with problems.caught():
         for entry in log_entries(_one_or_many(given.get("logs"))):
             with problems.caught():

@@ -1,5 +1,6 @@
 """One published number, with what it claims to be and where it stands."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.printed import Printed
+
+NET = "net"  # in the column `summary`: the mean, less the ante
 
 
 class Origin(StrEnum):
@@ -22,6 +25,13 @@ class StatedError(NamedTuple):
 
     se: Fraction  # the largest that its printed digits allow
     taken_as: str = ""  # how it was read, where that was a choice: "± taken as one standard error"
+
+
+class UnreadCount(NamedTuple):
+    """A count in the file that may be the number of games behind a number."""
+
+    games: int
+    remedy: str  # the option that says so
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +51,12 @@ class Claim:
     doubt: str = ""  # words of the input that may change the case, with the remedy; bars refuting
     runs: int | None = None  # the replications behind `error`, if the author gives them
     tolerance: Fraction = Fraction(0)  # the share of its value by which the user lets it be off
+    unread_counts: tuple[UnreadCount, ...] = ()  # a gap that one of them explains is not refuted
+    stake: Fraction = Fraction(0)  # of a net amount: the ante that the author has taken off
+
+    @property
+    def summary_cell(self) -> str:
+        return NET if self.stake else self.summary
 
 
 class Unchecked(NamedTuple):
@@ -53,6 +69,18 @@ class Unchecked(NamedTuple):
     context: str = ""  # its sentence, or its column's header
 
 
+class Draft(NamedTuple):
+    """What was understood of a number that is not checked, for the user to confirm."""
+
+    game: str = ""
+    params: Mapping[str, str] = {}
+    metric: str = ""
+    seat: int | None = None
+    level: int | None = None
+    summary: str = ""
+    trials: int | None = None
+
+
 @dataclass(frozen=True)
 class Reading:
     """All that one file holds."""
@@ -60,3 +88,4 @@ class Reading:
     claims: tuple[Claim, ...]
     remarks: tuple[str, ...] = ()  # what was ignored or assumed, to be shown to the user
     unchecked: tuple[Unchecked, ...] = ()
+    drafts: tuple[Draft, ...] = ()  # one for each of `unchecked`

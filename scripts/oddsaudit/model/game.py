@@ -40,6 +40,9 @@ class Everyday:
     parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     rules: tuple[str, ...] = ()  # a caption with one of these may speak of other rules
     units: tuple[str, ...] = ()  # may follow a metric's name
+    play: tuple[str, ...] = ()  # other words of its play; a title with one may state a rule
+    # Headers that make sense only between two players, each with the header that it stands for.
+    duel: Mapping[str, str] = field(default_factory=dict)
 
 
 class Key(NamedTuple):

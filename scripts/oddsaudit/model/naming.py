@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from oddsaudit.model.claim import NET
 from oddsaudit.model.registry import parameters_of, parse_case
 from oddsaudit.model.rows import KeyRow
 from oddsaudit.model.summary import Summary
@@ -29,7 +30,8 @@ def name_row(row: KeyRow) -> str:
 
 def name_quantity(row: KeyRow, metric: str) -> str:
     """Such as "winnings, seat 2" or "chance of turns = 3". `metric` is what to call it."""
-    quantity = Summary(str(row.get("summary") or ""), row["level"]).words(metric)
+    summary = str(row.get("summary") or "")
+    quantity = f"net {metric}" if summary == NET else Summary(summary, row["level"]).words(metric)
     return quantity if row["seat"] is None else f"{quantity}, seat {row['seat']}"
 
 

@@ -22,6 +22,12 @@ class Figure(NamedTuple):
     high: str = ""
     again: str = ""  # the same number in another form, as in "19/35 ≈ 0.543" or "31 (62%)"
 
+    @property
+    def parts(self) -> list[str]:
+        """Its numbers, from the left."""
+        texts = self.number, self.one_in, self.out_of, self.error, self.low, self.high, self.again
+        return list(filter(None, texts))
+
 
 _LONGEST = 200
 _BOUNDS = {"<": "<=?|≤|less than|under|below", ">": ">=?|≥|more than|over|above"}

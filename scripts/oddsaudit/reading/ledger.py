@@ -79,6 +79,16 @@ class Ledger:
         """Enters some of the numbers in a cell, each as its text."""
         self._used.update((cell.area, cell.line, cell.column, number) for number in numbers)
 
+    def has_used(self, cell: Cell, number: str) -> bool:
+        return (cell.area, cell.line, cell.column, number) in self._used
+
+    def unused(self, cells: Iterable[Cell]) -> Iterator[Cell]:
+        """Yields the cells that were not used whole. A merged cell counts once."""
+        used = self._used
+        for cell in cells:
+            if cell.text and (cell.area, cell.line, cell.column, cell.text) not in used:
+                yield from () if cell.spanned else (cell,)
+
     def excuse(self, cell: Cell, excuse: Excuse) -> None:
         """Notes why a cell was not used. That changes its reason, and not whether it is listed."""
         self._excuses.setdefault((cell.area, cell.line, cell.column), excuse)
@@ -86,16 +96,14 @@ class Ledger:
     def unchecked(
         self, cells: Iterable[Cell], numbers_in: Callable[[Cell], Iterable[str]], reason: str
     ) -> Iterator[tuple[Cell, Unchecked]]:
-        """Yields each number in these cells that was not used. A merged cell counts once.
+        """Yields each number in these cells that was not used.
 
         `reason` is for the cells that have no excuse.
         """
-        for cell in cells:
+        for cell in self.unused(cells):
             spot = cell.area, cell.line, cell.column
-            if not cell.text or cell.spanned or (*spot, cell.text) in self._used:
-                continue
             why, context, source = self._excuses.get(spot, Excuse(reason))
             for number in numbers_in(cell):
-                if (*spot, number) not in self._used:
+                if not self.has_used(cell, number):
                     where = source or self.name, cell.place
                     yield cell, Unchecked(*where, number, why, context or cell.text)

@@ -128,6 +128,7 @@ class Plan:
         files = self.settings.files("claims")
         settings = {
             "names": list(map(name_of, files)),
+            "options": self.settings.claims_options(),
             "alpha": float(self.settings.config.alpha),
             "formulas": self.settings.config.formulas,
         }

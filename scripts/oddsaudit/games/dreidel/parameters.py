@@ -38,6 +38,7 @@ class Parameters(GameParameters):
         parameters=PAYMENT_NAMES | {"stop_after": ("stop after", "stopped after")},
         rules=FACE_NAMES,
         units=(*MONEY, "antes", "units"),
+        play=("spin", "pot", "pool", "kitty", "top", "face", "side", "wooden", "plastic"),
     )
     WORDS: ClassVar[Mapping[str, str]] = {
         "penalty": "shin costs {}",

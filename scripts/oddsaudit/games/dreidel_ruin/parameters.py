@@ -81,6 +81,7 @@ class Parameters(GameParameters):
         | {"coins": MONEY, "half": ("hay rounds", "hay rounding"), "out": ("exit rule",)}
         | {"refill_at": ("refill at",)},
         rules=(*FACE_NAMES, "rounding"),
+        play=("spin", "pot", "pool", "kitty", "top", "face", "side", "wooden", "plastic"),
     )
     WORDS: ClassVar[Mapping[str, str]] = {
         "coins": "{} coins",

@@ -48,6 +48,11 @@ class Parameters(GameParameters):
             "draw_from": ("draw from", "draws from", "drawing from"),
         },
         rules=("joker", "queen", "clockwise", "counterclockwise", "anticlockwise", "direction"),
+        play=(
+            *("deal", "dealt", "dealer", "discard", "shuffle", "card", "pack", "suit"),
+            *("ace", "jack", "king", "maid", "pair"),
+        ),
+        duel=dict.fromkeys(("non dealer", "non dealer wins", "nondealer wins"), "seat 2 loses"),
     )
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
         "draw_from": ("previous", "next"),

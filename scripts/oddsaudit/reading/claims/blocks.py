@@ -9,18 +9,18 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
-from oddsaudit.reading.claims.keys import accepts
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, read_label
 from oddsaudit.reading.claims.mentions import CHANGED_RULES
-from oddsaudit.reading.claims.options import column_advice
 from oddsaudit.reading.claims.phrases import find_phrases
+from oddsaudit.reading.claims.remedies import accepts
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.figures import is_figure
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.ledger import Ledger
+from oddsaudit.reading.options.columns import column_advice
 
 Texts = Sequence[Collection[str]]  # the different texts in each column, without blanks
 
-_OF_THE_ROW = (Field.GAME, Field.TRIALS, Field.SOURCE, Field.NOTE, Field.IGNORE)
+_OF_THE_ROW = (Field.GAME, Field.TRIALS, Field.RUNS, Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
 @dataclass(eq=False)
@@ -35,11 +35,13 @@ class Block:
         return next((column for column in self.keys if column.label.key == name), None)
 
 
-def find_blocks(columns: list[Column], texts: Texts, captions: Captions, log: Log) -> list[Block]:
+def find_blocks(
+    columns: list[Column], texts: Texts, captions: Captions, ledger: Ledger
+) -> list[Block]:
     game = captions.game
     columns = [_settled(column, columns, texts, game) for column in columns]
     blocks = []
-    for part in _side_by_side(columns, game, log):
+    for part in _side_by_side(columns, game, ledger):
         block = Block()
         for column in _with_levels(part, texts, captions):
             cells = texts[column.number - 1]
@@ -52,7 +54,7 @@ def find_blocks(columns: list[Column], texts: Texts, captions: Captions, log: Lo
         blocks.append(block)
     faults = [fault for block in blocks for fault in _faults(block, blocks[0], game)]
     for column, cause in faults:
-        log.problem(column.head, cause)
+        ledger.problems.add(column.head, cause)
     return [] if faults else blocks
 
 
@@ -61,7 +63,13 @@ def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> 
     cells = texts[column.number - 1]
     is_whole = bool(cells) and all(text.isdigit() for text in cells)
     named = [each.number for each in columns if each.label != NOTHING]
-    if is_whole and not column.head.text and named and column.number < named[0]:
+    if (
+        is_whole
+        and column.label == NOTHING
+        and not column.head.text
+        and named
+        and column.number < named[0]
+    ):
         return column._replace(label=Label(Field.IGNORE))  # a frame's index
     if is_whole and column.label.words and not column.label.stated:
         if column.head.text.casefold() == "n" and min(map(len, cells)) > 2:  # too many for players
@@ -79,7 +87,7 @@ def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> 
 
 def _holds_words(column: Column, cells: Collection[str], block: Block, game: str) -> bool:
     words = [text for text in cells if not is_figure(text)]
-    if not words or (column.head.text and vocabulary(game).metric(column.label.words)):
+    if not words or vocabulary(game).metric(column.label.words):
         return False
     if column.label.printed or column.label.is_error:
         return False
@@ -88,7 +96,7 @@ def _holds_words(column: Column, cells: Collection[str], block: Block, game: str
     return not block.numbers and any(is_understood(read_label(text, game), game) for text in words)
 
 
-def _side_by_side(columns: list[Column], game: str, log: Log) -> list[list[Column]]:
+def _side_by_side(columns: list[Column], game: str, ledger: Ledger) -> list[list[Column]]:
     """Blocks repeat their keys, and start alike. What stands left of them all is common to all."""
     keys = Counter(column.label.key for column in columns if column.label.key)
     if all(count == 1 or key in _OF_THE_ROW for key, count in keys.items()):
@@ -105,7 +113,7 @@ def _side_by_side(columns: list[Column], game: str, log: Log) -> list[list[Colum
         parts[-1].append(column)
     for column in common:
         if column.label.key and column.head.text:
-            log.remark(column.head, "assumed", f"that {column} holds for all the blocks beside it")
+            ledger.remarks.add(column.head, f"assumed that {column} holds for all blocks beside it")
     return [common + part for part in parts]
 
 
@@ -129,7 +137,7 @@ def holds_levels(
     metric = vocabulary(captions.game).metric(label.words)
     if not metric or metric.kind is not Kind.DISTRIBUTION or beside.words or beside.is_error:
         return False
-    is_bare = label._replace(counted=False) == Label(words=label.words)
+    is_bare = label._replace(counted=False, stated=False) == Label(words=label.words)
     is_chance = beside.chance or beside.percent or beside.counted or beside.summary == "at_most"
     says_so = is_chance or has_signs or (captions.one("chance") and not beside.summary)
     return bool(is_bare and says_so and not any("." in text.rstrip("0.") for text in cells))
@@ -141,7 +149,8 @@ def _faults(block: Block, first: Block, game: str) -> Iterator[tuple[Column, str
     seats = [c for c in block.numbers if c.label.seat is not None and not c.label.words]
     for column in [*(c for c in block.keys if c.label.key != Field.IGNORE), *seats]:
         if (twin := seen.setdefault((column.label, column.captions), column)) is not column:
-            yield column, f"{column} says the same as column {twin.number}; rename or remove one"
+            advice = f"leave one out, as in {column_advice(str(column.number), 'ignore')}"
+            yield column, f"{column} says the same as column {twin.number}; {advice}"
     if block.keys and _case_keys(block) != _case_keys(first):
         yield block.keys[0], "blocks side by side must have the same parameter columns"
     elif block is not first and _case_keys(block) and not first.numbers and block.numbers:

@@ -9,39 +9,29 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind
-from oddsaudit.reading.claims.blocks import Block, find_blocks, spoken_of
+from oddsaudit.reading.claims.blocks import Block, Texts, find_blocks, spoken_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column, HeaderReader
-from oddsaudit.reading.claims.key_rows import KeyRows, Record
-from oddsaudit.reading.claims.keys import KeyReader
+from oddsaudit.reading.claims.key_rows import KeyedRows, KeyRows
+from oddsaudit.reading.claims.keys import TEXTS, Setup
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.misfits import misfit
-from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.row_labels import RowLabels
-from oddsaudit.reading.claims.rows import filled
-from oddsaudit.reading.claims.sentences import list_numbers
-from oddsaudit.reading.claims.vocabulary import vocabulary, word_set, words_in
+from oddsaudit.reading.claims.rows import as_text, filled
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.log import BadCellError, Log
-from oddsaudit.reading.numbers import Notation
+from oddsaudit.reading.ledger import BadCellError
+from oddsaudit.reading.words import word_set, words_in
 
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
 _OF_NOISE = word_set("error err n deals hands trials samples simulations millions")
-_UNNAMED = Label(unread="its column has no name; give it a header")
-_HEADLESS = Label(unread="no header above it is understood; name a parameter and a metric there")
-
-
-class Setup(NamedTuple):
-    """What holds for a whole grid."""
-
-    options: Options
-    notation: Notation
-    separator: str
-    log: Log
+UNNAMED = Label(unread="its column has no name")
 
 
 class Entry(NamedTuple):
@@ -56,17 +46,22 @@ class Entry(NamedTuple):
     source: str  # empty if the row gives none
     note: str
 
+    @property
+    def is_chance(self) -> bool:
+        """Whether it is written or named as a chance."""
+        said = self.label.chance or self.label.percent or self.captions.one("chance")
+        return bool(said or "%" in self.cell.text)
+
 
 class TableReader:
     """Reads a table's sections in order, in one game's words."""
 
-    def __init__(self, table: Table, game: str, setup: Setup) -> None:
-        self._game = game
+    def __init__(self, table: Table, setup: Setup) -> None:
+        self._game = setup.game
         self._setup = setup
-        self._log = setup.log
-        self._keys = KeyReader(game, setup.notation)
-        self._header = HeaderReader(game, setup.options, self._keys)
-        self._key_rows = KeyRows(table.head, game, setup.options, self._keys, setup.log)
+        self._ledger = setup.ledger
+        self._header = HeaderReader(setup)
+        self._key_rows = KeyRows(table.head, setup)
 
     def entries(self, rows: Sequence[Row], captions: Captions, common: Label) -> Iterator[Entry]:
         """`common` holds for every number."""
@@ -76,34 +71,32 @@ class TableReader:
             padded = [_padded(row, width) for row in record.rows]
             texts = [_different(column) for column in zip(*padded, strict=True)]
             columns = self._header.columns(head, width, padded[0])
-            blocks = find_blocks(self._key_rows.label(columns, record), texts, captions, self._log)
-            readers = [
-                _BlockReader(
-                    self._completed(block, record, captions, common), captions, self._setup
-                )
-                for block in blocks
+            columns = self._key_rows.label(columns, record)
+            blocks = [
+                self._completed(block, record, captions, common)
+                for block in find_blocks(columns, texts, captions, self._ledger)
             ]
-            for reader in readers:
-                reader.begin(texts, self._keys, record)
+            readers = [_BlockReader(b, texts, record, captions, self._setup) for b in blocks]
+            # Without a header, the positions that the user gives hold for the longest line.
+            header = head[-1] if head else padded[0] if self._setup.options.columns else ()
             for row, whole in zip(record.rows, padded, strict=True):
-                if head and (fault := misfit(row, head[-1], blocks, self._setup.separator)):
-                    self._log.problem(*fault)
+                if header and (fault := misfit(row, header, blocks, self._setup.separator)):
+                    self._ledger.problems.add(*fault)
                 elif entries := [entry for reader in readers for entry in reader.entries(whole)]:
                     yield from entries
                 elif blocks:
-                    self._skip(row)
-
-    def _skip(self, row: Row) -> None:
-        self._log.skipped(row, "which has no number to check")
-        if len(filled(row)) == 1:
-            list_numbers(filled(row)[0], [self._game], self._log, "it stands alone in its row")
+                    line = as_text(row)
+                    words = f"skipped {quote(line.text)}, which has no number to check"
+                    self._ledger.remarks.add(line, words, line.row_place)
 
     def _may_tell_of_noise(self, column: Column) -> bool:
         """An unknown column that may hold errors or games shows that the others are estimates."""
         is_unknown = not is_understood(column.label, self._game)
         return is_unknown and not _OF_NOISE.isdisjoint(words_in(column.head.text))
 
-    def _completed(self, block: Block, record: Record, captions: Captions, common: Label) -> Block:
+    def _completed(
+        self, block: Block, record: KeyedRows, captions: Captions, common: Label
+    ) -> Block:
         """Gives a column what it leaves unsaid, and says why one will not be read."""
         given = {*self._setup.options.params, *captions.settings, *record.keys}
         given |= {column.label.key for column in block.keys}
@@ -117,12 +110,12 @@ class TableReader:
             if label == NOTHING and not (
                 is_headless and block.texts and column is block.numbers[0]
             ):
-                label = _HEADLESS if is_headless and not record.keys else _UNNAMED
+                label = UNNAMED
             elif label != NOTHING and not is_understood(label, self._game):
                 if has_claims and (cause := spoken_of(column.head.text, self._game, given)):
-                    self._log.problem(column.head, cause)
+                    self._ledger.problems.add(column.head, cause)
                 elif has_claims:
-                    self._log.remark(column.head, "ignored", f"the column {column}")
+                    self._ledger.remarks.add(column.head, f"ignored the column {column}")
                 if left == NOTHING and not block.texts:
                     common |= Label(assumed=(f"that the column {column} does not change the game",))
             elif not label.is_error:
@@ -137,30 +130,35 @@ class TableReader:
 class _BlockReader:
     """Takes rows as wide as the table. Those with the same headers are worked out once."""
 
-    def __init__(self, block: Block, captions: Captions, setup: Setup) -> None:
+    def __init__(
+        self, block: Block, texts: Texts, record: KeyedRows, captions: Captions, setup: Setup
+    ) -> None:
+        self._labels = RowLabels(block, texts, record.keys, setup)
         self._block = block
         self._game = captions.game
         self._setup = setup
         self._captions = [captions.after(column.captions) for column in block.numbers]
         self._source, self._note = block.key(Field.SOURCE), block.key(Field.NOTE)
+        self._free_text = {column.number for column in block.keys if column.label.key in TEXTS}
         self._known: dict[Label, list[Label]] = {}
         understood = [c for c in block.numbers if is_understood(c.label, self._game)]
         self._has_several = len(understood) > 1
 
-    def begin(self, texts: Sequence[set[str]], keys: KeyReader, record: Record) -> None:
-        options, log = self._setup.options, self._setup.log
-        self._labels = RowLabels(self._block, texts, record.keys, self._game, options, keys, log)
-
     def entries(self, row: Row) -> list[Entry]:
         block = self._block
+        headers = [row[index] for index in self._labels.headers]
         cells = [row[column.number - 1] for column in block.numbers]
         if all(is_blank(cell.text) for cell in cells):
             self._labels.pass_over(row)
+            self._setup.ledger.use(headers if filled(row)[1:] else ())
             return []
         try:
             label = self._labels.of(row)
         except BadCellError as error:
             label = self._refuse(error, cells)
+        if label.unread:  # a sentence may stand in a key's column
+            headers = [c for c in headers if c.column in self._free_text or is_figure(c.text)]
+        self._setup.ledger.use(headers)
         if (labels := self._known.get(label)) is None:
             labels = self._known[label] = [self._both(c.label, label) for c in block.numbers]
         source, note = _text(row, self._source), _text(row, self._note)
@@ -176,7 +174,7 @@ class _BlockReader:
         """A bad key is a problem only in a row that makes a claim."""
         pairs = zip(self._block.numbers, cells, strict=True)
         if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
-            self._setup.log.caught(error)
+            self._setup.ledger.refuse(error)
         return Label(unread=error.faults[0][1])
 
     def _both(self, column: Label, row: Label) -> Label:
@@ -200,8 +198,8 @@ def _padded(row: Row, width: int) -> Row:
     return row + tuple(cell_at(row, number) for number in range(len(row) + 1, width + 1))
 
 
-def _different(cells: Sequence[Cell]) -> set[str]:
-    return {text for text in set(map(itemgetter(0), cells)) if not is_blank(text)}
+def _different(cells: Sequence[Cell]) -> list[str]:
+    return [text for text in dict.fromkeys(map(itemgetter(0), cells)) if not is_blank(text)]
 
 
 def _text(row: Row, column: Column | None) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind, Metric
-from oddsaudit.reading.claims import vocabulary as known
+from oddsaudit.reading import words as known
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.mentions import (
     UNREAD,
@@ -29,8 +29,9 @@ from oddsaudit.reading.claims.texts import (
     sentences_of,
 )
 from oddsaudit.reading.claims.unread import USUAL_RULES
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, word_set, words_in
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.words import word_set
 
 _OF_THE_TABLE = stems_of(word_set("all every throughout table row cell numbers figures above here"))
 _NEGATIONS = word_set("not never non fails t")  # the t of "doesn't"
@@ -76,7 +77,7 @@ class Captions:
         kept = {
             name: said._replace(is_stale=True)
             for name, said in self.facts.items()
-            if name in ("game", "trials")
+            if name in ("game", "trials", "runs")
         }
         top = self.facts["game"].cell if "game" in self.facts else None
         of_all = (m for m in self.mentions if m.cell == top and not REFERENCE.match(m.cell.text))
@@ -161,6 +162,12 @@ class Captions:
             mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
         )
 
+    def facts_in(self, text: str) -> dict[str, Any]:
+        """Returns each fact of which the text gives just one value."""
+        facts = set(self._facts(find_phrases(text, self.game)))
+        names = [name for name, _ in facts]
+        return {name: value for name, value in facts if names.count(name) == 1}
+
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""
         stems = stems_of(without_title(list(phrases.rest), self.game))
@@ -209,13 +216,13 @@ class Captions:
     def _is_its_chance(self, metric: Metric, rest: list[str]) -> bool:
         """An event's short name may just name a player, and its opposite is another event."""
         stems = stems_of(rest) & vocabulary(self.game).stems_of_metric(metric.name)
-        is_named = len(stems) > 1 or stems == stems_of(words_in(metric.name))
+        is_named = len(stems) > 1 or stems == vocabulary(self.game).stems(metric.name)
         says_chance = not (known.CHANCE | known.PERCENT).isdisjoint(rest)
         return (is_named or says_chance) and _NEGATIONS.isdisjoint(rest)
 
 
 # What an aside can say without putting a right number at risk.
-_HARMLESS = ("game", "trials", "origin", "confidence", "error")
+_HARMLESS = ("game", "trials", "runs", "origin", "confidence", "error")
 
 
 def _changes_summary(fact: tuple[str, object]) -> bool:

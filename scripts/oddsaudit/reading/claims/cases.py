@@ -1,7 +1,7 @@
 """A number's case: from its own label first, then from KEY=VALUE, then from the captions."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,34 +38,33 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
     if len(own) < len(label.settings):
         name, value = min(label.settings - set(own.items()))
         raise LabelError((name, f"{name} is given as {quote(value)} and as {quote(own[name])}"))
-    typed = {k: v for k, v in options.params.items() if k in vocabulary(game).parameters}
-    stated = _without_other_names(typed, own, game) | own
+    stated = without_other_names(options.params, own, game) | own
     # A long form says all that it means, so there a caption only casts doubt.
     titled = {} if Field.PARAMS in keys else _from_captions(captions, stated, keys)
     values = {name: said.values[0] for name, said in titled.items()} | stated
     if captions.mentions and Field.PARAMS not in keys:
         titled |= _needed_choice(captions, values)
         values = {name: said.values[0] for name, said in titled.items()} | stated
+    players = parameters_of(game).model_fields.get("players")
+    is_seated = bool(players and options.seats and "players" not in {*values, *keys})
+    if is_seated:
+        values["players"] = str(len(options.seats.names))
     case = _case(game, values, titled)
     for name, value in sorted(label.or_else):
         if name not in values and case_or_none(game, values | {name: value}) not in (None, case):
             cause = f"{name} is empty, which can mean {value} as above, or the default"
             raise LabelError((name, f"{cause}; write the value, or a dash for the default"))
     assumed = [f"{name}={values[name]}, as {quote(titled[name].cell.text)} says" for name in titled]
-    if (
-        "players" not in case.given
-        and not parameters_of(game).model_fields["players"].is_required()
-    ):
-        players = case.params.players
-        assumed.append(
-            f"{SPELLED[players] if players < 10 else players} players, since none is given"
-        )
+    if players and (is_seated or not (players.is_required() or "players" in case.given)):
+        count = dict(case.params)["players"]
+        why = "as --seats names" if is_seated else "since none is given"
+        assumed.append(f"{SPELLED[count] if 0 <= count < 10 else count} players, {why}")
     doubts = doubts_on_case(case, captions, {*stated, *keys}, titled, options)
     return Found(case, tuple(assumed), next(doubts, ""))
 
 
-def _without_other_names(
-    outer: dict[str, str], inner: Collection[str], game: str
+def without_other_names(
+    outer: Mapping[str, str], inner: Collection[str], game: str
 ) -> dict[str, str]:
     """Some parameters say one thing in two ways. Then only the inner one counts."""
     return {name: value for name, value in outer.items() if not is_restated(name, inner, game)}
@@ -79,7 +78,7 @@ def _from_captions(
         if name in stated or name in keys or is_restated(name, stated, captions.game):
             continue
         value = said.values[0]
-        advice = f"give {name} in the table's own title, in a column, or as {name}=VALUE"
+        advice = f"give {name} in the table's own title, in a column, or as {name}={value}"
         if len(said.values) > 1:
             both = " and ".join(said.values)
             raise LabelError((said.cell, f"the titles give {name} as {both}; {advice}"))
@@ -115,12 +114,10 @@ def _explained(cause: str, game: str, values: dict[str, str], titled: str) -> tu
     name = min(named, key=lambda word: word not in values, default="")
     if titled:
         cause += f" (the title says {titled})"
-    if name and name not in values:
-        cause += f"; give it as {name}=VALUE, or name its column with --column HEADER={name}"
     return name, cause
 
 
-def case_or_none(game: str, values: dict[str, str]) -> Case | None:
+def case_or_none(game: str, values: Mapping[str, str]) -> Case | None:
     try:
         return _make_case(game, tuple(values.items()))
     except InputError:

@@ -7,9 +7,11 @@ from oddsaudit.model.game import Case
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.captions import Captions, Said
 from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention
-from oddsaudit.reading.claims.options import Options, column_advice
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.remedies import setting_example
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.options.columns import column_advice
 
 
 def is_restated(name: str, given: Collection[str], game: str) -> bool:
@@ -42,7 +44,8 @@ def doubts_on_case(
         if name in ("summary", UNREAD, USUAL) or is_restated(name, stated, case.game):
             continue
         if not name:
-            is_open = not _gives_rule(options, case.game)
+            has_rules = any(map(words.is_rule, words.parameters))
+            is_open = has_rules and not _gives_rule(options, case.game)
         elif value is not None:
             is_open = name not in stated and value != write(getattr(case.params, name, None))
         elif mention in unused:
@@ -50,19 +53,18 @@ def doubts_on_case(
         else:
             is_open = not any(each in stated or each in known for each in words.meanings(name))
         if is_open:
-            advice = _advice(name, case.game)
-            yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds with {advice}"
+            advice = _advice(name, value, case)
+            yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds, as in {advice}"
 
 
 def doubts_on_words(captions: Captions, options: Options) -> Iterator[str]:
     for cell, about, words in captions.mentions:
-        if about != UNREAD or not words or options.meaning(words, captions.game):
+        if about != UNREAD or not words or options.meaning(words):
             continue
         if not (_gives_rule(options, captions.game) or str(options.trials) in words.split()):
             yield (
-                f"{_where(cell)} has words that were not read; say what they change with a rule's "
-                "KEY=VALUE, metric=NAME, summary=NAME or --trials, "
-                f"or if nothing, use {column_advice(words, 'ignore')}"
+                f"{_where(cell)} has words that were not read; if they change nothing, use "
+                f"{column_advice(words, 'ignore')}, or else give the rule, metric or summary"
             )
 
 
@@ -70,7 +72,11 @@ def _changed_rules(case: Case, options: Options) -> list[str]:
     """KEY=VALUE holds for every table of a file, though it may be meant for one."""
     fields, is_rule = parameters_of(case.game).model_fields, vocabulary(case.game).is_rule
     names = filter(is_rule, options.params)
-    return [name for name in names if getattr(case.params, name) != fields[name].default]
+    return [
+        name
+        for name in names
+        if name in fields and getattr(case.params, name) != fields[name].default
+    ]
 
 
 def _gives_rule(options: Options, game: str) -> bool:
@@ -78,11 +84,18 @@ def _gives_rule(options: Options, game: str) -> bool:
     return any(map(vocabulary(game).is_rule, options.params))
 
 
-def _advice(name: str, game: str) -> str:
-    names, said = vocabulary(game).meanings(name), parameters_of(game).WORDS
-    if len(names) == 1:
-        return f"{name or 'KEY'}=VALUE"
-    return " or ".join(f"{each}=VALUE ({said.get(each, each).format('VALUE')})" for each in names)
+def _advice(name: str, value: str | None, case: Case) -> str:
+    """Returns examples that settle a mention: its own value, and the one that was taken."""
+    words = vocabulary(case.game)
+    rules = [*case.params.VARIANTS, *filter(words.is_rule, words.parameters)]
+    names = words.meanings(name) if name else rules[:1]
+    examples = [f"{name}={value}"] if value else []
+    for each in names:
+        taken = write(getattr(case.params, each, None))
+        example = f"{each}={taken}" if taken != "None" else setting_example(case.game, each)
+        said = case.params.words_for(dict([example.split("=")]))
+        examples.append(f"{example} ({said})" if names[1:] else example)
+    return " or ".join(dict.fromkeys(examples))
 
 
 def _where(cell: Cell) -> str:

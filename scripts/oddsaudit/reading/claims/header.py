@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.claims.keys import KeyReader
+from oddsaudit.reading.claims.keys import KeyReader, Setup
 from oddsaudit.reading.claims.labels import NOTHING, Label, is_understood
-from oddsaudit.reading.claims.options import Options, column_advice
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, words_in
+from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.log import BadCellError
+from oddsaudit.reading.ledger import BadCellError
+from oddsaudit.reading.options.columns import column_advice
 
 
 class Column(NamedTuple):
@@ -23,22 +23,36 @@ class Column(NamedTuple):
     def __str__(self) -> str:
         return quote(self.head.text)
 
+    def advice(self, meaning: str) -> str:
+        """Returns the option that gives this column that meaning."""
+        return column_advice(self.head.text, meaning, self.number)
+
 
 class HeaderReader:
-    def __init__(self, game: str, options: Options, keys: KeyReader) -> None:
-        self._game = game
-        self._options = options
-        self._keys = keys
+    def __init__(self, setup: Setup) -> None:
+        self._game = setup.game
+        self._options = setup.options
+        self._keys = KeyReader(setup)
 
     def columns(self, head: Sequence[Row], width: int, first: Row) -> list[Column]:
         """`first` is the table's first row, where a column without a header has its place."""
-        columns = [
-            self._column(number, stack) if stack else _unnamed(cell_at([*head, first][0], number))
-            for number, stack in enumerate(stacks(head, width), 1)
-        ]
+        columns = []
+        above = list(stacks(head, width))
+        names = [" ".join(cell.text for cell in stack) for stack in above]
+        meanings = self._options.columns.of_row(names)
+        for number, (stack, name, meaning) in enumerate(
+            zip(above, names, meanings, strict=True), 1
+        ):
+            cell = (stack[-1] if stack else cell_at([*head, first][0], number))._replace(text=name)
+            if stack and not meaning:
+                columns.append(self._column(number, stack))
+            else:
+                label = self._options.stated(meaning, name) if meaning else NOTHING
+                columns.append(Column(number, cell, label))
         for index, (left, column) in enumerate(pairwise(list(columns)), 1):
             if column.head.spanned and column.label == left.label and not column.label.key:
-                doubt = f"{column} spans several columns; give each a header of its own"
+                advice = f"say what each holds, as in {column_advice(str(index + 1), 'se')}"
+                doubt = f"{column} spans several columns; {advice}"
                 columns[index] = column._replace(label=column.label._replace(doubt=doubt))
         return columns
 
@@ -55,33 +69,28 @@ class HeaderReader:
 
     def _label(self, stack: list[Cell], text: str) -> Label:
         """A key's name takes the cell below it as its value: "Players" over "2"."""
-        if said := self._options.meaning(text, self._game):
+        if said := self._options.meaning(text):
             return said
         for index in range(len(stack) - 1):
-            key, value = self._options.label(stack[index].text, self._game), stack[index + 1]
+            key, value = self._options.label(stack[index].text), stack[index + 1]
             if key.key and self._keys.is_value(key.key, value.text):
                 others = stack[:index] + stack[index + 2 :]
                 with suppress(BadCellError, ValueError):
                     rest = self._label(others, " ".join(cell.text for cell in others))
                     return self._keys.label(key, value) | rest
-        return self._options.label(text, self._game)
+        return self._options.label(text)
 
     def _doubted(self, label: Label, above: tuple[Cell, ...], head: Cell) -> Label:
         """Unknown words over a short name may be the first half of another name."""
         words = vocabulary(self._game)
         metric = words.metric(label.words)
-        is_whole = len(label.words) > 1 or (
-            metric and stems_of(words_in(metric.name)) == label.words
-        )
+        is_whole = len(label.words) > 1 or (metric and words.stems(metric.name) == label.words)
         unread = [c for c in above if not is_understood(self._label([c], c.text), self._game)]
         if label.key or label.stated or is_whole or not unread:
             return label
-        advice = column_advice(f"{' '.join(cell.text for cell in above)} {head.text}")
-        return label._replace(doubt=f"{quote(unread[-1].text)} is not understood; use {advice}")
-
-
-def _unnamed(cell: Cell) -> Column:
-    return Column(cell.column, cell._replace(text=""), NOTHING)
+        advice = column_advice(f"{' '.join(cell.text for cell in above)} {head.text}", head.text)
+        doubt = f"{quote(unread[-1].text)} is not understood; if it changes nothing, use {advice}"
+        return label._replace(doubt=doubt)
 
 
 def stacks(head: Sequence[Row], width: int) -> Iterator[list[Cell]]:

@@ -1,133 +1,187 @@
-"""Which game a table is about. It is chosen first, and the table is then read in its words."""
+"""Decides which game each row of a grid is about.
+
+Every game lays out the grid in its own words alone, and bids for the rows of its tables with how
+well it understands them. A row is then read only by the game with the best bid.
+"""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from oddsaudit.model.registry import game_names, parameters_of
-from oddsaudit.reading.claims.body import Setup
+from oddsaudit.base.wording import listed
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import stacks
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood
+from oddsaudit.reading.claims.layout import Table
+from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
-from oddsaudit.reading.claims.vocabulary import game_named, stems_of, vocabulary, words_in
+from oddsaudit.reading.claims.remedies import metric_example
+from oddsaudit.reading.claims.vocabulary import game_named, vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
+from oddsaudit.reading.options.columns import column_advice
+from oddsaudit.reading.words import TOTAL
 
 _ROWS_LOOKED_AT = 50
 
 
-class Choice(NamedTuple):
-    game: str
-    common: Label = NOTHING  # what choosing it assumed
-    tie: str = ""  # the problem, if another game fits as well
-    knows_nothing: bool = False  # no game knows a word of the table
+class Fit(NamedTuple):
+    """How well one game reads some rows. The fields are compared in this order."""
 
-
-class _Fit(NamedTuple):
-    """Compared in this order."""
-
-    names: int  # of parameters and metrics that the game knows
-    title: int  # the length of the game's name in a caption
+    told: int  # 2 if the rows name the game, 1 if the user does, -1 if the rows name another
+    names: int  # of headers that it understands, and parameters that are given beside them
+    title: int  # the length of its name in a caption
     has_metric: bool
-    lacking: int  # less than 0: parameters that nothing gives
-    own_names: int  # metrics under their own names, not everyday ones
+    lacking: int  # less than 0: parameters that it needs and nothing gives
+    is_particular: bool  # the metric is named by more than a word such as "total"
 
 
-def games_of(
-    head: Sequence[Row], rows: Sequence[Row], captions: Mapping[str, Captions], setup: Setup
-) -> dict[Choice, Sequence[Row]]:
-    """The rows of each game. Only with a `game` or `params` column can there be several."""
-    options, last = setup.options, head[-1] if head else ()
-    keys = {options.label(cell.text, game_names()[0]).key: cell for cell in last}
-    telling = [keys[key].column for key in (Field.GAME, Field.PARAMS, Field.METRIC) if key in keys]
+class Bid(NamedTuple):
+    fit: Fit
+    table: Table
+    rows: list[Row]
+    captions: Captions
+    labels: dict[str, Label]  # by header
+
+    @property
+    def game(self) -> str:
+        return self.captions.game
+
+
+class Award(NamedTuple):
+    """The rows that a bid has won, and what choosing its game rests on."""
+
+    bid: Bid
+    rows: list[Row]
+    common: Label
+    advice: str  # on another game that the user may mean
+
+
+def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options) -> Iterator[Bid]:
+    """Yields one bid, or with a `game` or `params` column one for each kind of row."""
+    last = table.head[-1] if table.head else ()
+    keys = {options.label(cell.text).key: cell.column for cell in last}
+    telling = [keys[key] for key in (Field.GAME, Field.PARAMS, Field.METRIC) if key in keys]
+    kinds: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     if keys.keys().isdisjoint((Field.GAME, Field.PARAMS)):
-        return {_choose(_names(head, rows), captions, options, options.game): rows}
-    by_texts: dict[tuple[str, ...], Choice] = {}
-    by_game: dict[Choice, list[Row]] = {}
-    for row in rows:
-        cell = cell_at(row, keys[Field.GAME].column) if Field.GAME in keys else None
-        is_named = cell and not is_blank(cell.text) and not cell.text.isdigit()
-        texts = (cell.text,) if cell and is_named else tuple(cell_at(row, n).text for n in telling)
-        if texts not in by_texts:
-            game = _named(cell, keys[Field.GAME], setup) if cell and is_named else options.game
-            by_texts[texts] = _choose(_names(head, [row], telling), captions, options, game)
-        by_game.setdefault(by_texts[texts], []).append(row)
-    return dict(by_game)
+        kinds[()], telling = rows, []
+    for row in rows if telling else ():
+        first = cell_at(row, telling[0]).text
+        is_named = Field.GAME in keys and not is_blank(first) and not first.isdigit()
+        kinds[(first,) if is_named else tuple(cell_at(row, n).text for n in telling)].append(row)
+    for texts, alike in kinds.items():
+        told = int(options.named == options.game)
+        with suppress(ValueError):  # reading the row reports an unknown game
+            if Field.GAME in keys:
+                told = 2 if game_named(texts[0]) == options.game else -1
+        labels = _labels(table.head, alike[: 1 if telling else _ROWS_LOOKED_AT], telling, options)
+        yield Bid(_fit(told, labels, captions, options), table, alike, captions, labels)
 
 
-def _named(cell: Cell, head: Cell, setup: Setup) -> str | None:
-    try:
-        game = game_named(cell.text)
-    except ValueError:
-        return setup.options.game  # reading the row reports it
-    if setup.options.game not in (None, game):
-        setup.log.remark(
-            head, "assumed", f"the game that this column names, not {setup.options.game}"
-        )
-    return game
+def award(bids: Sequence[Bid]) -> Iterator[Award]:
+    """Gives each line to the game with the best bid for it; of equal ones, to the first."""
+    owners: dict[tuple[str, int], Bid] = {}
+    rivals: dict[int, dict[int, Bid]] = defaultdict(dict)
+    ranked = sorted(bids, key=lambda bid: bid.fit, reverse=True)
+    for bid in ranked:
+        for line in map(line_of, bid.rows):
+            if (owner := owners.setdefault(line, bid)).game != bid.game:
+                rivals[id(owner)][id(bid)] = bid
+        for line in map(line_of, bid.table.head):
+            owners.setdefault(line, bid)
+    # A game that finds no metric makes no table of what the best game takes for text.
+    for bid in bids:
+        others = list(rivals[id(bid)].values())
+        is_table = bid.fit.has_metric or ranked[0].game in (each.game for each in (bid, *others))
+        if is_table and (rows := [r for r in bid.rows if owners[line_of(r)].game == bid.game]):
+            advice = _other_game(bid, others) if bid.fit.lacking else ""
+            yield Award(bid, rows, _grounds(bid, others), advice)
 
 
-def _names(head: Sequence[Row], rows: Sequence[Row], only: Collection[int] = ()) -> set[str]:
-    """The headers of the columns that hold something, and the words that head the rows."""
-    rows = rows[:_ROWS_LOOKED_AT]
+def line_of(row: Row) -> tuple[str, int]:
+    return row[0].area, row[0].line
+
+
+def _labels(
+    head: Sequence[Row], rows: Sequence[Row], only: Sequence[int], options: Options
+) -> dict[str, Label]:
+    """Reads the headers of the columns that hold something, and the words that head the rows."""
     used = {cell.column for row in rows for cell in row if not is_blank(cell.text)}
-    names = set()
-    for number, stack in enumerate(stacks(head, max(map(len, head), default=0)), 1):
-        if number in used:
-            names |= {" ".join(cell.text for cell in stack), *(cell.text for cell in stack)}
+    above = [[cell.text for cell in stack] for stack in stacks(head, max(used, default=0))]
+    names = [text for n in sorted(used) for text in (" ".join(above[n - 1]), *above[n - 1])]
     for row in rows:
-        cells = (cell_at(row, number) for number in only) if only else _row_headers(row)
-        names |= {cell.text for cell in cells}
-    return names | {part for name in names for part in name.split("\\")}  # "Coins \ Players"
+        names += (cell.text for cell in ([cell_at(row, n) for n in only] or _row_headers(row)))
+    names += [part for name in names for part in name.split("\\")]  # "Coins \ Players"
+    stated = filter(None, options.columns.of_row([" ".join(texts) for texts in above]))
+    return {name: options.label(name) for name in (*names, options.said) if name} | {
+        meaning: options.stated(meaning, "") for meaning in stated
+    }
 
 
 def _row_headers(row: Row) -> Iterator[Cell]:
     return islice((cell for cell in row if cell.text and not is_figure(cell.text)), 3)
 
 
-def _choose(
-    names: set[str], captions: Mapping[str, Captions], options: Options, given: str | None
-) -> Choice:
-    fits = {game: _fit(names, captions[game], options) for game in game_names()}
-    best = max(fits, key=fits.__getitem__)
-    if given:
-        if fits[given].has_metric and _has_keys_of(best, given, names, options):
-            doubt = f"the table has a parameter of {best}; name that game, or ignore the column"
-            return Choice(given, Label(doubt=doubt))
-        return Choice(given)
-    if not fits[best].has_metric:
-        labels = ((options.label(name, game), game) for name in names for game in fits)
-        return Choice(best, knows_nothing=not any(is_understood(*pair) for pair in labels))
-    if len(tied := [game for game in fits if fits[game] == fits[best]]) > 1:
-        return Choice(best, tie=f"the game can be {' or '.join(tied)}; name it with --game")
-    is_guess = sum(fit[:3] == fits[best][:3] for fit in fits.values()) > 1
-    return Choice(best, Label(assumed=(f"the game {best}, since none is named",) * is_guess))
-
-
-def _has_keys_of(other: str, game: str, names: set[str], options: Options) -> bool:
-    return any(
-        options.label(name, other).key and not is_understood(options.label(name, game), game)
-        for name in names
-    )
-
-
-def _fit(names: set[str], captions: Captions, options: Options) -> _Fit:
-    game = captions.game
+def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Options) -> Fit:
+    game = options.game
     words, fields = vocabulary(game), parameters_of(game).model_fields
-    labels = [options.label(name, game) for name in (*names, options.said)]
-    given = {*options.params, *captions.settings, *(label.key for label in labels)}
-    given |= {name for label in labels for name, _ in label.settings}
-    given |= {name for text in names for name in re.findall(r"(\w+) ?=", text.casefold())}
-    named = {label.words: metric for label in labels if (metric := words.metric(label.words))}
-    has_seats = Field.SEAT in given or any(label.seat is not None for label in labels)
+    known = [t for t, label in labels.items() if is_understood(label, game) or TOTAL.fullmatch(t)]
+    known = [text for text in known if labels[text] != Label(game=game)]  # it counts as the title
+    beside = {*options.params, *captions.settings}
+    beside |= {name for text in labels for name in re.findall(r"(\w+) ?=", text.casefold())}
+    given = beside | {label.key for label in labels.values()}
+    given |= {name for label in labels.values() for name, _ in label.settings}
+    named = [label.words for label in labels.values() if words.metric(label.words)]
+    has_seats = Field.SEAT in given or any(label.seat is not None for label in labels.values())
     is_implied = has_seats and any(metric.implied for metric in words.metrics)
-    in_table = max((len(label.game or "") for label in labels), default=0)
-    return _Fit(
-        len(given.intersection(words.parameters)) + len(set(named.values())),
-        max((in_table, *captions.all("game"))),
-        bool(named or captions.all("metric") or is_implied),
+    named += [words.stems(metric.name) for metric in captions.all("metric")]
+    return Fit(
+        told,
+        len(known) + len(beside.intersection(words.parameters)),
+        max((0, *(len(label.game or "") for label in labels.values()), *captions.all("game"))),
+        bool(named or is_implied),
         -sum(field.is_required() and name not in given for name, field in fields.items()),
-        sum(stems == stems_of(words_in(metric.name)) for stems, metric in named.items()),
+        is_implied or not all(map(words.is_fused, named)),
     )
+
+
+def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
+    """Returns the doubt or the assumption that goes with the choice of this game."""
+    fit = bid.fit
+    if not fit.has_metric:
+        return NOTHING
+    if fit.told > 0:
+        for rival in (each for each in rivals if each.fit.names > fit.names):
+            for name, label in rival.labels.items():
+                if label.key and not is_understood(bid.labels.get(name, label), bid.game):
+                    ignore = column_advice(name, "ignore")
+                    advice = f"name that game, as in --game {rival.game}, or use {ignore}"
+                    return Label(doubt=f"the table has a parameter of {rival.game}; {advice}")
+        return NOTHING
+    if tied := dict.fromkeys(rival.game for rival in rivals if rival.fit == fit):
+        games = listed([bid.game, *tied], conjunction="or")
+        return Label(doubt=f"the game can be {games}; name it, as in --game {bid.game}")
+    is_vague = any(m.about == UNREAD and m.value for m in bid.captions.mentions)
+    if is_vague and (advice := _other_game(bid, rivals)):
+        return Label(doubt=f"{advice}, or else --game {bid.game}")
+    is_guess = any(rival.fit[:4] == fit[:4] for rival in rivals)
+    return Label(assumed=(f"the game {bid.game}, since none is named",) * is_guess)
+
+
+def _other_game(bid: Bid, rivals: list[Bid]) -> str:
+    """Says how to read the table in the game of its title, if that is not the one that won."""
+    for rival in () if bid.fit.told else rivals:
+        if rival.fit.title > bid.fit.title and not rival.fit.lacking:
+            has_seat = any(label.key == Field.SEAT for label in rival.labels.values())
+            columns = [
+                column_advice(name, metric_example(name, rival.game, has_seat, label.chance))
+                for name, label in rival.labels.items()
+                if not is_understood(label, rival.game) and bid.labels.get(name, NOTHING).words
+            ]
+            example = " ".join([f"--game {rival.game}", *columns])
+            return f"the table was read as {bid.game}; if it is {rival.game}, use {example}"
+    return ""

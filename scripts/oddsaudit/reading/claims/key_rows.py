@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from oddsaudit.reading.claims.blocks import holds_levels
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column, stacks
-from oddsaudit.reading.claims.keys import KeyReader
+from oddsaudit.reading.claims.keys import TEXTS, KeyReader, Setup
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label
-from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.rows import filled, stub
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.log import BadCellError, Log
+from oddsaudit.reading.ledger import BadCellError
 
 _FREE_TEXT = (Field.SOURCE, Field.NOTE, Field.GAME, Field.PARAMS)
-_OF_NO_CASE = (Field.TRIALS, Field.IGNORE, Field.SOURCE, Field.NOTE)
+_OF_NO_CASE = (Field.TRIALS, Field.RUNS, *TEXTS)
 
 
 @dataclass
-class Record:
+class KeyedRows:
     """Rows of numbers, with the key rows that hold for them."""
 
     keys: dict[str, tuple[Label, Row]] = field(default_factory=dict)
@@ -30,13 +29,10 @@ class Record:
 class KeyRows:
     """Takes them out of one table. Each holds until a later one gives the same key."""
 
-    def __init__(
-        self, head: Sequence[Row], game: str, options: Options, keys: KeyReader, log: Log
-    ) -> None:
-        self._game = game
-        self._options = options
-        self._keys = keys
-        self._log = log
+    def __init__(self, head: Sequence[Row], setup: Setup) -> None:
+        self._options = setup.options
+        self._keys = KeyReader(setup)
+        self._ledger = setup.ledger
         self._current: dict[str, tuple[Label, Row]] = {}
         self._is_in_header = True
         self.head: list[Row] = []
@@ -44,24 +40,25 @@ class KeyRows:
             if not self._add_to_header(row):
                 self.head.append(row)
 
-    def records(self, rows: Sequence[Row], captions: Captions) -> Iterator[Record]:
+    def records(self, rows: Sequence[Row], captions: Captions) -> Iterator[KeyedRows]:
         start = 0
         if not (self.head or self._current) and self._names_first_column(rows):
             self.head, start = [rows[0]], 1
         while self._is_in_header and start < len(rows) and self._add_to_header(rows[start]):
             start += 1
         self._is_in_header &= start == len(rows)
+        self._ledger.use(chain(*rows[:start]))
         rows = rows[start:]
         if self.head and self._label(stub(self.head[-1])).key in _FREE_TEXT:
-            parts = [Record(rows=list(rows))]
+            parts = [KeyedRows(rows=list(rows))]
         else:
             parts = self._split(rows, captions)
         for part in parts:
             self._current = self._current | part.keys
             if part.rows:
-                yield Record(self._current, part.rows)
+                yield KeyedRows(self._current, part.rows)
 
-    def label(self, columns: list[Column], record: Record) -> list[Column]:
+    def label(self, columns: list[Column], record: KeyedRows) -> list[Column]:
         """The columns with what the key rows say of each."""
         columns = list(columns)
         for key, row in record.keys.values():
@@ -83,18 +80,18 @@ class KeyRows:
         try:
             return self._keys.label(key, cell)
         except BadCellError as error:
-            self._log.caught(error)
+            self._ledger.refuse(error)
             return Label(unread=error.faults[0][1])
 
     def _both(self, label: Label, said: Label, cell: Cell) -> Label:
         try:
             return label | said
         except ValueError as error:
-            self._log.problem(cell, f"{error}; correct one of them")
+            self._ledger.problems.add(cell, f"{error}; correct one of them")
             return label
 
     def _label(self, cell: Cell) -> Label:
-        return NOTHING if is_figure(cell.text) else self._options.label(cell.text, self._game)
+        return NOTHING if is_figure(cell.text) else self._options.label(cell.text)
 
     def _key_of(self, row: Row) -> Label | None:
         """The key that the row's first cell names, if the other cells are its values."""
@@ -151,9 +148,9 @@ class KeyRows:
         keys = {self._label(name).key for name in names}
         return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, *_OF_NO_CASE))
 
-    def _split(self, rows: Sequence[Row], captions: Captions) -> list[Record]:
+    def _split(self, rows: Sequence[Row], captions: Captions) -> list[KeyedRows]:
         """A record ends where a name comes again, or a parameter follows its numbers."""
-        records, names = [Record()], set[str]()
+        records, names = [KeyedRows()], set[str]()
         keys_lead = bool(self._current)
         for row, following in zip_longest(rows, rows[1:]):
             record, first = records[-1], stub(row)
@@ -166,12 +163,13 @@ class KeyRows:
             sets_case = key and key.key not in _OF_NO_CASE and keys_lead
             is_repeated = name in names and (key or not (keys_lead or self.head))
             if record.rows and (is_repeated or (sets_case and following)):
-                records.append(record := Record())
+                records.append(record := KeyedRows())
                 names.clear()
             names.add(name)
             if key:
                 keys_lead |= not record.rows
                 record.keys[key.key] = key, row
+                self._ledger.use(row)
             else:
                 record.rows.append(row)
         return records

@@ -1,45 +1,68 @@
 """The cells along a key, such as 3 under "Players": each gives a label to the numbers it meets."""
 
 import re
-from functools import cache
-from typing import Annotated, Any
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Any, NamedTuple
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, unknown, write
-from oddsaudit.model.registry import parameters_of, split_assignments
+from oddsaudit.model.claim import NET
+from oddsaudit.model.registry import split_assignments
 from oddsaudit.model.summary import TAILS
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, read_label
-from oddsaudit.reading.claims.vocabulary import game_named, vocabulary, words_in
+from oddsaudit.reading.claims.options import MOST_TRIALS, Options
+from oddsaudit.reading.claims.remedies import accepts
+from oddsaudit.reading.claims.vocabulary import game_named, stems_of, vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, is_blank
-from oddsaudit.reading.log import BadCellError
+from oddsaudit.reading.ledger import BadCellError, Ledger
 from oddsaudit.reading.numbers import Notation, is_number
+from oddsaudit.reading.options.columns import column_advice
+from oddsaudit.reading.words import AVERAGE, TOTAL, words_in
 
-TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|all|overall)\W*|[Σ∑]", re.IGNORECASE)
-SUMS_UP = Label(unread="its row sums up other rows")
+_TITLED_SEAT = re.compile(r"(\d{1,3}) ?\((.+)\)")  # as in "5 (dealer)"
+_RANGES = {Field.SEAT: (0, 10**4), Field.LEVEL: (0, 10**9)}
+_RANGES |= dict.fromkeys((Field.TRIALS, Field.RUNS), (1, MOST_TRIALS))
+UNKNOWN_SEAT = Label(unread="its seat has a name")
+TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
-_AVERAGE = re.compile(r"(mean|average|avg)\W*", re.IGNORECASE)
-_DEALER = re.compile(r"(\d{1,3}) ?\((?:the )?dealer\)", re.IGNORECASE)
-_RANGES = {Field.SEAT: (0, 10**4), Field.LEVEL: (0, 10**9), Field.TRIALS: (1, 10**18)}
-_TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
+
+class Setup(NamedTuple):
+    """What holds for all of a grid's tables of one game."""
+
+    options: Options
+    notation: Notation
+    separator: str
+    ledger: Ledger
+
+    @property
+    def game(self) -> str:
+        return self.options.game
+
+
+def sums_up(text: str) -> Label:
+    advice = f"to leave it out, use {column_advice(text, 'ignore')}"
+    return Label(unread=f"its row sums up other rows; {advice}")
 
 
 class KeyReader:
-    def __init__(self, game: str, notation: Notation) -> None:
-        self._game = game
-        self._words = vocabulary(game)
-        self._notation = notation
+    def __init__(self, setup: Setup) -> None:
+        self._game = setup.game
+        self._words = vocabulary(setup.game)
+        self._notation = setup.notation
+        self._seats = setup.options.seats
 
     def label(self, key: Label, cell: Cell) -> Label:
         """Raises BadCellError."""
-        if key.key in _TEXTS:
+        if key.key in TEXTS:
             return NOTHING
         if is_blank(cell.text):
             return Label(summary="") if key.key == Field.SUMMARY else NOTHING
-        if TOTAL.fullmatch(cell.text):
-            return SUMS_UP
+        if cell.unclear:
+            return Label(unread=cell.unclear)
+        if key.key == Field.SEAT and (seat := self._seats.seat(cell.text)):
+            return key._replace(key="", seat=seat)
+        if TOTAL.fullmatch(cell.text) and key.key != Field.METRIC:
+            return sums_up(cell.text)
         try:
             return self._label(key, cell)
         except ValueError as error:
@@ -56,7 +79,7 @@ class KeyReader:
             return self._words.choice(key, text) is not None
         if key == Field.SEAT and not is_figure(text):
             label = read_label(f"{text} seat", self._game)  # "1st", "second"
-            return label.seat is not None and not label.words
+            return bool(self._seats.seat(text)) or (label.seat is not None and not label.words)
         return key not in (Field.METRIC, Field.SUMMARY) and is_figure(text)
 
     def _label(self, key: Label, cell: Cell) -> Label:
@@ -66,20 +89,32 @@ class KeyReader:
                     return NOTHING
                 return Label(unread="it is of another game; give each game a table of its own")
             case Field.PARAMS:
-                return Label(settings=frozenset(_assignments(cell.text).items()))
+                return Label(settings=frozenset(self._assignments(cell.text).items()))
             case Field.METRIC | Field.ORIGIN:
                 return read_label(cell.text, self._game)._replace(key="")
             case Field.SUMMARY:
                 return self._summary(cell.text)
-            case Field.SEAT | Field.LEVEL | Field.TRIALS:
+            case Field.SEAT | Field.LEVEL | Field.TRIALS | Field.RUNS:
                 return self._count(key, cell)
         return self._setting(key.key, cell)
+
+    def _assignments(self, text: str) -> dict[str, str]:
+        text = re.sub(r"\s*=\s*", "=", " ".join(text.split()))
+        given = split_assignments(filter(None, re.split(r"[,;]? |[,;](?=[A-Za-z])", text)))
+        settings = {}
+        for typed, value in given.items():
+            name = typed if typed in self._words.parameters else typed.casefold()
+            value = self._words.choice(name, value) or value
+            settings[name] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", value)
+        return settings
 
     def _summary(self, text: str) -> Label:
         name = "_".join(text.casefold().split())
         if name in TAILS or re.fullmatch(r"q\d\d?(\.\d{1,6})?", name):
             return Label(summary=name)
         label = read_label(text, self._game)
+        if name == NET:
+            return Label(summary="mean", net=True)
         if label.key or label.words:
             raise ValueError(unknown("summary", text, ("mean", "sd", "median", "q90", *TAILS)))
         return label
@@ -88,12 +123,13 @@ class KeyReader:
         field, named = Field(key.key), key._replace(key="")
         low, high = _RANGES[field]
         # pandas writes a seat as 1.000 if asked for three decimals.
-        text = cell.text if field is Field.TRIALS else re.sub(r"^(\d+)\.0+$", r"\1", cell.text)
+        text = cell.text if low else re.sub(r"^(\d+)\.0+$", r"\1", cell.text)
         if (count := self._notation.count(cell._replace(text=text), low, high)) is not None:
             counted: dict[str, Any] = {field: count}
             return named._replace(**counted)
-        if field is Field.SEAT and (dealer := _DEALER.fullmatch(text)):
-            return named._replace(seat=int(dealer[1]))
+        titled = _TITLED_SEAT.fullmatch(text) if field is Field.SEAT else None
+        if titled and stems_of(words_in(titled[2])) <= self._words.play:
+            return named._replace(seat=int(titled[1]))
         if not cell.fault and not is_number(text):
             for spelled in (text, f"{text} {field}", f"{field} {text}"):
                 label = read_label(spelled, self._game)
@@ -124,6 +160,8 @@ class KeyReader:
         if re.fullmatch(r"\d+(\+\d+)*", cell.text, re.ASCII):
             return cell.text
         if _is_wording(cell.text):
+            if name not in self._words.choices and accepts(self._game, name, cell.text):
+                return cell.text
             return self._words.choice(name, cell.text)
         try:
             number = self._notation.amount(cell)
@@ -134,32 +172,13 @@ class KeyReader:
         return write(number.value)
 
     def _no_value(self, key: str, text: str) -> Label:
-        if _AVERAGE.fullmatch(text):
-            return SUMS_UP
+        if AVERAGE.fullmatch(text):
+            return sums_up(text)
+        if key == Field.SEAT:
+            return UNKNOWN_SEAT
         choices = " or ".join(self._words.choices.get(key, {}).values())
         return Label(unread=f"{quote(text)} is no value of {key}; write {choices or 'a number'}")
 
 
 def _is_wording(text: str) -> bool:
     return not is_figure(text) and re.search(r"[^\W\d_]{2}|^\D+$", text) is not None
-
-
-def _assignments(text: str) -> dict[str, str]:
-    text = re.sub(r"\s*=\s*", "=", " ".join(text.casefold().split()))
-    given = split_assignments(filter(None, re.split(r"[,;]? |[,;](?=[a-z])", text)))
-    return {name: re.sub(r"^(\d+),(\d+)$", r"\1.\2", value) for name, value in given.items()}
-
-
-def accepts(game: str, parameter: str, text: str) -> bool:
-    """Whether the parameter can have this value, whatever the others are."""
-    try:
-        _validator(game, parameter).validate_python(text)
-    except (ValidationError, KeyError):
-        return False
-    return True
-
-
-@cache
-def _validator(game: str, parameter: str) -> TypeAdapter[Any]:
-    field = parameters_of(game).model_fields[parameter]
-    return TypeAdapter(Annotated[field.annotation, field])

@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from oddsaudit.model.claim import Origin
-from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims import vocabulary as known
-from oddsaudit.reading.claims.phrases import TRIAL_WORDS, Phrases, find_phrases
-from oddsaudit.reading.claims.vocabulary import Stems, core_of, stems_of, vocabulary, words_in
+from oddsaudit.reading import words as known
+from oddsaudit.reading.claims.phrases import GAME_WORDS, RUN_WORDS, Phrases, find_phrases
+from oddsaudit.reading.claims.vocabulary import LONGEST_NAME, Stems, core_of, stems_of, vocabulary
+from oddsaudit.reading.formats.cells import TAG
+from oddsaudit.reading.words import words_in
 
 
 class Field(StrEnum):
@@ -24,6 +25,7 @@ class Field(StrEnum):
     SUMMARY = "summary"
     ORIGIN = "origin"
     TRIALS = "trials"
+    RUNS = "runs"  # the games, or beside a number of games, how often they were played
     SOURCE = "source"
     NOTE = "note"
     IGNORE = "ignore"
@@ -37,7 +39,8 @@ _FIELD_NAMES = {
     Field.LEVEL: "level",
     Field.SUMMARY: "summary",
     Field.ORIGIN: "origin",
-    Field.TRIALS: TRIAL_WORDS,
+    Field.TRIALS: f"({GAME_WORDS})( (per|in each|each) ({RUN_WORDS}|run|rep|replication))?",
+    Field.RUNS: RUN_WORDS,
     Field.SOURCE: "source",
     Field.NOTE: "notes?",
     Field.IGNORE: "ignore|index|level [01]|unnamed \\d+( level \\d+)?|row|id|seed|random seed",
@@ -55,6 +58,7 @@ class Label(NamedTuple):
     level: int | None = None
     summary: str | None = None  # "mean", or the name of a `Summary`
     trials: int | None = None
+    runs: int | None = None
     origin: Origin | None = None
     error: str | None = None  # the author's uncertainty: "se", "±" or "interval"
     end: str | None = None  # of an interval: "low" or "high"
@@ -65,6 +69,8 @@ class Label(NamedTuple):
     chance: bool = False  # says "probability", or the like
     counted: bool = False  # says "frequency", or the like
     printed: bool = False  # says "value", or the like
+    net: bool = False  # an amount less the ante
+    is_duel: bool = False  # its words make sense only between two players
     stated: bool = False  # by the long form or by --column, so that nothing is left to assume
     or_else: frozenset[tuple[str, str]] = frozenset()  # what its empty cells may stand for
     unknown: str = ""  # a row's header, if it is not understood
@@ -105,12 +111,15 @@ def _both(name: str, one: Any, other: Any) -> Any:
 @lru_cache(maxsize=2**14)
 def read_label(text: str, game: str) -> Label:
     """In that game's words. Words that mean nothing stay in `words`, where they name no metric."""
-    if not words_in(text[: known.LONGEST_NAME]):
+    if not words_in(text[:LONGEST_NAME]):
         return NOTHING
-    if len(text) <= known.LONGEST_NAME:
+    names = vocabulary(game)
+    if words_in(text) in (words_in(metric.name) for metric in names.metrics):
+        return Label(words=names.stems(text))  # a game's own names come before any word of ours
+    if len(text) <= LONGEST_NAME and not TAG.search(text):
         for spelling in (text, text.casefold()):  # "sEaT" is one word, and "SeatWins" two
             label = _describe(find_phrases(spelling, game), game)
-            if label and label.words and vocabulary(game).metric(label.words):
+            if label and label.words and names.metric(label.words):
                 return label
             if key := key_named(spelling, game):
                 return Label(key)
@@ -124,7 +133,7 @@ def read_label(text: str, game: str) -> Label:
 @lru_cache(maxsize=2**14)
 def key_named(text: str, game: str) -> str:
     """The parameter or the `Field` that the whole text names, or ""."""
-    if len(text) > known.LONGEST_NAME or not words_in(text):
+    if len(text) > LONGEST_NAME or not words_in(text):
         return ""
     if parameter := vocabulary(game).parameter(text):
         return parameter
@@ -136,12 +145,6 @@ def is_understood(label: Label, game: str) -> bool:
     return vocabulary(game).metric(label.words) is not None if label.words else label != NOTHING
 
 
-def readings(text: str) -> list[Label]:
-    """The label in each game that understands it: for the layout, which comes before the game."""
-    labels = ((read_label(text, game), game) for game in game_names())
-    return [label for label, game in labels if is_understood(label, game)]
-
-
 def borrow(label: Label, before: Label) -> Label:
     """A header such as "Median" or "Exact" alone goes on about the metric before it."""
     is_other_summary = label.summary not in (None, before.summary or "mean")
@@ -150,6 +153,7 @@ def borrow(label: Label, before: Label) -> Label:
     if not (is_other_summary or label.origin or label.percent):
         return label
     lent = label._replace(words=before.words, settings=before.settings, seat=before.seat)
+    lent = lent._replace(net=before.net, is_duel=before.is_duel)
     return lent if label.summary else lent._replace(summary=before.summary, level=before.level)
 
 
@@ -167,6 +171,11 @@ def _describe(phrases: Phrases, game: str) -> Label | None:
         settings.add((names.rule_words[rest[0]], rest.pop()))
     if not names.metric(stems_of(rest)) and (others := without_title(rest, game)) != rest:
         rest, facts["game"] = others, game
+    if known.NET.intersection(rest) and not names.metric(stems_of(rest)):
+        rest = _as_net(rest, facts, game)
+    if header := names.duel.get(stems_of(rest)):
+        meant = read_label(header, game)
+        facts |= {"words": meant.words, "seat": meant.seat, "is_duel": True}
     said = set(rest)
     is_exact, is_simulated = bool(said & known.EXACT), bool(said & known.SIMULATED)
     if (is_exact and is_simulated) or len(dict(settings)) < len(settings) or rest == ["p"]:
@@ -186,6 +195,18 @@ def _describe(phrases: Phrases, game: str) -> Label | None:
         printed=bool(said & (known.PRINTED | known.FORM)),
     )._replace(**facts)
     return label._replace(words=frozenset()) if facts and label.words <= names.units else label
+
+
+def _as_net(rest: list[str], facts: dict[str, Any], game: str) -> list[str]:
+    """Returns the words with the game's amount in place of "net" or "profit", and notes that."""
+    amount = vocabulary(game).amount()
+    others = [word for word in rest if word not in known.NET]
+    if not amount:
+        return rest
+    if others[-1:] and others[-1].isdigit():  # as in `net_2`
+        facts.setdefault("seat", int(others.pop()))
+    facts["net"] = True
+    return [*others, *vocabulary(game).fuse(" ".join(words_in(amount.name))).split()]
 
 
 def without_title(words: list[str], game: str) -> list[str]:

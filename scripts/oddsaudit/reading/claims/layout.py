@@ -4,9 +4,18 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from oddsaudit.reading.claims.labels import Field, readings
-from oddsaudit.reading.claims.rows import Sort, as_text, filled, names_key, sorted_rows, stub
-from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK
+from oddsaudit.reading.claims.labels import Field
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.rows import (
+    RowSorter,
+    Sort,
+    as_text,
+    filled,
+    key_in,
+    names_metric,
+    stub,
+)
+from oddsaudit.reading.claims.texts import is_note
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
@@ -37,14 +46,15 @@ class Table:
 
 
 @dataclass
-class Layout:
+class GridLayout:
     tables: list[Table]
     texts: list[Cell]  # every line that is no part of a table
 
 
-def find_layout(grid: Grid) -> Layout:
-    builder = _Builder(grid.separator)
-    for sort, row in sorted_rows(grid):
+def find_layout(grid: Grid, options: Options) -> GridLayout:
+    """Finds the tables as one game sees them, since only its words tell a header from a title."""
+    builder = _Builder(grid.separator, options)
+    for sort, row in RowSorter(grid, options):
         builder.add(sort, row)
     tables, last = builder.finish()
     texts = [*(cell for t in tables for section in t.sections for cell in section.above), *last]
@@ -56,11 +66,12 @@ def find_layout(grid: Grid) -> Layout:
         if grid.separator == " " and table.head:
             table.head = _over_row_names(table.head, rows)
     limits.CELLS.check(cells, grid.name)
-    return Layout(tables, texts)
+    return GridLayout(tables, texts)
 
 
 class _Builder:
-    def __init__(self, separator: str) -> None:
+    def __init__(self, separator: str, options: Options) -> None:
+        self._options = options
         self._separator = separator
         self._tables: list[Table] = []
         self._open: Table | None = None
@@ -71,7 +82,11 @@ class _Builder:
     def add(self, sort: Sort, row: Row) -> None:
         if sort is Sort.TEXT and self._is_part_of_header(row):
             sort = Sort.WORDS
-        if sort is Sort.WORDS and self._is_long_form and not _has_key(row):
+        if (
+            sort is Sort.WORDS
+            and self._is_long_form
+            and sum(bool(self._key(c.text)) for c in row) < 2
+        ):
             sort = Sort.NUMBERS  # a row whose number is missing or bad
         if sort is Sort.WORDS:
             self._add_words(row)
@@ -88,13 +103,16 @@ class _Builder:
         self._drop_head(len(self._head))
         return self._tables, self._texts
 
+    def _key(self, text: str) -> str:
+        return key_in(text, self._options)
+
     def _is_part_of_header(self, row: Row) -> bool:
         """A lone cell can be: a key's name, a name over some columns, or a unit under one."""
         cells = filled(row)
         if len(cells) != 1 or len(cells[0].text.split()) > _LONGEST_GROUP:
             return False
         text = cells[0].text
-        if names_key(text) and not (NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)):
+        if self._key(text) and not is_note(text):
             return True
         if self._head:
             return cells[0].column > stub(self._head[0]).column
@@ -109,15 +127,14 @@ class _Builder:
             self._drop_head(len(self._head))
         self._head.append(row)
         self._drop_head(len(self._head) - _MOST_HEADER_ROWS)
-        keys = {label.key for cell in row for label in readings(cell.text)}
-        self._is_long_form = keys >= {Field.PARAMS, Field.METRIC}
+        self._is_long_form = {self._key(cell.text) for cell in row} >= {Field.PARAMS, Field.METRIC}
 
     def _add_numbers(self, row: Row, is_labelled: bool) -> None:
         if is_labelled:
             self._drop_head(len(self._head))
         if self._open and (is_labelled != self._open.is_labelled or self._turns_round(row)):
             self._close()
-        if not (self._open or self._head or is_labelled) and _is_title_with_number(row):
+        if not (self._open or self._head or is_labelled) and self._is_title_with_number(row):
             self._texts.append(as_text(row, self._separator))
         elif not self._open:
             self._drop_titles_from_head(row)
@@ -129,6 +146,11 @@ class _Builder:
         else:
             self._open.sections[-1].rows.append(row)
 
+    def _is_title_with_number(self, row: Row) -> bool:
+        first, *others = (cell.text for cell in filled(row))
+        is_name = self._key(first) or names_metric(first, self._options)
+        return len(others) == 1 and not (is_figure(first) or is_name)
+
     def _turns_round(self, row: Row) -> bool:
         """After a break, a row of numbers that starts with a key's name heads a new table."""
         assert self._open
@@ -137,7 +159,7 @@ class _Builder:
             return False
         if not self._open.head:  # its rows name themselves, and go on
             return bool(self._texts) and self._starts_again(row)
-        return len(filled(row)) > 2 and names_key(stub(row).text)
+        return len(filled(row)) > 2 and bool(self._key(stub(row).text))
 
     def _starts_again(self, row: Row) -> bool:
         assert self._open
@@ -146,9 +168,9 @@ class _Builder:
     def _has_only_keys(self, table: Table) -> bool:
         rows = table.sections[0].rows
         is_short = len(table.sections) == 1 and len(rows) <= _MOST_HEADER_ROWS
-        is_under_keys = table.head and all(names_key(c.text) for c in filled(table.head[-1]))
+        is_under_keys = table.head and all(self._key(c.text) for c in filled(table.head[-1]))
         return is_short and all(
-            names_key(stub(row).text) or (is_under_keys and not row[0].text) for row in rows
+            self._key(stub(row).text) or (is_under_keys and not row[0].text) for row in rows
         )
 
     def _gives_case(self, table: Table) -> list[Cell]:
@@ -160,7 +182,7 @@ class _Builder:
         if len(table.head) == len(rows) == 1 and is_figure(stub(rows[0]).text):
             pairs = [list(pair) for pair in zip(table.head[0], rows[0], strict=False)]
             pairs += [[]] * (len(table.head[0]) != len(rows[0]))
-        if not all(len(pair) == 2 and names_key(pair[0].text) for pair in pairs):
+        if not all(len(pair) == 2 and self._key(pair[0].text) for pair in pairs):
             return []
         return [name._replace(text=f"{name.text} = {value.text}") for name, value in pairs]
 
@@ -183,29 +205,18 @@ class _Builder:
         while len(self._head) > 0 and len(cells := filled(self._head[0])) == 1:
             left = min(stub(row).column for row in (*self._head[1:], first))
             is_only_name = len(self._head) == 1 == len(filled(first))
-            if cells[0].column > left or names_key(cells[0].text) or is_only_name:
+            if cells[0].column > left or self._key(cells[0].text) or is_only_name:
                 break
             self._drop_head(1)
         is_one_column = len(first) == 1 and not self._head
-        if is_one_column and self._texts and readings(self._texts[-1].text):
+        if is_one_column and self._texts and self._options.understood(self._texts[-1].text):
             self._head = [(self._texts.pop(),)]
-
-
-def _has_key(row: Row) -> bool:
-    return sum(names_key(cell.text) for cell in row) > 1
 
 
 def _follows(row: Row, above: Row) -> bool:
     """A rule may stand between two rows of a header, as in Markdown; a row of one cell may not."""
     gap = row[0].line - above[-1].line
     return gap == 1 or (gap == 2 and len(row) == len(above) and not (row[0].text and above[0].text))
-
-
-def _is_title_with_number(row: Row) -> bool:
-    first, *others = filled(row)
-    if len(others) != 1 or is_figure(first.text):
-        return False
-    return not any(label.key or label.words or label.summary for label in readings(first.text))
 
 
 def _over_row_names(head: list[Row], rows: list[Row]) -> list[Row]:
@@ -230,7 +241,7 @@ def _place_lines_below(tables: list[Table], last: list[Cell]) -> None:
         for line in lines:
             hangs = line.line == end + count + 1
             is_apart = line.line + len(lines) - count < start  # from the table below
-            if NOTE_MARK.match(line.text) or FOOTNOTE_MARK.match(line.text):
+            if is_note(line.text):
                 is_below = hangs or is_apart
             else:
                 is_first = _is_caption(line) and not any(map(_is_caption, lines[:count]))

@@ -1,51 +1,81 @@
 """Puts a claim together from its value, its scale and its errors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from oddsaudit.base.fields import quote
-from oddsaudit.model.claim import Claim, Origin, StatedError
+from oddsaudit.model.claim import Claim, Origin, StatedError, UnreadCount
 from oddsaudit.model.printed import Printed, spans_a_count
-from oddsaudit.reading.claims.body import Setup
+from oddsaudit.reading.claims.counts import counts_in
+from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
-from oddsaudit.reading.claims.uncertainty import Errors, NoUncertaintyError
-from oddsaudit.reading.claims.values import Value
+from oddsaudit.reading.claims.uncertainty import Errors, NoUncertaintyError, Value
+from oddsaudit.reading.figures import split_figure
+from oddsaudit.reading.ledger import Excuse, Ledger
 from oddsaudit.reading.numbers import LARGEST, Notation
 
 _HALF, _PERCENT = Fraction(1, 2), Fraction(1, 100)
 
 
-def make_claims(values: Sequence[Value], setup: Setup) -> Iterator[Claim]:
-    for value, scale in zip(values, find_scales(values, setup.notation, setup.log), strict=True):
+def make_claims(
+    values: Sequence[Value],
+    unread: Sequence[int],
+    notation: Notation,
+    ledger: Ledger,
+    options: Mapping[str, Options],
+) -> Iterator[Claim]:
+    """Yields the claims, and enters their numbers as used. `unread` are the file's large counts."""
+    counts = _as_games(unread)
+    for value, scale in zip(values, find_scales(values, unread, notation, ledger), strict=True):
+        entry, games = value.entry, value.quantity.trials
+        own = games.others
+        if games.is_open and not value.figure.out_of:
+            own += _as_games(counts_in(entry.note, entry.captions.game)) if entry.note else ()
+            own = (*own, *counts) if own else counts
         try:
-            yield _claim(value, scale, setup)
+            yield _claim(value, scale, own, options[entry.captions.game], notation, ledger)
         except ValueError as error:
-            setup.log.problem(value.entry.cell, str(error))
+            ledger.problems.add(entry.cell, str(error))
 
 
-def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
+def _as_games(counts: Iterable[int]) -> tuple[UnreadCount, ...]:
+    return tuple(UnreadCount(count, f"--trials {count}") for count in counts)
+
+
+def _claim(
+    value: Value,
+    scale: Scale,
+    unread: tuple[UnreadCount, ...],
+    options: Options,
+    notation: Notation,
+    ledger: Ledger,
+) -> Claim:
     entry, quantity, figure = value.entry, value.quantity, value.figure
-    trials = quantity.trials
+    trials = quantity.trials.games
     if figure.out_of:
-        trials = _whole(value, figure.out_of, setup.notation)
+        trials = _whole(value, figure.out_of, notation)
     if trials and (figure.out_of or scale.counted):
-        count = value.number.value if figure.out_of else count_of(value, setup.notation) or 0
+        count = value.number.value if figure.out_of else count_of(value, notation) or 0
         printed = Printed(f"{count} of {trials}", Fraction(count) / trials, None)
         factor = Fraction(1, trials)
     elif figure.one_in:
-        printed, factor = _one_in(value, setup.notation), Fraction(1)
+        printed, factor = _one_in(value, notation), Fraction(1)
     else:
-        printed = _printed(value, scale, setup.notation)
+        printed = _printed(value, scale, notation)
         factor = _PERCENT if printed.percent else Fraction(1)
     has_error = value.errors or (figure.number and (figure.error or figure.low))
-    error = _error(value, printed, factor, setup) if has_error else None
+    error = _error(value, printed, factor, notation, ledger) if has_error else None
+    if figure.number == entry.cell.text or not split_figure(entry.cell.text):
+        ledger.use([entry.cell])
+    else:
+        ledger.use_parts(entry.cell, figure.parts if error or not has_error else [figure.number])
     doubt = quantity.doubt or scale.doubt
-    if not doubt and quantity.doubt_on_trials and _is_no_count(printed, quantity):
-        doubt = quantity.doubt_on_trials
+    if not doubt and quantity.trials.doubt and _is_no_count(printed, quantity):
+        doubt = quantity.trials.doubt
     origin = Origin.SIMULATED if has_error and not error else quantity.origin
     return Claim(
-        source=entry.source or setup.log.name,
+        source=entry.source or ledger.name,
         case=quantity.case,
         key=quantity.key,
         level=quantity.summary.level,
@@ -58,26 +88,31 @@ def _claim(value: Value, scale: Scale, setup: Setup) -> Claim:
         origin=origin,
         assumed=quantity.assumed + scale.assumed,
         doubt=doubt,
+        runs=quantity.trials.runs if error else None,
+        tolerance=options.tolerance,
+        unread_counts=unread,
+        stake=quantity.stake,
     )
 
 
 def _is_no_count(printed: Printed, quantity: Quantity) -> bool:
-    games = quantity.trials or 0
+    games = quantity.trials.games or 0
     return not quantity.no_chance and not spans_a_count(printed.low, printed.high, games)
 
 
-def _error(value: Value, printed: Printed, factor: Fraction, setup: Setup) -> StatedError | None:
+def _error(
+    value: Value, printed: Printed, factor: Fraction, notation: Notation, ledger: Ledger
+) -> StatedError | None:
     try:
-        error = Errors(value, printed, factor, setup.notation).stated()
+        error = Errors(value, printed, factor, notation).stated()
         if not error or value.quantity.no_chance or error.se <= _HALF:
+            ledger.use(each.cell for each in value.errors)
             return error
         reason = "it is too large to be the error of a chance"
     except NoUncertaintyError as fault:
         reason = str(fault)
-    entry, figure = value.entry, value.figure
-    own = list(filter(None, (figure.error, figure.low, figure.high)))
-    for cell, texts in [(e.cell, [e.cell.text]) for e in value.errors] or [(entry.cell, own)]:
-        setup.log.not_checked(cell, texts, reason, entry.column.head.text, entry.source)
+    for entry in (value.entry, *value.errors):
+        ledger.excuse(entry.cell, Excuse(reason, entry.column.head.text, entry.source))
     return None
 
 
@@ -102,7 +137,7 @@ def _printed(value: Value, scale: Scale, notation: Notation) -> Printed:
 def _needs_sign(value: Value) -> bool:
     """Whether a bare percentage would mean something else, once it is away from its header."""
     number = value.number
-    could_be_count = number.decimals == 0 and value.quantity.trials
+    could_be_count = number.decimals == 0 and value.quantity.trials.games
     return bool(0 < number.value <= 1 or could_be_count)
 
 

@@ -9,8 +9,9 @@ from oddsaudit.reading.claims.phrases import SPELLED, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
 from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, is_sentence, sentences_of
 from oddsaudit.reading.claims.unread import USUAL_RULES, speaks_of_play, unread_words
-from oddsaudit.reading.claims.vocabulary import spell, vocabulary, word_set
-from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import TAG, Cell
+from oddsaudit.reading.words import spell, word_set
 
 UNREAD, USUAL = "unread words", "usual rules"
 _VARIED = word_set("variant variants variation modified biased loaded weighted")
@@ -21,6 +22,7 @@ DERIVED = word_set(
     "shortest range net conditional log logarithm thousands minutes hours seconds rounds"
 )
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
+_TAG_AT_A_NUMBER = re.compile(rf"{TAG.pattern}\d+|\d+{TAG.pattern}")
 _OURS = word_set("my our house family")
 _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10])})(?: [,:]|$)")
 
@@ -42,7 +44,7 @@ def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
     for word, name in sorted(spoken_of.items()):
         if f" {word} " in text:
             yield Mention(cell, name, words.choices.get(name, {}).get(word))
-    if _MAY_COUNT_PLAYERS.search(spell(cell.text)):
+    if "players" in words.parameters and _MAY_COUNT_PLAYERS.search(spell(cell.text)):
         yield Mention(cell, "players")
 
 
@@ -67,8 +69,10 @@ def departures_in(paragraph: Cell, game: str) -> Iterator[Mention]:
 
 
 def unread_in(cell: Cell, game: str) -> Iterator[Mention]:
-    """Not of a footnote, nor of a sentence that reports a result."""
+    """Yields the words of a title that were not read. A footnote or a result is no title."""
     text = cell.text
+    if tag := _TAG_AT_A_NUMBER.search(text):
+        yield Mention(cell, UNREAD, tag[0])
     if FOOTNOTE_MARK.match(text):
         return
     if is_sentence(text) and not all(number.isdigit() for number in numbers_in(text, [game])):

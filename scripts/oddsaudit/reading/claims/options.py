@@ -1,108 +1,146 @@
-"""What the user says about a file: the game, the trials, KEY=VALUE and --column HEADER=MEANING."""
+"""What the user says about a file, checked once and then put in the words of each game."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import cast
 
 from oddsaudit.base.errors import Problems
 from oddsaudit.base.fields import parse_whole, quote, unknown
 from oddsaudit.model.registry import game_names
 from oddsaudit.model.summary import TAILS
-from oddsaudit.reading.claims.labels import Field, Label, is_understood, key_named, read_label
+from oddsaudit.reading.claims.labels import (
+    NOTHING,
+    Field,
+    Label,
+    is_understood,
+    key_named,
+    read_label,
+)
 from oddsaudit.reading.claims.phrases import find_phrases
-from oddsaudit.reading.claims.vocabulary import game_named, vocabulary, words_in
+from oddsaudit.reading.claims.vocabulary import game_named, vocabulary
+from oddsaudit.reading.options.columns import StatedColumns
+from oddsaudit.reading.options.seats import SeatNames
+from oddsaudit.reading.options.shares import parse_share
 
-_MOST_TRIALS = 10**18
+MOST_TRIALS = 10**18
 _AS_LABEL = {Field.METRIC: "{}", Field.SUMMARY: "{}", Field.SEAT: "seat {}", Field.ORIGIN: "{}"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Options:
-    """These come after a table's own rows and columns, and before its captions."""
+    """The user's options for one game. A table's own cells come before them, its captions after."""
 
-    game: str | None = None
+    game: str
+    named: str | None = None  # the game that the user has named, if any
     trials: int | None = None
-    params: Mapping[str, str] = field(default_factory=dict)
+    params: Mapping[str, str] = field(default_factory=dict)  # those that this game has
     said: str = ""  # the metric, summary, seat and origin, as a header would give them
-    columns: Mapping[str, str] = field(default_factory=dict)  # by `header_form`
-    used: set[str] = field(default_factory=set, compare=False)  # of `columns`, so far
+    columns: StatedColumns = field(default_factory=StatedColumns)
+    seats: SeatNames = field(default_factory=SeatNames)
+    tolerance: Fraction = Fraction(0)
 
-    @classmethod
-    def checked(
-        cls,
-        game: str | None,
-        trials: int | None,
-        params: Mapping[str, str],
-        columns: Mapping[str, str],
-    ) -> "Options":
-        """Raises InputError with every problem."""
-        problems, given = Problems(), {name: str(value) for name, value in params.items()}
-        game = given.pop(Field.GAME, game)
-        games = game_names()
-        with problems.caught():
-            game = None if game is None else game_named(game)
-            games = (game,) if game else games
-        with problems.caught("trials "):
-            if Field.TRIALS in given:
-                trials = parse_whole(given.pop(Field.TRIALS), 1, _MOST_TRIALS)
-        said = {key: text.format(given.pop(key)) for key, text in _AS_LABEL.items() if key in given}
-        if said.get(Field.SUMMARY, "").replace(" ", "_") in TAILS:  # its level is the table's
-            said[Field.SUMMARY] = f"summary {said[Field.SUMMARY]}"
-        for key, text in said.items():
-            if not any(_is_meaning(text, game) for game in games):
-                valid = ", ".join(_examples(key, games))
-                problems.append(
-                    f"{key}={quote(params[key])} is not understood; write one of: {valid}"
-                )
-        names = list(dict.fromkeys(name for game in games for name in vocabulary(game).parameters))
-        settings = {}
-        for name, value in given.items():
-            keys = (name, *(key_named(name, game) for game in games))
-            if parameter := next((key for key in keys if key in names), None):
-                settings[parameter] = value
-            else:
-                problems.append(unknown("parameter", name, names))
-        for header, meaning in columns.items():
-            if not any(_is_meaning(meaning, game) for game in games):
-                metrics = (metric.name for game in games for metric in vocabulary(game).metrics)
-                known = dict.fromkeys([*names, *metrics, *Field, "printed", "se"])
-                problems.append(f"--column {quote(header)}: {unknown('meaning', meaning, known)}")
-        problems.raise_any()
-        meanings = {header_form(header): meaning for header, meaning in columns.items()}
-        return cls(game, trials, settings, " ".join(said.values()), meanings)
+    def label(self, header: str) -> Label:
+        """Returns what the user says that the header means, or else what its words say."""
+        return self.meaning(header) or self._read(header)
 
-    def meaning(self, header: str, game: str) -> Label | None:
-        """What --column says of this header. A meaning may be any header that is understood."""
-        if not self.columns or (meaning := self.columns.get(header_form(header))) is None:
-            return None
-        self.used.add(header_form(header))
-        if meaning in (*Field, *vocabulary(game).parameters):
+    def understood(self, text: str) -> Label | None:
+        """Returns what the text's own words say, unless one of them means nothing in this game."""
+        label = self._read(text)
+        return label if is_understood(label, self.game) else None
+
+    def meaning(self, header: str) -> Label | None:
+        meaning = self.columns.of_header(header)
+        return None if meaning is None else self.stated(meaning, header)
+
+    def stated(self, meaning: str, header: str) -> Label:
+        """Returns the label that `--column HEADER=MEANING` gives."""
+        words = vocabulary(self.game)
+        is_metric = any(metric.name == meaning for metric in words.metrics)
+        if meaning in (*Field, *words.parameters) and not is_metric:
             return Label(meaning)
-        label = read_label(meaning, game)
+        label = self._read(meaning)
         if label.key:
             return label
         # The games in a header such as "Wins (our class, 50 games)" still count.
-        games = dict(find_phrases(header, game).facts).get("trials")
-        return label._replace(stated=True, trials=label.trials or cast(int | None, games))
+        facts = dict(find_phrases(header, self.game).facts)
+        trials, runs = (cast(int | None, facts.get(name)) for name in ("trials", "runs"))
+        return label._replace(stated=True, trials=label.trials or trials, runs=label.runs or runs)
 
-    def unused(self, games: Collection[str]) -> Iterator[str]:
-        """Remarks on what was given in vain, once a file about these games has been read."""
-        for header in sorted(self.columns.keys() - self.used):
-            yield f"ignored --column {quote(header)}, since no header reads so"
-        for name in self.params:
-            if not any(name in vocabulary(game).parameters for game in games):
-                yield f"ignored {name}, which is no parameter of {' or '.join(games)}"
-
-    def label(self, header: str, game: str) -> Label:
-        return self.meaning(header, game) or read_label(header, game)
+    def _read(self, text: str) -> Label:
+        if not text:
+            return NOTHING
+        return read_label(self.seats.numbered(text) if self.seats else text, self.game)
 
 
-def header_form(header: str) -> str:
-    return " ".join(words_in(header.casefold())) or header.strip()
+def options_by_game(
+    game: str | None,
+    trials: int | None,
+    params: Mapping[str, str],
+    columns: Mapping[str, str],
+    seats: str | Iterable[str] | None,
+    tolerance: object,
+) -> dict[str, Options]:
+    """Raises InputError with every problem."""
+    problems, given = Problems(), {name: str(value) for name, value in params.items()}
+    game = given.pop(Field.GAME, game)
+    games = game_names()
+    with problems.caught():
+        game = game if game is None or game in games else game_named(game)
+        games = (game,) if game else games
+    with problems.caught("trials "):
+        if Field.TRIALS in given:
+            trials = parse_whole(given.pop(Field.TRIALS), 1, MOST_TRIALS)
+    with problems.caught("--tolerance "):
+        share = parse_share(tolerance or 0)
+    with problems.caught():
+        stated, names = StatedColumns(columns), SeatNames(seats)
+        problems += _unknown_meanings(stated, [Options(each, seats=names) for each in games])
+    said = {key: given.pop(key) for key in _AS_LABEL if key in given}
+    for key, value in said.items():
+        if not any(_is_meaning(_as_label(key, value), Options(each)) for each in games):
+            valid = ", ".join(_examples(key, games))
+            problems.append(f"{key}={quote(value)} is not understood; write one of: {valid}")
+    known = dict.fromkeys(name for each in games for name in vocabulary(each).parameters)
+    for name in given:
+        if not any(_parameter(name, each) for each in games):
+            problems.append(unknown("parameter", name, known))
+    problems.raise_any()
+    header = " ".join(_as_label(key, value) for key, value in said.items())
+    return {
+        each: Options(each, game, trials, _own(given, each), header, stated, names, share)
+        for each in game_names()
+    }
 
 
-def column_advice(header: str, meaning: str = "MEANING") -> str:
-    return f"--column {quote(f'{header}={meaning}')}"
+def unused_params(params: Iterable[str], games: Collection[str]) -> Iterator[str]:
+    """Yields a remark on each KEY=VALUE that none of the file's games has."""
+    for name in params:
+        if name not in Field and not any(_parameter(name, game) for game in games):
+            yield f"ignored {name}, which is no parameter of {' or '.join(games)}"
+
+
+def _parameter(name: str, game: str) -> str | None:
+    names = vocabulary(game).parameters
+    return next((key for key in (name, key_named(name, game)) if key in names), None)
+
+
+def _own(given: Mapping[str, str], game: str) -> dict[str, str]:
+    return {own: value for name, value in given.items() if (own := _parameter(name, game))}
+
+
+def _as_label(key: Field, value: str) -> str:
+    is_tail = key is Field.SUMMARY and value.replace(" ", "_") in TAILS  # its level is the table's
+    return f"summary {value}" if is_tail else _AS_LABEL[key].format(value)
+
+
+def _unknown_meanings(columns: StatedColumns, games: list[Options]) -> Iterator[str]:
+    words = [vocabulary(each.game) for each in games]
+    names = [name for each in words for name in (*each.parameters, *(m.name for m in each.metrics))]
+    known = dict.fromkeys([*names, *Field, "printed", "se", "net"])
+    for header, meaning in columns.meanings.items():
+        if not any(_is_meaning(meaning, each) for each in games):
+            yield f"--column {quote(header)}: {unknown('meaning', meaning, known)}"
 
 
 def _examples(key: Field, games: Collection[str]) -> Collection[str]:
@@ -114,5 +152,5 @@ def _examples(key: Field, games: Collection[str]) -> Collection[str]:
     }.get(key, ("1", "2", "3", "…"))
 
 
-def _is_meaning(text: str, game: str) -> bool:
-    return text in Field or is_understood(read_label(text, game), game)
+def _is_meaning(text: str, options: Options) -> bool:
+    return text in Field or options.understood(text) is not None

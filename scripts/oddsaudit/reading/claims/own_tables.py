@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from oddsaudit.reading.claims.labels import Field
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.formats.cells import Row, cell_at
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.ledger import Ledger
 
 _ESTIMATES = {"estimate": "simulated value", "exact": "exact value"}
 # By the columns that tell a table: what its numbers are, as headers that are understood.
@@ -27,7 +27,7 @@ TESTS_WITHOUT_VALUES = ("chi_square", "cdf_bound", "batch_spread", "batch_repeat
 _LONGEST_FRACTION = 4000
 
 
-def as_long_form(table: Table, log: Log) -> Table:
+def as_long_form(table: Table, ledger: Ledger) -> Table:
     """Any other table is returned as it is."""
     header = {cell.text: cell for cell in table.head[-1]} if table.head else {}
     if not header.keys() >= {Field.GAME, Field.PARAMS, Field.METRIC}:
@@ -36,9 +36,12 @@ def as_long_form(table: Table, log: Log) -> Table:
     if claims is None:
         return table
     # In a printed frame, the name of an empty column joins its neighbour's.
-    known = {text: [word for word in text.split() if word in (*Field, *claims)] for text in header}
+    names = {*Field, *claims} - {Field.RUNS}  # a series gives its games in all
+    known = {text: [word for word in text.split() if word in names] for text in header}
     workings = [text for text in header if text and not known[text]]
-    log.remark(header[workings[0]], "ignored", f"the columns {', '.join(workings)}, as workings")
+    ledger.remarks.add(
+        header[workings[0]], f"ignored the columns {', '.join(workings)}, as workings"
+    )
     meanings = {text: claims.get(words[-1], words[-1]) for text, words in known.items() if words}
     meanings |= dict.fromkeys(workings, Field.IGNORE)
     table.head[-1] = tuple(c._replace(text=meanings.get(c.text, c.text)) for c in table.head[-1])

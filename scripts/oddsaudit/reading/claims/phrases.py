@@ -6,16 +6,19 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from oddsaudit.reading.claims.vocabulary import Vocabulary, spell, vocabulary
+from oddsaudit.reading.claims.vocabulary import Vocabulary, vocabulary
 from oddsaudit.reading.numbers import SUPERSCRIPT_DIGITS
+from oddsaudit.reading.words import spell
 
 Fact = tuple[str, object]  # a field of `Label`, and its value
 
 LAST_SEAT = -1
-TRIAL_WORDS = (
-    "trials|games|simulations|runs|samples|sample size|nsims?|sims|iterations|repetitions|"
-    "replications|reps|games played|games simulated|simulated games|simulation runs"
+GAME_WORDS = (
+    "trials|games|simulations|samples|sample size|nsims?|sims|iterations|"
+    "games played|games simulated|simulated games"
 )
+RUN_WORDS = "runs|repetitions|replications|replicates|reps|simulation runs"  # of one game, or many
+TRIAL_WORDS = f"{GAME_WORDS}|{RUN_WORDS}"
 REFERENCE = re.compile(
     r"(?i:\b(?:table|tab|figure|fig|page|pp|section|chapter|appendix|eq|equation|vol|version)\b)"
     r"\.? ?\(?[A-Z]?\d+(?:[-–.]\d+)*[a-z]?\b\)?|\bp\.? \d+|\bp\.\d+"
@@ -31,9 +34,10 @@ SPELLED = (
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _MULTIPLES = {"k": 10**3, "m": 10**6, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_MANY = (
+MANY = (
     rf"(\d{{1,3}}(?:[., ]\d{{3}})+|\d{{1,18}}(?:\.\d+)?(?:e\d\d?)?)(?: ({'|'.join(_MULTIPLES)}))?"
 )
+_SO_MANY = rf"(?:over |after )?{MANY}(?: (?:random|independent|monte carlo))?"
 _TAILS = {
     "at_least": "≥|at least|no fewer than|no less than",
     "at_most": "≤|at most|within|no more than|up to",
@@ -64,14 +68,20 @@ def _says(pattern: str, field: str, value: object) -> _Rule:
     return _words(pattern), lambda _: [(field, value)]
 
 
-def _trials(fewest: int) -> Callable[[re.Match[str]], list[Fact]]:
-    def read(found: re.Match[str]) -> list[Fact]:
-        grouped = re.fullmatch(r"\d{1,3}([., ]\d{3})+", found[1])
-        count = Fraction(re.sub(r"\D", "", found[1]) if grouped else found[1])
-        count *= _MULTIPLES.get(found[2], 1)
-        return [("trials", int(count))] if count.denominator == 1 and count >= fewest else []
+def whole_count(digits: str, multiple: str | None) -> int:
+    """Returns the count that "100,000", "1e5" or "40" with "k" stands for; 0 if it is not whole."""
+    is_grouped = re.fullmatch(r"\d{1,3}([., ]\d{3})+", digits)
+    count = Fraction(re.sub(r"\D", "", digits) if is_grouped else digits)
+    count *= _MULTIPLES.get(multiple or "", 1)
+    return int(count) if count.denominator == 1 else 0
 
-    return read
+
+def _count(pattern: str, field: str, fewest: int) -> _Rule:
+    def read(found: re.Match[str]) -> list[Fact]:
+        count = whole_count(found[1], found[2])
+        return [(field, count)] if count >= fewest else []
+
+    return _words(pattern), read
 
 
 def _tail(pattern: str, summary: str) -> _Rule:
@@ -83,13 +93,12 @@ def _tail(pattern: str, summary: str) -> _Rule:
 
 # Each rule takes its phrase out of the text, in this order. The parameters come between the two.
 _EARLY: list[_Rule] = [
-    (_words(rf"(?:{TRIAL_WORDS}) [=:] {_MANY}"), _trials(1)),
-    (_words(rf"n = {_MANY}(?: (?:{TRIAL_WORDS}))?"), _trials(100)),  # a smaller n may be players
-    (
-        _words(rf"(?:over )?{_MANY} (?:(?:random|independent|monte carlo) )?(?:{TRIAL_WORDS})"),
-        _trials(5),  # and not "Two games of chance"
-    ),
-    (_words(rf"(?:played|simulated|repeated) {_MANY} times"), _trials(1)),
+    _count(rf"(?:{GAME_WORDS})(?: per run)? [=:] {MANY}", "trials", 1),
+    _count(rf"(?:{RUN_WORDS}) [=:] {MANY}", "runs", 1),
+    _count(rf"n = {MANY}(?: (?:{TRIAL_WORDS}))?", "trials", 100),  # a smaller n may be players
+    _count(rf"{_SO_MANY} (?:{RUN_WORDS})", "runs", 2),
+    _count(rf"{_SO_MANY} (?:{GAME_WORDS})", "trials", 5),  # and not "Two games of chance"
+    _count(rf"(?:played|simulated|repeated) {MANY} times", "trials", 1),
     (
         _words(
             r"([5-9]\d(?:\.\d{1,3})?) %(?= (?:, )?(?:ci|c i|confidence|interval|margin|low|up))"
@@ -140,7 +149,7 @@ def find_phrases(text: str, game: str) -> Phrases:
         return rest
 
     def take_setting(found: re.Match[str]) -> str:
-        parts = {name.rstrip("_"): text for name, text in found.groupdict().items() if text}
+        parts = {name.split("_")[0]: text for name, text in found.groupdict().items() if text}
         if "seat" in parts:
             facts.append(("seat", int(parts["seat"])))
             return ","
@@ -150,13 +159,18 @@ def find_phrases(text: str, game: str) -> Phrases:
         return ","
 
     patterns = _patterns(words)
-    rest = take(_EARLY, _with_digits(spell(_with_plain_powers(REFERENCE.sub(",", text))), words))
+    rest = take(_EARLY, patterns.assignment.sub(take_setting, in_digits(text, game)))
     rest = patterns.setting.sub(
         take_setting, patterns.several.sub(lambda found: found[1] or "several", rest)
     )
     rest = take([*_LATE, (patterns.level, lambda found: [("level", int(found[1]))])], rest)
-    others = tuple(word for word in rest.split() if word not in ",:")
+    others = tuple(word for word in words.fuse(rest).split() if word not in ",:")
     return Phrases(tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(settings)), others)
+
+
+def in_digits(text: str, game: str) -> str:
+    """Returns the text as `spell` does, with its numbers in digits and without "Table 2"."""
+    return _with_digits(spell(_with_plain_powers(REFERENCE.sub(",", text))), vocabulary(game))
 
 
 def _with_plain_powers(text: str) -> str:
@@ -195,6 +209,7 @@ def _own_words(words: Vocabulary) -> set[str]:
 
 
 class _Patterns(NamedTuple):
+    assignment: re.Pattern[str]  # "n = 500", where n is the game's own parameter
     several: re.Pattern[str]  # "2 to 5" or "more than 2" of something, which sets no parameter
     setting: re.Pattern[str]  # one parameter with its value, or a seat
     level: re.Pattern[str]  # the number in "4 spins"
@@ -214,22 +229,24 @@ def _patterns(words: Vocabulary) -> _Patterns:
     amounts = _either(set(words.everyday) - set(words.countable))
     forms = (
         rf"(?:{_SEAT}(?: =)?|p) (?P<seat>\d{{1,4}})",
-        rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})",
-        rf"(?P<name______>{chosen}) = (?P<value______>\w+)",
-        rf"(?P<name_>{amounts})s? (?:of |is |: )?(?P<value_>{_NUMBER}){unit}",
-        rf"(?P<name__>{name}(?= :)|{everyday}) (?:: )?(?P<value__>{_NUMBER}){free}",
-        rf"(?P<value___>{_WHOLE}) (?:starting |initial )?(?P<name___>{counted})(?: per player)?",
-        rf"(?P<name____>{chosen}) (?:: |the )?(?P<value____>{choice})",
-        rf"(?P<value_____>{choice}) (?P<name_____>{chosen})",
+        rf"(?P<name>{chosen}) = (?P<value>\w+)",
+        rf"(?P<name>{amounts})s? (?:of |is |: )?(?P<value>{_NUMBER}){unit}",
+        rf"(?P<name>{name}(?= :)|{everyday}) (?:: )?(?P<value>{_NUMBER}){free}",
+        rf"(?P<value>{_WHOLE}) (?:starting |initial )?(?P<name>{counted})(?: per player)?",
+        rf"(?P<name>{chosen}) (?:: |the )?(?P<value>{choice})",
+        rf"(?P<value>{choice}) (?P<name>{chosen})",
     )
+    # Each form numbers its groups, since one expression cannot have a name twice.
+    numbered = (re.sub(r"\?P<(\w+)>", rf"?P<\1_{n}>", form) for n, form in enumerate(forms))
     bound = "|".join(_TAILS.values())
     return _Patterns(
+        _words(rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})"),
         _words(
             rf"((?:{_SEAT}|{amounts}(?: of)?|=) {_NUMBER})"  # these stay
             rf"|{_WHOLE}(?:(?: , {_WHOLE})* (?:to|and|or) {_WHOLE})+"
             rf"|(?:{bound}) {_WHOLE}(?= {counted}(?!\S))"
             rf"|{_WHOLE} (?:\+|or more)(?= {counted}(?!\S))"
         ),
-        _words("|".join(forms)),
+        _words("|".join(numbered)),
         _words(rf"({_WHOLE})(?= {_either(words.metric_phrases)}(?!\S))"),
     )

@@ -1,4 +1,4 @@
-"""What a document's running text says of its tables, and which of its numbers went unused."""
+"""What a document's running text says of its tables, and which text holds for each."""
 
 import re
 from collections import Counter
@@ -6,21 +6,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from oddsaudit.base.fields import write
-from oddsaudit.model.claim import Claim
 from oddsaudit.reading.claims.captions import Captions
-from oddsaudit.reading.claims.cases import case_or_none
-from oddsaudit.reading.claims.mentions import Mention, compares, departures_in
-from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.layout import Table
+from oddsaudit.reading.claims.mentions import Mention, departures_in
 from oddsaudit.reading.claims.phrases import TRIAL_WORDS, find_phrases
-from oddsaudit.reading.claims.texts import LONGEST, is_long, is_sentence
+from oddsaudit.reading.claims.texts import LONGEST, is_long
 from oddsaudit.reading.claims.unread import unread_words
 from oddsaudit.reading.claims.vocabulary import vocabulary
-from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.formats.cells import Cell, Grid, Row
 
 _MOST_SENTENCES = 25  # that are read for the sake of one word; a long text repeats itself
+_HEADING = re.compile("#+(?= )")  # in Markdown
 _WORD = re.compile("[a-z]+")
 _EVERYWHERE = re.compile(r"\b(?:throughout|(?:all|every) (?:tables?|games?|results?))\b", re.I)
+
+
+def captioned(
+    tables: Sequence[Table], grid: Grid, prose: Captions
+) -> Iterator[tuple[Table, list[Row], Captions]]:
+    """Yields the rows of each section of each table, with all that the text says of them."""
+    headings = list(grid.headings)
+    captions = around = _around(grid, headings, prose) if tables else prose
+    for table in tables:
+        if grid.separator == "|" and (opened := _open_headings(headings, table)) != headings:
+            around, headings = _around(grid, opened, prose), opened
+        if table is not tables[0] and table.sections[0].above:
+            captions = captions.for_next_table(around)
+        for section in table.sections:
+            captions = captions.after(section.above)
+            if section.rows:
+                yield table, section.rows, captions.with_notes(table.notes)
 
 
 def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
@@ -37,16 +52,33 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
     return Captions(
         game,
         {name: said for name, said in settings.items() if len(said.values) == 1},
-        {n: facts[n]._replace(is_doubtful=True) for n in ("trials", "origin") if n in facts},
+        {
+            n: facts[n]._replace(is_doubtful=True)
+            for n in ("trials", "runs", "origin")
+            if n in facts
+        },
         tuple(mentions.values()),
     )
 
 
-def with_prose(own: Captions, prose: Captions, lead_in: Sequence[Cell]) -> Captions:
-    """A table's own headings and captions come first."""
+def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
+    """A heading of Markdown holds until the next one of its level, or of an outer one."""
+    headings = before
+    for cell in table.sections[0].above:
+        if marks := _HEADING.match(cell.text):
+            headings = [*(h for h in headings if not h.text.startswith(marks[0])), cell]
+    return headings
+
+
+def _around(grid: Grid, headings: Sequence[Cell], prose: Captions) -> Captions:
+    """Returns what holds for all of a grid. Its own headings and captions come before the prose."""
+    own = Captions(prose.game)
+    for heading in headings:
+        own = own.under_heading(heading, is_nearest=heading is headings[-1])
+    own = own.after(grid.captions)
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
     near: list[Mention] = []
-    for cell in lead_in:
+    for cell in grid.lead_in:
         if is_long(cell.text):
             near += departures_in(cell, own.game)
         else:
@@ -76,43 +108,3 @@ def _telling_words(game: str) -> frozenset[str]:
     return frozenset(
         firsts | {word.removesuffix("s") + end for word in firsts for end in ("", "s")}
     )
-
-
-class Unused:
-    """Finds the parameters and numbers of games in a sentence that no claim has taken up."""
-
-    def __init__(self, claims: Sequence[Claim], games: Sequence[str], options: Options) -> None:
-        self._claims = claims
-        self._games = games
-        self._typed = {*options.params, *(["trials"] if options.trials else [])}
-        self._values = {*options.params.values(), str(options.trials)}
-        self._used: dict[str, set[str]] = {}
-
-    def numbers_in(self, text: str) -> list[str]:
-        if not self._claims or not any(map(str.isdigit, text)):
-            return []
-        said: dict[tuple[str, str], None] = {}
-        for phrases in (find_phrases(text[:LONGEST], game) for game in self._games):
-            if compares(phrases):  # a result in words, with its case
-                return []
-            trials = [(name, str(value)) for name, value in phrases.facts if name == "trials"]
-            said |= dict.fromkeys((*phrases.settings, *trials))
-        return [v for name, v in said if v[0].isdigit() and not self._is_used(name, v)]
-
-    def among(self, numbers: list[str], text: str) -> list[str]:
-        """Without those of a title that the user has explained, or that gave a tail its level."""
-        if not numbers or is_sentence(text):
-            return numbers
-        facts = (fact for game in self._games for fact in find_phrases(text[:LONGEST], game).facts)
-        levels = {str(value) for name, value in facts if name == "level"}
-        read = {level for level in levels if self._is_used("level", level)} if self._claims else ()
-        return [number for number in numbers if number not in self._values and number not in read]
-
-    def _is_used(self, name: str, value: str) -> bool:
-        if name not in self._used:
-            holders = (c if name in ("trials", "level") else c.case.params for c in self._claims)
-            self._used[name] = set(map(write, {getattr(each, name, None) for each in holders}))
-        if name in self._typed or value in self._used[name] or not value.isdigit():
-            return True
-        case = self._claims[0].case  # "52 cards" may restate a deck of 53
-        return case_or_none(case.game, case.given | {name: value}) == case

@@ -1,46 +1,45 @@
 """From a file to the claims that it makes. docs/claims-files.md defines what is understood.
 
-layout.py      a grid's rows to tables and lines of text (rows.py)
+layout.py      a grid's rows to tables and lines of text (rows.py), once for each game
 captions.py    what the text says of a table (prose.py), and what it leaves open (mentions.py)
-inference.py   the table's game, in whose words all else is read (vocabulary.py, labels.py)
+inference.py   the game that reads each table, in its own words (vocabulary.py, labels.py)
 body.py        each number's label, from its column (header.py, key_rows.py) and its row
 values.py      a label and the captions to a quantity (quantities.py, cases.py)
 making.py      the number itself, with its scale (scales.py) and its error (uncertainty.py)
+leftovers.py   the numbers that none of these has used
 """
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, groupby, zip_longest
 from operator import attrgetter
 
-from oddsaudit.base.errors import InputError
+from oddsaudit.base.errors import InputError, Problems
+from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Reading
-from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims.body import Entry, Setup, TableReader
+from oddsaudit.reading.claims.body import Entry, TableReader
 from oddsaudit.reading.claims.captions import Captions
-from oddsaudit.reading.claims.inference import games_of
-from oddsaudit.reading.claims.layout import Layout, Table, find_layout
+from oddsaudit.reading.claims.counts import counts_in
+from oddsaudit.reading.claims.inference import Award, Bid, award, bids_for, line_of
+from oddsaudit.reading.claims.keys import Setup
+from oddsaudit.reading.claims.labels import is_understood
+from oddsaudit.reading.claims.layout import find_layout
+from oddsaudit.reading.claims.leftovers import Leftovers
 from oddsaudit.reading.claims.making import make_claims
-from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.options import Options, options_by_game, unused_params
 from oddsaudit.reading.claims.own_tables import as_long_form
-from oddsaudit.reading.claims.prose import Unused, said_in_prose, with_prose
+from oddsaudit.reading.claims.prose import captioned, said_in_prose
 from oddsaudit.reading.claims.rows import as_text
-from oddsaudit.reading.claims.sentences import IN_A_SENTENCE, numbers_in
 from oddsaudit.reading.claims.single_games import refuse_log
-from oddsaudit.reading.claims.texts import split_sentences
-from oddsaudit.reading.claims.uncertainty import attach_errors, is_error
-from oddsaudit.reading.claims.values import Value, ValueReader
+from oddsaudit.reading.claims.uncertainty import Value
+from oddsaudit.reading.claims.values import read_values
 from oddsaudit.reading.figures import is_figure, split_figure
-from oddsaudit.reading.formats.cells import Cell, Grid
-from oddsaudit.reading.formats.grid import Source, read_grids
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.formats.cells import Cell, Grid, Row
+from oddsaudit.reading.formats.grid import Source
+from oddsaudit.reading.ledger import Excuse, Ledger
 from oddsaudit.reading.numbers import Notation
-
-_ByGame = dict[str, Captions]
-_HEADING = re.compile("#+(?= )")  # in Markdown
-_UNUSED = "no number that was checked rests on it; if it holds for a table, give it as KEY=VALUE"
-_MOST_DOUBTS = 20
+from oddsaudit.reading.opening import open_grids
+from oddsaudit.reading.options.patterns import Patterns
 
 
 @dataclass
@@ -48,10 +47,14 @@ class _Part:
     """What one grid gave."""
 
     grid: Grid
-    log: Log
-    layout: Layout
+    ledger: Ledger
+    notation: Notation
+    rows: list[Row]  # of its tables, without their headers
+    texts: list[Cell]  # its other lines
+    entries: list[Entry] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
-    games: set[str] = field(default_factory=set)
+    advice: list[str] = field(default_factory=list)  # to go with a refusal
 
 
 def read_claims(
@@ -60,165 +63,138 @@ def read_claims(
     trials: int | None = None,
     params: Mapping[str, str] = {},
     columns: Mapping[str, str] = {},
+    patterns: str | Iterable[str] | None = None,
+    seats: str | Iterable[str] | None = None,
+    tolerance: object = None,
 ) -> Reading:
-    """`game`, `trials` and `params` are for claims whose table gives none. "-" is standard input.
+    """Reads a file, or with "-" standard input. The other arguments are the options of `audit`.
 
-    `columns` says what headers mean. Raises InputError with every bad cell, or if there is no
-    number at all; a file whose numbers are all not checked gives a reading without claims.
+    Raises InputError with every cause of a bad cell, or if there is no number at all. A file
+    whose numbers are all not checked gives a reading without claims.
     """
-    options = Options.checked(game, trials, params, columns)
-    grids = read_grids(source)
+    problems = Problems()
+    with problems.caught():
+        options = options_by_game(game, trials, params, columns, seats, tolerance)
+    with problems.caught():
+        lines = Patterns(patterns)
+    problems.raise_any()
+    grids = open_grids(source, lines)
     sentences = [cell for grid in grids for cell in grid.prose] if grids[0].rows else []
-    prose = {game: said_in_prose(sentences, game) for game in game_names() if sentences}
+    prose = {game: said_in_prose(sentences, game) for game in options}
     parts = [_read_grid(grid, prose, options) for grid in grids]
-    name = parts[0].grid.name
-    if any(part.claims and not part.log.problem_count for part in parts):
+    any_options = next(iter(options.values()))
+    counts = sorted({n for part in parts for n in _unread_counts(part, any_options.game)})
+    for part in parts:
+        part.claims = list(make_claims(part.values, counts, part.notation, part.ledger, options))
+    if any(part.claims and not part.ledger.problems for part in parts):
         for part in parts:
-            if part.log.problem_count and part.grid.rows[0][0].area:
+            if part.ledger.problems and part.grid.rows[0][0].area:
                 _set_aside(part)
-    games = sorted({game for part in parts for game in part.games}) or game_names()
-    claims = tuple(claim for part in parts for claim in part.claims)
-    _list_numbers_in_text(parts, games, Unused(claims, games, options))
-    remarks = [remark for part in parts for remark in (*part.grid.remarks, *part.log.remarks())]
-    remarks += (f"{name}: {remark}" for remark in options.unused(games))
-    if problems := [problem for part in parts for problem in part.log.problems()]:
+    name, claims = grids[0].name, tuple(claim for part in parts for claim in part.claims)
+    read = {value.entry.captions.game for part in parts for value in part.values}
+    games = sorted(read) or ([any_options.named] if any_options.named else list(options))
+    leftovers = Leftovers(claims, [options[game] for game in games])
+    for part in parts:
+        leftovers.add(part.grid, part.rows, part.texts, part.entries, part.ledger)
+    remarks = [line for p in parts for line in (*p.grid.remarks, *p.ledger.remarks.lines())]
+    unused = (*any_options.columns.unused(), *unused_params(params, games))
+    remarks += (f"{name}: {remark}" for remark in unused)
+    if refusals := [line for part in parts for line in part.ledger.problems.lines()]:
         # What was ignored is often why something is missing.
-        raise InputError(*problems, *(remark for remark in remarks if ": ignored " in remark))
-    doubts = list(filter(None, dict.fromkeys(map(attrgetter("doubt"), claims))))
-    remarks += (f"{name}: in doubt: {doubt}" for doubt in doubts[:_MOST_DOUBTS])
-    unchecked = tuple(number for part in parts for number in part.log.unchecked())
-    if not (claims or unchecked):
+        ignored = (remark for remark in remarks if ": ignored " in remark)
+        raise InputError(*refusals, *(line for part in parts for line in part.advice), *ignored)
+    if not (claims or leftovers.unchecked):
         advice = "a table of claims has a header that names a metric, and numbers under it"
         raise InputError(f"{name}: there is no number to check; {advice}", *remarks[:5])
-    return Reading(claims, tuple(remarks), unchecked)
+    return Reading(claims, tuple(remarks), tuple(leftovers.unchecked), tuple(leftovers.drafts))
 
 
-def _read_grid(grid: Grid, prose: _ByGame, options: Options) -> _Part:
-    log = Log(grid.name)
-    part = _Part(grid, log, find_layout(grid))
-    tables = [as_long_form(table, log) for table in part.layout.tables]
-    setup = Setup(options, Notation(_numbers(tables), grid.separator), grid.separator, log)
-    captions = _around(grid, grid.headings, prose) if tables else {}
-    around, headings = captions, list(grid.headings)
-    values: list[Value] = []
-    for table in tables:
-        if grid.separator == "|" and (opened := _open_headings(headings, table)) != headings:
-            around, headings = _around(grid, opened, prose), opened
-        if table is not tables[0] and table.sections[0].above:
-            captions = {game: said.for_next_table(around[game]) for game, said in captions.items()}
-        entries, captions = _entries(table, captions, setup)
-        if not refuse_log(entries, log):
-            values += _values(entries, setup)
-    part.claims = list(make_claims(values, setup))
-    part.games = {value.entry.captions.game for value in values}
+def require_claims(reading: Reading) -> Reading:
+    """Refuses a reading without claims, which must not pass for one that found nothing wrong."""
+    if reading.claims:
+        return reading
+    firsts = {(each.source, each.reason): each for each in reversed(reading.unchecked)}
+    causes = [
+        f"{each.source}, {each.place}: {quote(each.printed)} is not checked: {each.reason}"
+        for each in reversed(firsts.values())
+    ]
+    raise InputError(*causes[:20], *reading.remarks, "no number could be checked")
+
+
+def _read_grid(grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, Options]) -> _Part:
+    ledger = Ledger(grid.name)
+    layouts = {game: find_layout(grid, own) for game, own in options.items()}
+    bids: list[Bid] = []
+    for game, layout in layouts.items():
+        tables = [as_long_form(table, ledger) for table in layout.tables]
+        for table, rows, captions in captioned(tables, grid, prose[game]):
+            bids += bids_for(table, rows, captions, options[game])
+    awards = list(award(bids))
+    rows = sorted((row for each in awards for row in each.rows), key=lambda row: row[0].line)
+    # A line is text unless the table of some game has won it.
+    taken = {line_of(row) for row in chain(rows, *(each.bid.table.head for each in awards))}
+    lines: dict[tuple[str, int], Cell] = {}
+    for game in dict.fromkeys(each.bid.game for each in awards) or layouts:
+        lines = {line_of((cell,)): cell for cell in layouts[game].texts} | lines
+    texts = [cell for line, cell in sorted(lines.items()) if line not in taken]
+    part = _Part(grid, ledger, Notation(_numbers(awards), grid.separator), rows, texts)
+    for (table, game), same in groupby(awards, attrgetter("bid.table", "bid.game")):
+        setup = Setup(options[game], part.notation, grid.separator, ledger)
+        reader = TableReader(table, setup)
+        entries = [entry for each in same for entry in _entries(each, reader, setup, part)]
+        entries.sort(key=lambda entry: entry.row[0].line)
+        part.entries += entries
+        if not refuse_log(entries, ledger):
+            part.values += read_values(entries, setup)
+    part.values.sort(key=lambda value: value.entry.row[0].line)
     return part
 
 
-def _numbers(tables: Sequence[Table]) -> Iterator[Cell]:
-    """Each column's different numbers, which show how the file writes decimals."""
-    for table in tables:
-        for column in zip_longest(*table.rows, fillvalue=Cell("", 0, 0)):
-            for text, cell in dict(
-                zip(map(attrgetter("text"), column), column, strict=True)
-            ).items():
+def _entries(won: Award, reader: TableReader, setup: Setup, part: _Part) -> Iterator[Entry]:
+    bid, named, ledger = won.bid, setup.options.named, setup.ledger
+    first = as_text((bid.table.head or won.rows)[0])
+    if won.advice:
+        part.advice.append(f"{ledger.name}, {first.row_place}: {won.advice}")
+    if won.common.doubt and not named:
+        ledger.remarks.add(first, won.common.doubt)
+    if named not in (None, bid.game):
+        ledger.remarks.add(first, f"assumed the game that the table names, not {named}")
+    if not (named or any(is_understood(label, bid.game) for label in bid.labels.values())):
+        words = f"skipped {quote(first.text)}, with its table, which names nothing of any game"
+        ledger.remarks.add(first, words, first.row_place)
+        figures = [cell for row in won.rows for cell in row if is_figure(cell.text)]
+        if all(cell.area and not set(cell.text) & set(".,/%") for cell in figures):
+            ledger.use(chain(*won.rows))  # a document's menu or calendar
+            return
+    yield from reader.entries(won.rows, bid.captions, won.common)
+
+
+def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
+    """Yields each column's different numbers, which show how the file writes decimals."""
+    for each in awards:
+        for column in zip_longest(*each.rows, fillvalue=Cell("", 0, 0)):
+            for text, cell in {cell.text: cell for cell in column}.items():
                 if is_figure(text) and (figure := split_figure(text)):
                     parts = filter(None, (figure.number, figure.error, figure.low, figure.high))
-                    yield from (
-                        cell if part is text else cell._replace(text=part) for part in parts
-                    )
+                    yield from (cell._replace(text=part) for part in parts)
 
 
-def _around(grid: Grid, headings: Sequence[Cell], prose: _ByGame) -> _ByGame:
-    found = {}
-    for game in game_names():
-        captions = Captions(game)
-        for heading in headings:
-            captions = captions.under_heading(heading, is_nearest=heading is headings[-1])
-        captions = captions.after(grid.captions)
-        found[game] = with_prose(captions, prose[game], grid.lead_in) if prose else captions
-    return found
-
-
-def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
-    """A heading of Markdown holds until the next one of its level, or of an outer one."""
-    headings = before
-    for cell in table.sections[0].above:
-        if marks := _HEADING.match(cell.text):
-            headings = [*(h for h in headings if not h.text.startswith(marks[0])), cell]
-    return headings
-
-
-def _entries(table: Table, captions: _ByGame, setup: Setup) -> tuple[list[Entry], _ByGame]:
-    """Also the captions as they stand at the table's end."""
-    readers: dict[str, TableReader] = {}
-    entries: list[Entry] = []
-    for section in table.sections:
-        captions = {game: said.after(section.above) for game, said in captions.items()}
-        noted = {game: said.with_notes(table.notes) for game, said in captions.items()}
-        choices = games_of(table.head, section.rows, noted, setup) if section.rows else {}
-        for (game, common, tie, knows_nothing), rows in choices.items():
-            first = (table.head or rows)[0]
-            if tie:
-                setup.log.problem(rows[0][0], tie)
-            elif knows_nothing and _is_about_something_else(table):
-                setup.log.skipped(first, "with its table, which names nothing of any game")
-            else:
-                reader = readers.get(game) or readers.setdefault(
-                    game, TableReader(table, game, setup)
-                )
-                entries += reader.entries(rows, noted[game], common)
-                if knows_nothing:
-                    setup.log.skipped(first, "with its table, which names nothing of any game")
-    if len(readers) > 1 or len(choices) > 1:
-        entries.sort(key=lambda entry: entry.row[0].line)
-    return entries, captions
-
-
-def _is_about_something_else(table: Table) -> bool:
-    """True of a document's menu or calendar. The numbers of any other table are listed."""
-    cells = [cell for row in table.rows for cell in row if is_figure(cell.text)]
-    return all(cell.area and not set(cell.text) & set(".,/%") for cell in cells)
-
-
-def _values(entries: list[Entry], setup: Setup) -> list[Value]:
-    reader = ValueReader(entries, setup)
-    errors = [entry for entry in entries if is_error(entry)]
-    numbers = [entry for entry in entries if not is_error(entry)] if errors else entries
-    values = [value for entry in numbers for value in reader.values(entry)]
-    for error in attach_errors(values, errors) if errors else ():
-        reader.not_checked(error, error.label.unread or "it is the error of no number that is read")
-    return values
+def _unread_counts(part: _Part, game: str) -> Iterator[int]:
+    """Yields the counts in all of a grid's text, and in the cells that gave no number or key."""
+    grid, values = part.grid, {value.entry.cell for value in part.values}
+    heads = (cell for entry in part.entries for cell in (entry.column.head, *entry.column.captions))
+    unread = (cell for cell in part.ledger.unused(chain(*part.rows)) if cell not in values)
+    cells = chain(grid.headings, grid.captions, grid.prose, part.texts, heads, unread)
+    return (count for text in {cell.text for cell in cells} for count in counts_in(text, game))
 
 
 def _set_aside(part: _Part) -> None:
-    """A document cannot be mended, so one bad table does not stop the audit of the others."""
-    log, problems = Log(part.log.name), part.log.problems()
-    cause = problems[0].removeprefix(f"{log.name}, ")
-    for row in (row for table in part.layout.tables for row in table.rows):
+    """Lists a refused table's numbers as not checked, since a document cannot be mended."""
+    ledger = Ledger(part.ledger.name)
+    causes = (line.removeprefix(f"{ledger.name}, ") for line in part.ledger.problems.lines())
+    reason = f"its table was refused ({'; '.join([next(causes), *part.advice])})"
+    for row in part.rows:
+        ledger.use(cell for cell in row if not is_figure(cell.text))
         for cell in row:
-            if is_figure(cell.text):
-                log.not_checked(
-                    cell, [cell.text], f"its table was refused ({cause})", as_text(row).text
-                )
-    log.remark(part.grid.rows[0][0], "skipped", f"this table, as {cause}")
-    part.log, part.claims = log, []
-
-
-def _list_numbers_in_text(parts: Sequence[_Part], games: Sequence[str], unused: Unused) -> None:
-    seen: set[Cell] = set()  # a heading stands over several tables, and may be in the prose too
-    for part in parts:
-        grid = part.grid
-        for line in part.layout.texts:
-            is_title = any(Captions(game).after([line]).has_read for game in games)
-            if not (is_title or numbers_in(line.text, games)):
-                part.log.skipped((line,), "which has no number to check")
-        for cell in (*grid.headings, *grid.captions, *part.layout.texts, *grid.prose):
-            if cell not in seen and cell.text != cell.sheet:
-                for sentence in split_sentences(cell.text):
-                    results = numbers_in(sentence, games)  # its parameters are their case
-                    numbers = (
-                        unused.among(results, sentence) if results else unused.numbers_in(sentence)
-                    )
-                    reason = IN_A_SENTENCE if results else _UNUSED
-                    part.log.not_checked(cell._replace(text=sentence), numbers, reason, sentence)
-            seen.add(cell)
+            ledger.excuse(cell, Excuse(reason, as_text(row).text))
+    part.ledger, part.claims = ledger, []

@@ -9,43 +9,35 @@ from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
-from oddsaudit.reading.claims.keys import SUMS_UP, TOTAL, KeyReader
+from oddsaudit.reading.claims.keys import TEXTS, UNKNOWN_SEAT, KeyReader, Setup, sums_up
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
 from oddsaudit.reading.claims.mentions import USUAL
-from oddsaudit.reading.claims.options import Options, column_advice
-from oddsaudit.reading.claims.sentences import list_numbers
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank
-from oddsaudit.reading.log import BadCellError, Log
+from oddsaudit.reading.ledger import BadCellError
+from oddsaudit.reading.options.seats import seats_advice
+from oddsaudit.reading.words import AVERAGE, TOTAL
 
 _NO_METRIC = Label(unread="its row names no metric; fill in the game, params and metric")
-_TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
 class RowLabels:
     """For the rows of one block, in their order."""
 
-    def __init__(
-        self,
-        block: Block,
-        texts: Texts,
-        key_rows: Collection[str],
-        game: str,
-        options: Options,
-        keys: KeyReader,
-        log: Log,
-    ) -> None:
+    def __init__(self, block: Block, texts: Texts, key_rows: Collection[str], setup: Setup) -> None:
+        game, options = setup.game, setup.options
         self._block = block
+        self._texts = texts
         self._game = game
         self._options = options
-        self._keys = keys
-        self._log = log
-        self._key_columns = [column for column in block.keys if column.label.key not in _TEXTS]
+        self._keys = KeyReader(setup)
+        self._ledger = setup.ledger
+        self._key_columns = [column for column in block.keys if column.label.key not in TEXTS]
         self._given = {*key_rows, *options.params, *(column.label.key for column in block.keys)}
         self._is_long_form = bool(block.key(Field.PARAMS) or block.key(Field.GAME))
         names = [text for column in block.texts for text in texts[column.number - 1]]
-        labels = chain((c.label for c in block.numbers), (options.label(t, game) for t in names))
+        labels = chain((c.label for c in block.numbers), (options.label(t) for t in names))
         self._has_claims = any(is_understood(label, game) for label in labels)
         self._has_index = any(c.number == 1 and c.label.key == Field.IGNORE for c in block.keys)
         self._stubs = [c for c in block.texts if self._heads_rows(c, texts[c.number - 1])]
@@ -53,7 +45,8 @@ class RowLabels:
             c for c in self._key_columns if c.label.key in vocabulary(game).parameters
         ]
         self._indexes = [column.number - 1 for column in self._key_columns + block.texts]
-        self._known: dict[tuple[str, ...], tuple[Label, list[Cell]]] = {}
+        self._known: dict[tuple[str, ...], Label] = {}
+        self.headers = [column.number - 1 for column in block.keys + self._stubs]
         self._above: dict[int, Cell] = {}
         self._last = NOTHING
 
@@ -61,30 +54,26 @@ class RowLabels:
         """Raises BadCellError."""
         ditto = NOTHING
         if self._has_index and TOTAL.fullmatch(row[0].text):
-            return SUMS_UP
+            return sums_up(row[0].text)
         if (self._parameters or self._stubs) and not self._is_long_form:
             row, ditto = self._with_dittos(row)
         texts = tuple([row[index].stored or row[index].text for index in self._indexes])
         if texts not in self._known:
             self._known[texts] = self._read(row)
-        label, unread = self._known[texts]
-        for cell in unread:
-            list_numbers(row[cell.column - 1], [self._game], self._log)
+        label = self._known[texts]
         if not self._is_long_form and not label.is_error:
             self._last = label = borrow(label, self._last)
         return label if ditto is NOTHING else label | ditto
 
     def pass_over(self, row: Row) -> None:
         """A row without numbers may still head those below it."""
-        for column in self._block.texts:
-            list_numbers(row[column.number - 1], [self._game], self._log)
         self._above |= {
             c.number: row[c.number - 1] for c in self._parameters if row[c.number - 1].text
         }
 
     def _heads_rows(self, column: Column, cells: Collection[str]) -> bool:
         """Whether its words say what the numbers are, so that unknown ones matter."""
-        labels = [self._options.label(text, self._game) for text in cells]
+        labels = [self._options.label(text) for text in cells]
         known = [label for label in labels if is_understood(label, self._game) and not label.key]
         numbers = self._block.numbers
         if numbers and column.number < numbers[0].number:
@@ -95,8 +84,8 @@ class RowLabels:
                 return True
         if len(known) < len(labels) and column.head.text:
             if self._has_claims and (cause := spoken_of(column.head.text, self._game, self._given)):
-                self._log.problem(column.head, cause)
-            self._log.remark(column.head, "ignored", f"the column {column}")
+                self._ledger.problems.add(column.head, cause)
+            self._ledger.remarks.add(column.head, f"ignored the column {column}")
         return False
 
     def _with_dittos(self, row: Row) -> tuple[Row, Label]:
@@ -121,9 +110,8 @@ class RowLabels:
         field = parameters_of(self._game).model_fields.get(name)
         return bool(field and not field.is_required() and field.default is not None)
 
-    def _read(self, row: Row) -> tuple[Label, list[Cell]]:
-        """The label, and the cells whose words were not read."""
-        label, unread = NOTHING, []
+    def _read(self, row: Row) -> Label:
+        label = NOTHING
         faults: list[tuple[Cell, str]] = []
         for column in self._key_columns + self._block.texts:
             cell = row[column.number - 1]
@@ -134,25 +122,29 @@ class RowLabels:
                 faults += error.faults
             except ValueError as error:
                 faults.append((cell, f"{error}; correct one of them"))
-            else:
-                is_header = column.label.key or column in self._stubs or said.settings
-                unread += [cell] if said.unread or not is_header else []
         if faults and not label.unread:
             raise BadCellError(*faults)
-        return label, unread
+        return label
 
     def _key(self, column: Column, cell: Cell) -> Label:
         if column.label.key != Field.METRIC:
-            return self._keys.label(column.label, cell)
+            label = self._keys.label(column.label, cell)
+            return self._named_seat(column) if label is UNKNOWN_SEAT else label
         if is_blank(cell.text):
             return _NO_METRIC
         if not self._is_long_form:
             return self._row_header(cell)
-        label = self._options.label(cell.text, self._game)
+        label = self._options.label(cell.text)
         if not vocabulary(self._game).metric(label.words):
             names = (metric.name for metric in vocabulary(self._game).metrics)
             raise BadCellError((cell, f"in {self._game}, {unknown('metric', cell.text, names)}"))
         return label._replace(stated=True)
+
+    def _named_seat(self, column: Column) -> Label:
+        texts = self._texts[column.number - 1]
+        names = [text for text in texts if not (TOTAL.fullmatch(text) or AVERAGE.fullmatch(text))]
+        advice = f"give the names in their order of play, as in {seats_advice(names[:20])}"
+        return Label(unread=f"{UNKNOWN_SEAT.unread}; {advice}")
 
     def _words(self, column: Column, cell: Cell) -> Label:
         if is_blank(cell.text):
@@ -160,26 +152,26 @@ class RowLabels:
         if column in self._stubs:
             return self._row_header(cell)
         if TOTAL.fullmatch(cell.text) and column.number == 1:
-            return SUMS_UP
-        label = self._options.label(cell.text, self._game)
+            return sums_up(cell.text)
+        label = self._options.label(cell.text)
         if not (label.key or label.words or label.is_error) and (label.settings or label.origin):
             return label
         aside = Captions(self._game).after([cell], as_notes=True)
         mentions = [mention for mention in aside.mentions if mention.about != USUAL]
         if aside.settings or mentions or set(aside.all("summary")) - {"mean"}:
-            advice = column_advice(column.head.text or "HEADER", "ignore")
+            advice = column.advice("ignore")
             doubt = f"{quote(cell.text)} was not read; give it a column of its own, or use {advice}"
             return Label(doubt=doubt)
         return NOTHING
 
     def _row_header(self, cell: Cell) -> Label:
-        if TOTAL.fullmatch(cell.text):
-            return SUMS_UP
-        label = self._options.label(cell.text, self._game)
+        label = self._options.label(cell.text)
+        if TOTAL.fullmatch(cell.text) and not vocabulary(self._game).metric(label.words):
+            return sums_up(cell.text)
         if is_figure(cell.text) or label.key or label == Label(counted=True):
             label = Label(words=frozenset({cell.text}))
         if is_understood(label, self._game):
             return label
         if self._has_claims and (cause := spoken_of(cell.text, self._game, self._given)):
-            self._log.problem(cell, cause)
+            self._ledger.problems.add(cell, cause)
         return label._replace(unknown=cell.text)

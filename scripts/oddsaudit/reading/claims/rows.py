@@ -1,4 +1,4 @@
-"""Tells a grid's rows apart, before any game is chosen: text, header, or numbers."""
+"""Tells a grid's rows apart by one game's words: text, header, or numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from enum import Enum, auto
 from itertools import groupby
 from operator import itemgetter
 
-from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims.labels import Field, readings
-from oddsaudit.reading.claims.phrases import REFERENCE, find_phrases
+from oddsaudit.reading.claims.labels import NOTHING, Field
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.spaced import split_at_names
-from oddsaudit.reading.claims.texts import FOOTNOTE_MARK, NOTE_MARK
+from oddsaudit.reading.claims.texts import is_marked
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
 from oddsaudit.reading.formats.lines import labelled_values
@@ -25,13 +25,6 @@ class Sort(Enum):
     NUMBERS = auto()
     LABELLED = auto()  # made from "mean spins: 16.2"
     UNREADABLE = auto()  # a header that cannot be split into its names
-
-
-def sorted_rows(grid: Grid) -> Iterator[tuple[Sort, Row]]:
-    rows = grid.rows[1:] if _only_numbers_the_columns(grid.rows) else grid.rows
-    for is_text, run in groupby(_sorted(rows, grid.separator == " "), lambda s: s[0] is Sort.TEXT):
-        found = list(run)
-        yield from _with_labelled_values([row for _, row in found]) if is_text else found
 
 
 def filled(row: Row) -> list[Cell]:
@@ -50,58 +43,123 @@ def as_text(row: Row, separator: str = "") -> Cell:
     return stub(row)._replace(text=joint.join(cell.text for cell in filled(row)))
 
 
-def names_key(text: str) -> bool:
-    """True of a parameter's name and the like, unless some game has a metric of that name."""
-    labels = [] if text[:1].isdigit() else readings(text)
-    return bool(labels) and all(label.key for label in labels)
+def key_in(text: str, options: Options) -> str:
+    """Returns the parameter or the field that the whole text names, or ""."""
+    return "" if text[:1].isdigit() else (options.understood(text) or NOTHING).key
 
 
-def _names_metric(text: str) -> bool:
-    return any(label.words or label.summary or label.seat is not None for label in readings(text))
+def names_metric(text: str, options: Options) -> bool:
+    label = options.understood(text) or NOTHING
+    return bool(label.words or label.summary or label.seat is not None)
 
 
-def _only_numbers_the_columns(rows: Sequence[Row]) -> bool:
-    """pandas writes 0, 1, 2 above a frame whose header it took for a row."""
-    texts = [cell.text for cell in filled(rows[0])] if len(rows) > 2 else []
-    is_count = len(texts) > 1 and texts == [str(number) for number in range(len(texts))]
-    return is_count and any(readings(cell.text) for cell in rows[1])
+class RowSorter:
+    """Gives each row of a grid its sort."""
 
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self._rows = grid.rows
+        self._is_spaced = grid.separator == " "
+        self._options = options
 
-def _sorted(rows: Sequence[Row], is_spaced: bool) -> Iterator[tuple[Sort, Row]]:
-    last_of_numbers = -1  # its line
-    for index, row in enumerate(rows):
-        if "±" in map(itemgetter(0), row[1:-1]):
-            row = _with_errors_joined(row)
-        sort = _sort(row, is_spaced)
-        if sort is Sort.NUMBERS and row[0].line != last_of_numbers + 1 and _is_mostly_names(row):
-            sort = Sort.WORDS
-        elif is_spaced and _may_be_unsplit(row, sort):
-            sort, row = _split_again(sort, row, rows[index + 1 : index + 30])
-        if sort is Sort.NUMBERS:
-            last_of_numbers = row[-1].line
-        yield sort, row
+    def __iter__(self) -> Iterator[tuple[Sort, Row]]:
+        rows = self._rows[1:] if self._only_numbers_the_columns() else self._rows
+        for is_text, run in groupby(self._sorted(rows), lambda found: found[0] is Sort.TEXT):
+            found = list(run)
+            yield from self._with_labelled_values([row for _, row in found]) if is_text else found
 
+    def _only_numbers_the_columns(self) -> bool:
+        """Tells the row 0, 1, 2 that pandas writes above a frame whose header it took for a row."""
+        texts = [cell.text for cell in filled(self._rows[0])] if len(self._rows) > 2 else []
+        is_count = len(texts) > 1 and texts == [str(number) for number in range(len(texts))]
+        return is_count and any(self._options.understood(cell.text) for cell in self._rows[1])
 
-def _is_mostly_names(row: Row) -> bool:
-    """A header can have a number among its names, such as a year."""
-    texts = [cell.text for cell in filled(row)]
-    has_both = any(map(names_key, texts)) and any(map(_names_metric, texts))
-    return has_both and 2 * sum(map(is_figure, texts)) < len(texts)
+    def _sorted(self, rows: Sequence[Row]) -> Iterator[tuple[Sort, Row]]:
+        last_of_numbers = -1  # its line
+        for index, row in enumerate(rows):
+            if "±" in map(itemgetter(0), row[1:-1]):
+                row = _with_errors_joined(row)
+            sort = self._sort(row)
+            if sort is Sort.NUMBERS and row[0].line != last_of_numbers + 1 and self._is_header(row):
+                sort = Sort.WORDS
+            elif self._is_spaced and self._may_be_unsplit(row, sort):
+                sort, row = self._split_again(sort, row, rows[index + 1 : index + 30])
+            if sort is Sort.NUMBERS:
+                last_of_numbers = row[-1].line
+            yield sort, row
 
+    def _sort(self, row: Row) -> Sort:
+        if len(row) > 2 and not self._is_spaced and not row[-1].spanned:  # a shortcut, for speed
+            for cell in reversed(row):
+                if cell.text and is_figure(cell.text) and row[1].text:
+                    return Sort.NUMBERS
+        cells = filled(row)
+        if not cells:
+            return Sort.TEXT
+        first = cells[0].text
+        if is_figure(first) or cells[0].fault:
+            return Sort.NUMBERS
+        if len(cells) == 1 or ((self._is_spaced or len(cells) == 2) and self._is_aside(row)):
+            return Sort.TEXT
+        if any(cell.fault or is_figure(cell.text) for cell in cells):
+            is_unknown = self._is_spaced and " " in first and not self._options.understood(first)
+            is_sentence = len(cells) == 2 or len(first.split()) > _LONGEST_LABEL
+            return Sort.TEXT if is_unknown and is_sentence else Sort.NUMBERS
+        return Sort.NUMBERS if all(is_blank(cell.text) for cell in cells[1:]) else Sort.WORDS
 
-def _split_again(sort: Sort, row: Row, below: Sequence[Row]) -> tuple[Sort, Row]:
-    """The line as a header for the rows below it, if it is one."""
-    widths = [len(each) * (_sort(each, is_spaced=True) is Sort.NUMBERS) for each in below]
-    if not any(widths[:2]):  # a subheading may stand between
+    def _is_aside(self, row: Row) -> bool:
+        return is_marked(as_text(row).text) and not key_in(stub(row).text, self._options)
+
+    def _is_header(self, row: Row) -> bool:
+        """Tells a header that has a number among its names, such as a year."""
+        texts = [cell.text for cell in filled(row)]
+        return (
+            2 * sum(map(is_figure, texts)) < len(texts)
+            and any(key_in(text, self._options) for text in texts)
+            and any(names_metric(text, self._options) for text in texts)
+        )
+
+    def _may_be_unsplit(self, row: Row, sort: Sort) -> bool:
+        """Tells a line that may be a header. Spaces have cut off only the numbers that end it."""
+        if sort is Sort.WORDS or not all(cell.text.isdigit() for cell in row[1:2]) or len(row) > 2:
+            return False
+        text = as_text(row).text
+        return " " in row[0].text and not (self._options.understood(text) or labelled_values(text))
+
+    def _split_again(self, sort: Sort, row: Row, below: Sequence[Row]) -> tuple[Sort, Row]:
+        """Returns the line as a header for the rows below it, if it is one."""
+        widths = [len(each) * (self._sort(each) is Sort.NUMBERS) for each in below]
+        if not any(widths[:2]):  # a subheading may stand between
+            return sort, row
+        if (names := split_at_names(row, max(widths), self._options)) and len(names) > 1:
+            is_header = widths[0] or any(key_in(cell.text, self._options) for cell in names)
+            return (Sort.WORDS, names) if is_header else (sort, row)
+        first, *others = row[0].text.split()
+        is_title = re.search(r"[=:]|^\S+ \d", row[0].text)
+        if sort is Sort.TEXT and others and key_in(first, self._options) and not is_title:
+            return Sort.UNREADABLE, row
         return sort, row
-    if (names := split_at_names(row, max(widths))) and len(names) > 1:
-        is_header = widths[0] or any(names_key(cell.text) for cell in names)
-        return (Sort.WORDS, names) if is_header else (sort, row)
-    first, *others = row[0].text.split()
-    is_title = re.search(r"[=:]|^\S+ \d", row[0].text)
-    if sort is Sort.TEXT and others and names_key(first) and not is_title:
-        return Sort.UNREADABLE, row
-    return sort, row
+
+    def _with_labelled_values(self, lines: list[Row]) -> Iterator[tuple[Sort, Row]]:
+        """Splits lines such as "mean spins: 16.2". If all give only parameters, they are titles."""
+        split = [self._labelled_rows(as_text(line)) for line in lines]
+        has_results = any(names_metric(r[0].text, self._options) for rows in split for r in rows)
+        for line, rows in zip(lines, split, strict=True):
+            if has_results and rows:
+                yield from ((Sort.LABELLED, row) for row in rows)
+            else:
+                yield Sort.TEXT, line
+
+    def _labelled_rows(self, line: Cell) -> list[Row]:
+        rows: list[Row] = []
+        for label, value, unit in labelled_values(line.text):
+            takes_words = key_in(label, self._options) not in ("", *_FREE_TEXT)
+            phrases = find_phrases(f"{value} {unit}", self._options.game)
+            is_title = phrases.settings or dict(phrases.facts).keys() & {"trials", "runs"}
+            if is_title or not (is_figure(value) or takes_words):  # as in "Winnings: 3 players"
+                return []
+            text = label if unit in label.casefold() else f"{label} {unit}"
+            rows.append((line._replace(text=text, column=1), line._replace(text=value, column=2)))
+        return [] if self._is_aside((line,)) else rows
 
 
 def _with_errors_joined(row: Row) -> Row:
@@ -113,71 +171,3 @@ def _with_errors_joined(row: Row) -> Row:
             joined = number._replace(text=f"{number.text} ± {error.text}")
             cells[at - 1 : at + 2] = joined, sign._replace(text=""), error._replace(text="")
     return tuple(cells)
-
-
-def _may_be_unsplit(row: Row, sort: Sort) -> bool:
-    """Splitting at spaces cuts off only the numbers that end a line."""
-    if sort is Sort.WORDS or not all(cell.text.isdigit() for cell in row[1:2]) or len(row) > 2:
-        return False
-    text = as_text(row).text
-    return " " in row[0].text and not readings(text) and not labelled_values(text)
-
-
-def _sort(row: Row, is_spaced: bool) -> Sort:
-    if len(row) > 2 and not is_spaced and not row[-1].spanned:  # a shortcut, for speed
-        for cell in reversed(row):
-            if cell.text and is_figure(cell.text) and row[1].text:
-                return Sort.NUMBERS
-    cells = filled(row)
-    if not cells:
-        return Sort.TEXT
-    first = cells[0].text
-    if is_figure(first) or cells[0].fault:
-        return Sort.NUMBERS
-    if len(cells) == 1 or ((is_spaced or len(cells) == 2) and _is_aside(row)):
-        return Sort.TEXT
-    if any(cell.fault or is_figure(cell.text) for cell in cells):
-        is_sentence = is_spaced and " " in first and not readings(first)
-        return Sort.TEXT if is_sentence and _reads_as_sentence(cells) else Sort.NUMBERS
-    return Sort.NUMBERS if all(is_blank(cell.text) for cell in cells[1:]) else Sort.WORDS
-
-
-def _reads_as_sentence(cells: list[Cell]) -> bool:
-    return len(cells) == 2 or len(cells[0].text.split()) > _LONGEST_LABEL
-
-
-def _is_aside(row: Row) -> bool:
-    text = as_text(row).text
-    is_marked = any(mark.match(text) for mark in (REFERENCE, NOTE_MARK, FOOTNOTE_MARK))
-    return is_marked and not names_key(stub(row).text)
-
-
-def _with_labelled_values(lines: list[Row]) -> Iterator[tuple[Sort, Row]]:
-    """Lines that only give parameters stay text, and so become titles."""
-    split = [_labelled_rows(as_text(line)) for line in lines]
-    has_results = any(_names_metric(row[0].text) for rows in split for row in rows)
-    for line, rows in zip(lines, split, strict=True):
-        if has_results and rows:
-            yield from ((Sort.LABELLED, row) for row in rows)
-        else:
-            yield Sort.TEXT, line
-
-
-def _labelled_rows(line: Cell) -> list[Row]:
-    rows: list[Row] = []
-    for label, value, unit in labelled_values(line.text):
-        if not (is_figure(value) or _takes_words(label)) or _gives_case(f"{value} {unit}"):
-            return []
-        text = label if unit in label.casefold() else f"{label} {unit}"
-        rows.append((line._replace(text=text, column=1), line._replace(text=value, column=2)))
-    return [] if _is_aside((line,)) else rows
-
-
-def _takes_words(label: str) -> bool:
-    return names_key(label) and readings(label)[0].key not in _FREE_TEXT
-
-
-def _gives_case(text: str) -> bool:
-    """True of what follows the colon in "Winnings: 3 players", which is a title."""
-    found = [find_phrases(text, game) for game in game_names()]
-    return any(phrases.settings or "trials" in dict(phrases.facts) for phrases in found)

@@ -1,15 +1,18 @@
 """Gives each chance its scale: 54 may be a percentage or a count, by the numbers around it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.claims.values import Value
+from oddsaudit.reading.claims.uncertainty import Value
 from oddsaudit.reading.formats.cells import Cell
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.ledger import Ledger
 from oddsaudit.reading.numbers import DATE_ADVICE, Notation, Number
+from oddsaudit.reading.options.columns import column_advice
+from oddsaudit.reading.words import PERCENT, words_in
 
 _ONE = 1 + Fraction(1, 10**9)  # a sum of floats can pass 1 by a little
 _DATE_SERIALS = range(36_526, 73_051)  # a spreadsheet's days of the years 2000 to 2099
@@ -27,7 +30,10 @@ class Scale(NamedTuple):
 PLAIN = Scale()
 
 
-def find_scales(values: Sequence[Value], notation: Notation, log: Log) -> list[Scale]:
+def find_scales(
+    values: Sequence[Value], unread: Sequence[int], notation: Notation, ledger: Ledger
+) -> list[Scale]:
+    """`unread` are the file's large counts, from which a message takes its example."""
     scales = [PLAIN] * len(values)
     columns: defaultdict[object, list[int]] = defaultdict(list)
     for index, value in enumerate(values):
@@ -48,7 +54,7 @@ def find_scales(values: Sequence[Value], notation: Notation, log: Log) -> list[S
                 groups[_metric_of(values[index])].append(index)
                 doubts[index] = counts.doubt
     for indexes in groups.values():
-        scale = _as_percent([values[index] for index in sorted(indexes)], log)
+        scale = _as_percent([values[index] for index in sorted(indexes)], unread, ledger)
         for index in indexes:
             scales[index] = scale._replace(doubt=doubts[index]) if doubts[index] else scale
     return scales
@@ -67,14 +73,14 @@ def _metric_of(value: Value) -> object:
 
 def count_of(value: Value, notation: Notation) -> int | None:
     """The number as a count of its games, if it can be one."""
-    if not value.quantity.trials or value.figure.bound or not value.figure.number:
+    if not value.quantity.trials.games or value.figure.bound or not value.figure.number:
         return None
     cell = value.entry.cell._replace(text=value.figure.number)
     if value.number.may_be_thousands and value.number.value <= 1:  # 1.000 is a chance
         return None
     is_written_whole = value.number.decimals == 0 or value.number.may_be_thousands
     is_whole = is_written_whole or value.number.value > 100
-    return notation.count(cell, 0, value.quantity.trials) if is_whole else None
+    return notation.count(cell, 0, value.quantity.trials.games) if is_whole else None
 
 
 def _as_counts(values: list[Value], notation: Notation) -> Scale:
@@ -88,17 +94,18 @@ def _as_counts(values: list[Value], notation: Notation) -> Scale:
     marks = {value.number.mark for value in values if value.number.may_be_thousands}
     if marks and not label.counted and marks != {notation.thousands_mark}:
         return PLAIN  # 54.286 beside a million games is a percentage
-    most = max(value.quantity.trials or 0 for value in values)
+    most = max(value.quantity.trials.games or 0 for value in values)
     counted = Scale(counted=True, assumed=("counts of games, since they are whole numbers",))
     if label.counted or most <= 100 or any(count and count > 100 for count in counts):
         return counted
-    doubt = "it may be a count or a percentage; say which with 'count' or '%' in its header"
+    advice = f"{_said(values[0], 'count')} or {_said(values[0], '%')}"
+    doubt = f"it may be a count or a percentage; say which with {advice}"
     if most <= _FEW_GAMES or any(value.figure.again for value in values):
         return counted._replace(doubt=doubt)
     return Scale(doubt=doubt) if most <= _MANY_GAMES else PLAIN
 
 
-def _as_percent(values: list[Value], log: Log) -> Scale:
+def _as_percent(values: list[Value], unread: Sequence[int], ledger: Ledger) -> Scale:
     entry, metric = values[0].entry, values[0].quantity.key.metric
     bare = [(value.entry.cell, value.number) for value in values]
     large = [(cell, number) for cell, number in bare if number.value > _ONE]
@@ -106,30 +113,49 @@ def _as_percent(values: list[Value], log: Log) -> Scale:
     head = entry.column.head if entry.column.head.text else entry.cell
     for cell, number in large:
         if number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
-            log.problem(cell, f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}")
-    either = "it may be a chance or a percentage; write % after it, or take it out of the header"
+            ledger.problems.add(
+                cell, f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}"
+            )
+    advice = f"{_said(values[0], 'chance')} or {_said(values[0], '%')}"
+    either = f"it may be a chance or a percentage; say which with {advice}"
+    is_told = entry.column.label.stated
     if entry.label.percent:
-        if small and not large:
-            log.remark(head, "assumed", f"percentages of {metric} as named, though none passes 1")
+        if small and not (large or is_told):
+            ledger.remarks.add(
+                head, f"assumed percentages of {metric} as named, though none passes 1"
+            )
             return Scale(True, assumed=("percentages, as the header says",), doubt=either)
         return Scale(percent=True)
     if not large:
-        return Scale(doubt=either) if small and entry.captions.one("percent") else PLAIN
+        is_open = small and entry.captions.one("percent") and not is_told
+        return Scale(doubt=either) if is_open else PLAIN
     is_count = entry.label.counted and all(number.decimals == 0 for _, number in bare)
     if all(number.value > 100 for _, number in large) or (is_count and not entry.label.chance):
+        total = math.ceil(sum(number.value for _, number in bare))
+        most = max(number.value for _, number in bare)
+        games = next((n for n in unread if n >= most), 10 ** len(str(total - 1)))
         cause = (
-            "is no chance or percentage; if it is a count, give its games in a column or --trials"
+            f"is no chance or percentage; if it is a count, give the games, as in --trials {games}"
         )
         for cell, _ in large:
-            log.problem(cell, f"{quote(cell.text)} {cause}")
+            ledger.problems.add(cell, f"{quote(cell.text)} {cause}")
     else:
-        _check_one_scale(large, small, log)
-        log.remark(head, "assumed", f"percentages of {metric}, because its numbers pass 1")
+        _check_one_scale(large, small, _said(values[0], "%"), ledger)
+        ledger.remarks.add(head, f"assumed percentages of {metric}, because its numbers pass 1")
     return Scale(percent=True, assumed=("percentages, since the numbers pass 1",))
 
 
+def _said(value: Value, scale: str) -> str:
+    """Returns the option that gives the value's column, or its row, this scale."""
+    entry = value.entry
+    is_by_row = entry.block.texts and not entry.column.label.words
+    name = entry.row[entry.block.texts[-1].number - 1].text if is_by_row else entry.column.head.text
+    words = [word for word in words_in(name) if word not in PERCENT]
+    return column_advice(name, " ".join([*words, scale]), entry.column.number)
+
+
 def _check_one_scale(
-    large: list[tuple[Cell, Number]], small: list[tuple[Cell, Number]], log: Log
+    large: list[tuple[Cell, Number]], small: list[tuple[Cell, Number]], advice: str, ledger: Ledger
 ) -> None:
     """Small percentages are printed like large ones, whereas a chance has more decimals."""
     most = max(number.decimals or 0 for _, number in large)
@@ -140,8 +166,8 @@ def _check_one_scale(
         strays, others = [(c, n) for c, n in finer if (n.decimals or 0) >= most + 2], large
     other, _ = others[0]
     for cell, _ in strays:
-        log.problem(
+        ledger.problems.add(
             cell,
             f"{quote(cell.text)} is not on the scale of {quote(other.text)} ({other.place}); "
-            "if it is a percentage, write % after it or in the header, and otherwise correct it",
+            f"correct it, or if all are percentages, use {advice}",
         )

@@ -6,13 +6,11 @@ from functools import cache
 
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS
 from oddsaudit.reading.claims.vocabulary import vocabulary
-from oddsaudit.reading.formats.cells import Cell
-from oddsaudit.reading.log import Log
 from oddsaudit.reading.numbers import without_footnotes
 
-IN_A_SENTENCE = "it stands in a sentence; --template writes a row for it, to complete and audit"
-
-_DIGITS = r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:[.,/⁄]\d+)*"
+_DIGITS = (
+    r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:[.,/⁄][\d\u0305\u0307]+)*"
+)
 _POWER = r"(?:e[-+]?\d+|(?: ?[×x·] ?10)?(?:\^[-−]?\d+|⁻?[⁰¹²³⁴-⁹]+))?"
 _VALUE = rf"(?:{_DIGITS}{_POWER}|\d*[½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞])(?:\s?%| percent| per cent)?"
 _NUMBER = re.compile(
@@ -39,10 +37,6 @@ _LABELS = re.compile(
 )
 
 
-def list_numbers(cell: Cell, games: Iterable[str], log: Log, reason: str = IN_A_SENTENCE) -> None:
-    log.not_checked(cell, numbers_in(cell.text, games), reason, cell.text)
-
-
 def numbers_in(text: str, games: Iterable[str]) -> list[str]:
     """All but labels, such as that of "Table 2", and parameters, such as that of "3 players"."""
     if not any(map(str.isnumeric, text)):
@@ -63,20 +57,22 @@ def _parameters(game: str) -> re.Pattern[str]:
 
     def either(phrases: Iterable[str]) -> str:
         longest_first = sorted(phrases, key=len, reverse=True)
-        return "|".join(re.escape(phrase).replace(r"\ ", "[ _]") for phrase in longest_first)
+        return (
+            "|".join(re.escape(phrase).replace(r"\ ", "[ _]") for phrase in longest_first) or "(?!)"
+        )
 
     counted = either([*words.countable, *(word.removesuffix("s") for word in words.countable)])
-    longer = either(phrase for phrase in words.metric_phrases if " " in phrase) or "(?!)"
+    longer = either(phrase for phrase in words.metric_phrases if " " in phrase)
     whole = r"(?<![\d.,/])\d+"
     wholes = rf"{whole}(?:(?:, ?| ?[-–] ?| to | and | or )\d+){{0,20}}"
     many = rf"(?<![\d.,/])\d+(?:[., \u00a0\u202f]\d{{3}})*{_POWER}(?: ?k| million| billion)?"
-    amounts = either(set(words.everyday) - set(words.countable)) or "(?!)"
+    amounts = either(set(words.everyday) - set(words.countable))
     return re.compile(
         rf"{wholes}(?: or more|\+)?[-\s](?:starting )?(?!{longer})(?:{counted})\b"
         # A number of games that follows "wins" or "in" may be a result.
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
-        rf"|\bplayed {many} times\b"
+        rf"|\b(?:played|simulated|repeated) {many} times\b"
         rf"|\b(?:{either(words.spellings)}) ?[=:_] ?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
         rf"|\b(?:{amounts})(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
         re.IGNORECASE,

@@ -6,28 +6,29 @@ from collections.abc import Sequence
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.body import Entry
 from oddsaudit.reading.claims.labels import Label
-from oddsaudit.reading.claims.options import column_advice
 from oddsaudit.reading.claims.vocabulary import vocabulary
-from oddsaudit.reading.log import Log
+from oddsaudit.reading.ledger import Ledger
 
 # How often one case must come. Whole numbers are seldom means, but any amount may be one.
 _FEWEST_OUTCOMES, _FEWEST_AMOUNTS = 3, 30
 
 
-def refuse_log(entries: Sequence[Entry], log: Log) -> bool:
+def refuse_log(entries: Sequence[Entry], ledger: Ledger) -> bool:
     repeats: defaultdict[tuple[Label, int, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         label = entry.label
         if not (label.printed or label.stated or label.summary or label.chance or label.percent):
-            repeats[label._replace(trials=None), id(entry.column), entry.source].append(entry)
+            repeats[label._replace(trials=None, runs=None), id(entry.column), entry.source].append(
+                entry
+            )
     for same in repeats.values():
         if len(same) >= _FEWEST_OUTCOMES and _are_outcomes(same):
             column, game = same[0].column, same[0].captions.game
-            log.problem(
+            ledger.problems.add(
                 column.head,
                 f"this looks like a log of single games, not a table of claims; test it with "
-                f"`oddsaudit check {game} FILE`, or if these are means, use "
-                f"{column_advice(column.head.text, f'mean {column.head.text}')}",
+                f"`oddsaudit check {game} {ledger.name}`, or if these are means, use "
+                f"{column.advice(f'mean {column.head.text}')}",
             )
             return True
     return False
@@ -46,4 +47,4 @@ def _are_outcomes(entries: list[Entry]) -> bool:
         return is_seat or texts == {"0", "1"}
     if metric.kind is Kind.DISTRIBUTION:
         return all(text.isdigit() for text in texts)
-    return len(entries) >= _FEWEST_AMOUNTS and not label.trials and "0" in texts
+    return len(entries) >= _FEWEST_AMOUNTS and not (label.trials or label.runs) and "0" in texts

@@ -2,28 +2,24 @@
 
 from functools import cache
 
-from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims.labels import is_understood, read_label
+from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.formats.cells import Row, words_of_row
 
 _LONGEST_NAME = 7  # words
 _MOST_WORDS = 200
 
 
-def split_at_names(row: Row, width: int) -> Row | None:
-    """Into `width` names of one game, or as near to that as can be. None if a word is unknown."""
+def split_at_names(row: Row, width: int, options: Options) -> Row | None:
+    """Splits a line into `width` names, or as near to that as can be. None if a word is unknown."""
     words = tuple(words_of_row(row).split())
-    if len(words) > _MOST_WORDS:
-        return None
-    ways = {len(names): names for game in game_names() for names in _splits(words, game)}
-    if not ways:
+    if len(words) > _MOST_WORDS or not (ways := _splits(words, options)):
         return None
     names = ways[min((count for count in ways if count >= width), default=max(ways))]
     return tuple(row[0]._replace(text=name, column=n) for n, name in enumerate(names, 1))
 
 
-def _splits(words: tuple[str, ...], game: str) -> list[tuple[str, ...]]:
-    """One for each possible number of names. A qualifier such as "mean" goes with what follows."""
+def _splits(words: tuple[str, ...], options: Options) -> dict[int, tuple[str, ...]]:
+    """Returns a split for each possible number of names. "Mean" goes with what follows it."""
 
     @cache
     def after(start: int) -> dict[int, tuple[str, ...]]:
@@ -31,15 +27,15 @@ def _splits(words: tuple[str, ...], game: str) -> list[tuple[str, ...]]:
             return {0: ()}
         ways: dict[int, tuple[str, ...]] = {}
         for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
-            if _is_name(words[start:end], game):
+            if _is_name(words[start:end], options):
                 for count, names in after(end).items():
                     ways.setdefault(count + 1, (" ".join(words[start:end]), *names))
         return ways
 
-    return list(after(0).values())
+    return after(0)
 
 
-def _is_name(words: tuple[str, ...], game: str) -> bool:
+def _is_name(words: tuple[str, ...], options: Options) -> bool:
     if words[0][0] in "%(" or len({word.casefold() for word in words}) < len(words):
         return False
-    return is_understood(read_label(" ".join(words), game), game)
+    return bool(options.understood(" ".join(words)) or options.meaning(" ".join(words)))

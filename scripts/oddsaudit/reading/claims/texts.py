@@ -12,6 +12,15 @@ FOOTNOTE_MARK = re.compile(r"[*†‡§¶⁰¹²³⁴-⁹ᵃ-ᵛᶜ](?!.*\*$)|\[
 LONGEST = 500  # characters of one sentence that are read
 
 
+def is_note(text: str) -> bool:
+    return bool(NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text))
+
+
+def is_marked(text: str) -> bool:
+    """Tells a note, a footnote or a caption such as "Table 2" by its first word."""
+    return is_note(text) or bool(REFERENCE.match(text))
+
+
 def is_long(text: str) -> bool:
     """Too long to be taken for a title by its place alone."""
     return len(text.split()) > 8
@@ -25,8 +34,7 @@ def is_sentence(text: str) -> bool:
 def is_running_text(cell: Cell) -> bool:
     """True of a text file's paragraph, but not of a caption or a note, however long."""
     text = cell.text
-    is_marked = REFERENCE.match(text) or NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text)
-    return bool(cell.line and not is_marked and is_long(text) and re.search(r"[.!?]", text))
+    return bool(cell.line and not is_marked(text) and is_long(text) and re.search(r"[.!?]", text))
 
 
 def sentences_of(cell: Cell) -> Iterator[Cell]:
@@ -35,6 +43,6 @@ def sentences_of(cell: Cell) -> Iterator[Cell]:
 
 def split_sentences(text: str) -> list[str]:
     """A note or a footnote stays whole, with its mark."""
-    if NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text):
+    if is_note(text):
         return [text]
     return re.split(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)\s+(?=[A-Z])", text)

@@ -4,17 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from statistics import NormalDist
+from typing import NamedTuple
 
 from oddsaudit.base.wording import level
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.printed import Printed
 from oddsaudit.reading.claims.body import Entry
-from oddsaudit.reading.claims.values import Value
+from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import Figure, split_figure
 from oddsaudit.reading.numbers import Notation, Number
 
 _USUAL_CONFIDENCE = Fraction(95, 100)
+
+
+class Value(NamedTuple):
+    """A claim whose scale is still open, since that can depend on the numbers around it."""
+
+    entry: Entry
+    quantity: Quantity
+    figure: Figure
+    number: Number  # of an interval alone, its low end
+    errors: tuple[Entry, ...] = ()  # cells beside it that give its uncertainty
 
 
 class NoUncertaintyError(Exception):
@@ -45,6 +56,9 @@ def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entr
         line = lines[(id(error.row), id(error.block)) if in_row else id(error.column)]
         fitting = [index for index in line if _fits(values[index], error)]
         if not fitting or not split_figure(error.cell.text):
+            for index in fitting:  # their noise is not known
+                quantity = values[index].quantity._replace(origin=Origin.SIMULATED)
+                values[index] = values[index]._replace(quantity=quantity)
             yield error
             continue
         before = [index for index in fitting if _position(values[index].entry) < _position(error)]
@@ -52,8 +66,8 @@ def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entr
         values[index] = values[index]._replace(errors=(*values[index].errors, error))
         for other in fitting if in_row else ():
             # The error may be meant for the row's other numbers too; at least they are estimates.
-            quantity = values[other].quantity
-            if quantity[1:3] != values[index].quantity[1:3]:
+            quantity, own = values[other].quantity, values[index].quantity
+            if (quantity.key, quantity.summary) != (own.key, own.summary):
                 values[other] = values[other]._replace(
                     quantity=quantity._replace(origin=Origin.SIMULATED)
                 )

@@ -6,20 +6,14 @@ What is left may state a house rule, if it speaks of play at all, or may just na
 import re
 from functools import cache
 
-from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.model.summary import TAILS
+from oddsaudit.reading.claims.counts import without_counts
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.sentences import without_labels
-from oddsaudit.reading.claims.vocabulary import (
-    CHANCE,
-    PERCENT,
-    Stems,
-    spell,
-    stems_of,
-    vocabulary,
-    word_set,
-)
+from oddsaudit.reading.claims.vocabulary import Stems, stems_of, vocabulary
+from oddsaudit.reading.words import CHANCE, PERCENT, spell, word_set
 
 USUAL_RULES = re.compile(
     r"\b(?:standard|usual|default|classic|normal|traditional|ordinary) (?:rules?|game|version)\b"
@@ -52,17 +46,15 @@ _OF_PLAY = stems_of(
     word_set(
         # Moves and things
         "start begin began open first last end finish stop quit out eliminate eliminated go take "
-        "put add pay give get keep hold lose win draw pick deal dealt dealer discard shuffle pass "
-        "skip spin turn round bet stake pot pool kitty bank top face side card deck pack suit "
-        "ace jack king maid pair left right next previous neighbour neighbor everyone everybody "
-        "nobody someone opponent "
+        "put add pay give get keep hold lose win draw pick pass skip turn round bet stake bank "
+        "left right next previous neighbour neighbor everyone everybody nobody someone opponent "
         # Amounts and units
         "half halve double twice triple extra more less fewer up down cent penny euro pound "
         "shekel profit gain point unit second minute hour thousand "
         # Conditions and departures
         "until when if unless after before without only except excluding including no not never "
         "still over within given instead house custom special alternative changed removed "
-        "lopsided unfair uneven unequal crooked rigged cheat wooden plastic real strategy"
+        "lopsided unfair uneven unequal crooked rigged cheat real strategy"
     )
 )
 _NAME = r"[A-Z][^\W\d_]+"
@@ -89,7 +81,9 @@ _OF_A_TAIL = stems_of(word_set("ends over finishes takes"))
 def unread_words(text: str, game: str) -> str:
     """Empty for a title such as "Table 2. Who wins at Old Maid? (Ann, 2016)"."""
     words = vocabulary(game)
-    phrases = find_phrases(_NUMBERED.sub(";", without_labels(_CREDIT.sub(";", text))), game)
+    plain = _NUMBERED.sub(";", without_labels(_CREDIT.sub(";", text)))
+    phrases = find_phrases(plain, game)
+    phrases = phrases._replace(rest=without_counts(phrases.rest))  # they raise a doubt of their own
     facts, stems = dict(phrases.facts), stems_of(without_title(list(phrases.rest), game))
     rest = f" {USUAL_RULES.sub('', ' '.join(phrases.rest))} "
     for phrase in _known_phrases(game):
@@ -114,7 +108,7 @@ def speaks_of_play(unread: str, game: str) -> bool:
     words, stems = vocabulary(game), stems_of(unread.split())
     own = frozenset().union(words.units, *(words.stems_of_metric(m.name) for m in words.metrics))
     is_marked = re.search(rf"\d|{_RATE.pattern}|{_BOUND.pattern}", unread)
-    return bool(is_marked or stems & (_OF_PLAY | own))
+    return bool(is_marked or stems & (_OF_PLAY | words.play | own))
 
 
 def _is_seat(rate: str) -> bool:
@@ -130,8 +124,7 @@ def _known_phrases(game: str) -> list[str]:
         for word in words.countable
         for form in (f"{word} per player", f"starting {word}", f"initial {word}")
     )
-    titles = (title for each in game_names() for title in vocabulary(each).titles)
-    known = (*titles, *words.everyday, *words.rule_words, *amounts, "same rules")
+    known = (*words.titles, *words.everyday, *words.rule_words, *amounts, "same rules")
     return sorted(known, key=len, reverse=True)
 
 

@@ -1,62 +1,66 @@
-"""From entries to the numbers that they hold. Each one that is no claim is accounted for here."""
+"""From entries to the numbers that they hold. Each one that is no claim gets its reason."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from oddsaudit.model.summary import Summary
-from oddsaudit.reading.claims.body import Entry, Setup
+from oddsaudit.reading.claims.body import Entry
 from oddsaudit.reading.claims.cases import LabelError
+from oddsaudit.reading.claims.keys import Setup
 from oddsaudit.reading.claims.labels import Field
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.quantities import NotCheckedError, Quantity, find_quantity
-from oddsaudit.reading.claims.sentences import numbers_in
-from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary, words_in
-from oddsaudit.reading.figures import Figure, is_figure, split_figure
+from oddsaudit.reading.claims.uncertainty import Value, attach_errors, is_error
+from oddsaudit.reading.claims.unnamed import ask_for_parameter
+from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
+from oddsaudit.reading.figures import Figure, split_figure
 from oddsaudit.reading.formats.cells import Cell
-from oddsaudit.reading.numbers import Number
+from oddsaudit.reading.ledger import Excuse
+from oddsaudit.reading.words import words_in
 
 
-class Value(NamedTuple):
-    """A claim whose scale is still open, since that can depend on the numbers around it."""
+def read_values(entries: Sequence[Entry], setup: Setup) -> list[Value]:
+    """Returns the numbers of one table, each with the cells that give its error."""
+    reader = _ValueReader(entries, setup)
+    errors = [entry for entry in entries if is_error(entry)]
+    numbers = [entry for entry in entries if not is_error(entry)] if errors else entries
+    values = [value for entry in numbers for value in reader.values(entry)]
+    for error in attach_errors(values, errors) if errors else ():
+        reason = error.cell.unclear or error.label.unread
+        reader.excuse(error, reason or "it is the error of no number that is read")
+    return values
 
-    entry: Entry
-    quantity: Quantity
-    figure: Figure
-    number: Number  # of an interval alone, its low end
-    errors: tuple[Entry, ...] = ()  # cells beside it that give its uncertainty
 
-
-class ValueReader:
+class _ValueReader:
     """For one table. Entries with the same label are worked out once."""
 
     def __init__(self, entries: Sequence[Entry], setup: Setup) -> None:
         self._setup = setup
         self._from_zero = {entry.source for entry in entries if entry.label.seat == 0}
+        seats = {entry.label.seat or 0 for entry in entries}
+        self._last_seat = max(seats, default=0) + bool(self._from_zero)
         self._known: dict[object, Quantity | NotCheckedError | LabelError] = {}
 
     def values(self, entry: Entry) -> Iterator[Value]:
         """None, one, or two from a cell such as "16.2 (sd 13.1)"."""
         quantity = self._quantity(entry)
-        if isinstance(quantity, NotCheckedError):
-            self.not_checked(entry, str(quantity))
+        if isinstance(quantity, NotCheckedError) or entry.cell.unclear:
+            self.excuse(entry, entry.cell.unclear or str(quantity))
             return
         try:
             figure = self._figure(entry)
             if isinstance(quantity, Quantity):
                 yield from self._read(entry, quantity, figure)
         except ValueError as error:
-            self._setup.log.problem(entry.cell, str(error))
+            self._setup.ledger.problems.add(entry.cell, str(error))
         if isinstance(quantity, LabelError):
             for blamed, cause in quantity.causes:
-                self._setup.log.problem(_cell_to_blame(entry, blamed), cause)
+                if isinstance(blamed, str) and " is missing" in cause:
+                    cause += f"; {ask_for_parameter(blamed, entry, self._last_seat)}"
+                self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
-    def not_checked(self, entry: Entry, reason: str) -> None:
-        cell = entry.cell
+    def excuse(self, entry: Entry, reason: str) -> None:
         context = entry.note or entry.label.unknown or entry.column.head.text
-        numbers = (
-            [cell.text] if is_figure(cell.text) else numbers_in(cell.text, [entry.captions.game])
-        )
-        self._setup.log.not_checked(cell, numbers, reason, context, entry.source)
+        self._setup.ledger.excuse(entry.cell, Excuse(reason, context, entry.source))
 
     def _quantity(self, entry: Entry) -> Quantity | NotCheckedError | LabelError:
         from_zero = entry.source in self._from_zero
@@ -79,15 +83,15 @@ class ValueReader:
 
     def _read(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
         if not (figure.number or figure.low):
-            self.not_checked(entry, "it is an error without its number; name its column 'se'")
+            self.excuse(
+                entry, f"it is an error without its number; use {entry.column.advice('se')}"
+            )
             return
         says_sd = entry.label.with_sd or {"mean", "sd"} <= set(entry.captions.all("summary"))
         has_quartiles = entry.label.quartiles or "quartiles" in entry.captions.facts
         if figure.error and has_quartiles and quantity.summary.name == "median":
             reason = "the distance between quartiles is not checked; give both, as in 34 (20–58)"
-            self._setup.log.not_checked(
-                entry.cell, [figure.error], reason, entry.cell.text, entry.source
-            )
+            self.excuse(entry, reason)
             figure = Figure(figure.number)
         is_sd = figure.error_is == "sd" or (says_sd and figure.error_is in ("±", "brackets"))
         if is_sd and quantity.no_chance and not quantity.summary.name:
@@ -114,9 +118,8 @@ class ValueReader:
         elif label.error or label.confidence or "error" in said or "ci" in entry.cell.text.lower():
             yield self._value(entry, quantity, figure)
         else:
-            reason = "nothing says what this interval is; write 'IQR' or '95% CI' in its header"
-            ends = [figure.low, figure.high]
-            self._setup.log.not_checked(entry.cell, ends, reason, entry.cell.text, entry.source)
+            advice = entry.column.advice(f"median {quantity.key.metric} (IQR)")
+            self.excuse(entry, f"nothing says what this interval is; for quartiles, use {advice}")
             yield self._value(entry, quantity, Figure(figure.number))
 
     def _restated(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
@@ -126,11 +129,12 @@ class ValueReader:
         )
         one, other = first.number, second.number
         if one.decimals == 0 and not one.percent and other.percent:  # a count, and its share
-            if not quantity.trials:
-                reason = "it is a count without its number of games; give that with --trials"
-                self._setup.log.not_checked(entry.cell, [figure.number], reason, entry.cell.text)
-            if not quantity.trials or not other.covers(one.value / quantity.trials):
-                yield from [second] + [first] * bool(quantity.trials)
+            games = quantity.trials.games
+            if not games:
+                advice = f"give that, as in --trials {round(one.value / (other.share or 1)) or 1}"
+                self.excuse(entry, f"it is a count without its number of games; {advice}")
+            if not games or not other.covers(one.value / games):
+                yield from [second] + [first] * bool(games)
                 return
         elif not (one.covers(other.share) or other.covers(one.share)):
             yield from (first, second)

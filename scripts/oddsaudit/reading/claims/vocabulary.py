@@ -1,86 +1,40 @@
 """A game's words, as its `Parameters` declare them, in the form in which texts are compared."""
 
 import re
-import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import get_args
 
 from oddsaudit.base.fields import unknown
-from oddsaudit.model.game import Metric
+from oddsaudit.model.game import Kind, Metric
 from oddsaudit.model.registry import game_names, parameters_of
-from oddsaudit.reading.numbers import without_footnotes
+from oddsaudit.reading import words as known
+from oddsaudit.reading.words import spell, word_set, words_in
 
 Stems = frozenset[str]
 
 LONGEST_NAME = 120  # characters
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-PRINTED = word_set("printed published claimed claim reported value values result results")
-PERCENT = word_set("% percent percentage percentages pct")
-CHANCE = word_set(
-    "p pr prob probability probabilities chance chances likelihood rate proportion share"
-)
-COUNT = word_set("count counts frequency frequencies freq number games times")
-MEAN = word_set("e mean means average averages avg expected expectation")
-EXACT = word_set("exact theory theoretical analytic analytical formula")
-SIMULATED = word_set(
-    "simulated simulation simulations sim estimated estimate estimates observed empirical "
-    "experimental monte carlo mc"
-)
-FORM = word_set("fraction decimal")
 _COUNTING = word_set("n no nr num number count total of the")
 _GRAMMAR = word_set(
     "a an the of as in that to for by per with and on is are was were has have each based "
     "from game played lasts lasting approx rounded n nr num total"
 )
-FILLERS = PRINTED | PERCENT | CHANCE | COUNT | MEAN | EXACT | SIMULATED | FORM | _GRAMMAR
-
-# Every game has players.
+_FILLERS = _GRAMMAR.union(
+    *(known.PRINTED, known.PERCENT, known.CHANCE, known.COUNT),
+    *(known.MEAN, known.EXACT, known.SIMULATED, known.FORM),
+)
 _PLAYERS = ("players", "people", "persons", "participants", "kids", "children", "handed")
 _AT_THE_START = re.compile(
     r"\b(?:start(?:ing)?|initial|each|at (?:the )?start|per (?:player|person))\b"
 )
 _IRREGULAR = {"won": "win", "winner": "win", "lost": "lose", "loss": "lose", "losses": "lose"}
-_TOKEN = re.compile(r"\d+(?:[.,/+]\d+)*(?:e\d+)?|[^\W\d_]+|[%<>≤≥≠=±+:]|[,;()\[\]]")
-_REWRITES = [
-    (re.compile(pattern), text)
-    for pattern, text in {
-        r"['’]s\b": "",
-        "per cent": "%",
-        r"\bno(?:\.| (?=of\b|\d))|#": " number ",
-        ">=": "≥",
-        "<=": "≤",
-        "!=": "≠",
-        r"\+/?-": "±",
-        r"(?<=\d) ?[-–—] ?(?=\d)": " to ",
-        r" [-–—] |\.(?= [^\W\d_]{3})": " , ",
-    }.items()
-]
-
-
-@lru_cache(maxsize=2**14)
-def spell(text: str) -> str:
-    """Lower-case words, numbers and signs, a space apart. A comma stands for any break."""
-    plain = unicodedata.normalize("NFKC", without_footnotes(text))
-    plain = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain).casefold()
-    for pattern, replacement in _REWRITES:
-        plain = pattern.sub(replacement, plain)
-    return " ".join("," if token in ";()[]" else token for token in _TOKEN.findall(plain))
-
-
-def words_in(text: str) -> list[str]:
-    """The same for "Seat's wins", "seat_wins" and "SeatWins"."""
-    return [word for word in spell(text).split() if word not in ",:"]
 
 
 def stems_of(words: Iterable[str]) -> Stems:
     """Words without order or ending: "win" for "wins" and "winning", but not for "winnings"."""
-    kept = (_IRREGULAR.get(word, word) for word in words if word not in FILLERS)
+    kept = (_IRREGULAR.get(word, word) for word in words if word not in _FILLERS)
     return frozenset(word if word[0].isdigit() else _stem(word) for word in kept)
 
 
@@ -98,6 +52,8 @@ def core_of(text: str) -> str:
 
 
 class Vocabulary:
+    """Holds the names that one game gives to itself, its parameters and its metrics."""
+
     def __init__(self, game: str) -> None:
         declared = parameters_of(game)
         fields, words = declared.model_fields, declared.EVERYDAY
@@ -111,20 +67,36 @@ class Vocabulary:
             if (choices := [c for c in get_args(field.annotation) if isinstance(c, str)])
         }
         plurals = {name: (name,) for name in self.parameters if name.endswith("s")}
-        everyday = plurals | {"players": _PLAYERS} | dict(words.parameters)
+        people = {"players": _PLAYERS} if "players" in fields else {}
+        everyday = plurals | people | dict(words.parameters)
         # The phrases that name a parameter even in running text, as "first" or "out" would not.
         self.everyday = {_phrase(word): name for name in everyday for word in everyday[name]}
         self.countable = {word: name for word, name in self.everyday.items() if name in plurals}
-        self.spellings = {_phrase(name): name for name in self.parameters} | self.everyday
+        self.spellings = self.everyday | {_phrase(name): name for name in self.parameters}
         # Each with the parameter that settles it, if there is one.
         self.rule_words = {word: self._parameter_about(word) for word in words.rules}
         self.units = stems_of(words.units)
+        self.play = stems_of(words.play)
+        self.duel = {stems_of(words_in(header)): words.duel[header] for header in words.duel}
         self.metric_phrases = {
             _phrase(spelling): metric
             for metric in self.metrics
             for spelling in (metric.name, metric.title, *metric.aliases)
         }
-        self._by_stems = {stems_of(p.split()): metric for p, metric in self.metric_phrases.items()}
+        self._fused = _without_own_stems(self.metric_phrases)
+        self._by_stems = {self.stems(p): metric for p, metric in self.metric_phrases.items()}
+
+    def fuse(self, text: str) -> str:
+        """Makes one special word of each metric's name that its stems would not tell apart."""
+        for phrase in self._fused:
+            text = f" {text} ".replace(f" {phrase} ", f" <{phrase.replace(' ', '_')}> ").strip()
+        return text
+
+    def is_fused(self, stems: Stems) -> bool:
+        return all(stem.startswith("<") for stem in stems)
+
+    def stems(self, name: str) -> Stems:
+        return stems_of(self.fuse(_phrase(name)).split())
 
     def _parameter_about(self, word: str) -> str:
         chosen = (name for name, choices in self.choices.items() if word in choices)
@@ -137,7 +109,7 @@ class Vocabulary:
             # A "player count" is how many there are, and a "player number" is a seat.
             if core == "player" and "count" not in words and words[0] not in _COUNTING:
                 return None
-            if name := self.spellings.get(core) or self.spellings.get(f"{core}s"):
+            if core and (name := self.spellings.get(core) or self.spellings.get(f"{core}s")):
                 return name
         return None
 
@@ -180,11 +152,26 @@ class Vocabulary:
         names = (stems for stems, metric in self._by_stems.items() if metric.name == name)
         return frozenset().union(*names)
 
+    def amount(self) -> Metric | None:
+        """Returns the metric that "net" alone stands for: the game's only amount by seat."""
+        amounts = [m for m in self.metrics if m.per_seat and m.kind is Kind.MEAN]
+        return amounts[0] if len(amounts) == 1 else None
+
     def seat_metric(self) -> Metric | None:
         """What a seat's name alone stands for: the implied metric, or the only one of seats."""
         metrics = [metric for metric in self.metrics if metric.per_seat]
         metrics = [metric for metric in metrics if metric.implied] or metrics
         return metrics[0] if len(metrics) == 1 else None
+
+
+def _without_own_stems(phrases: dict[str, Metric]) -> list[str]:
+    """Returns names such as `total`, which has no stem, or `a_beats_b` beside `b_beats_a`."""
+    owners: defaultdict[Stems, set[Metric]] = defaultdict(set)
+    for phrase, metric in phrases.items():
+        owners[stems_of(phrase.split())].add(metric)
+    stems = {phrase: stems_of(phrase.split()) for phrase in phrases if phrase}
+    found = (phrase for phrase, own in stems.items() if not own or len(owners[own]) > 1)
+    return sorted(found, key=len, reverse=True)
 
 
 @cache

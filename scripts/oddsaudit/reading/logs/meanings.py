@@ -37,7 +37,7 @@ class Meaning(NamedTuple):
 
 
 _WEIGHTS = {"n", "count", "counts", "frequency", "freq", "times", "occurrences", "weight"}
-_OF_SUMMARIES = (Field.TRIALS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
+_OF_SUMMARIES = (Field.TRIALS, Field.RUNS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
 _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGNORED}
 _WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
 _PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a tie
@@ -140,7 +140,7 @@ class Meanings:
             numbered := _NUMBERED.fullmatch(" ".join(words))
         ):
             label = read_label(f"{numbered[1]} seat {numbered[2]}", self.game)
-        if not is_understood(label, self.game) or label.settings:
+        if not is_understood(label, self.game) or label.settings or label.net or label.is_duel:
             return Meaning(Use.UNKNOWN)
         if label.key in self._words.parameters:
             return Meaning(Use.PARAMETER, label.key)

@@ -3,26 +3,32 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from oddsaudit.base.files import write_sealed
 from oddsaudit.claims import sums, table
-from oddsaudit.claims.auditing import audit_reading
+from oddsaudit.claims.auditing import Told, audit_reading, read_files
 from oddsaudit.claims.formulas.checking import check_formulas
 from oddsaudit.claims.formulas.formula import formula_from
 from oddsaudit.claims.formulas.outcome import outcome_of, own_statements
 from oddsaudit.claims.statements import statements_table, statements_with
 from oddsaudit.model import tables
 from oddsaudit.model.claim import Unchecked
-from oddsaudit.reading.claims.reader import read_claims
 
 
 def run(
-    output: Path, claims: list[Path], names: list[str], alpha: float, formulas: list[object]
+    output: Path,
+    claims: list[Path],
+    names: list[str],
+    options: list[dict[str, Any]],
+    alpha: float,
+    formulas: list[object],
 ) -> None:
     # File by file, so that a user's copy of a shipped table cannot sway the original's verdicts.
-    audits = [audit_reading(read_claims(path), alpha) for path in claims]
+    told = zip(claims, options, strict=True)
+    audits = [audit_reading(read_files([path], Told(**own)), alpha) for path, own in told]
     checks = check_formulas(list(map(formula_from, formulas)))
 
     def joined(parts: list[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:

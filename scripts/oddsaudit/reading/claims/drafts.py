@@ -1,0 +1,90 @@
+"""Says what is understood of a number that is not checked. No verdict rests on a draft.
+
+It prefills the number's row in --template, and gives a sentence its example of --pattern.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from oddsaudit.model.claim import Draft
+from oddsaudit.model.game import Kind
+from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.cases import case_or_none, without_other_names
+from oddsaudit.reading.claims.mentions import DERIVED, compares
+from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.phrases import find_phrases
+from oddsaudit.reading.claims.unread import speaks_of_play, unread_words
+from oddsaudit.reading.claims.vocabulary import vocabulary
+from oddsaudit.reading.formats.cells import TAG, Cell
+from oddsaudit.reading.options.patterns import pattern_advice
+
+
+def draft_of_cell(entry: Entry, options: Options) -> Draft:
+    """Names the metric only if the number's own markup is all that was not understood."""
+    label = entry.label
+    metric = vocabulary(options.game).metric(label.words) if entry.cell.unclear else None
+    return Draft(
+        options.game,
+        _params(entry.captions, options, dict(label.settings)),
+        metric.name if metric and not (label.unread or label.is_error or label.net) else "",
+        label.seat if (label.seat or 0) > 0 else None,
+        label.level,
+        "" if label.summary == "mean" else label.summary or "",
+        label.trials or options.trials or entry.captions.one("trials"),
+    )
+
+
+def draft_of_sentence(
+    cell: Cell, results: Sequence[str], titles: Sequence[Cell], options: Sequence[Options]
+) -> Draft:
+    """Returns the draft in the game that the sentence or the file's title points to, if any."""
+    drafts = {}
+    for each in options:
+        title = Captions(each.game).after(titles)
+        draft = _draft(cell, results, title, each)
+        drafts[each.game] = bool(draft.metric), title.all("game"), draft
+    best, *others = sorted(drafts.values(), key=lambda found: found[:2], reverse=True)
+    return Draft() if others and others[0][:2] == best[:2] else best[2]
+
+
+def pattern_example(text: str, number: str, draft: Draft, games: Sequence[Options]) -> str | None:
+    """Returns the options that make a claim of this number, and of those in sentences like it."""
+    own = dict(find_phrases(text, draft.game).settings)
+    own |= {"seat": str(draft.seat)} if draft.seat else {}
+    fields, header = {text.find(number): (number, "")}, [draft.metric, draft.summary]
+    for name, value in own.items():
+        places = [m.start() for m in re.finditer(rf"(?<![\w.]){re.escape(value)}\b(?!\.\d)", text)]
+        if len(places) == 1 and places[0] not in fields:
+            fields[places[0]] = value, name
+        else:  # it is spelled out, so the pattern holds for this value alone
+            header.append(f"{name}={value}")
+    named = [(v, name or " ".join(filter(None, header))) for _, (v, name) in sorted(fields.items())]
+    pattern = pattern_advice(text.lstrip("-*#>• "), named)
+    return pattern and f"--game {draft.game} " * (len(games) > 1) + pattern
+
+
+def _draft(cell: Cell, results: Sequence[str], title: Captions, options: Options) -> Draft:
+    """Names the metric only if the sentence has one result, and no word that may change it."""
+    game, text = options.game, cell.text.replace(results[0], ";", 1)
+    phrases, said = find_phrases(text, game), Captions(game).facts_in(text)
+    seat, summary = said.get("seat"), said.get("summary")
+    params = _params(title, options, dict(phrases.settings))
+    trials = said.get("trials") or options.trials
+    seat = seat if seat and seat > 0 else None
+    draft = Draft(game, params, "", seat, None, "", trials)
+    metric, case = said.get("metric"), case_or_none(game, params)
+    is_plain = len(results) == 1 and not (compares(phrases) or TAG.search(text) or "level" in said)
+    if not (is_plain and metric and case and metric.name in case.metrics):
+        return draft
+    is_chance = "%" in results[0] or "chance" in said or metric.kind is Kind.PROPORTION
+    if is_chance != (metric.kind is Kind.PROPORTION) or metric.per_seat != bool(seat):
+        return draft
+    if speaks_of_play(unread_words(text, game), game) or DERIVED.intersection(phrases.rest):
+        return draft
+    return draft._replace(metric=metric.name, summary="" if summary in (None, "mean") else summary)
+
+
+def _params(captions: Captions, options: Options, own: Mapping[str, str]) -> dict[str, str]:
+    titled = {name: said.values[0] for name, said in captions.settings.items()}
+    return without_other_names(titled | dict(options.params), own, options.game) | dict(own)

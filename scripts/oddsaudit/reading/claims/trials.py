@@ -1,0 +1,63 @@
+"""Finds the number of games behind a number: in its own label, the options, or its captions."""
+
+from typing import NamedTuple
+
+from oddsaudit.base.fields import quote
+from oddsaudit.model.claim import Origin, UnreadCount
+from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.labels import Label
+from oddsaudit.reading.claims.options import Options
+
+_MOST_REPLICATIONS = 1000
+_FEWEST_GAMES = 5  # fewer "runs" in a title are hardly games
+
+
+class Trials(NamedTuple):
+    """What is known of the games behind a number."""
+
+    games: int | None = None
+    runs: int | None = None  # the same count, if it may rather be of replications
+    is_open: bool = False  # --trials would change it, so an unread count may be the games
+    others: tuple[UnreadCount, ...] = ()  # another way to read the counts that were read
+    assumed: tuple[str, ...] = ()
+    doubt: str = ""  # it holds if no count out of so many games prints as the number does
+
+
+def find_trials(label: Label, captions: Captions, options: Options) -> Trials:
+    """A few runs beside a number of games are replications of that many games."""
+    titled = min(captions.all("trials"), default=None)
+    runs = label.runs or min(captions.all("runs"), default=None)
+    games = label.trials or (None if options.trials else titled)
+    is_few = runs is not None and runs <= _MOST_REPLICATIONS
+    if runs and games and is_few and runs < games and (label.runs or not label.trials):
+        remedy = "a column of all the games" if label.trials or label.runs else f"--trials {games}"
+        others = (UnreadCount(games, remedy),)
+        assumed = (f"{runs:,} runs of {games:,} games each",)
+        return Trials(runs * games, others=others, assumed=assumed)
+    if label.trials:
+        return Trials(label.trials)
+    if options.trials and (is_few or not label.runs):
+        return Trials(options.trials)
+    if label.runs:
+        return Trials(label.runs, label.runs if is_few else None)
+    return _from_captions(label, captions)
+
+
+def _from_captions(label: Label, captions: Captions) -> Trials:
+    exact = captions.facts.get("exact")
+    is_simulated = Origin.SIMULATED in (label.origin, *captions.all("origin"))
+    is_exact = bool(exact and not exact.is_doubtful and not is_simulated)
+    counts = {n: name for name in ("runs", "trials") for n in captions.all(name)}
+    if not counts:
+        return Trials(is_open=not is_exact)
+    fewest = min(counts)  # which allows for the most noise
+    said = captions.facts[counts[fewest]]
+    if is_exact and (said.is_doubtful or said.is_stale):
+        return Trials()
+    runs = fewest if counts[fewest] == "runs" and fewest <= _MOST_REPLICATIONS else None
+    assumed = (f"{fewest:,} {'runs' if runs else 'games'}, as {quote(said.cell.text)} says",)
+    doubt = ""
+    if said.is_doubtful or said.is_stale or len(counts) > 1 or fewest < _FEWEST_GAMES:
+        advice = f"give its own, as in --trials {max(counts)}"
+        doubt = f"the text's {fewest:,} games may not be this table's; {advice}"
+    return Trials(fewest, runs, not is_exact, assumed=assumed, doubt=doubt)

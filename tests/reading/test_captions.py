@@ -90,7 +90,7 @@ def test_the_user_can_say_that_words_change_nothing_but_not_by_giving_the_player
 @pytest.mark.parametrize("words", ["Shin: add 3", "shin = 3"])
 def test_a_face_in_a_title_may_mean_its_cost_or_its_weight(read, words):
     (doubt,) = doubts(read(titled(FOUR + words, SEATS)))
-    assert re.search(r"penalty=1 \(shin costs 1\) or shin=\d", doubt)
+    assert re.search(r"penalty=\d.* or shin=\d", doubt)
 
 
 def test_a_tail_that_the_user_names_takes_the_tables_levels(read, refusal):

@@ -158,7 +158,8 @@ def _source_of(claim: Claim, allowed: Noise) -> str:
     if claim.error is None:
         return f"noise in even {noise.FEWEST_GAMES} games"
     how = f" ({claim.error.taken_as})" if claim.error.taken_as else ""
-    return f"the stated error{how}"
+    over = f" over {claim.runs:,} runs" if claim.runs else ""
+    return f"the stated error{over}{how}"
 
 
 def _range(claim: Claim, fact: Fact) -> str:

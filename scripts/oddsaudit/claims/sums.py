@@ -57,7 +57,7 @@ def _is_addend(claim: Claim) -> bool:
 def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
     first, numbers = seats[0], [claim.printed for claim in seats]
     added = sum((number.value for number in numbers), Fraction(0))
-    rounding = sum(high - low for low, high in map(ends, numbers)) / 2
+    rounding = sum(high - low for low, high in (ends(c.printed, c.tolerance) for c in seats)) / 2
     holds = abs(added - total) <= rounding
     finest = min(numbers, key=lambda number: number.unit)
     printed = finest.alike(added)

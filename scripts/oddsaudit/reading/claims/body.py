@@ -152,6 +152,9 @@ class _BlockReader:
             self._labels.pass_over(row)
             self._setup.ledger.use(headers if filled(row)[1:] else ())
             return []
+        if self._setup.options.columns and any(map(self._is_ignored, headers)):
+            self._setup.ledger.use(headers + cells)
+            return []
         try:
             label = self._labels.of(row)
         except BadCellError as error:
@@ -169,6 +172,11 @@ class _BlockReader:
             )
             if not is_blank(cell.text)
         ]
+
+    def _is_ignored(self, header: Cell) -> bool:
+        """Tells a row that the user leaves out by its name. A whole number is a position."""
+        said = None if header.text.isdigit() else self._setup.options.meaning(header.text)
+        return said is not None and said.key == Field.IGNORE
 
     def _refuse(self, error: BadCellError, cells: list[Cell]) -> Label:
         """A bad key is a problem only in a row that makes a claim."""

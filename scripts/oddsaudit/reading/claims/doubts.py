@@ -8,7 +8,7 @@ from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.captions import Captions, Said
 from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention
 from oddsaudit.reading.claims.options import Options
-from oddsaudit.reading.claims.remedies import setting_example
+from oddsaudit.reading.claims.remedies import accepts, setting_example
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.options.columns import column_advice
@@ -47,7 +47,9 @@ def doubts_on_case(
             has_rules = any(map(words.is_rule, words.parameters))
             is_open = has_rules and not _gives_rule(options, case.game)
         elif value is not None:
-            is_open = name not in stated and value != write(getattr(case.params, name, None))
+            is_other = value != write(getattr(case.params, name, None))
+            is_possible = name not in fields or accepts(case.game, name, value)  # not "one player"
+            is_open = name not in stated and is_other and is_possible
         elif mention in unused:
             is_open = True
         else:
@@ -89,6 +91,9 @@ def _advice(name: str, value: str | None, case: Case) -> str:
     words = vocabulary(case.game)
     rules = [*case.params.VARIANTS, *filter(words.is_rule, words.parameters)]
     names = words.meanings(name) if name else rules[:1]
+    if names[1:] and name in case.given:  # the title's number was taken for the weight
+        given, usual = case.given[name], write(type(case.params).model_fields[name].default)
+        return f"{names[0]}={given} {name}={usual} or {name}={given}"
     examples = [f"{name}={value}"] if value else []
     for each in names:
         taken = write(getattr(case.params, each, None))

@@ -159,7 +159,8 @@ def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
             for name, label in rival.labels.items():
                 if label.key and not is_understood(bid.labels.get(name, label), bid.game):
                     ignore = column_advice(name, "ignore")
-                    advice = f"name that game, as in --game {rival.game}, or use {ignore}"
+                    how = f"with --game {rival.game}" if fit.told == 1 else "in the table"
+                    advice = f"name that game {how}, or use {ignore}"
                     return Label(doubt=f"the table has a parameter of {rival.game}; {advice}")
         return NOTHING
     if tied := dict.fromkeys(rival.game for rival in rivals if rival.fit == fit):

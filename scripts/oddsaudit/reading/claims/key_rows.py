@@ -44,7 +44,11 @@ class KeyRows:
         start = 0
         if not (self.head or self._current) and self._names_first_column(rows):
             self.head, start = [rows[0]], 1
-        while self._is_in_header and start < len(rows) and self._add_to_header(rows[start]):
+        while self._is_in_header and start < len(rows):
+            if below := self._under_side_label(rows[start:]):
+                rows = [*rows[:start], *below]
+            if below or not self._add_to_header(rows[start]):
+                break
             start += 1
         self._is_in_header &= start == len(rows)
         self._ledger.use(chain(*rows[:start]))
@@ -131,6 +135,17 @@ class KeyRows:
         before, after = row[: first.column - 1], row[first.column :]
         above = (*before, first._replace(text=""), names[1]._replace(column=first.column + 1))
         return [above, (*before, names[0], *after)]
+
+    def _under_side_label(self, rows: Sequence[Row]) -> list[Row]:
+        """Makes a key's name that stands left of a column without a header into its header."""
+        if not self.head or any(cell.text for row in self.head for cell in row[:2]):
+            return []
+        texts = dict.fromkeys(row[0].text for row in rows if row[0].text)
+        name = cell_at(self.head[-1], 2)._replace(text=" ".join(texts))
+        if not (self._label(name).key and all(is_figure(cell_at(r, 2).text) for r in rows)):
+            return []
+        self.head[-1] = (self.head[-1][0], name, *self.head[-1][2:])
+        return [(row[0]._replace(text=""), *row[1:]) for row in rows]
 
     def _names_first_column(self, rows: Sequence[Row]) -> bool:
         """Over a column of numbers, "Coins, 2, 3" does not say what 2 and 3 are."""

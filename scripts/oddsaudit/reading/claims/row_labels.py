@@ -168,7 +168,7 @@ class RowLabels:
         label = self._options.label(cell.text)
         if TOTAL.fullmatch(cell.text) and not vocabulary(self._game).metric(label.words):
             return sums_up(cell.text)
-        if is_figure(cell.text) or label.key or label == Label(counted=True):
+        if (is_figure(cell.text) and not label.stated) or label.key or label == Label(counted=True):
             label = Label(words=frozenset({cell.text}))
         if is_understood(label, self._game):
             return label

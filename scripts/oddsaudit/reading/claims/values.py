@@ -51,11 +51,13 @@ class _ValueReader:
             if isinstance(quantity, Quantity):
                 yield from self._read(entry, quantity, figure)
         except ValueError as error:
-            self._setup.ledger.problems.add(entry.cell, str(error))
+            self._setup.ledger.problems.add(entry.cell, f"{error}{_way_round(entry)}")
         if isinstance(quantity, LabelError):
             for blamed, cause in quantity.causes:
                 if isinstance(blamed, str) and " is missing" in cause:
                     cause += f"; {ask_for_parameter(blamed, entry, self._last_seat)}"
+                elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
+                    cause += _way_round(entry)
                 self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
     def excuse(self, entry: Entry, reason: str) -> None:
@@ -150,6 +152,12 @@ class _ValueReader:
         if quantity.no_chance and (number.percent or figure.one_in or figure.out_of):
             raise ValueError(quantity.no_chance)
         return Value(entry, quantity, figure, number)
+
+
+def _way_round(entry: Entry) -> str:
+    """Returns how to audit the other columns, where only a correction can mend this one."""
+    advice = f"; to go on without its column, use {entry.column.advice('ignore')}"
+    return advice if entry.block.numbers[1:] else ""
 
 
 def _without_unit(entry: Entry) -> Figure | None:

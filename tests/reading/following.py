@@ -1,0 +1,45 @@
+"""Reads a file as a user would: by pasting the examples that the messages give."""
+
+import re
+import shlex
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.reading.claims.reader import read_claims
+
+_WORD = r"""(?:'[^']*'|"[^"]*"|[\w.+/%-]*\w)+"""
+_OPTION = rf"--[a-z]+ {_WORD}|\b[a-z_]+=[\w.+/]*\w"
+_EXAMPLE = re.compile(rf"\b(?:as in|use|give|with|as|or|else|in) ((?:(?:{_OPTION}) ?)+)")
+
+
+def messages(path, options):
+    """Each refusal, or else each doubt and each reason why a number is not checked."""
+    try:
+        reading = read_claims(path, **options)
+    except InputError as error:
+        return [line for line in error.problems if not re.search(": (ignored|skipped) ", line)]
+    doubts = [claim.doubt for claim in reading.claims if claim.doubt]
+    return list(dict.fromkeys([*doubts, *(number.reason for number in reading.unchecked)]))
+
+
+def examples(message):
+    """The words of each example in a message."""
+    return [shlex.split(found) for found in _EXAMPLE.findall(message.partition("; ")[2])]
+
+
+def with_words(options, words):
+    """The arguments of `read_claims`, with these words of a command line added."""
+    options = {"params": {}, "columns": {}, "patterns": []} | options
+    words = iter(words)
+    for word in words:
+        if word == "--column":
+            header, _, meaning = next(words).rpartition("=")
+            options["columns"] = options["columns"] | {header: meaning}
+        elif word == "--pattern":
+            options["patterns"] = [*options["patterns"], next(words)]
+        elif word == "--trials":
+            options["trials"] = int(next(words))
+        elif word.startswith("--"):
+            options[word[2:]] = next(words)
+        else:
+            options["params"] = options["params"] | dict([word.split("=")])
+    return options

@@ -415,7 +415,7 @@ def test_a_number_that_is_not_understood_is_listed(read, content, claims, number
 def test_all_causes_of_bad_cells_are_named_at_once_and_in_order(refusal):
     message = refusal("cards,dealer,holder\n8,5-Mar,34.3%\n\n9,54.3%,oops\n11,#DIV/0!,\n")
     places = [line.split(": ")[0] for line in message.splitlines()]
-    cells = ["2, column 1", "2, column 2", "4, column 3 (and 1 more like it)"]
+    cells = ["2, column 1", "2, column 2", "4, column 3", "5, column 2"]
     assert places == [f"t.csv, line {cell}" for cell in cells]
 
 

@@ -13,6 +13,7 @@ from oddsaudit.model.printed import Printed
 from oddsaudit.model.variants import write_changes
 from oddsaudit.theory.facts import Chance, Fact
 
+_FEW_DIGITS = 10
 _REMEDY = "say it with --trials, or in a column trials"
 
 
@@ -85,11 +86,15 @@ def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
         return Judgement(Code.FITS, f"{_truth(printed, fact)}, which this allows")
     if printed.decimals is None and fact.low == fact.high == printed.value:
         return Judgement(Code.FITS, "equals the exact value")
-    if printed.unit < fact.high - fact.low:
+    if fact.low != fact.high and printed.unit < fact.high - fact.low:
         return Judgement(Code.FITS, "equals the exact value, to the solver's precision")
-    if fact.high < printed.low or printed.high < fact.low:
+    if _is_as_fine_as_a_float(printed) and (fact.high < printed.low or printed.high < fact.low):
         return Judgement(Code.FITS, "equals the exact value, to a float's precision")
     return Judgement(Code.FITS, "the exact value rounds to this")
+
+
+def _is_as_fine_as_a_float(printed: Printed) -> bool:
+    return len(printed.text) > _FEW_DIGITS or (printed.decimals or 0) > _FEW_DIGITS
 
 
 def _missing(

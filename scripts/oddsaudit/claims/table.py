@@ -82,8 +82,11 @@ def audit_claims(
     hints, diagnoses = find_hints(claims, truths, judged, facts, alpha, progress)
     for row, found in hints.items():
         judged[row] = judged[row]._replace(hints=found)
+    distinct = {id(fact): fact for fact in truths.values()}
+    cells = {key: _true_cells(fact) for key, fact in distinct.items()}
     rows = (
         _row(claim, truths.get(row), tests.get(row), judged[row])
+        | cells.get(id(truths.get(row)), {})
         for row, claim in enumerate(claims)
     )
     table = make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
@@ -148,7 +151,7 @@ def _row(
         "source": claim.source,
         "printed": claim.printed.text,
         "trials": claim.trials if is_estimate else None,
-        **(_true_cells(claim, fact, judgement) if fact else {}),
+        "should_print": fact and _should_print(claim, fact, judgement),
         "p": p,
         "p_holm": p_holm,
         "verdict": judgement.verdict.value,
@@ -164,23 +167,21 @@ def _row(
     }
 
 
-def _true_cells(claim: Claim, fact: Fact, judgement: Judgement) -> dict[str, object]:
-    printed, value = claim.printed, fact.value
-    # On the very edge both roundings are right, so the author's stands.
-    right = (
-        printed.text
-        if judgement.code is Code.FITS
-        else known_digits(printed, fact).alike(fact.middle)
-    )
-    if value is None:
-        is_known = judgement.code is Code.FITS or printed.alike(fact.low) == printed.alike(
-            fact.high
-        )
-        ends = {"low": float(fact.low), "high": float(fact.high)} if fact.games else {}
-        return {"should_print": right if is_known else None, **ends}
-    is_fraction = not isinstance(value, float) and fact.low == fact.high
+def _should_print(claim: Claim, fact: Fact, judgement: Judgement) -> str | None:
+    """Returns the right number in the author's form, or None if its digits are not known."""
+    printed = claim.printed
+    if judgement.code is Code.FITS and not (claim.tolerance and noise.gap(printed, fact)):
+        return printed.text  # on the very edge both roundings are right, so the author's stands
+    if fact.value is None and printed.alike(fact.low) != printed.alike(fact.high):
+        return None
+    return known_digits(printed, fact).alike(fact.middle)
+
+
+def _true_cells(fact: Fact) -> dict[str, object]:
+    if fact.value is None:
+        return {"low": float(fact.low), "high": float(fact.high)} if fact.games else {}
+    is_fraction = not isinstance(fact.value, float) and fact.low == fact.high
     return {
-        "exact": float(value),
+        "exact": float(fact.value),
         "fraction": short_fraction(fact.low, _FRACTION_DIGITS) if is_fraction else None,
-        "should_print": right,
     }

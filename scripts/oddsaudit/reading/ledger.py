@@ -5,6 +5,8 @@ number that the reader overlooks is listed, and never vouched for.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse
+from operator import itemgetter
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
@@ -64,7 +66,8 @@ class Ledger:
         self.name = name
         self.problems = Messages(name)
         self.remarks = Messages(name)
-        self._used: set[tuple[str, int, int, str]] = set()
+        self._whole: set[Cell] = set()
+        self._parts: set[tuple[str, int, int, str]] = set()
         self._excuses: dict[tuple[str, int, int], Excuse] = {}
 
     def refuse(self, error: BadCellError) -> None:
@@ -73,21 +76,19 @@ class Ledger:
 
     def use(self, cells: Iterable[Cell]) -> None:
         """Enters cells that were read whole, as a value, a parameter, an error or a label."""
-        self._used.update((cell.area, cell.line, cell.column, cell.text) for cell in cells)
+        self._whole.update(cells)
 
     def use_parts(self, cell: Cell, numbers: Iterable[str]) -> None:
         """Enters some of the numbers in a cell, each as its text."""
-        self._used.update((cell.area, cell.line, cell.column, number) for number in numbers)
+        self._parts.update((cell.area, cell.line, cell.column, number) for number in numbers)
 
     def has_used(self, cell: Cell, number: str) -> bool:
-        return (cell.area, cell.line, cell.column, number) in self._used
+        return (cell.area, cell.line, cell.column, number) in self._parts
 
     def unused(self, cells: Iterable[Cell]) -> Iterator[Cell]:
         """Yields the cells that were not used whole. A merged cell counts once."""
-        used = self._used
-        for cell in cells:
-            if cell.text and (cell.area, cell.line, cell.column, cell.text) not in used:
-                yield from () if cell.spanned else (cell,)
+        unused = filterfalse(self._whole.__contains__, filter(itemgetter(0), cells))
+        return (cell for cell in unused if not cell.spanned)
 
     def excuse(self, cell: Cell, excuse: Excuse) -> None:
         """Notes why a cell was not used. That changes its reason, and not whether it is listed."""

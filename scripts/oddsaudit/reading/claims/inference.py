@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from oddsaudit.base.wording import listed
@@ -69,10 +69,10 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
     kinds: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     if keys.keys().isdisjoint((Field.GAME, Field.PARAMS)):
         kinds[()], telling = rows, []
-    for row in rows if telling else ():
-        first = cell_at(row, telling[0]).text
-        is_named = Field.GAME in keys and not is_blank(first) and not first.isdigit()
-        kinds[(first,) if is_named else tuple(cell_at(row, n).text for n in telling)].append(row)
+    for first, run in groupby(rows if telling else (), lambda row: cell_at(row, telling[0]).text):
+        columns = () if Field.GAME in keys and _is_name(first) else telling[1:]
+        for row in run:
+            kinds[first, *[cell_at(row, n).text for n in columns]].append(row)
     for texts, alike in kinds.items():
         told = int(options.named == options.game)
         with suppress(ValueError):  # reading the row reports an unknown game
@@ -85,25 +85,33 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
 def award(bids: Sequence[Bid]) -> Iterator[Award]:
     """Gives each line to the game with the best bid for it; of equal ones, to the first."""
     owners: dict[tuple[str, int], Bid] = {}
-    rivals: dict[int, dict[int, Bid]] = defaultdict(dict)
+    rivals: dict[int, list[Bid]] = defaultdict(list)
+    won: dict[int, list[Row]] = {}
     ranked = sorted(bids, key=lambda bid: bid.fit, reverse=True)
     for bid in ranked:
-        for line in map(line_of, bid.rows):
-            if (owner := owners.setdefault(line, bid)).game != bid.game:
-                rivals[id(owner)][id(bid)] = bid
-        for line in map(line_of, bid.table.head):
-            owners.setdefault(line, bid)
-    # A game that finds no metric makes no table of what the best game takes for text.
+        game = bid.game
+        best = [owners.setdefault(line_of(row), bid) for row in bid.rows]
+        others = {id(each) for each in best if each.captions.game != game}
+        won[id(bid)] = [r for r, b in zip(bid.rows, best, strict=True) if id(b) not in others]
+        for other in others:
+            rivals[other].append(bid)
+        for row in bid.table.head:
+            owners.setdefault(line_of(row), bid)
     for bid in bids:
-        others = list(rivals[id(bid)].values())
-        is_table = bid.fit.has_metric or ranked[0].game in (each.game for each in (bid, *others))
-        if is_table and (rows := [r for r in bid.rows if owners[line_of(r)].game == bid.game]):
-            advice = _other_game(bid, others) if bid.fit.lacking else ""
-            yield Award(bid, rows, _grounds(bid, others), advice)
+        beaten = rivals[id(bid)]
+        # A game that finds no metric makes no table of what the best game takes for text.
+        is_table = bid.fit.has_metric or ranked[0].game in (each.game for each in (bid, *beaten))
+        if is_table and won[id(bid)]:
+            advice = _other_game(bid, beaten) if bid.fit.lacking else ""
+            yield Award(bid, won[id(bid)], _grounds(bid, beaten), advice)
 
 
 def line_of(row: Row) -> tuple[str, int]:
     return row[0].area, row[0].line
+
+
+def _is_name(text: str) -> bool:
+    return not (is_blank(text) or text.isdigit())
 
 
 def _labels(

@@ -80,6 +80,11 @@ class _Builder:
         self._is_long_form = False
 
     def add(self, sort: Sort, row: Row) -> None:
+        if sort is Sort.NUMBERS and self._open and not (self._texts or self._open.is_labelled):
+            rows = self._open.sections[-1].rows
+            if row[0].line - rows[-1][-1].line in (0, 1):
+                rows.append(row)  # as most rows do, it just goes on with its table
+                return
         if sort is Sort.TEXT and self._is_part_of_header(row):
             sort = Sort.WORDS
         if (
@@ -154,8 +159,7 @@ class _Builder:
     def _turns_round(self, row: Row) -> bool:
         """After a break, a row of numbers that starts with a key's name heads a new table."""
         assert self._open
-        last = self._open.sections[-1].rows[-1]
-        if self._open.is_labelled or (row[0].line == last[-1].line + 1 and not self._texts):
+        if self._open.is_labelled:
             return False
         if not self._open.head:  # its rows name themselves, and go on
             return bool(self._texts) and self._starts_again(row)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Origin, StatedError, UnreadCount
@@ -31,12 +32,16 @@ def make_claims(
         entry, games = value.entry, value.quantity.trials
         own = games.others
         if games.is_open and not value.figure.out_of:
-            own += _as_games(counts_in(entry.note, entry.captions.game)) if entry.note else ()
-            own = (*own, *counts) if own else counts
+            own = _in_note(entry.note, entry.captions.game) + counts
         try:
             yield _claim(value, scale, own, options[entry.captions.game], notation, ledger)
         except ValueError as error:
             ledger.problems.add(entry.cell, str(error))
+
+
+@lru_cache(maxsize=256)
+def _in_note(note: str, game: str) -> tuple[UnreadCount, ...]:
+    return _as_games(counts_in(note, game))
 
 
 def _as_games(counts: Iterable[int]) -> tuple[UnreadCount, ...]:

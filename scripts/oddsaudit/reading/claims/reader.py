@@ -12,7 +12,7 @@ leftovers.py   the numbers that none of these has used
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby, zip_longest
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import quote
@@ -29,7 +29,7 @@ from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options, options_by_game, unused_params
 from oddsaudit.reading.claims.own_tables import as_long_form
 from oddsaudit.reading.claims.prose import captioned, said_in_prose
-from oddsaudit.reading.claims.rows import as_text
+from oddsaudit.reading.claims.rows import as_text, with_errors_joined
 from oddsaudit.reading.claims.single_games import refuse_log
 from oddsaudit.reading.claims.uncertainty import Value
 from oddsaudit.reading.claims.values import read_values
@@ -81,7 +81,7 @@ def read_claims(
     grids = open_grids(source, lines)
     sentences = [cell for grid in grids for cell in grid.prose] if grids[0].rows else []
     prose = {game: said_in_prose(sentences, game) for game in options}
-    parts = [_read_grid(grid, prose, options) for grid in grids]
+    parts = [_read_grid(with_errors_joined(grid), prose, options) for grid in grids]
     any_options = next(iter(options.values()))
     counts = sorted({n for part in parts for n in _unread_counts(part, any_options.game)})
     for part in parts:
@@ -173,7 +173,7 @@ def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
     """Yields each column's different numbers, which show how the file writes decimals."""
     for each in awards:
         for column in zip_longest(*each.rows, fillvalue=Cell("", 0, 0)):
-            for text, cell in {cell.text: cell for cell in column}.items():
+            for text, cell in dict(zip(map(itemgetter(0), column), column, strict=True)).items():
                 if is_figure(text) and (figure := split_figure(text)):
                     parts = filter(None, (figure.number, figure.error, figure.low, figure.high))
                     yield from (cell._replace(text=part) for part in parts)

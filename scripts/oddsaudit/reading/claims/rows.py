@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from oddsaudit.reading.claims.labels import NOTHING, Field
@@ -63,8 +64,9 @@ class RowSorter:
 
     def __iter__(self) -> Iterator[tuple[Sort, Row]]:
         rows = self._rows[1:] if self._only_numbers_the_columns() else self._rows
-        for is_text, run in groupby(self._sorted(rows), lambda found: found[0] is Sort.TEXT):
+        for sort, run in groupby(self._sorted(rows), itemgetter(0)):
             found = list(run)
+            is_text = sort is Sort.TEXT
             yield from self._with_labelled_values([row for _, row in found]) if is_text else found
 
     def _only_numbers_the_columns(self) -> bool:
@@ -76,8 +78,6 @@ class RowSorter:
     def _sorted(self, rows: Sequence[Row]) -> Iterator[tuple[Sort, Row]]:
         last_of_numbers = -1  # its line
         for index, row in enumerate(rows):
-            if "±" in map(itemgetter(0), row[1:-1]):
-                row = _with_errors_joined(row)
             sort = self._sort(row)
             if sort is Sort.NUMBERS and row[0].line != last_of_numbers + 1 and self._is_header(row):
                 sort = Sort.WORDS
@@ -88,9 +88,9 @@ class RowSorter:
             yield sort, row
 
     def _sort(self, row: Row) -> Sort:
-        if len(row) > 2 and not self._is_spaced and not row[-1].spanned:  # a shortcut, for speed
-            for cell in reversed(row):
-                if cell.text and is_figure(cell.text) and row[1].text:
+        if len(row) > 2 and not self._is_spaced and row[1].text and not row[-1].spanned:
+            for cell in reversed(row):  # a shortcut, for speed
+                if cell.text and is_figure(cell.text):
                     return Sort.NUMBERS
         cells = filled(row)
         if not cells:
@@ -162,8 +162,14 @@ class RowSorter:
         return [] if self._is_aside((line,)) else rows
 
 
-def _with_errors_joined(row: Row) -> Row:
-    """Typesetters give the sign in "0.54 ± 0.01" a column of its own."""
+def with_errors_joined(grid: Grid) -> Grid:
+    """Makes one cell of "0.54 ± 0.01", whose sign typesetters give a column of its own."""
+    if "±" not in map(itemgetter(0), chain(*grid.rows)):
+        return grid
+    return replace(grid, rows=tuple(map(_joined, grid.rows)))
+
+
+def _joined(row: Row) -> Row:
     cells = list(row)
     for at in range(1, len(row) - 1):
         number, sign, error = cells[at - 1 : at + 2]

@@ -30,6 +30,7 @@ from oddsaudit.reading.words import word_set, words_in
 
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
+_SMALL = re.compile(r"\d{1,3}")
 _OF_NOISE = word_set("error err n deals hands trials samples simulations millions")
 UNNAMED = Label(unread="its column has no name")
 
@@ -150,7 +151,8 @@ class _BlockReader:
         cells = [row[column.number - 1] for column in block.numbers]
         if all(is_blank(cell.text) for cell in cells):
             self._labels.pass_over(row)
-            self._setup.ledger.use(headers if filled(row)[1:] else ())
+            is_alone = not filled(row)[1:]  # then only a small whole number passes for a key
+            self._setup.ledger.use(c for c in headers if not is_alone or _SMALL.fullmatch(c.text))
             return []
         if self._setup.options.columns and any(map(self._is_ignored, headers)):
             self._setup.ledger.use(headers + cells)

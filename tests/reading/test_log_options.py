@@ -176,6 +176,7 @@ def test_a_pattern_reads_a_documents_sentences():
         ('{"spins": 1, "a": 0}\n{"spins": 2, "b": 0}\n{"spins": 3}\n{"spins": 4}\n', 4),
         ('{"spins": 1}\n{"spins": 2, "a": 0}\n{"spins": 3, "a": 0}\n', 3),
         ('{"players": 2, "seed": 1}\n{"spins": 1, "a": [0]}\n{"spins": 2}\n', 2),
+        ("spins=100\nspins=2 seed=1\nspins=3 seed=2\n", 2),
         ("spins=1 note=first\nspins=2\nspins=3\n", 3),
     ],
 )

@@ -36,7 +36,7 @@ class Object(NamedTuple):
 def first_object(start: str, knows: Knows) -> tuple[int, Object] | None:
     """Returns the first game with its line, below any banner. None if the lines are no objects.
 
-    A game has all the known keys of the next one, and any others.
+    A game has the keys of the next one, and may have more. In braces it needs only the known ones.
     """
     lines = list(_meant(enumerate(start.split("\n", MOST_LINES_ABOVE)[:MOST_LINES_ABOVE], 1)))
     objects = [(line, text.startswith("{"), _parse(text)) for line, text in lines]
@@ -45,7 +45,8 @@ def first_object(start: str, knows: Knows) -> tuple[int, Object] | None:
             known = set(filter(knows, map(str, islice(following.fields, COLUMNS.most))))
             if found.fields.keys() == following.fields.keys():
                 return (line, found) if is_braced or known else None
-            if known and known <= found.fields.keys() and found.lead == following.lead:
+            needed = known if is_braced else following.fields.keys()
+            if known and needed <= found.fields.keys() and found.lead == following.lead:
                 return line, found
     if not objects or not objects[0][1] or not (found := objects[0][2]):
         return None

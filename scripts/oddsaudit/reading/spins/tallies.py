@@ -60,17 +60,19 @@ def read_tallies(sheet: Sheet, roles: dict[Role, list[Column]]) -> list[Entry]:
 def _rows_by_top(
     sheet: Sheet, faces: Column, names: list[Column], numbers: list[Column]
 ) -> list[tuple[str, Rows]]:
-    """Returns each top's name with its rows. A row that is called a total stands by itself."""
-    found: dict[tuple[str, int], list[int]] = defaultdict(list)
+    """Returns each top's name with its rows. A total is kept apart by the top that it follows."""
+    found: dict[tuple[str, str], list[int]] = defaultdict(list)
+    top = ""
     for row, cell in enumerate(faces.cells):
         name = names[0].cells[row] if names else None
         is_total = label_in(cell.text) == Label(SUM)
         if name and found and (TOTAL.fullmatch(heading(name)) or (is_total and not name.text)):
-            found[SUM, row] = [row]
+            found[heading(name) or SUM, top].append(row)
         elif DERIVED.fullmatch(heading(cell)):
             sheet.skip_row(cell)
         else:
-            found[sheet.name(name) if name else "", 0].append(row)
+            top = sheet.name(name) if name else ""
+            found[top, ""].append(row)
     return [(name, _labelled(sheet, faces, rows, numbers)) for (name, _), rows in found.items()]
 
 

@@ -4,28 +4,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import explain, quote
 from oddsaudit.base.wording import listed
+from oddsaudit.config.entries import FileEntry
 from oddsaudit.model.registry import game_names
 
 if TYPE_CHECKING:
     from oddsaudit.reading.logs.reader import Reading
 
 
-class LogEntry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
-
-    file: str
+class LogEntry(FileEntry):
     game: str | None = None
-    params: dict[str, str] = {}
-    columns: dict[str, str] = {}
+    params: dict[str, str] = Field(default_factory=dict)
     seats_from: str | None = None
-    patterns: str | list[str] | None = Field(
-        None, validation_alias=AliasChoices("patterns", "pattern")
-    )
     seats: str | list[str] | None = None
 
     def reading(self, path: Path) -> "Reading":

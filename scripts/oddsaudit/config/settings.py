@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from oddsaudit import published
 from oddsaudit.agreement.checks import Subject
-from oddsaudit.base.errors import Problems
-from oddsaudit.base.fields import amount, explain, whole, write
-from oddsaudit.config.claims import claims_entries
+from oddsaudit.base.errors import InputError, Problems
+from oddsaudit.base.fields import amount, explain, quote, whole, write
+from oddsaudit.config.entries import FilesKey, file_entries
 from oddsaudit.config.loading import read_config, read_overrides
 from oddsaudit.config.logs import log_entries
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
@@ -27,7 +27,7 @@ def _one_or_many(given: object) -> object:
 
 
 Text = Annotated[str, Field(min_length=1)]
-Files = Annotated[tuple[Text, ...], BeforeValidator(_one_or_many)]
+Files = Annotated[tuple[Any, ...], BeforeValidator(_one_or_many)]
 
 
 class Config(BaseModel):
@@ -43,7 +43,7 @@ class Config(BaseModel):
     run: Annotated[int, whole(0, 10**6)] = 0
     articles: bool = True
     selfcheck: Literal["quick", "full"] = "full"
-    claims: Annotated[tuple[Any, ...], BeforeValidator(_one_or_many)] = ()
+    claims: Files = ()
     tops: Files = ()
     formulas: list[Any] = []
     logs: Annotated[list[Any], BeforeValidator(_one_or_many)] = []
@@ -68,21 +68,10 @@ class Settings:
     def output(self) -> Path:
         return Path(self.config.output).expanduser()
 
-    def files(self, key: str) -> list[Path]:
-        """Those under one of the keys that name files, each once."""
-        return list(
-            self._claims() if key == "claims" else dict.fromkeys(map(locate, self.config.tops))
-        )
-
-    def claims_options(self) -> list[dict[str, Any]]:
-        """Returns the options of each of `files("claims")`."""
-        return list(self._claims().values())
-
-    def _claims(self) -> dict[Path, dict[str, Any]]:
-        articles: dict[Path, dict[str, Any]] = (
-            {published.ARTICLES: {}} if self.config.articles else {}
-        )
-        return articles | {locate(e.file): e.options for e in claims_entries(self.config.claims)}
+    def files(self, key: FilesKey) -> dict[Path, dict[str, Any]]:
+        """Returns the files under one of the keys that name some, each once, with its options."""
+        articles = [published.ARTICLES] if key == "claims" and self.config.articles else []
+        return {path: {} for path in articles} | _files(key, getattr(self.config, key))
 
     def experiment(self, subject: Subject) -> Experiment:
         return Experiment(subject.case, subject.trials, self.config.seed, self.config.run)
@@ -101,11 +90,13 @@ class Settings:
 
 def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
     """The one place that knows where in a config its files are named."""
-    claims = [
-        {"file": rename(entry.file), **entry.options} if entry.options else rename(entry.file)
-        for entry in claims_entries(config["claims"])
-    ]
-    renamed = {"claims": claims, "tops": list(map(rename, config["tops"]))}
+    renamed = {
+        key: [
+            {"file": rename(entry.file), **entry.options} if entry.options else rename(entry.file)
+            for entry in file_entries(key, config[key])
+        ]
+        for key in get_args(FilesKey)
+    }
     logs = [
         entry.model_dump(exclude_defaults=True) | {"file": rename(entry.file)}
         for entry in log_entries(config.get("logs"))
@@ -145,8 +136,9 @@ def make_settings(given: Mapping[str, object]) -> Settings:
         subjects = expand_sweeps(config.sweeps, config.trials)
     with problems.caught():
         log_entries(given.get("logs"))
-    with problems.caught():
-        claims_entries(_one_or_many(given.get("claims")))
+    for key in get_args(FilesKey):
+        with problems.caught():
+            file_entries(key, _one_or_many(given.get(key)))
     problems.raise_any()
     return Settings(config, tuple(meet_margins(subjects, _family_alpha(config))))
 
@@ -163,6 +155,14 @@ def name_of(path: Path) -> str:
     return _SHIPPED * (path.parent == published.FOLDER) + path.name
 
 
+def _files(key: FilesKey, given: object) -> dict[Path, dict[str, Any]]:
+    files: dict[Path, dict[str, Any]] = {}
+    for entry in file_entries(key, _one_or_many(given)):
+        if files.setdefault(locate(entry.file), entry.options) != entry.options:
+            raise InputError(f"{key}: {quote(entry.file)} comes twice, with different options")
+    return files
+
+
 def _family_alpha(config: Config) -> float:
     return float(config.alpha / (config.run * (config.run + 1) or 1))
 
@@ -170,16 +170,16 @@ def _family_alpha(config: Config) -> float:
 def _check_files(given: Mapping[str, object], problems: Problems) -> None:
     from oddsaudit.claims.auditing import Told, read_files
     from oddsaudit.reading.claims.reader import require_claims
-    from oddsaudit.reading.spins.reader import read_tops
+    from oddsaudit.reading.spins.reader import read_spins
 
     with problems.caught():
-        for claims in claims_entries(_one_or_many(given.get("claims"))):
+        for path, options in _files("claims", given.get("claims")).items():
             with problems.caught():
-                require_claims(read_files([locate(claims.file)], Told(**claims.options)))
-    tops = _one_or_many(given.get("tops"))
-    for name in tops if isinstance(tops, list) else ():
-        with problems.caught():
-            read_tops(locate(str(name)))
+                require_claims(read_files([path], Told(**options)))
+    with problems.caught():
+        for path, options in _files("tops", given.get("tops")).items():
+            with problems.caught():
+                read_spins(path, **options)
     with problems.caught():
         for entry in log_entries(_one_or_many(given.get("logs"))):
             with problems.caught():

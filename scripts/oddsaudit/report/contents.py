@@ -82,6 +82,7 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
     tables = [findings.tables[name] for name in ("audit", "sums", "unchecked")]
     audit, sums, unchecked = (table[~table["file"].isin(told_elsewhere)] for table in tables)
     if len(audit):
+        unchecked = unchecked[unchecked["file"].isin(audit["file"])]  # the tops list their own
         yield claims_chapter(Audit(audit, sums, unchecked, findings.diagnoses, findings.remarks))
     if findings.formulas:
         yield formulas_chapter(findings.formulas)

@@ -128,11 +128,11 @@ class Plan:
         files = self.settings.files("claims")
         settings = {
             "names": list(map(name_of, files)),
-            "options": self.settings.claims_options(),
+            "options": list(files.values()),
             "alpha": float(self.settings.config.alpha),
             "formulas": self.settings.config.formulas,
         }
-        return make_task("audit", "audits/{}.json", game_names(), settings, claims=files)
+        return make_task("audit", "audits/{}.json", game_names(), settings, claims=list(files))
 
     @cached_property
     def logs(self) -> list[Task]:
@@ -170,14 +170,19 @@ class Plan:
         return f"results/receipts/{folder}-{Path(bundle).stem}.{step}"
 
     def _report(self, job: str, name: str, **more: list[str]) -> Task:
+        tops = self.settings.files("tops")
         inputs = {
             "exact": self.test.inputs["exact"],
             "tests": [self.test.output],
             "audit": [self.audit.output],
-            "tops": self.settings.files("tops"),
+            "tops": list(tops),
             "logs": _outputs(self.logs),
         }
-        settings = {"config": self.settings.to_portable_json(), "versions": all_versions()}
+        settings = {
+            "config": self.settings.to_portable_json(),
+            "versions": all_versions(),
+            "tops_options": list(tops.values()),
+        }
         return make_task(job, f"bundles/{name}-{{}}.zip", game_names(), settings, **inputs, **more)
 
 

@@ -42,7 +42,6 @@ _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGN
 _WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
 _PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a tie
 _WHO = re.compile(r"(winn|los)(?:er|ing)(?:_(?:seat|player|id|index|idx|number))*")
-_NET = re.compile(r"(?:^|_)(?:net|profit)(?=_|$)")
 _LOST = re.compile(r"(?<=_)los(?:t|es?)$")
 _BARE_SEAT = re.compile(r"(p|player|seat) (\d{1,4})")
 _NUMBERED = re.compile(r"(.*\D) (\d{1,4})")
@@ -74,7 +73,7 @@ class Meanings:
     def stated_for(self, word: str, header: str) -> Meaning:
         """Returns what --column says of a header. That may still give the seat, as in `P2=net`."""
         meaning = self.named(word)
-        if meaning.use is Use.UNKNOWN and word in (IGNORE, Field.NOTE, Field.SOURCE):
+        if meaning.use is Use.UNKNOWN and word in (Field.NOTE, Field.SOURCE):
             meaning = Meaning(Use.IGNORED)
         if meaning.metric and meaning.metric.per_seat and meaning.seat is None:
             bare = _BARE_SEAT.fullmatch(" ".join(words_in(self.seats.numbered(header))))
@@ -107,22 +106,13 @@ class Meanings:
             metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
             return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
         meaning = self._as_the_audit_reads(header, words)
-        return self._derived(spelled) if meaning.use is Use.UNKNOWN else meaning
+        return self._opposite(spelled) if meaning.use is Use.UNKNOWN else meaning
 
-    def _derived(self, spelled: str) -> Meaning:
-        """A metric's opposite, or an amount less the ante."""
-        if _LOST.search(spelled):
-            won = self.named(_LOST.sub("wins", spelled))
-            if won.metric and not won.metric.per_seat:
-                return won._replace(is_opposite=True)
-        if _NET.search(spelled):
-            gross = self.named(re.sub(r"^(?=_\d)", "seat", _NET.sub("", spelled)) or "seat 1")
-            if gross.metric and gross.metric.kind is Kind.MEAN:
-                return gross._replace(
-                    is_net=True,
-                    is_assumed=False,
-                    seat=gross.seat if _NET.sub("", spelled) else None,
-                )
+    def _opposite(self, spelled: str) -> Meaning:
+        """Reads `dealer_lost` as the opposite of `dealer_wins`."""
+        won = self.named(_LOST.sub("wins", spelled)) if _LOST.search(spelled) else None
+        if won and won.metric and not won.metric.per_seat:
+            return won._replace(is_opposite=True)
         return Meaning(Use.UNKNOWN)
 
     @property
@@ -140,7 +130,7 @@ class Meanings:
             numbered := _NUMBERED.fullmatch(" ".join(words))
         ):
             label = read_label(f"{numbered[1]} seat {numbered[2]}", self.game)
-        if not is_understood(label, self.game) or label.settings or label.net or label.is_duel:
+        if not is_understood(label, self.game) or label.settings or label.is_duel:
             return Meaning(Use.UNKNOWN)
         if label.key in self._words.parameters:
             return Meaning(Use.PARAMETER, label.key)
@@ -149,7 +139,13 @@ class Meanings:
             return Meaning(Use.SUMMARY)
         is_named = label.words or _BARE_SEAT.fullmatch(" ".join(words))
         if not label.key and is_named and (metric := self._metric(label)):
-            return Meaning(Use.OUTCOME, metric=metric, seat=label.seat, is_assumed=not label.words)
+            return Meaning(
+                Use.OUTCOME,
+                metric=metric,
+                seat=label.seat,
+                is_assumed=not label.words,
+                is_net=label.net,
+            )
         return Meaning(_OTHER_FIELDS.get(label.key, Use.UNKNOWN))
 
     def _metric(self, label: Label) -> Metric | None:
@@ -166,5 +162,5 @@ class Meanings:
 
 
 def needs_a_seat(metric: Metric) -> bool:
-    """A chance of seats may be one column that names the seat. An amount cannot."""
+    """Whether each seat needs a column. A chance can do with one that names the seat."""
     return metric.per_seat and metric.kind is not Kind.PROPORTION

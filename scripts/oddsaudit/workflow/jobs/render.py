@@ -11,7 +11,7 @@ from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
 from oddsaudit.checking.result import Checked, roster_table, tests_table
 from oddsaudit.claims.formulas.outcome import Outcome
-from oddsaudit.config.settings import make_settings
+from oddsaudit.config.settings import make_settings, name_of
 from oddsaudit.model import tables
 from oddsaudit.reading.spins.reader import read_spins
 from oddsaudit.report.contents import render_report
@@ -51,7 +51,12 @@ def report_files(
     return {"report.pdf": pdf, **figures} | {n: text.encode() for n, text in texts.items()}
 
 
-def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path]) -> Findings:
+def gather(
+    config: dict[str, Any],
+    versions: dict[str, str],
+    tops_options: list[dict[str, Any]],
+    **inputs: list[Path],
+) -> Findings:
     settings = make_settings(config)
     tested, audited = read_sealed(*inputs["tests"]), read_sealed(*inputs["audit"])
     evidence, out_of_reach = [], {}
@@ -62,16 +67,21 @@ def gather(config: dict[str, Any], versions: dict[str, str], **inputs: list[Path
         if reason:
             out_of_reach[subject.case] = reason
     exact = exact_table((each.subject.case, each.solution) for each in evidence)
-    spins = [read_spins(path) for path in inputs["tops"]]
-    tops = [top for file in spins for top in file.tops]
-    unread = [number for file in spins for number in file.unchecked]
+    told = zip(inputs["tops"], tops_options, strict=True)
+    spins = [(name_of(path), read_spins(path, **options)) for path, options in told]
+    tops = [top for _, file in spins for top in file.tops]
+    unread = [number for _, file in spins for number in file.unchecked]
+    results = tables.restore(tested["tables"] | audited["tables"])
+    of_tops = [n._asdict() | {"file": name} for name, file in spins for n in file.unchecked]
+    unchecked = [*tables.records(results["unchecked"]), *of_tops]
+    results["unchecked"] = tables.make_table(unchecked, list(results["unchecked"].columns))
     logs = [Checked.restored(each) for path in inputs["logs"] for each in read_sealed(path)]
     of_logs = {"logs": roster_table(logs), "log_tests": tests_table(logs)} if logs else {}
     return Findings(
         settings=settings,
         evidence=evidence,
         out_of_reach=out_of_reach,
-        tables={"exact": exact} | tables.restore(tested["tables"] | audited["tables"]) | of_logs,
+        tables={"exact": exact} | results | of_logs,
         diagnoses=audited["diagnoses"],
         remarks=audited["remarks"],
         tops=study_tops(tops, float(settings.config.alpha), unchecked=unread) if tops else None,

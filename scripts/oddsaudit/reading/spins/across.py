@@ -42,7 +42,7 @@ def read_across(sheet: Sheet, header: Row, body: Sequence[Row]) -> list[Entry]:
     sheet.skip_columns(filled(cell for cell in others if cell.column != names))
     for head in others:
         if IDENTIFIERS.fullmatch(heading(head)) or (head.column, head.text) == (1, ""):
-            sheet.ledger.use(cell_at(row, head.column) for row in body)
+            sheet.use(cell_at(row, head.column) for row in body)
 
     for row in body:
         sheet.check_width(row)

@@ -73,7 +73,7 @@ def _repeats(faces: Column, roles: dict[Role, list[Column]]) -> bool:
 
 def _skip(sheet: Sheet, roles: dict[Role, list[Column]], more: list[Column]) -> None:
     labels = roles[Role.IDENTIFIERS] + roles[Role.NAMES][1:]
-    sheet.ledger.use(cell for column in labels for cell in column.cells)
+    sheet.use(cell for column in labels for cell in column.cells)
     skipped = sorted(labels + roles[Role.IGNORED] + more, key=lambda column: column.head.column)
     sheet.skip_columns(column.head for column in skipped if filled(column.cells))
 
@@ -83,7 +83,7 @@ def _count_spins(sheet: Sheet, columns: list[Column], names: list[str]) -> dict[
     logged: dict[str, Counter[str]] = defaultdict(Counter)
     for column in columns:
         title = column.head.text if len(columns) > 1 else ""
-        sheet.ledger.use([column.head])
+        sheet.use([column.head])
         for name, cell in zip(names or [title] * len(column.cells), column.cells, strict=True):
             if spins := spins_in(cell.text):
                 logged[name].update(spins)

@@ -212,7 +212,7 @@ def _from_shares(
         remedy = f"; or if they are counts, say {advice}" if may_count else ""
         sheet.refuse(entry.first, f"these are shares, and counts are needed; {_ADD_SPINS}", remedy)
         return None
-    sheet.ledger.use(entry.values.values())
+    sheet.use(entry.values.values())
     values = dict(shares.values)
     ranges = {
         face: (

@@ -43,6 +43,12 @@ class Sheet:
         self._remedies: dict[str, str] = {}
         self._notation = Notation((), grid.separator)
 
+    def use(self, cells: Iterable[Cell]) -> None:
+        """Enters cells in the ledger. One may hold just one number of its place, as of a title."""
+        for cell in cells:
+            self.ledger.use([cell])
+            self.ledger.use_parts(cell, [cell.text, self.out_of.get(cell, cell).text])
+
     def refuse(self, cell: Cell, cause: str, remedy: str = "") -> None:
         """Notes a problem. Those of one cause get one line, with the first one's remedy."""
         remedy = self._remedies.setdefault(cause.replace(quote(cell.text), ""), remedy)
@@ -93,13 +99,13 @@ class Sheet:
         """Returns a top's name as it was first written: "Clay" and "clay." are one top."""
         if not cell.text:
             self.refuse(cell, "the top's name is missing")
-        self.ledger.use([cell])
+        self.use([cell])
         plain = unicodedata.normalize("NFKC", heading(cell))
         return self._names.setdefault(plain, " ".join(cell.text.split()))
 
     def count(self, cell: Cell) -> int:
         """Returns the cell's count, and refuses a cell that holds none."""
-        self.ledger.use([cell])
+        self.use([cell])
         if not filled([cell]):
             self.refuse(cell, "a count is missing; write 0 for a face that never came up")
         elif self.whole(cell, -1) < 0:
@@ -133,7 +139,7 @@ class Sheet:
         else:
             is_right = self.whole(cell, -1) == right
         if is_right:
-            self.ledger.use([cell])
+            self.use([cell])
         else:
             wanted = f"{float(100 * right):.4g}%" if is_share else f"{int(right):,}"
             self.ledger.excuse(cell, Excuse(f"the counts give {wanted}, and the test goes by them"))

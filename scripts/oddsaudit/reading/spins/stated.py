@@ -36,7 +36,7 @@ def as_stated(sheet: Sheet, rows: Sequence[Row], stated: StatedColumns) -> list[
     header = rows[at] if has_header else tuple(_as(cell, "") for cell in rows[at])
     meanings = stated.of_row([cell.text for cell in header])
     named = {cell: word for cell, word in zip(header, meanings, strict=True) if word}
-    sheet.ledger.use(named)
+    sheet.use(named)
     # What is said of the header "n" does not hold for the nuns below it.
     taken = {labels.heading(cell) for cell, word in named.items() if not spins_in(word)}
     ignored = {cell.column for cell, word in named.items() if word == IGNORE}
@@ -55,7 +55,7 @@ def _relabelled(
     if IGNORE in said.values() and not any(spins_in(c.text) for c in row if c not in said):
         said = dict.fromkeys(row, IGNORE)
     said |= {cell: IGNORE for cell in row if cell.column in ignored}
-    sheet.ledger.use(said)
+    sheet.use(said)
     return tuple(_as(cell, "" if said.get(cell) == IGNORE else said.get(cell)) for cell in row)
 
 

@@ -194,7 +194,7 @@ def _counts_among(sheet: Sheet, numbers: list[Column]) -> list[Column]:
 
 def _titles(sheet: Sheet, values: list[Column]) -> list[str]:
     """The names of the tops; "" for a lone column that only says "count" or "share"."""
-    sheet.ledger.use(column.head for column in values)
+    sheet.use(column.head for column in values)
     titles = [without_share(column.head.text) for column in values]
     if len(values) == 1:
         says_nothing = any(words.fullmatch(titles[0].casefold()) for words in (COUNTS, TOTAL))

@@ -14,7 +14,7 @@ dependencies:
   - weasyprint>=69 # brings Pango
   - pydantic>=2.10
   - typer>=0.16
-  - rich>=13.9
+  - rich>=14.1
   - pyyaml>=6
   - pylatexenc>=2.10
   - openpyxl>=3.1,<3.2 # its sheet parser is used directly

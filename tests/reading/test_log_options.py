@@ -229,3 +229,21 @@ def test_skipped_lines_get_one_note_for_each_cause():
 
 def test_a_word_that_the_games_have_marks_no_footer():
     assert read("note,spins\n" + "max,3\n" * 20).games == 20
+
+
+def test_true_and_false_under_the_seats_mark_the_winner():
+    log = read("p1,p2\nTrue,False\nFalse,True\nTrue,False\n")
+    assert counts(log, "takes_pot", 1) == {0: 1, 1: 2}
+
+
+def test_amounts_that_are_stated_to_be_net_are_read_so_even_if_they_do_not_add_up():
+    log = read('spins,m\n1,"[2, 1]"\n', columns={2: "net"})
+    assert (counts(log, "winnings", 1), counts(log, "winnings", 2)) == ({3: 1}, {2: 1})
+
+
+def test_a_program_that_prints_sentences_is_read_by_the_advised_pattern():
+    words = "check", "dreidel", "players=2", "--run", "seq -f 'It took %g spins' 1 3"
+    status, _, err = typing_in.oddsaudit(*words)
+    assert (status, with_advice({}, err)) == (2, {"patterns": "It took {spins} spins"})
+    out = typing_in.oddsaudit(*words, "--pattern", "It took {spins} spins", "--format=json").out
+    assert {row["trials"] for row in json.loads(out)} == {3}

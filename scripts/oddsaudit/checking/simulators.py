@@ -75,6 +75,7 @@ def check_program(
                 for records in read_chunks(
                     chunks, PROGRAM, reading.meanings.knows, reading.patterns
                 ):
+                    blank.head[:] = records.head
                     yield from records.batches
                     blank.remarks.extend(records.remarks)
 

@@ -48,7 +48,7 @@ class Records:
     unit: str = "line"  # what a place counts
     separator: str = ""
     remarks: list[str] = field(default_factory=list)
-    head: str = ""  # the start of a text file, from which a pattern can be advised
+    head: list[str] = field(default_factory=list)  # a text's first lines, to advise a pattern
 
 
 class Header(NamedTuple):

@@ -17,16 +17,16 @@ from oddsaudit.reading.claims.vocabulary import game_named
 from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.limits import COLUMNS
 from oddsaudit.reading.logs.batches import Batch, LinesError, Records
+from oddsaudit.reading.logs.headers import LogHeaders
 from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
-from oddsaudit.reading.logs.objects import MISSING, spread_lists
+from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.logs.remedies import column_for
 from oddsaudit.reading.logs.values import Floats, text_of
-from oddsaudit.reading.options.columns import IGNORE, StatedColumns, column_advice
+from oddsaudit.reading.options.columns import IGNORE
 
 MOST_CASES = 500
 # A log may record each face's count, the maid's holder or the pairs left under these names.
 _ALSO_OUTCOMES = {*Top._fields, "holder", "pairs"}
-_OF_A_SEAT = re.compile(r"(.+?)[ _](?:seat |player |p)?(\d{1,4})", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
@@ -40,67 +40,27 @@ class LogLayout:
         self._records, self.meanings, self._given = records, meanings, given
         self._learnt: dict[str, Meaning] = {}
         self._cases: dict[tuple[tuple[str, str], ...], Case] = {}
-        self._stated = StatedColumns(meanings.stated)
-        self._headers: list[str] = []  # of the first batch
-        self._said: dict[str, str] = {}  # by --column, of those
+        self.headers = LogHeaders(meanings)
         self._counted_from_zero: set[str] = set()
 
     def learn(self, batch: Batch) -> Batch:
         """Returns the batch with a column for each seat of a list."""
-        cells = self._with_stated(batch.cells)
-        lists = {}
-        for header in cells.columns.drop_duplicates(keep=False):
-            meaning = self._meaning(header)
-            if meaning.metric and needs_a_seat(meaning.metric) and meaning.seat is None:
-                lists[header] = "net " * meaning.is_net + meaning.metric.name
-        batch = spread_lists(Batch(cells, batch.places), lists)
+        COLUMNS.check(batch.cells.shape[1], self._records.name)
+        batch = self.headers.tidied(batch)
         self._learn(batch.cells)
         return batch
 
-    def _with_stated(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """Notes what --column says of the first batch. Of twin headers, a named one is numbered."""
-        headers = list(cells.columns)
-        if not self._headers:
-            COLUMNS.check(len(headers), self._records.name)
-            self._headers = headers
-            for at, word in enumerate(self._stated.of_row(headers)):
-                if word:
-                    self._said[str(at + 1) if headers.count(headers[at]) > 1 else headers[at]] = (
-                        word
-                    )
-        if len(set(headers)) == len(headers):
-            return cells
-        named = [str(at) if str(at) in self._said else h for at, h in enumerate(headers, 1)]
-        return cells.set_axis(named, axis=1)
-
-    def _meaning(self, header: str) -> Meaning:
-        word = self._said.get(header) or (
-            None if header in self._headers else self._stated.of_header(header)
-        )
-        of_seat = _OF_A_SEAT.fullmatch(self.meanings.seats.numbered(header))
-        if not word and of_seat and (word := self._stated.of_header(of_seat[1])):
-            return self.meanings.stated_for(word, f"seat {of_seat[2]}")
-        return self.meanings.stated_for(word, header) if word else self.meanings.named(header)
-
-    def advice(self, header: str, meaning: str) -> str:
-        """Returns the --column that gives this meaning to the last column with this header."""
-        positions = [at for at, each in enumerate(self._headers, 1) if each == header]
-        name = header if len(positions) < 2 else ""
-        return column_advice(name, meaning, positions[-1] if positions else None)
-
     def _learn(self, cells: pd.DataFrame) -> None:
-        new = {h: self._meaning(h) for h in cells.columns if h not in self._learnt}
+        new = {h: self.headers.meaning(h) for h in cells.columns if h not in self._learnt}
         COLUMNS.check(len(self._learnt) + len(new), self._records.name)
         new |= self._told_by_their_cells(new, cells.head(1000))
         self._learnt |= new
         self._counted_from_zero |= {m.metric.name for m in new.values() if m.metric and m.seat == 0}
         for header, meaning in new.items():
             columns = cells.loc[:, cells.columns == header]
+            drop = self.headers.advice(header, IGNORE)
             if columns.shape[1] > 1 and meaning.use not in (Use.IGNORED, Use.UNKNOWN):
-                raise self._error(
-                    header,
-                    f"two columns have this name; drop one with {self.advice(header, IGNORE)}",
-                )
+                raise self._error(header, f"two columns have this name; drop one with {drop}")
             self._learn_column(header, meaning, columns.iloc[:, 0])
         unread = {h: cells[h].head(1000) for h in new if h in self.unread and cells[h].ndim == 1}
         example = column_for(unread, self.meanings, {key.metric for key in self.outcomes})
@@ -109,12 +69,12 @@ class LogLayout:
                 f"{self._records.name}: no column is known to hold a game's result among "
                 f"{listed(map(quote, cells.columns))}",
                 f"say what each holds, from {listed(self.meanings.choices, 12, 'or')}, as in "
-                f"{self.advice(*example or (cells.columns[-1], 'MEANING'))}",
+                f"{self.headers.advice(*example or (cells.columns[-1], 'MEANING'))}",
             )
         if unread:
             header, word = example or (next(iter(unread)), IGNORE)
             self._remarks.append(
-                f"--column can say what is unread, as in {self.advice(header, word)}"
+                f"--column can say what is unread, as in {self.headers.advice(header, word)}"
             )
 
     def _told_by_their_cells(
@@ -141,7 +101,7 @@ class LogLayout:
             raise self._error(
                 header,
                 "this belongs to a summary, and those are for `oddsaudit audit`. If each row is "
-                f"one whole game, add {self.advice(header, IGNORE)}",
+                f"one whole game, add {self.headers.advice(header, IGNORE)}",
             )
         elif meaning.use is Use.GAME:
             named = set(map(_game_named, column.head(100).unique()))
@@ -161,7 +121,7 @@ class LogLayout:
     def _remedies(self, header: str, meaning: Meaning) -> str:
         alike = [each for each in self.meanings.choices if each.startswith(meaning.parameter)]
         words = *alike, IGNORE, meaning.parameter
-        return listed((self.advice(header, word) for word in words), conjunction="or")
+        return listed((self.headers.advice(header, word) for word in words), conjunction="or")
 
     def _learn_outcome(self, header: str, meaning: Meaning) -> None:
         metric, seat = meaning.metric, meaning.seat
@@ -170,7 +130,7 @@ class LogLayout:
             raise self._error(
                 header,
                 f"whose {metric.name} are these? If they are the winner's, add "
-                f"{self.advice(header, IGNORE)}. Only a fixed seat's can be tested: "
+                f"{self.headers.advice(header, IGNORE)}. Only a fixed seat's can be tested: "
                 f"{metric.name}_1 is the meaning for seat 1's",
             )
         if seat is not None and metric.name in self._counted_from_zero:
@@ -186,7 +146,7 @@ class LogLayout:
             raise self._error(
                 header,
                 f"{quote(rival)} holds {metric.name} too; drop one, as with "
-                f"{self.advice(header, IGNORE)}",
+                f"{self.headers.advice(header, IGNORE)}",
             )
         if meaning.is_assumed:
             what = "columns that are headed by a seat were" if seat else f"{quote(header)} was"
@@ -196,7 +156,7 @@ class LogLayout:
         self.outcomes[key] = header
 
     def remarks_at_the_end(self) -> list[str]:
-        return self._remarks + self._stated.unused()
+        return self._remarks + self.headers.stated.unused()
 
     def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
         """Each case's rows, in their order."""
@@ -225,7 +185,7 @@ class LogLayout:
                     raise self._error(
                         header,
                         "a game has several rows, and a log has one for each. If this numbers "
-                        f"something else, add {self.advice(header, IGNORE)}",
+                        f"something else, add {self.headers.advice(header, IGNORE)}",
                     )
 
     def _case_at(self, batch: Batch, row: int, headers: list[str]) -> Case:
@@ -238,7 +198,8 @@ class LogLayout:
             except InputError as error:
                 prefix = f"{self._records.name}{where}"
                 remedies = (
-                    f"if {quote(h)} is no rule, add {self.advice(h, IGNORE)}" for h, _ in cells
+                    f"if {quote(h)} is no rule, add {self.headers.advice(h, IGNORE)}"
+                    for h, _ in cells
                 )
                 causes = *error.problems, "; ".join(remedies) or "give the rules as KEY=VALUE"
                 raise InputError(f"{prefix}: {'; '.join(causes)}") from None
@@ -281,7 +242,8 @@ def _is_counter(column: "pd.Series[Any]") -> bool:
 
 
 def _numbers(cells: pd.DataFrame) -> Floats:
-    return np.asarray(cells.astype(str).apply(pd.to_numeric, errors="coerce"), float)
+    texts = cells.astype(str).replace({"True": "1", "False": "0"})  # a seed may exceed any float
+    return np.asarray(texts.apply(pd.to_numeric, errors="coerce"), float)
 
 
 def _steps(column: "pd.Series[Any]") -> Floats:

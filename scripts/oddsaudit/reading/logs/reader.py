@@ -169,7 +169,7 @@ def _add(log: CaseLog, batch: Batch, layout: LogLayout, records: Records) -> Non
                 _check_empty(batch, header, key, log.case)
         except BadValueError as error:
             place = f"{records.unit} {batch.places[error.row]}, column {quote(header)}"
-            advice = f". To leave the column out, add {layout.advice(header, IGNORE)}"
+            advice = f". To leave the column out, add {layout.headers.advice(header, IGNORE)}"
             is_spare = len(layout.outcomes) > 1
             raise InputError(f"{records.name}, {place}: {error}{advice * is_spare}") from None
     log.add(columns, batch.places)

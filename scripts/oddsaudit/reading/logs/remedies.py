@@ -16,16 +16,15 @@ from oddsaudit.reading.options.advice import as_typed
 from oddsaudit.reading.options.patterns import LONGEST_PATTERN, Patterns
 
 _VALUE = re.compile(r"([-−]?\d+(?:\.\d+)?|\w+(?:-\w+)*)")
-_ENOUGH_LINES = 200
 _MOST_OTHER_LINES = 2  # that name a result and are no games, such as a closing average
 
 
-def pattern_for(head: str, meanings: Meanings) -> str | None:
+def pattern_for(head: list[str], meanings: Meanings) -> str | None:
     """Returns the option for a log whose lines name their results: "spins: 6", or "6 spins".
 
     What differs between such lines becomes a field or `{}`, so that no game is left out.
     """
-    lines = [line[:LONGEST_PATTERN] for line in head.split("\n", _ENOUGH_LINES)[:-1]]
+    lines = [line[:LONGEST_PATTERN] for line in head]
     words = [{_singular(word) for word in _VALUE.findall(line)} for line in lines]
     for line in lines[len(lines) // 2 :][:20]:
         names = {w: name for w in _VALUE.findall(line) if (name := _result_named(w, meanings))}

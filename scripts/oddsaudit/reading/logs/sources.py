@@ -25,6 +25,8 @@ from oddsaudit.reading.logs.text import blocks_of, lines_in, read_text
 from oddsaudit.reading.opening import lines_of, matching_records
 from oddsaudit.reading.options.patterns import Patterns
 
+_LINES_FOR_ADVICE = 200
+
 
 def open_logs(
     source: Source, knows: Knows, name: str | None = None, patterns: Patterns | None = None
@@ -62,7 +64,7 @@ def _read_file(file: OpenFile, knows: Knows, patterns: Patterns | None) -> list[
         records = read_object_lines(lines_in(blocks), first_game, name)
     else:
         records = read_text(next(blocks, (1, "", 0))[1], blocks, name, knows)
-    return [replace(records, head=file.head)]
+    return [replace(records, head=file.head.split("\n", _LINES_FOR_ADVICE)[:-1])]
 
 
 def _read_matches(lines: Iterable[Cell], patterns: Patterns, name: str, is_text: bool) -> Records:

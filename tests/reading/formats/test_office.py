@@ -30,16 +30,16 @@ def run(text, look=""):
     return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
 
 
-def ods(rows):
+def ods(rows, styles=""):
     spaces = " ".join(
         f'xmlns:{part}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"'
-        for part in ("office", "table", "text")
+        for part in ("office", "table", "text", "style")
     )
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr(
             "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f"<office:document-content {spaces}>{styles}<office:body><office:spreadsheet>"
             f'<table:table table:name="3 players">{rows}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
@@ -143,6 +143,17 @@ def test_struck_cells_and_styled_empty_rows_of_a_workbook_are_left_out():
     book.active["B2"].font = Font(strike=True)
     empty = b'<row r="3" s="1"><c r="A3" s="1"/></row>' * (limits.ROWS.most + 1)
     assert only_table(edited(saved(book), b"(?=</sheetData>)", empty)) == ["a\nb|c", "1"]
+
+
+def test_an_ods_cell_keeps_marks_apart_and_loses_what_is_struck_out():
+    looks = {"up": 'text-position="super 58%"', "out": 'text-line-through-style="solid"'}
+    styles = "".join(
+        f'<style:style style:name="{name}"><style:text-properties style:{look}/></style:style>'
+        for name, look in looks.items()
+    )
+    text = '<text:span text:style-name="out">7</text:span>0.6<text:span text:style-name="up">1'
+    cells = ods_cell(f"{text}</text:span>") + ods_cell("9", 'table:style-name="out"')
+    assert only_table(ods(ods_row(cells), styles)) == ["0.6¹"]
 
 
 def test_ods_repeats_and_merged_cells_take_their_places():

@@ -8,7 +8,7 @@ from oddsaudit.base.errors import InputError
 from tests.reading.formats.grids import grids_in, lines, only_table, texts
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\n\n", "\n\t\n", "\n|\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\n\n", "\n\t\n", "\n|\n"])
 @pytest.mark.parametrize(
     "rows",
     [

@@ -13,6 +13,7 @@ SIGNATURE = b"PK\x03\x04"
 PASSWORD = "is locked with a password; save a copy without one"
 
 _CHUNK = 1 << 20
+_PARSED = re.compile(r"(?!xl/(calcChain|pivotCache|externalLinks)).*\.(xml|rels)")
 _STRICT = b"purl.oclc.org/ooxml/"
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 
@@ -64,7 +65,7 @@ def _check_markup(archive: zipfile.ZipFile, name: str) -> None:
     nodes = 0
     for part in archive.namelist():
         is_sheet = "worksheets/" in part or part == "content.xml"
-        for chunk in chunks_of(archive, part) if part.endswith((".xml", ".rels")) else ():
+        for chunk in chunks_of(archive, part) if _PARSED.fullmatch(part) else ():
             if len(chunk) >= _CHUNK and b"<" not in chunk:
                 limits.CELL_LENGTH.check(len(chunk), name)
             if not (is_sheet and (chunk.endswith(b"row>") or b"<row " in chunk)):

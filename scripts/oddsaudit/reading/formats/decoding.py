@@ -23,7 +23,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
 
 def decode(content: bytes, name: str) -> tuple[str, list[str]]:
-    """The text, and a remark if it is not Unicode. Raises InputError for what is no text."""
+    """The text with plain line ends, and a remark if it is not Unicode. Raises InputError."""
     if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
         raise InputError(f"{name}: this file {PASSWORD}")
     start = content[:_SAMPLE].lstrip().lower()
@@ -31,7 +31,7 @@ def decode(content: bytes, name: str) -> tuple[str, list[str]]:
         if start.startswith(signature.lower()):
             raise InputError(f"{name}: {cause}")
     encoding = encoding_of(content)
-    text = content.decode(encoding, "replace")
+    text = re.sub(r"\r\r?\n|\r", "\n", content.decode(encoding, "replace"))
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 2:
         line = text.count("\n", 0, max(0, text.find("\0"))) + 1
         raise InputError(f"{name}, line {line}: this is no text; the file is binary or damaged")

@@ -72,8 +72,9 @@ def _row(cells: dict[int, Cell]) -> Row:
 
 
 def _with_fault(cell: Cell) -> Cell:
-    """Marks a number in unknown markup as one that cannot be used."""
-    is_number = is_figure(TAG.sub("", cell.text).strip("₀₁₂₃₄₅₆₇₈₉\ufffd "))
+    """Marks a number in unknown markup as unusable. Below the header, bare markup may be one."""
+    bare = TAG.sub("", cell.text).strip("₀₁₂₃₄₅₆₇₈₉\ufffd ")
+    is_number = is_figure(bare) if bare else cell.line > 1
     return cell._replace(fault=cell.unclear) if is_number else cell
 
 

@@ -27,6 +27,7 @@ _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s]+")
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`|\$)(.+?)\1")
 _STRUCK_OUT = re.compile("~~[^~]+~~")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _GLUED_NUMBERS = re.compile(r"[\d.%/]+\s*[;|\s][\d.%/;|\s]+")
 
 Record = tuple[int, list[str]]  # a line's number, and its cells' texts
@@ -40,7 +41,7 @@ def split_text(
 
     A line that passes `is_whole` stays one cell, and has no say in how the others are split.
     """
-    text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("│", "|").replace("┃", "|")
+    text = text.replace("│", "|").replace("┃", "|")
     limits.ROWS.check(text.count("\n") + (not text.endswith("\n")), name)
     if len(text) > limits.LINE.most:
         limits.LINE.check(max(map(len, text.split("\n"))), name)
@@ -54,6 +55,8 @@ def split_text(
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = find_separator(text)
+    if separator == "|":  # Markdown does not show its comments
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     if separator:
         limits.CELLS.check(_count_cells(text, separator), name)
     rows, cells = [], 0

@@ -121,8 +121,14 @@ def _content(cell: Any) -> tuple[str, str, str]:
             except ValueError as error:
                 return stored(value), str(error), stored(value)
     text = _unescaped(str(value))
-    is_framed = re.search(r'["\\].*@|@.*["\\]', cell.number_format) and re.search(r"\d", text)
+    is_framed = re.search(r"\d", text) and _adds_to_text(cell.number_format)
     return tagged(f"number format {cell.number_format}", text) if is_framed else text, "", ""
+
+
+def _adds_to_text(number_format: str) -> bool:
+    """Whether a format shows more than a text's own characters, as "-"@ does."""
+    section = number_format.rpartition(";")[2]
+    return "@" in section and re.search(r'"\s*[^"\s][^"]*"|\\\S', section) is not None
 
 
 @lru_cache(maxsize=1024)

@@ -26,7 +26,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue001-\uf8ff\ufffd]")
 _ANY_TAG = re.compile("(⟦[^⟦⟧]*⟧)")
 _UNSETTLED = re.compile(r"(?:⟦[12]\|[^⟦⟧]*⟧)+")
-_DIGIT_AHEAD = re.compile(r"[^\w⟦⟧]{0,3}\d")
+# What may lie between a tag and a digit, for one that needs a digit on one side or on both.
+_REACH = {1: re.compile(r"[^\w⟦⟧]{0,3}\d"), 2: re.compile(r"[ .,]?\d")}
 _ODD_SCRIPT = re.compile(r"(?<=\d)(?=[₀-₉])|(?<=\b1/\d)(?=[⁰¹²³⁴-⁹])")  # 1/2⁵ may be 1/32
 _ACCENTED = re.compile(rf"[\d.,]{{1,99}}[{BAR}{DOT}](?:[.,]?\d[{BAR}{DOT}]?)*")
 
@@ -106,9 +107,11 @@ def settled(text: str) -> str:
 
 def _settled(tags: re.Match[str]) -> str:
     before = tags.string[max(0, tags.start() - 4) : tags.start()][::-1]
-    sides = bool(_DIGIT_AHEAD.match(before)) + bool(_DIGIT_AHEAD.match(tags.string, tags.end()))
-    each = re.findall(r"⟦(\d)\|([^|]*)\|([^⟧]*)", tags[0])
-    kept = (tagged(markup) if sides >= int(needed) else other for needed, markup, other in each)
+    after = tags.string[tags.end() : tags.end() + 4]
+    kept = []
+    for sides, markup, otherwise in re.findall(r"⟦([12])\|([^|⟧]*)\|([^⟧]*)", tags[0]):
+        digits = sum(_REACH[int(sides)].match(text) is not None for text in (before, after))
+        kept.append(tagged(markup) if digits >= int(sides) else otherwise)
     return "".join(dict.fromkeys(kept))
 
 

@@ -54,7 +54,9 @@ class _Outline:
                 self._add_table(block, table, self._layout.rows(_placed(spans, table, page)))
             case Listing(text) if text.strip():
                 area = self._next("listing")
-                rows, separator = split_text(text, f"{self._name}, {area}", self._is_whole)
+                rows, separator = split_text(
+                    re.sub(r"\r\n?", "\n", text), f"{self._name}, {area}", self._is_whole
+                )
                 rows = tuple(tuple(cell._replace(area=area) for cell in row) for row in rows)
                 self._add_table(block, area, rows, separator)
             case Table() | Listing():

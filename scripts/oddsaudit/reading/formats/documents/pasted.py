@@ -13,8 +13,8 @@ from oddsaudit.reading.formats.documents.blocks import Block, Document, Paragrap
 from oddsaudit.reading.formats.documents.marks import tidy
 from oddsaudit.reading.formats.spans import Span
 
-_BAR = re.compile(r"^[ \t]*\|[ \t\r]*$", re.MULTILINE)  # some programs end each cell with one
-_LONE_NUMBER = re.compile(r"\n[ \t]*[-−]?(?:\d*[./]\d+|[\d.,]+ ?%)[ \t\r]*\n")
+_BAR = re.compile(r"^[ \t]*\|[ \t]*$", re.MULTILINE)  # some programs end each cell with one
+_LONE_NUMBER = re.compile(r"\n[ \t]*[-−]?(?:\d*[./]\d+|[\d.,]+ ?%)[ \t]*\n")
 _NAME = re.compile(r"(?:[^,;|\t ]| (?! )){0,60}(?<![.:!?])")
 _BODY = re.compile(r"[if](?:[if ]|w(?=[if ]))*")  # in `_kind`s
 _WIDEST = 40

@@ -59,7 +59,7 @@ _SETTING = re.compile(r"\\(?:hsize|linewidth)\s*=?[\d. ]*\\hsize|\\let\s*\\newli
 
 def read_latex(text: str, name: str) -> Document:
     limits.LATEX.check(len(text), name)
-    reader = _Reader(re.sub(r"\r\n?", "\n", text), name)
+    reader = _Reader(text, name)
     try:
         blocks = list(reader.read())
     except latexwalker.LatexWalkerError:

@@ -42,7 +42,8 @@ def doubted_by_count(refuted: Judgement, count: UnreadCount) -> Judgement:
     """Withdraws a refutation that a count in the file, as the number of games, would explain."""
     reason = refuted.reason.removesuffix(f"; assumed: {'; '.join(refuted.assumed)}")
     doubt = f"the file has the count {count.games:,}, and noise in so many games explains that"
-    reason += f"; but {doubt}; if they are its games, say so with {count.remedy}"
+    joint = "also" if refuted.code is Code.DOUBTED else "but"
+    reason += f"; {joint} {doubt}; if they are its games, say so with {count.remedy}"
     return refuted._replace(code=Code.DOUBTED, reason=reason)
 
 

@@ -71,7 +71,7 @@ def audit_claims(
     judgements, tests = judge_claims(claims, truths, levels, alpha)
     sizes = Counter(claim.source for claim in claims)
     for row, each in judgements.items():
-        if each.verdict is Verdict.REFUTED:
+        if each.verdict is Verdict.REFUTED or each.code is Code.DOUBTED:
             claim = claims[row]
             if count := explaining_count(claim, truths[row], facts, alpha / sizes[claim.source]):
                 judgements[row] = doubted_by_count(each, count)

@@ -9,7 +9,7 @@ from oddsaudit.reading.claims.sentences import without_labels
 FEWEST = 1000
 
 _COUNT = re.compile(rf"(?<!\S){MANY}(?!\S)(?! %)")
-_MAY_HOLD_ONE = re.compile(r"(?i)\d(?:\d{3}|\W\d{3}|e| ?[km]\b|\^|[⁰¹²³⁴-⁹])|thousand|illion")
+_MAY_HOLD_ONE = re.compile(r"(?i)\d(?:\d{3}|[\W_]\d{3}|e| ?[km]\b|\^|[⁰¹²³⁴-⁹])|thousand|illion")
 _YEAR = re.compile(r"(?!2000)(?:19|20)\d\d(?! times| games)(?!\S)")
 _DECIMAL = re.compile(r"0[.,]|\d+\.\d{3} ?$")  # but 1.000.000 and "10.000 games" are counts
 
@@ -18,7 +18,7 @@ def counts_in(text: str, game: str) -> Iterator[int]:
     """Yields each count of 1,000 or more, such as "100,000", "40k" or "a million", but no year."""
     if not _MAY_HOLD_ONE.search(text):
         return
-    spelled = in_digits(without_labels(re.sub(r"(?<=\d)[_'’](?=\d{3})", ",", text)), game)
+    spelled = in_digits(without_labels(text), game)
     for found in _COUNT.finditer(spelled):
         if count := _count(found):
             yield count

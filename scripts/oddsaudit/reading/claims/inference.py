@@ -7,7 +7,6 @@ well it understands them. A row is then read only by the game with the best bid.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.remedies import metric_example
-from oddsaudit.reading.claims.vocabulary import game_named, vocabulary
+from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.options.columns import column_advice
@@ -32,9 +31,10 @@ _ROWS_LOOKED_AT = 50
 class Fit(NamedTuple):
     """How well one game reads some rows. The fields are compared in this order."""
 
-    told: int  # 2 if the rows name the game, 1 if the user does, -1 if the rows name another
+    told: int  # 2 if the rows name the game, and 1 if the user does
     names: int  # of headers that it understands, and parameters that are given beside them
     title: int  # the length of its name in a caption
+    is_keyed: bool  # the first header is one of its parameters, and so holds no result
     has_metric: bool
     lacking: int  # less than 0: parameters that it needs and nothing gives
     is_particular: bool  # the metric is named by more than a word such as "total"
@@ -75,9 +75,8 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
             kinds[first, *[cell_at(row, n).text for n in columns]].append(row)
     for texts, alike in kinds.items():
         told = int(options.named == options.game)
-        with suppress(ValueError):  # reading the row reports an unknown game
-            if Field.GAME in keys:
-                told = 2 if game_named(texts[0]) == options.game else -1
+        if Field.GAME in keys and vocabulary(options.game).is_title(texts[0]):
+            told = 2
         labels = _labels(table.head, alike[: 1 if telling else _ROWS_LOOKED_AT], telling, options)
         yield Bid(_fit(told, labels, captions, options), table, alike, captions, labels)
 
@@ -149,8 +148,9 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     named += [words.stems(metric.name) for metric in captions.all("metric")]
     return Fit(
         told,
-        len(known) + len(beside.intersection(words.parameters)),
+        len({labels[text] for text in known}) + len(beside.intersection(words.parameters)),
         max((0, *(len(label.game or "") for label in labels.values()), *captions.all("game"))),
+        next(iter(labels.values()), NOTHING).key in words.parameters,
         bool(named or is_implied),
         -sum(field.is_required() and name not in given for name, field in fields.items()),
         is_implied or not all(map(words.is_fused, named)),
@@ -177,7 +177,9 @@ def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
     is_vague = any(m.about == UNREAD and m.value for m in bid.captions.mentions)
     if is_vague and (advice := _other_game(bid, rivals)):
         return Label(doubt=f"{advice}, or else --game {bid.game}")
-    is_guess = any(rival.fit[:4] == fit[:4] for rival in rivals)
+    is_guess = any(
+        rival.fit.lacking and rival.fit._replace(lacking=fit.lacking) == fit for rival in rivals
+    )
     return Label(assumed=(f"the game {bid.game}, since none is named",) * is_guess)
 
 

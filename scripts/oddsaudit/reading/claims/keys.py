@@ -74,7 +74,7 @@ class KeyReader:
         if key == Field.PARAMS:
             return "=" in text
         if key == Field.GAME:
-            return " ".join(words_in(text)) in self._words.titles
+            return self._words.is_title(text)
         if key in self._words.choices:
             return self._words.choice(key, text) is not None
         if key == Field.SEAT and not is_figure(text):
@@ -85,9 +85,10 @@ class KeyReader:
     def _label(self, key: Label, cell: Cell) -> Label:
         match key.key:
             case Field.GAME:
-                if cell.text.isdigit() or game_named(cell.text) == self._game:
+                if cell.text.isdigit() or self._words.is_title(cell.text):
                     return NOTHING
-                return Label(unread="it is of another game; give each game a table of its own")
+                other = game_named(cell.text)
+                return Label(unread=f"it is of {other}; give each game a table of its own")
             case Field.PARAMS:
                 return Label(settings=frozenset(self._assignments(cell.text).items()))
             case Field.METRIC | Field.ORIGIN:

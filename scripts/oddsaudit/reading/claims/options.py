@@ -1,13 +1,14 @@
 """What the user says about a file, checked once and then put in the words of each game."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import cast
 
-from oddsaudit.base.errors import Problems
+from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import parse_whole, quote, unknown
-from oddsaudit.model.registry import game_names
+from oddsaudit.model.registry import game_names, parameters_of
 from oddsaudit.model.summary import TAILS
 from oddsaudit.reading.claims.labels import (
     NOTHING,
@@ -81,12 +82,15 @@ def options_by_game(
     seats: str | Iterable[str] | None,
     tolerance: object,
 ) -> dict[str, Options]:
-    """Raises InputError with every problem."""
+    """Returns them for each game that may read the file. Raises InputError with every problem.
+
+    A file may name a built-in game, but a rules file is the only game wherever the user names it.
+    """
     problems, given = Problems(), {name: str(value) for name, value in params.items()}
     game = given.pop(Field.GAME, game)
     games = game_names()
     with problems.caught():
-        game = game if game is None or game in games else game_named(game)
+        game = game and _game(game)
         games = (game,) if game else games
     with problems.caught("trials "):
         if Field.TRIALS in given:
@@ -109,7 +113,7 @@ def options_by_game(
     header = " ".join(_as_label(key, value) for key, value in said.items())
     return {
         each: Options(each, game, trials, _own(given, each), header, stated, names, share)
-        for each in game_names()
+        for each in (game_names() if game in (None, *game_names()) else games)
     }
 
 
@@ -118,6 +122,14 @@ def unused_params(params: Iterable[str], games: Collection[str]) -> Iterator[str
     for name in params:
         if name not in Field and not any(_parameter(name, game) for game in games):
             yield f"ignored {name}, which is no parameter of {' or '.join(games)}"
+
+
+def _game(typed: str) -> str:
+    """Returns the registry's name for a game, which may be typed as its title."""
+    with suppress(InputError):
+        parameters_of(typed)
+        return typed
+    return game_named(typed)
 
 
 def _parameter(name: str, game: str) -> str | None:

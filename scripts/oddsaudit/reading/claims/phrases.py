@@ -170,7 +170,8 @@ def find_phrases(text: str, game: str) -> Phrases:
 
 def in_digits(text: str, game: str) -> str:
     """Returns the text as `spell` does, with its numbers in digits and without "Table 2"."""
-    return _with_digits(spell(_with_plain_powers(REFERENCE.sub(",", text))), vocabulary(game))
+    plain = re.sub(r"(?<=\d)[_'’](?=\d{3}\b|\d{3}_)", ",", REFERENCE.sub(",", text))
+    return _with_digits(spell(_with_plain_powers(plain)), vocabulary(game))
 
 
 def _with_plain_powers(text: str) -> str:
@@ -188,7 +189,11 @@ def _with_digits(spelled: str, words: Vocabulary) -> str:
         lambda found: f"{_TENS.index(found[1]) + 2}{SPELLED.index(found[2] or 'zero')}",
         spelled,
     )
-    spelled = re.sub(r"\b(?:a|one) hundred\b", "100", spelled)
+    spelled = re.sub(
+        rf"\b(a|{'|'.join(SPELLED[1:10])}) hundred\b",
+        lambda found: f"{1 if found[1] == 'a' else SPELLED.index(found[1])}00",
+        spelled,
+    )
     spelled = re.sub(r"\ba (?=thousand|million|billion)", "1 ", spelled)
     spelled = re.sub(rf"\b(\d+) (?:st|nd|rd|th) {_SEAT}\b", r"seat \1", spelled)
     spelled = re.sub(

@@ -51,6 +51,7 @@ class _Part:
     notation: Notation
     rows: list[Row]  # of its tables, without their headers
     texts: list[Cell]  # its other lines
+    menus: list[Row] = field(default_factory=list)  # a document's tables about something else
     entries: list[Entry] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
@@ -164,7 +165,8 @@ def _entries(won: Award, reader: TableReader, setup: Setup, part: _Part) -> Iter
         ledger.remarks.add(first, words, first.row_place)
         figures = [cell for row in won.rows for cell in row if is_figure(cell.text)]
         if all(cell.area and not set(cell.text) & set(".,/%") for cell in figures):
-            ledger.use(chain(*won.rows))  # a document's menu or calendar
+            ledger.use(chain(*won.rows))
+            part.menus += won.rows
             return
     yield from reader.entries(won.rows, bid.captions, won.common)
 
@@ -184,7 +186,7 @@ def _unread_counts(part: _Part, game: str) -> Iterator[int]:
     grid, values = part.grid, {value.entry.cell for value in part.values}
     heads = (cell for entry in part.entries for cell in (entry.column.head, *entry.column.captions))
     unread = (cell for cell in part.ledger.unused(chain(*part.rows)) if cell not in values)
-    cells = chain(grid.headings, grid.captions, grid.prose, part.texts, heads, unread)
+    cells = chain(grid.headings, grid.captions, grid.prose, part.texts, heads, unread, *part.menus)
     return (count for text in {cell.text for cell in cells} for count in counts_in(text, game))
 
 

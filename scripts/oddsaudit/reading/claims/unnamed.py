@@ -38,7 +38,7 @@ def why_unnamed(entry: Entry, options: Options) -> str:
         return f"its column has no name; give its meaning by its position, or use {ignore}"
     *keys, last = entry.block.numbers
     given = {*options.params, *entry.captions.settings}
-    needs = {game: _required(game, given) for game in game_names()}
+    needs = {game: _required(game, given) for game in (options.game, *game_names())}
     is_open = not (options.named or entry.captions.all("game"))
     fitting = (game for game in needs if is_open and len(needs[game]) == len(keys))
     game = next(fitting, options.game)

@@ -92,6 +92,9 @@ class Vocabulary:
             text = f" {text} ".replace(f" {phrase} ", f" <{phrase.replace(' ', '_')}> ").strip()
         return text
 
+    def is_title(self, text: str) -> bool:
+        return bool({_phrase(text), _phrase(text.casefold())}.intersection(self.titles))
+
     def is_fused(self, stems: Stems) -> bool:
         return all(stem.startswith("<") for stem in stems)
 
@@ -183,6 +186,6 @@ def vocabulary(game: str) -> Vocabulary:
 def game_named(text: str) -> str:
     """From a game's name, its title or an everyday name. Raises ValueError."""
     for game in game_names():
-        if _phrase(text.casefold()) in vocabulary(game).titles:
+        if vocabulary(game).is_title(text):
             return game
     raise ValueError(unknown("game", text, game_names()))

@@ -5,6 +5,7 @@ import pytest
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.location import DEFAULT_CONFIG
+from oddsaudit.claims.auditing import Told, audit_files
 from oddsaudit.config.loading import write_config
 from oddsaudit.config.settings import Config, load_settings
 from oddsaudit.config.sweeps import Sweep
@@ -170,3 +171,15 @@ def test_the_command_line_takes_numbers_and_lists_too(load):
     assert (settings.config.seed, settings.config.articles) == (2**70, False)
     assert [subject.trials for subject in settings.subjects] == [10**5] * 2
     assert settings.config.output == "10"
+
+
+def test_a_claims_entry_takes_the_options_of_the_audit(load, tmp_path):
+    post = tmp_path / "post.txt"
+    post.write_text("Ann gains 0.1428572.\nBob gains -0.1428572.\n")
+    options = "game: dreidel, seats: [Ann, Bob], pattern: '{seat} gains {net}', tolerance: 1e-6"
+    settings = load(f"claims: [{{file: '{post}', {options}}}]")
+    audit = audit_files([post], Told(**settings.files("claims")[post]))
+    assert list(audit.table["verdict"]) == ["confirmed"] * 2
+    assert load(write_config(settings.to_json())).files("claims") == settings.files("claims")
+    with pytest.raises(InputError, match="--tolerance must be"):
+        load(f"claims: [{{file: '{post}', tolerance: lax}}]")

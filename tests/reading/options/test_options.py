@@ -1,10 +1,12 @@
 """--column, --seats and shares mean the same wherever they are given."""
 
+import io
 import shlex
 from fractions import Fraction
 
 import pytest
 
+import oddsaudit
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.options.columns import StatedColumns, column_advice
 from oddsaudit.reading.options.seats import SeatNames
@@ -63,3 +65,17 @@ def test_a_share_is_written_plainly_or_in_percent(given):
 def test_what_is_no_share_is_refused(given):
     with pytest.raises(ValueError, match="from 0% to 100%, such as 2%"):
         parse_share(given)
+
+
+def test_audit_takes_the_options_by_name_in_python():
+    text = "Al takes it 0.5714291 of the time\nBo takes it 0.4285714 of the time\n"
+    options = {"pattern": "{who} takes it {p} of", "columns": {"who": "seat", 2: "takes_pot"}}
+
+    def verdicts(**more):
+        given = {"game": "dreidel", "players": 2, "seats": ["Al", "Bo"], **options, **more}
+        return list(oddsaudit.audit(io.StringIO(text), **given)["verdict"])
+
+    assert verdicts() == ["refuted", "confirmed"]
+    assert verdicts(tolerance=1e-5) == ["confirmed", "confirmed"]
+    with pytest.raises(InputError, match="not both"):
+        verdicts(patterns=["{p}"])

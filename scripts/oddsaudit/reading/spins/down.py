@@ -73,7 +73,7 @@ def _repeats(faces: Column, roles: dict[Role, list[Column]]) -> bool:
 
 def _skip(sheet: Sheet, roles: dict[Role, list[Column]], more: list[Column]) -> None:
     labels = roles[Role.IDENTIFIERS] + roles[Role.NAMES][1:]
-    sheet.use(cell for column in labels for cell in column.cells)
+    sheet.ledger.use(cell for column in labels for cell in column.cells)
     skipped = sorted(labels + roles[Role.IGNORED] + more, key=lambda column: column.head.column)
     sheet.skip_columns(column.head for column in skipped if filled(column.cells))
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.spins.counts import OTHER
 from oddsaudit.reading.spins.faces import FACES, face_in
-from oddsaudit.reading.words import TOTAL
+from oddsaudit.reading.words import AVERAGE, COUNT, TOTAL
 
 SUM, SPINS = "sum", "spins"  # a "total" may be 100 percent; "spins" never are
 
 NAMES = re.compile(r"((top|dreidel|dreidl|sevivon) ?(name|id)?|name|סביבון)")
 FACE_HEADINGS = re.compile(r"(face|side|letter|result|outcome)s?|hebrew")
-COUNTS = re.compile(r"counts?|n|spins|times|freq(uency)?|observed|tally|number( of \w+)?")
+COUNTS = re.compile("|".join([*sorted(COUNT), r"n|spins|observed|tally|number of \w+"]))
 # In "100% wood" and "wood 100%" the percentage is part of a name.
 PERCENT = re.compile(
     r"(?<!\b\d\d)(?<!\b100)(?!(?<=\d)% ?\w|(?<=\d )(%|per ?cent) \w)(%|\bper ?cent\w*)|\bpct\b"
@@ -27,7 +27,7 @@ IDENTIFIERS = re.compile(
     r"|player|seat|unnamed: 0"
 )
 DERIVED = re.compile(
-    r"(expect|theor|deviation|residual|difference|chi[- ]?(2|²|sq)|χ).*|diff|mean|average"
+    rf"(expect|theor|deviation|residual|difference|chi[- ]?(2|²|sq)|χ).*|diff|{AVERAGE.pattern}"
 )
 NO_COUNTS = re.compile(r"fair|probability|p|p.value|z|error|rank|pot|payout")  # as a column
 _OTHERS = re.compile(

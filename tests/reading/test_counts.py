@@ -24,6 +24,7 @@ def judged(reading):
         ("It looped 10⁵ times.", 100_000),
         ("It looped two hundred thousand times.", 200_000),
         ("I did it 2000 times.", 2000),
+        ("We did 10**5 loops.", 100_000),
         ("LOOPS = 100_000", 100_000),
     ],
 )
@@ -62,6 +63,7 @@ def test_a_count_casts_its_doubt_wherever_it_stands(read, content):
         "Old Maid (40k)\n" + FAR,
         "I ran it a billion times.\n" + NEAR,
         "I wrote this in 2016.\n" + NEAR,
+        "Three runs\n" + NEAR,
         "Belmont 2016\n" + NEAR,
         "Belmont School, room 999, where we did all the work that is reported here.\nTable 1\n"
         + NEAR,

@@ -9,7 +9,9 @@ from oddsaudit.reading.claims.sentences import without_labels
 FEWEST = 1000
 
 _COUNT = re.compile(rf"(?<!\S){MANY}(?!\S)(?! %)")
-_MAY_HOLD_ONE = re.compile(r"(?i)\d(?:\d{3}|[\W_]\d{3}|e| ?[km]\b|\^|[⁰¹²³⁴-⁹])|thousand|illion")
+_MAY_HOLD_ONE = re.compile(
+    r"(?i)\d(?:\d{3}|[\W_]\d{3}|e| ?[km]\b|\^|\*\*|[⁰¹²³⁴-⁹])|thousand|illion"
+)
 _YEAR = re.compile(r"(?!2000)(?:19|20)\d\d(?! times| games)(?!\S)")
 _DECIMAL = re.compile(r"0[.,]|\d+\.\d{3} ?$")  # but 1.000.000 and "10.000 games" are counts
 

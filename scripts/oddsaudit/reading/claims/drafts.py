@@ -48,9 +48,11 @@ def draft_of_sentence(
     return Draft() if others and others[0][:2] == best[:2] else best[2]
 
 
-def pattern_example(text: str, number: str, draft: Draft, games: Sequence[Options]) -> str | None:
+def pattern_example(cell: Cell, number: str, draft: Draft, games: Sequence[Options]) -> str | None:
     """Returns the options that make a claim of this number, and of those in sentences like it."""
-    own = dict(find_phrases(text, draft.game).settings)
+    text, own = cell.text, dict(find_phrases(cell.text, draft.game).settings)
+    # A document's sentences stand under no heading, so they lack the parameters of its title.
+    titled = [f"{k}={v}" for k, v in draft.params.items() if cell.area and k not in own]
     own |= {"seat": str(draft.seat)} if draft.seat else {}
     fields, header = {text.find(number): (number, "")}, [draft.metric, draft.summary]
     for name, value in own.items():
@@ -61,7 +63,8 @@ def pattern_example(text: str, number: str, draft: Draft, games: Sequence[Option
             header.append(f"{name}={value}")
     named = [(v, name or " ".join(filter(None, header))) for _, (v, name) in sorted(fields.items())]
     pattern = pattern_advice(text.lstrip("-*#>• "), named)
-    return pattern and f"--game {draft.game} " * (len(games) > 1) + pattern
+    game = [f"--game {draft.game}"] if games[1:] else []
+    return pattern and " ".join([*game, *titled, pattern])
 
 
 def _draft(cell: Cell, results: Sequence[str], title: Captions, options: Options) -> Draft:

@@ -91,7 +91,7 @@ class Leftovers:
         draft, pattern = Draft(), None
         if results and len(self.drafts) < _MOST_DRAFTED and len(text) <= LONGEST:
             draft = draft_of_sentence(cell, results, self._titles, self._options)
-            pattern = draft.metric and pattern_example(text, results[0], draft, self._options)
+            pattern = draft.metric and pattern_example(cell, results[0], draft, self._options)
         for number in results:
             count = next(counts_in(number, self._games[0]), None)
             if self._is_explained(number, count, text):

@@ -19,7 +19,7 @@ CHANGED_RULES = _VARIED | {"rule", "rules"}
 # Numbers that are made from a metric, but are none of its summaries, or are in another unit.
 DERIVED = word_set(
     "difference differences error errors ratio variance maximum max minimum min mode longest "
-    "shortest range net conditional log logarithm thousands minutes hours seconds rounds"
+    "shortest range net profit conditional log logarithm thousands minutes hours seconds rounds"
 )
 _COMPARING = word_set("better worse than unlike instead would if compare compared whereas see")
 _TAG_AT_A_NUMBER = re.compile(rf"{TAG.pattern}\d+|\d+{TAG.pattern}")

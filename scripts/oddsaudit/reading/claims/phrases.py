@@ -176,7 +176,9 @@ def in_digits(text: str, game: str) -> str:
 
 def _with_plain_powers(text: str) -> str:
     """10⁶ as 1e6, before its exponent can be taken for a footnote."""
-    power = rf"(?:(\d(?:\.\d+)?) ?[×x·] ?|\b)10(?:\^(\d\d?)|([{SUPERSCRIPT_DIGITS}]{{1,2}}))"
+    power = (
+        rf"(?:(\d(?:\.\d+)?) ?[×x·] ?|\b)10(?:(?:\^|\*\*)(\d\d?)|([{SUPERSCRIPT_DIGITS}]{{1,2}}))"
+    )
     plain = str.maketrans(SUPERSCRIPT_DIGITS, "0123456789")
     return re.sub(power, lambda m: f"{m[1] or 1}e{(m[2] or m[3]).translate(plain)}", text)
 

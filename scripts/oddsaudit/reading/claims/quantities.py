@@ -21,6 +21,8 @@ from oddsaudit.reading.claims.unnamed import why_unknown, why_unnamed
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.words import NET, words_in
 
+NEEDS_A_SEAT = "needs a seat"
+
 
 class Quantity(NamedTuple):
     case: Case
@@ -179,8 +181,8 @@ def _summary(entry: Entry, label: Label, metric: Metric, notes: _Notes) -> Summa
     if metric.kind is Kind.MEAN and (level is not None or summary.name not in ("", "sd")):
         raise NotCheckedError(f"only the mean and the sd of {metric.name} can be checked")
     for cell, about, _ in captions.mentions if label.summary is None and not label.stated else ():
-        if about == "summary" and not (label.net and NET.intersection(words_in(cell.text))):
-            is_net = vocabulary(captions.game).amount() == metric and "net" in words_in(cell.text)
+        is_net = vocabulary(captions.game).amount() == metric and NET & set(words_in(cell.text))
+        if about == "summary" and not (is_net and label.net):
             advice = f"say what it is, as in {'metric=net' if is_net else 'summary=mean'}"
             notes.doubts.append(f"{quote(cell.text)} speaks of another summary; {advice}")
     return summary
@@ -217,8 +219,7 @@ def _seat(
             return None
         raise LabelError((Field.SEAT, f"{metric.name} is of the whole game, and has no seat"))
     if seat is None and (seat := captions.one("seat")) is None:
-        advice = "fill a 'seat' column, or give it, as in seat=1"
-        raise LabelError((Field.SEAT, f"{metric.name} needs a seat; {advice}"))
+        raise LabelError((Field.SEAT, f"{metric.name} {NEEDS_A_SEAT}"))
     if seat == LAST_SEAT:
         return players
     if from_zero or seat == 0:

@@ -12,6 +12,7 @@ from oddsaudit.model.game import Kind
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.options.advice import as_typed
+from oddsaudit.reading.words import NET, words_in
 
 _SMALL_VALUES = ("3", "2", "4", "1", "10", "true")
 
@@ -21,6 +22,8 @@ def metric_example(text: str, game: str, has_seat: bool, is_chance: bool) -> str
 
     It comes with a seat if it needs one that the table does not give.
     """
+    if vocabulary(game).amount() and NET.intersection(words_in(text)) and not is_chance:
+        return "net" + " seat 1" * (not has_seat)
     best = max(
         vocabulary(game).metrics,
         key=lambda metric: (

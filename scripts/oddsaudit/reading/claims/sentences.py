@@ -11,8 +11,9 @@ from oddsaudit.reading.numbers import without_footnotes
 _DIGITS = (
     r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+|\d+|(?<![\w.])(?=\.\d))(?:[.,/⁄][\d\u0305\u0307]+)*"
 )
-_POWER = r"(?:e[-+]?\d+|(?: ?[×x·] ?10)?(?:\^[-−]?\d+|⁻?[⁰¹²³⁴-⁹]+))?"
-_VALUE = rf"(?:{_DIGITS}{_POWER}|\d*[½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞])(?:\s?%| percent| per cent)?"
+_POWER = r"(?:e[-+]?\d+|(?: ?[×x·] ?10)?(?:(?:\^|\*\*)[-−]?\d+|⁻?[⁰¹²³⁴-⁹]+))?"
+_SCALE = r"(?:\s?%| percent| per cent|[kKM]\b| thousand| million| billion)?"
+_VALUE = rf"(?:{_DIGITS}{_POWER}|\d*[½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞]){_SCALE}"
 _NUMBER = re.compile(
     rf"(?<![^\W_])(?:(?<![^\s(=:,;])[-−])?{_VALUE}(?:\s?±\s?{_VALUE}| (?:in|out of) {_DIGITS})?"
 )

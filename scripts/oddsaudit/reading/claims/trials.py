@@ -9,7 +9,8 @@ from oddsaudit.reading.claims.labels import Label
 from oddsaudit.reading.claims.options import Options
 
 _MOST_REPLICATIONS = 1000
-_FEWEST_GAMES = 5  # fewer "runs" in a title are hardly games
+_USUAL_REPLICATIONS = 30
+_FEWEST_GAMES = 5  # fewer "runs" in a title are no games
 
 
 class Trials(NamedTuple):
@@ -39,7 +40,7 @@ def find_trials(label: Label, captions: Captions, options: Options) -> Trials:
     if options.trials and (is_few or not label.runs):
         return Trials(options.trials)
     if label.runs:
-        return Trials(label.runs, label.runs if is_few else None)
+        return Trials(label.runs, label.runs if is_few else None, doubt=_doubt_on_runs(label.runs))
     return _from_captions(label, captions)
 
 
@@ -55,9 +56,16 @@ def _from_captions(label: Label, captions: Captions) -> Trials:
     if is_exact and (said.is_doubtful or said.is_stale):
         return Trials()
     runs = fewest if counts[fewest] == "runs" and fewest <= _MOST_REPLICATIONS else None
+    if runs and runs < _FEWEST_GAMES:
+        return Trials(runs=runs, is_open=not is_exact)
     assumed = (f"{fewest:,} {'runs' if runs else 'games'}, as {quote(said.cell.text)} says",)
-    doubt = ""
-    if said.is_doubtful or said.is_stale or len(counts) > 1 or fewest < _FEWEST_GAMES:
+    doubt = _doubt_on_runs(runs) if runs else ""
+    if said.is_doubtful or said.is_stale or len(counts) > 1:
         advice = f"give its own, as in --trials {max(counts)}"
         doubt = f"the text's {fewest:,} games may not be this table's; {advice}"
     return Trials(fewest, runs, not is_exact, assumed=assumed, doubt=doubt)
+
+
+def _doubt_on_runs(runs: int) -> str:
+    advice = f"give all their games, as in --trials {1000 * runs}"
+    return f"the {runs} runs may be of many games each; {advice}" * (runs <= _USUAL_REPLICATIONS)

@@ -1,6 +1,7 @@
 """Asks the user for what a table leaves unsaid, with an example from the table itself."""
 
 import re
+from collections.abc import Sequence
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.registry import game_names, parameters_of
@@ -13,15 +14,17 @@ from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.options.columns import column_advice
 from oddsaudit.reading.options.seats import seats_advice
 
-_NAMED_SEAT = re.compile(r"(?i:player|seat) ([A-Z]\w*)\b.*")
+_NAMED_SEAT = re.compile(r"(?i:player|seat) ([A-Z]\w*)\b.*|([A-Z][a-z]*)")
 
 
 def why_unknown(entry: Entry, label: Label) -> str:
     """Returns the reason for a number under a name that is no metric."""
     game, name = entry.captions.game, label.unknown or entry.column.head.text
-    seats = [m[1] for c in entry.block.numbers if (m := _NAMED_SEAT.fullmatch(c.head.text))]
-    if len(set(seats)) > 1 and _NAMED_SEAT.fullmatch(name):
-        return f"its seat has a name; give the names in their order, as in {seats_advice(seats)}"
+    unknown = (c.head.text for c in entry.block.numbers if not is_understood(c.label, game))
+    seats = [m[1] or m[2] for text in unknown if (m := _NAMED_SEAT.fullmatch(text))]
+    if len(set(seats)) > 1 and _NAMED_SEAT.fullmatch(name) and not _has_claims(entry):
+        advice = f"if the columns are seats, name them in order, as in {seats_advice(seats)}"
+        return f"{quote(seats[0])} is no metric of {game}; {advice}"
     position = None if label.unknown else entry.column.number
     ignore = column_advice(name, "ignore", position)
     if _has_claims(entry) or _is_whole(entry, entry.column):
@@ -59,6 +62,15 @@ def ask_for_parameter(name: str, entry: Entry, last_seat: int) -> str:
             return f"if column {column.number} holds it, use {column.advice(name)}"
     likely = [str(last_seat)] if name == "players" else []
     return f"give it, as in {setting_example(game, name, likely)}"
+
+
+def ask_for_seats(entry: Entry, entries: Sequence[Entry]) -> str:
+    """Points to a column of words that may name the seats, or else gives one seat."""
+    for column in entry.block.texts:
+        names = [each.row[column.number - 1].text for each in entries if each.block is entry.block]
+        if len(set(names)) > 1 and all(map(_NAMED_SEAT.fullmatch, names)):
+            return f"if {column} names them, give their order, as in {seats_advice(names)}"
+    return "fill a 'seat' column, or give it, as in seat=1"
 
 
 def _required(game: str, given: set[str]) -> list[str]:

@@ -8,14 +8,21 @@ from oddsaudit.reading.claims.cases import LabelError
 from oddsaudit.reading.claims.keys import Setup
 from oddsaudit.reading.claims.labels import Field
 from oddsaudit.reading.claims.phrases import find_phrases
-from oddsaudit.reading.claims.quantities import NotCheckedError, Quantity, find_quantity
+from oddsaudit.reading.claims.quantities import (
+    NEEDS_A_SEAT,
+    NotCheckedError,
+    Quantity,
+    find_quantity,
+)
 from oddsaudit.reading.claims.uncertainty import Value, attach_errors, is_error
-from oddsaudit.reading.claims.unnamed import ask_for_parameter
+from oddsaudit.reading.claims.unnamed import ask_for_parameter, ask_for_seats
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.figures import Figure, split_figure
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.ledger import Excuse
 from oddsaudit.reading.words import words_in
+
+_MOST_NAMES = 50
 
 
 def read_values(entries: Sequence[Entry], setup: Setup) -> list[Value]:
@@ -34,6 +41,7 @@ class _ValueReader:
     """For one table. Entries with the same label are worked out once."""
 
     def __init__(self, entries: Sequence[Entry], setup: Setup) -> None:
+        self._entries = entries
         self._setup = setup
         self._from_zero = {entry.source for entry in entries if entry.label.seat == 0}
         seats = {entry.label.seat or 0 for entry in entries}
@@ -56,6 +64,8 @@ class _ValueReader:
             for blamed, cause in quantity.causes:
                 if isinstance(blamed, str) and " is missing" in cause:
                     cause += f"; {ask_for_parameter(blamed, entry, self._last_seat)}"
+                elif cause.endswith(NEEDS_A_SEAT):
+                    cause += f"; {ask_for_seats(entry, self._entries[:_MOST_NAMES])}"
                 elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
                     cause += _way_round(entry)
                 self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)

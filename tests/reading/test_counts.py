@@ -64,6 +64,7 @@ def test_a_count_casts_its_doubt_wherever_it_stands(read, content):
         "I ran it a billion times.\n" + NEAR,
         "I wrote this in 2016.\n" + NEAR,
         "Three runs\n" + NEAR,
+        "Cards,Dealer wins,Simulated (1000 games)\n5,60.4%,60.1%",
         "Belmont 2016\n" + NEAR,
         "Belmont School, room 999, where we did all the work that is reported here.\nTable 1\n"
         + NEAR,

@@ -1,16 +1,14 @@
 """A column's label, from the header cells that stand above it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.claims.keys import KeyReader, Setup
+from oddsaudit.reading.claims.keys import Setup
 from oddsaudit.reading.claims.labels import NOTHING, Label, is_understood
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.ledger import BadCellError
 from oddsaudit.reading.options.columns import column_advice
 
 
@@ -32,23 +30,20 @@ class HeaderReader:
     def __init__(self, setup: Setup) -> None:
         self._game = setup.game
         self._options = setup.options
-        self._keys = KeyReader(setup)
 
     def columns(self, head: Sequence[Row], width: int, first: Row) -> list[Column]:
         """`first` is the table's first row, where a column without a header has its place."""
         columns = []
         above = list(stacks(head, width))
         names = [" ".join(cell.text for cell in stack) for stack in above]
-        meanings = self._options.columns.of_row(names)
-        for number, (stack, name, meaning) in enumerate(
-            zip(above, names, meanings, strict=True), 1
-        ):
-            cell = (stack[-1] if stack else cell_at([*head, first][0], number))._replace(text=name)
+        for number, meaning in enumerate(self._options.columns.of_row(names), 1):
+            stack, name = above[number - 1], names[number - 1]
             if stack and not meaning:
                 columns.append(self._column(number, stack))
             else:
+                cell = stack[-1] if stack else cell_at([*head, first][0], number)
                 label = self._options.stated(meaning, name) if meaning else NOTHING
-                columns.append(Column(number, cell, label))
+                columns.append(Column(number, cell._replace(text=name), label))
         for index, (left, column) in enumerate(pairwise(list(columns)), 1):
             if column.head.spanned and column.label == left.label and not column.label.key:
                 advice = f"say what each holds, as in {column_advice(str(index + 1), 'se')}"
@@ -60,32 +55,19 @@ class HeaderReader:
         """The name is as much of the stack, from the bottom up, as is understood."""
         for start in range(len(stack)):
             head = stack[-1]._replace(text=" ".join(cell.text for cell in stack[start:]))
-            label = self._label(stack[start:], head.text)
+            label = self._options.label(head.text)
             if is_understood(label, self._game):
                 above = tuple(stack[:start])
                 return Column(number, head, self._doubted(label, above, head), above)
         head = stack[-1]._replace(text=" ".join(cell.text for cell in stack))
-        return Column(number, head, self._label(stack, head.text))
-
-    def _label(self, stack: list[Cell], text: str) -> Label:
-        """A key's name takes the cell below it as its value: "Players" over "2"."""
-        if said := self._options.meaning(text):
-            return said
-        for index in range(len(stack) - 1):
-            key, value = self._options.label(stack[index].text), stack[index + 1]
-            if key.key and self._keys.is_value(key.key, value.text):
-                others = stack[:index] + stack[index + 2 :]
-                with suppress(BadCellError, ValueError):
-                    rest = self._label(others, " ".join(cell.text for cell in others))
-                    return self._keys.label(key, value) | rest
-        return self._options.label(text)
+        return Column(number, head, self._options.label(head.text))
 
     def _doubted(self, label: Label, above: tuple[Cell, ...], head: Cell) -> Label:
         """Unknown words over a short name may be the first half of another name."""
         words = vocabulary(self._game)
         metric = words.metric(label.words)
         is_whole = len(label.words) > 1 or (metric and words.stems(metric.name) == label.words)
-        unread = [c for c in above if not is_understood(self._label([c], c.text), self._game)]
+        unread = [c for c in above if not is_understood(self._options.label(c.text), self._game)]
         if label.key or label.stated or is_whole or not unread:
             return label
         advice = column_advice(f"{' '.join(cell.text for cell in above)} {head.text}", head.text)

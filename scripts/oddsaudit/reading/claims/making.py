@@ -76,7 +76,8 @@ def _claim(
     else:
         ledger.use_parts(entry.cell, figure.parts if error or not has_error else [figure.number])
     doubt = quantity.doubt or scale.doubt
-    if not doubt and quantity.trials.doubt and _is_no_count(printed, quantity):
+    runs = quantity.trials.runs if error else None
+    if quantity.trials.doubt and not (doubt or runs) and _is_no_count(printed, quantity):
         doubt = quantity.trials.doubt
     origin = Origin.SIMULATED if has_error and not error else quantity.origin
     return Claim(
@@ -93,7 +94,7 @@ def _claim(
         origin=origin,
         assumed=quantity.assumed + scale.assumed,
         doubt=doubt,
-        runs=quantity.trials.runs if error else None,
+        runs=runs,
         tolerance=options.tolerance,
         unread_counts=unread,
         stake=quantity.stake,

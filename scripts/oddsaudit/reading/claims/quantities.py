@@ -1,5 +1,6 @@
 """What a number claims to be: its case, metric, seat and summary, from its label and captions."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
         raise NotCheckedError(label.unread)
     metric = _metric(entry, label, notes)
     summary = _summary(entry, label, metric, notes)
+    notes.doubts += _doubts_on_summary(label, metric, captions, options)
     keys = [column.label.key for column in entry.block.keys]
     case, assumed, doubt = find_case(label, captions, options, keys)
     if metric.name not in case.metrics:
@@ -180,12 +182,25 @@ def _summary(entry: Entry, label: Label, metric: Metric, notes: _Notes) -> Summa
         raise NotCheckedError(f"{metric.name} is a chance, which has no {name}; {advice}")
     if metric.kind is Kind.MEAN and (level is not None or summary.name not in ("", "sd")):
         raise NotCheckedError(f"only the mean and the sd of {metric.name} can be checked")
-    for cell, about, _ in captions.mentions if label.summary is None and not label.stated else ():
-        is_net = vocabulary(captions.game).amount() == metric and NET & set(words_in(cell.text))
-        if about == "summary" and not (is_net and label.net):
-            advice = f"say what it is, as in {'metric=net' if is_net else 'summary=mean'}"
-            notes.doubts.append(f"{quote(cell.text)} speaks of another summary; {advice}")
     return summary
+
+
+def _doubts_on_summary(
+    label: Label, metric: Metric, captions: Captions, options: Options
+) -> Iterator[str]:
+    """Yields a doubt for each caption that speaks of a number made from the metric."""
+    is_amount = vocabulary(captions.game).amount() == metric and label.summary in (None, "mean")
+    for cell in (m.cell for m in captions.mentions if m.about == "summary" and not label.stated):
+        if is_amount and NET.intersection(words_in(cell.text)):
+            example = (
+                ""
+                if label.net or read_label(options.said, options.game).summary
+                else "metric=net or summary=mean"
+            )
+        else:
+            example = "" if label.summary else "summary=mean"
+        if example:
+            yield f"{quote(cell.text)} speaks of another summary; say what it is, as in {example}"
 
 
 def _summary_in(captions: Captions, label: Label, notes: _Notes) -> tuple[str | None, int | None]:

@@ -184,7 +184,9 @@ def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
 def _unread_counts(part: _Part, game: str) -> Iterator[int]:
     """Yields the counts in all of a grid's text, and in the cells that gave no number or key."""
     grid, values = part.grid, {value.entry.cell for value in part.values}
-    heads = (cell for entry in part.entries for cell in (entry.column.head, *entry.column.captions))
+    columns = {id(entry.column): entry.column for entry in part.entries}.values()
+    heads = [cell for column in columns for cell in column.captions]
+    heads += (c.head for c in columns if not (c.label.trials or c.label.runs))
     unread = (cell for cell in part.ledger.unused(chain(*part.rows)) if cell not in values)
     cells = chain(grid.headings, grid.captions, grid.prose, part.texts, heads, unread, *part.menus)
     return (count for text in {cell.text for cell in cells} for count in counts_in(text, game))

@@ -50,7 +50,7 @@ _OF_PLAY = stems_of(
         "left right next previous neighbour neighbor everyone everybody nobody someone opponent "
         # Amounts and units
         "half halve double twice triple extra more less fewer up down cent penny euro pound "
-        "shekel gain point unit second minute hour thousand "
+        "shekel profit gain point unit second minute hour thousand "
         # Conditions and departures
         "until when if unless after before without only except excluding including no not never "
         "still over within given instead house custom special alternative changed removed "

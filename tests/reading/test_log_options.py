@@ -147,7 +147,7 @@ def test_named_seats_come_before_any_other_reading(cells, seats):
 
 
 def test_seats_that_do_not_cover_the_log_are_refused():
-    with pytest.raises(InputError, match=r"line 3, .*'Cy' is not among the given seats"):
+    with pytest.raises(InputError, match=r"line 3, .*'Cy' is not among the names in --seats"):
         read("winner\nAl\nCy\n", seats="Al,Bo")
     with pytest.raises(InputError, match="names 2 seats, too few"):
         read("winner\nAl\nBo\n", 3, seats="Al,Bo")

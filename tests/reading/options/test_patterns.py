@@ -48,7 +48,7 @@ def values(pattern, line):
     ],
 )
 def test_a_field_takes_one_whole_word_or_number(pattern, line, rows):
-    assert values(pattern, line) == rows
+    assert values(pattern, line) == values(pattern, "~ " * 200 + line) == rows
 
 
 def test_a_line_that_a_format_string_wrote_is_read_back():
@@ -77,6 +77,7 @@ def test_a_line_that_a_format_string_wrote_is_read_back():
         ("{a}{b}", "nothing tells"),
         ("{a}\n{b}", "within one line"),
         ("{a}" + " {}" * 200, "limit of 300 characters"),
+        (" ".join(f"{{f{n}}}" for n in range(21)), "limit of 20 named fields"),
         (["{a}"] * 21, "limit of 20 patterns"),
     ],
 )
@@ -88,7 +89,7 @@ def test_a_sloppy_pattern_is_refused_with_the_cause(pattern, cause):
 @pytest.mark.parametrize("pattern", ["{} " * 90 + "{a}!", "{}a{x}!", ",{x}!", "{a} {b} {c}!"])
 @pytest.mark.parametrize("filler", ["a", "a ", " ", "1,", "a-"])
 def test_a_pattern_that_would_backtrack_without_end_finds_nothing(pattern, filler):
-    assert values(pattern, filler * 20_000) == []
+    assert values(pattern, "! " + filler * 20_000) == []
 
 
 def test_the_advised_pattern_takes_the_values_from_their_line():

@@ -90,7 +90,7 @@ def read_values(column: "pd.Series[Any]", form: Form, separator: str, seats: Sea
                 raise ValueError("this record lacks it")
             distinct[code] = parse(text, notation)
         except ValueError as error:
-            is_name = form is Form.SEAT and text != MISSING
+            is_name = parse is _seat and text != MISSING
             advice = _name_the_seats(texts, codes) if is_name else ""
             raise BadValueError(int(np.argmax(codes == code)), f"{error}{advice}") from None
     return Values(distinct, codes, any(_LABEL.fullmatch(text.casefold()) for text in texts))
@@ -99,7 +99,7 @@ def read_values(column: "pd.Series[Any]", form: Form, separator: str, seats: Sea
 def _name_the_seats(texts: list[str], codes: Codes) -> str:
     commonest = (texts[code] for code in np.argsort(-np.bincount(codes), kind="stable"))
     names = {text.casefold(): text for text in commonest if not _is_nobody(text)}
-    if len(names) > _MOST_NAMES_ADVISED or any("," in name for name in names):
+    if len(names) > _MOST_NAMES_ADVISED or any("," in n or not n.isprintable() for n in names):
         return "; write seats as 0, 1, 2, or name them with --seats"
     return f"; name the seats with {seats_advice(names.values())}, but in their order of play"
 
@@ -130,7 +130,7 @@ def _is_nobody(text: str) -> bool:
 
 def _named_seat(seats: SeatNames, text: str, _: Notation) -> float:
     if not ((seat := seats.seat(text)) or _is_nobody(text)):
-        raise ValueError(f"{quote(text)} is not among the given seats")
+        raise ValueError(f"{quote(text)} is not among the names in --seats")
     return NAMED + seat if seat else NOBODY
 
 

@@ -16,7 +16,7 @@ from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import quote
 from oddsaudit.reading.options.advice import as_typed
 
-MOST_PATTERNS, LONGEST_PATTERN = 20, 300
+MOST_PATTERNS, MOST_FIELDS, LONGEST_PATTERN = 20, 20, 300
 
 _EXAMPLE = "such as '{winner} wins after {spins} spins'"
 _BETWEEN_DIGITS, _BETWEEN_LETTERS = ".,/:^×±\u00a0\u2009\u202f", "-'’"
@@ -41,18 +41,23 @@ class LinePattern:
         """Raises ValueError, with the cause, for a text that is no pattern."""
         literals, fields = _parse(text)
         self.text, self.names = text, tuple(filter(None, fields))
-        pieces = [_WORD_START if re.match(r"\w", literals[0]) else ""]
+        pieces = [""]
         for at, literal in enumerate(literals):
             before, after = fields[at - 1] if at else "", fields[at] if at < len(fields) else None
+            pieces[-1] += _WORD_START if not before and re.match(r"\w", literal) else ""
             pieces[-1] += _literal(literal, follows_field=bool(before), leads_field=bool(after))
             if after:
                 pieces[-1] += _field(literals, at)
             elif after is not None:
                 pieces.append("")
         self._pieces = [re.compile(piece, re.IGNORECASE) for piece in pieces if piece]
+        written = re.sub(_PERCENT, " ", " ".join(literals).lower())
+        self._words = {word.removesuffix("s") for word in re.findall(r"\w+|\S", written)}
 
     def find(self, line: str) -> Iterator[Found]:
         """Yields each match in the line, from the left."""
+        if len(line) > LONGEST_PATTERN and not all(map(line.lower().__contains__, self._words)):
+            return  # at once, whatever the number of fields
         end = 0
         while True:
             spans: list[tuple[int, int]] = []
@@ -153,6 +158,8 @@ def _check_fields(literals: list[str], fields: list[str]) -> None:
     names = [name.casefold() for name in fields if name]
     if not names:
         raise ValueError(f"it needs a named field for each column, {_EXAMPLE}")
+    if len(names) > MOST_FIELDS:
+        raise ValueError(f"over the limit of {MOST_FIELDS} named fields")
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise ValueError(f"{{{twice}}} comes twice; write {{}} for text that is not needed")
     for (one, other), between in zip(pairwise(fields), literals[1:], strict=False):

@@ -110,5 +110,6 @@ def test_runs_beside_an_error_that_so_few_games_cannot_give_are_replications(
 
 def test_games_that_may_be_the_total_of_the_runs_bar_a_refutation(read):
     content = "pairs,runs,games,dealer wins\n4,100,1000,0.560"
-    assert judged(read(content))["verdict"] == "undecidable"
+    row = judged(read(content))
+    assert (row["verdict"], row["reason"][-22:]) == ("undecidable", "--column 'runs=ignore'")
     assert judged(read(content, columns={"runs": "ignore"}))["verdict"] == "within_noise"

@@ -71,7 +71,9 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
     if no_chance and (label.percent or label.chance):
         raise LabelError((Field.METRIC, no_chance))
     origin = label.origin or captions.one("origin") or Origin.UNSTATED
-    trials = Trials() if origin is Origin.EXACT else find_trials(label, captions, options)
+    trials = Trials()
+    if origin is not Origin.EXACT:
+        trials = find_trials(label, captions, options, entry.block.key(Field.RUNS))
     notes.assumed += trials.assumed
     stake = _stake(case, metric) if label.net and not summary.name else Fraction(0)
     if captions.mentions and not _is_told(entry, label, options):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Origin, UnreadCount
 from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.labels import Label
 from oddsaudit.reading.claims.options import Options
 
@@ -24,14 +25,17 @@ class Trials(NamedTuple):
     doubt: str = ""  # it holds if no count out of so many games prints as the number does
 
 
-def find_trials(label: Label, captions: Captions, options: Options) -> Trials:
-    """A few runs beside a number of games are replications of that many games."""
+def find_trials(
+    label: Label, captions: Captions, options: Options, column: Column | None
+) -> Trials:
+    """Takes a few runs beside a number of games for replications. `column` may hold the runs."""
     titled = min(captions.all("trials"), default=None)
     runs = label.runs or min(captions.all("runs"), default=None)
     games = label.trials or (None if options.trials else titled)
     is_few = runs is not None and runs <= _MOST_REPLICATIONS
     if runs and games and is_few and runs < games and (label.runs or not label.trials):
-        remedy = "a column of all the games" if label.trials or label.runs else f"--trials {games}"
+        remedy = "a header that names them alone" if label.trials else f"--trials {games}"
+        remedy = column.advice("ignore") if column else remedy
         others = (UnreadCount(games, remedy),)
         assumed = (f"{runs:,} runs of {games:,} games each",)
         return Trials(runs * games, others=others, assumed=assumed)

@@ -24,7 +24,7 @@ def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:
         case, key = seats[0].case, seats[0].key
         total = case.params.seat_total(case.metrics[key.metric])
         if total is not None:
-            rows.append(_row(seats, total - sum(claim.stake for claim in seats)))
+            rows.append(_row(seats, total - len(seats) * seats[0].stake))
     return make_table(rows, COLUMNS).astype({"holds": bool})
 
 
@@ -33,15 +33,9 @@ def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
     sets: dict[object, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
         if claim.key.seat is not None and _is_addend(claim):
-            name = (
-                claim.source,
-                claim.case,
-                claim.key.metric,
-                claim.trials,
-                claim.origin,
-                claim.stake,
-            )
-            sets[name][claim.key.seat].append(as_meant(claim, Question.about(claim).is_chance))
+            question = Question.about(claim)
+            name = claim.source, claim.case, claim.key.metric, claim.trials, claim.origin
+            sets[name, claim.stake][claim.key.seat].append(as_meant(claim, question.is_chance))
     for by_seat in sets.values():
         for seats in zip(*by_seat.values(), strict=False):
             case = seats[0].case
@@ -57,8 +51,7 @@ def _is_addend(claim: Claim) -> bool:
 def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
     first, numbers = seats[0], [claim.printed for claim in seats]
     added = sum((number.value for number in numbers), Fraction(0))
-    rounding = sum(high - low for low, high in (ends(c.printed, c.tolerance) for c in seats)) / 2
-    holds = abs(added - total) <= rounding
+    holds = added == total or abs(added - total) <= _rounding(seats)
     finest = min(numbers, key=lambda number: number.unit)
     printed = finest.alike(added)
     expected = f"{write(100 * total)}%" if finest.percent else write(total)
@@ -69,3 +62,9 @@ def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
         reason = f"the seats add up to {printed}, not {expected}; rounding {explains} that"
     cells = (first.case.game, first.case.label, first.key.metric, first.source)
     return dict(zip(COLUMNS, (*cells, printed, expected, holds, reason), strict=True))
+
+
+def _rounding(seats: Sequence[Claim]) -> Fraction:
+    """Returns how far the sum of these numbers may be from that of their exact values."""
+    spans = (ends(claim.printed, claim.tolerance) for claim in seats)
+    return sum((high - low for low, high in spans), Fraction(0)) / 2

@@ -141,6 +141,7 @@ class _BlockReader:
         self._captions = [captions.after(column.captions) for column in block.numbers]
         self._source, self._note = block.key(Field.SOURCE), block.key(Field.NOTE)
         self._free_text = {column.number for column in block.keys if column.label.key in TEXTS}
+        self._may_ignore = bool(setup.options.columns)
         self._known: dict[Label, list[Label]] = {}
         understood = [c for c in block.numbers if is_understood(c.label, self._game)]
         self._has_several = len(understood) > 1
@@ -149,12 +150,12 @@ class _BlockReader:
         block = self._block
         headers = [row[index] for index in self._labels.headers]
         cells = [row[column.number - 1] for column in block.numbers]
-        if all(is_blank(cell.text) for cell in cells):
+        if all(map(is_blank, map(itemgetter(0), cells))):
             self._labels.pass_over(row)
             is_alone = not filled(row)[1:]  # then only a small whole number passes for a key
             self._setup.ledger.use(c for c in headers if not is_alone or _SMALL.fullmatch(c.text))
             return []
-        if self._setup.options.columns and any(map(self._is_ignored, headers)):
+        if self._may_ignore and any(map(self._is_ignored, headers)):
             self._setup.ledger.use(headers + cells)
             return []
         try:

@@ -89,3 +89,8 @@ def test_every_stray_is_listed_and_no_right_number_is_refuted(read):
         count += len(strays)
     assert count > 1000
     assert set(audit_claims(claims).table["verdict"]) == {"confirmed"}
+
+
+def test_a_number_in_a_header_that_is_no_part_of_a_name_is_listed(read):
+    reading = read("Ours,Ann got 55.1%\nCards,Dealer wins\n9,54.3%")
+    assert (len(reading.claims), [n.printed for n in reading.unchecked]) == (1, ["55.1%"])

@@ -54,6 +54,10 @@ class Entry(NamedTuple):
         return bool(said or "%" in self.cell.text)
 
 
+def columns_of(entries: Sequence[Entry]) -> list[Column]:
+    return list({id(entry.column): entry.column for entry in entries}.values())
+
+
 class TableReader:
     """Reads a table's sections in order, in one game's words."""
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.claim import Claim, Draft, Unchecked
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import Entry, columns_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.counts import counts_in
@@ -21,7 +21,7 @@ from oddsaudit.reading.figures import is_figure, split_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
 from oddsaudit.reading.ledger import Ledger
 
-_MOST_DRAFTED = 500  # sentences of one file
+_MOST_DRAFTED = 200  # sentences of one file
 
 
 class Leftovers:
@@ -36,6 +36,8 @@ class Leftovers:
         self._games = [each.game for each in options]
         self._titles: list[Cell] = []  # what stands first in the file, and may hold for all of it
         self._seen: set[Cell] = set()  # a heading stands over several tables, and in the prose
+        self._drafted = 0
+        self._trials = {claim.trials or claim.runs or 0 for claim in claims} - {0}
         self._used: dict[str, set[str]] = {}
 
     def add(
@@ -49,7 +51,9 @@ class Leftovers:
             if not (is_title or numbers_in(line.text, self._games)):
                 words = f"skipped {quote(line.text)}, which has no number to check"
                 ledger.remarks.add(line, words, line.row_place)
-        for cell in (*grid.headings, *grid.captions, *texts, *grid.prose):
+        above = (cell for column in columns_of(entries) for cell in column.captions)
+        titles = (cell for cell in above if not cell.spanned)  # they stand in the header
+        for cell in (*grid.headings, *grid.captions, *texts, *titles, *grid.prose):
             if cell not in self._seen and cell.text != cell.sheet:
                 for text in split_sentences(cell.text):
                     found += self._in_sentence(cell._replace(text=text), ledger.name)
@@ -89,7 +93,8 @@ class Leftovers:
             reason = f"no number that was checked rests on it; if it holds for all, give {example}"
             yield cell, Unchecked(file, cell.place, value, reason, text), Draft()
         draft, pattern = Draft(), None
-        if results and len(self.drafts) < _MOST_DRAFTED and len(text) <= LONGEST:
+        if results and self._drafted < _MOST_DRAFTED and len(text) <= LONGEST:
+            self._drafted += 1
             draft = draft_of_sentence(cell, results, self._titles, self._options)
             pattern = draft.metric and pattern_example(cell, results[0], draft, self._options)
         for number in results:
@@ -127,8 +132,7 @@ class Leftovers:
 
     def _is_used(self, name: str, value: str) -> bool:
         if name in ("trials", "runs"):  # runs of so many games each are multiplied
-            trials = {claim.trials or claim.runs for claim in self._claims} - {None}
-            return bool(self._options[0].trials) or any(n % int(value) == 0 for n in trials if n)
+            return bool(self._options[0].trials) or any(n % int(value) == 0 for n in self._trials)
         if name not in self._used:
             holders = (c if name == "level" else c.case.params for c in self._claims)
             self._used[name] = set(map(write, {getattr(each, name, None) for each in holders}))

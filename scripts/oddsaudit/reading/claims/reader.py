@@ -17,13 +17,13 @@ from operator import attrgetter, itemgetter
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Reading
-from oddsaudit.reading.claims.body import Entry, TableReader
+from oddsaudit.reading.claims.body import Entry, TableReader, columns_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.counts import counts_in
 from oddsaudit.reading.claims.inference import Award, Bid, award, bids_for, line_of
 from oddsaudit.reading.claims.keys import Setup
 from oddsaudit.reading.claims.labels import is_understood
-from oddsaudit.reading.claims.layout import find_layout
+from oddsaudit.reading.claims.layout import GridLayout, find_layout
 from oddsaudit.reading.claims.leftovers import Leftovers
 from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options, options_by_game, unused_params
@@ -132,12 +132,8 @@ def _read_grid(grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, 
             bids += bids_for(table, rows, captions, options[game])
     awards = list(award(bids))
     rows = sorted((row for each in awards for row in each.rows), key=lambda row: row[0].line)
-    # A line is text unless the table of some game has won it.
-    taken = {line_of(row) for row in chain(rows, *(each.bid.table.head for each in awards))}
-    lines: dict[tuple[str, int], Cell] = {}
-    for game in dict.fromkeys(each.bid.game for each in awards) or layouts:
-        lines = {line_of((cell,)): cell for cell in layouts[game].texts} | lines
-    texts = [cell for line, cell in sorted(lines.items()) if line not in taken]
+    winners = dict.fromkeys(each.bid.game for each in awards)
+    texts = _texts([layouts[game] for game in winners or layouts], awards)
     part = _Part(grid, ledger, Notation(_numbers(awards), grid.separator), rows, texts)
     for (table, game), same in groupby(awards, attrgetter("bid.table", "bid.game")):
         setup = Setup(options[game], part.notation, grid.separator, ledger)
@@ -149,6 +145,16 @@ def _read_grid(grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, 
             part.values += read_values(entries, setup)
     part.values.sort(key=lambda value: value.entry.row[0].line)
     return part
+
+
+def _texts(layouts: Sequence[GridLayout], awards: Sequence[Award]) -> list[Cell]:
+    """Returns the lines that no table has won, as the first layout that has them wrote them."""
+    taken = {line_of(row) for each in awards for row in (*each.bid.table.head, *each.rows)}
+    texts: list[Cell] = []
+    for layout in layouts:
+        texts += (cell for cell in layout.texts if line_of((cell,)) not in taken)
+        taken.update(line_of((cell,)) for cell in texts)
+    return sorted(texts, key=attrgetter("line"))
 
 
 def _entries(won: Award, reader: TableReader, setup: Setup, part: _Part) -> Iterator[Entry]:
@@ -184,7 +190,7 @@ def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
 def _unread_counts(part: _Part, game: str) -> Iterator[int]:
     """Yields the counts in all of a grid's text, and in the cells that gave no number or key."""
     grid, values = part.grid, {value.entry.cell for value in part.values}
-    columns = {id(entry.column): entry.column for entry in part.entries}.values()
+    columns = columns_of(part.entries)
     heads = [cell for column in columns for cell in column.captions]
     heads += (c.head for c in columns if not (c.label.trials or c.label.runs))
     unread = (cell for cell in part.ledger.unused(chain(*part.rows)) if cell not in values)

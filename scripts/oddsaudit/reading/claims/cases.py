@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import make_case, parameters_of
+from oddsaudit.model.registry import make_case
 from oddsaudit.reading.claims.captions import Captions, Said
 from oddsaudit.reading.claims.doubts import doubts_on_case, is_restated
 from oddsaudit.reading.claims.labels import Field, Label
@@ -45,7 +45,7 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
     if captions.mentions and Field.PARAMS not in keys:
         titled |= _needed_choice(captions, values)
         values = {name: said.values[0] for name, said in titled.items()} | stated
-    players = parameters_of(game).model_fields.get("players")
+    players = vocabulary(game).fields.get("players")
     is_seated = bool(players and options.seats and "players" not in {*values, *keys})
     if is_seated:
         values["players"] = str(len(options.seats.names))
@@ -73,7 +73,7 @@ def without_other_names(
 def _from_captions(
     captions: Captions, stated: dict[str, str], keys: Collection[str]
 ) -> dict[str, Said]:
-    fields, found = parameters_of(captions.game).model_fields, {}
+    fields, found = vocabulary(captions.game).fields, {}
     for name, said in captions.settings.items():
         if name in stated or name in keys or is_restated(name, stated, captions.game):
             continue

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.captions import Captions, Said
 from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention
 from oddsaudit.reading.claims.options import Options
@@ -15,7 +14,7 @@ from oddsaudit.reading.options.columns import column_advice
 
 
 def is_restated(name: str, given: Collection[str], game: str) -> bool:
-    ways = parameters_of(game).OTHER_NAMES
+    ways = vocabulary(game).other_names
     return ways.get(name) in given or any(ways.get(other) == name for other in given)
 
 
@@ -28,8 +27,8 @@ def doubts_on_case(
 ) -> Iterator[str]:
     """`stated` are the parameters of the table and the user, `titled` those of the captions."""
     words = vocabulary(case.game)
-    fields = parameters_of(case.game).model_fields
-    known = {*case.given, *(name for name in fields if fields[name].is_required())}
+    fields = words.fields
+    known = {*case.given, *words.required}
     is_alone = sum(name in words.rule_words for name in titled) == 1  # "shin: 3", of four faces
     unused = [
         Mention(said.cell, name, said.values[0] if name not in titled else None)
@@ -72,7 +71,7 @@ def doubts_on_words(captions: Captions, options: Options) -> Iterator[str]:
 
 def _changed_rules(case: Case, options: Options) -> list[str]:
     """KEY=VALUE holds for every table of a file, though it may be meant for one."""
-    fields, is_rule = parameters_of(case.game).model_fields, vocabulary(case.game).is_rule
+    fields, is_rule = vocabulary(case.game).fields, vocabulary(case.game).is_rule
     names = filter(is_rule, options.params)
     return [
         name

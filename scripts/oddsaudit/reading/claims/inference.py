@@ -11,7 +11,6 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from oddsaudit.base.wording import listed
-from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import stacks
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood
@@ -135,7 +134,7 @@ def _row_headers(row: Row) -> Iterator[Cell]:
 
 def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Options) -> Fit:
     game = options.game
-    words, fields = vocabulary(game), parameters_of(game).model_fields
+    words = vocabulary(game)
     known = [t for t, label in labels.items() if is_understood(label, game) or TOTAL.fullmatch(t)]
     known = [text for text in known if labels[text] != Label(game=game)]  # it counts as the title
     beside = {*options.params, *captions.settings}
@@ -152,7 +151,7 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
         max((0, *(len(label.game or "") for label in labels.values()), *captions.all("game"))),
         next(iter(labels.values()), NOTHING).key in words.parameters,
         bool(named or is_implied),
-        -sum(field.is_required() and name not in given for name, field in fields.items()),
+        -sum(name not in given for name in words.required),
         is_implied or not all(map(words.is_fused, named)),
     )
 

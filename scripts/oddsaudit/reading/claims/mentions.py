@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from oddsaudit.reading.claims.labels import without_title
@@ -34,18 +35,32 @@ class Mention(NamedTuple):
 
 
 def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
+    """Yields each parameter, rule or summary that the text speaks of without giving it."""
+    return (Mention(cell, *said) for said in _spoken_of(phrases.rest, cell.text, game))
+
+
+@lru_cache(maxsize=1024)
+def _spoken_of(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, str | None]]:
     words = vocabulary(game)
-    text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(phrases.rest), game)))} "
+    text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(rest), game)))} "
     text = text.replace(" same rules ", " ")
     for phrase in words.metric_phrases:
         text = text.replace(f" {phrase} ", " ") if " " in phrase else text
-    spoken_of = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
-    spoken_of |= dict.fromkeys(DERIVED, "summary")
-    for word, name in sorted(spoken_of.items()):
-        if f" {word} " in text:
-            yield Mention(cell, name, words.choices.get(name, {}).get(word))
-    if "players" in words.parameters and _MAY_COUNT_PLAYERS.search(spell(cell.text)):
-        yield Mention(cell, "players")
+    found = [
+        (name, words.choices.get(name, {}).get(word))
+        for word, name in _telling_words(game)
+        if f" {word} " in text
+    ]
+    if "players" in words.parameters and _MAY_COUNT_PLAYERS.search(spell(whole)):
+        found.append(("players", None))
+    return found
+
+
+@cache
+def _telling_words(game: str) -> list[tuple[str, str]]:
+    words = vocabulary(game)
+    about = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
+    return sorted((about | dict.fromkeys(DERIVED, "summary")).items())
 
 
 def departures_in(paragraph: Cell, game: str) -> Iterator[Mention]:

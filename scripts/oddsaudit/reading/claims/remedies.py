@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from pydantic import TypeAdapter, ValidationError
 
 from oddsaudit.model.game import Kind
-from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.options.advice import as_typed
 from oddsaudit.reading.words import NET, words_in
@@ -57,5 +56,5 @@ def accepts(game: str, parameter: str, text: str) -> bool:
 
 @cache
 def _validator(game: str, parameter: str) -> TypeAdapter[Any]:
-    field = parameters_of(game).model_fields[parameter]
+    field = vocabulary(game).fields[parameter]
     return TypeAdapter(Annotated[field.annotation, field])

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import chain
 
 from oddsaudit.base.fields import quote, unknown
-from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
@@ -107,7 +106,7 @@ class RowLabels:
         return tuple(cells), said
 
     def _has_default(self, name: str) -> bool:
-        field = parameters_of(self._game).model_fields.get(name)
+        field = vocabulary(self._game).fields.get(name)
         return bool(field and not field.is_required() and field.default is not None)
 
     def _read(self, row: Row) -> Label:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -48,6 +48,7 @@ def numbers_in(text: str, games: Iterable[str]) -> list[str]:
     return _NUMBER.findall(without_footnotes(rest))
 
 
+@lru_cache(maxsize=1024)
 def without_labels(text: str) -> str:
     return _LABELS.sub(";", REFERENCE.sub(";", text))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from oddsaudit.base.fields import quote
-from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.model.registry import game_names
 from oddsaudit.reading.claims.body import Entry
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.labels import Label, is_understood
@@ -41,7 +41,10 @@ def why_unnamed(entry: Entry, options: Options) -> str:
         return f"its column has no name; give its meaning by its position, or use {ignore}"
     *keys, last = entry.block.numbers
     given = {*options.params, *entry.captions.settings}
-    needs = {game: _required(game, given) for game in (options.game, *game_names())}
+    needs = {
+        game: [name for name in vocabulary(game).required if name not in given]
+        for game in (options.game, *game_names())
+    }
     is_open = not (options.named or entry.captions.all("game"))
     fitting = (game for game in needs if is_open and len(needs[game]) == len(keys))
     game = next(fitting, options.game)
@@ -71,11 +74,6 @@ def ask_for_seats(entry: Entry, entries: Sequence[Entry]) -> str:
         if len(set(names)) > 1 and all(map(_NAMED_SEAT.fullmatch, names)):
             return f"if {column} names them, give their order, as in {seats_advice(names)}"
     return "fill a 'seat' column, or give it, as in seat=1"
-
-
-def _required(game: str, given: set[str]) -> list[str]:
-    fields = parameters_of(game).model_fields
-    return [name for name in fields if fields[name].is_required() and name not in given]
 
 
 def _has_claims(entry: Entry) -> bool:

@@ -4,7 +4,7 @@ What is left may state a house rule, if it speaks of play at all, or may just na
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.model.summary import TAILS
@@ -78,6 +78,7 @@ _BOUND = re.compile(r"\bor (?:more|longer|fewer|less)\b|\b(?:above|below|under|b
 _OF_A_TAIL = stems_of(word_set("ends over finishes takes"))
 
 
+@lru_cache(maxsize=1024)  # a heading is read for each table under it
 def unread_words(text: str, game: str) -> str:
     """Empty for a title such as "Table 2. Who wins at Old Maid? (Ann, 2016)"."""
     words = vocabulary(game)

@@ -58,6 +58,9 @@ class Vocabulary:
         declared = parameters_of(game)
         fields, words = declared.model_fields, declared.EVERYDAY
         self.game = game
+        self.fields = fields
+        self.required = [name for name in fields if fields[name].is_required()]
+        self.other_names = declared.OTHER_NAMES
         self.metrics = declared.METRICS
         self.titles = tuple(map(_phrase, (game, declared.TITLE, *words.game)))
         self.parameters = (*fields, *declared.OTHER_NAMES)

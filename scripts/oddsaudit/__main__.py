@@ -1,3 +1,4 @@
+import os
 import sys
 
 _INTERRUPTED = 130
@@ -5,12 +6,23 @@ _INTERRUPTED = 130
 
 def main() -> None:
     """Ctrl-C may come while the commands are still being imported."""
+    _fix_hash_seed()
     try:
         from oddsaudit.cli import main as commands
 
         commands.main()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+
+
+def _fix_hash_seed() -> None:
+    """Starts again if a rules file is named, so that its sets of strings always have one order."""
+    if os.getenv("PYTHONHASHSEED") != "0" and any(w.lower().endswith(".py") for w in sys.argv[1:]):
+        os.execve(
+            sys.executable,
+            [sys.executable, *sys.orig_argv[1:]],
+            os.environ | {"PYTHONHASHSEED": "0"},
+        )
 
 
 if __name__ == "__main__":

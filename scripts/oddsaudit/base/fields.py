@@ -72,18 +72,23 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     choices = list(known)
     close = difflib.get_close_matches(str(name).lower()[:60], choices, n=1)
     advice = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
-    return f"unknown {what} {quote(name)}; {advice}"
+    return f"unknown {what} {quote(name)}; {advice if choices else f'there is no {what} to give'}"
 
 
-def explain(error: ValidationError, model: type[BaseModel], noun: str) -> list[str]:
-    """Each problem in `error` as a sentence. `noun` is what the model's fields are called."""
+def explain(
+    error: ValidationError, model: type[BaseModel], noun: str, advice: str = ""
+) -> list[str]:
+    """Each problem in `error` as a sentence.
+
+    `noun` is what the model's fields are called, and `advice` follows a name that is none of them.
+    """
     problems = []
     for detail in error.errors():
         name = str(detail["loc"][0]) if detail["loc"] else ""
         given = quote(detail["input"])
         match detail["type"]:
             case "extra_forbidden" | "invalid_key":
-                problems.append(unknown(noun, name, model.model_fields))
+                problems.append(unknown(noun, name, model.model_fields) + advice)
             case "missing":
                 problems.append(f"{name} is missing")
             case "value_error":

@@ -9,4 +9,5 @@ ROOT = _CHECKOUT if _IS_CHECKOUT else PACKAGE / "bundled"
 
 SNAKEFILE = ROOT / "Snakefile"
 SELFCHECK_RULES = PACKAGE / "workflow" / "selfcheck.smk"
+EXAMPLE_RULES = ROOT / "config" / "rules"
 DEFAULT_CONFIG = ROOT / "config" / "config.yaml"

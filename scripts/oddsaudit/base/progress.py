@@ -1,6 +1,8 @@
 """How long work says how far it has come, without knowing who listens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
@@ -12,3 +14,23 @@ class Progress(Protocol):
 
 def silently(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
     return items
+
+
+# Given what is being done and the most that it can take, shows each count that it is told.
+Listener = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def heard_by(listener: Listener) -> Iterator[None]:
+    earlier = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(earlier)
+
+
+def long_work(doing: str, most: int) -> AbstractContextManager[Callable[[int], None]]:
+    """For work of unknown length deep inside a solver, which no `Progress` is handed down to."""
+    listener = _listener.get()
+    return listener(doing, most) if listener else nullcontext(lambda count: None)

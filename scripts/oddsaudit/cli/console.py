@@ -29,7 +29,10 @@ class Format(StrEnum):
 
 
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="Such as old_maid, dreidel or dreidel_ruin.")
+    str,
+    typer.Argument(
+        metavar="GAME", help="old_maid, dreidel, dreidel_ruin, or a rules file (see `new`)."
+    ),
 ]
 ParametersArgument = Annotated[
     list[str] | None,

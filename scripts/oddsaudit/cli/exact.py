@@ -64,6 +64,8 @@ def exact(
     else:
         _print_for_a_person(table, form, is_rounded=digits is not None)
     sys.stdout.flush()
+    if note := table.attrs.get("note"):
+        say(note)
     if not wide and (missing := table["value"].isna().sum()):
         say(f"{missing:,} of these are out of reach; `simulate --summary` estimates them")
 

@@ -10,9 +10,11 @@ from typing import Annotated
 
 import typer
 
+from oddsaudit.base.progress import heard_by
 from oddsaudit.base.terminal import errors_as_messages, guard_streams
 from oddsaudit.base.version import __version__
-from oddsaudit.cli import audit, check, exact, formula, history, report, rerun, simulate, spins
+from oddsaudit.cli import audit, check, exact, formula, history, new, report, rerun, simulate, spins
+from oddsaudit.cli.prose import show_long_work
 
 app = typer.Typer(
     add_completion=False,
@@ -26,6 +28,7 @@ app.command(context_settings=formula.MAY_START_WITH_A_MINUS)(formula.formula)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(report.report)
 app.command(context_settings=report.PASS_ARGUMENTS_ON)(rerun.rerun)
 app.command()(history.history)
+app.command()(new.new)
 
 
 def _show_version(asked: bool) -> None:
@@ -49,6 +52,7 @@ def _overview(
       oddsaudit check dreidel players=4 my_games.csv
       oddsaudit exact old_maid cards=51
       oddsaudit simulate dreidel players=4 --trials 1e7
+      oddsaudit new my_game.py
       oddsaudit report --cores 8
 
     Exit status: 0 fine, 1 a finding, 2 bad input, 3 could not run.
@@ -59,7 +63,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports and tables make many objects, and little garbage
     atexit.register(gc.freeze)  # spares a last collection of them all
     guard_streams()
-    with errors_as_messages():
+    with errors_as_messages(), heard_by(show_long_work):
         try:
             app(prog_name="oddsaudit")
         finally:

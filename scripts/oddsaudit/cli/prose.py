@@ -4,12 +4,19 @@ import shutil
 import sys
 import textwrap
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
 from oddsaudit.base.progress import Item
 from oddsaudit.base.terminal import harmless, say
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 _WIDEST = 100
+_SECONDS_TO_A_BAR = 0.5
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
@@ -23,10 +30,48 @@ def show_progress(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
     """A bar on standard error that vanishes when done; a line now and then if that is a log."""
     if not sys.stderr.isatty():
         return _log_lines(items, doing)
-    from rich.console import Console
     from rich.progress import track
 
-    return track(items, doing, console=Console(stderr=True), transient=True)
+    return track(items, doing, console=_console(), transient=True)
+
+
+@contextmanager
+def show_long_work(doing: str, most: int) -> Iterator[Callable[[int], None]]:
+    """A bar up to the work's limit, once it has taken a while; a line now and then in a log."""
+    last_said = time.monotonic()
+    if not sys.stderr.isatty():
+
+        def log(count: int) -> None:
+            nonlocal last_said
+            if time.monotonic() - last_said > _SECONDS_BETWEEN_LOG_LINES:
+                say(f"{doing.lower()}: {count:,} of at most {most:,}")
+                last_said = time.monotonic()
+
+        yield log
+        return
+    from rich.progress import BarColumn, Progress
+
+    columns = doing, BarColumn(), f"{{task.completed:,}} of at most {most:,}"
+    bar = Progress(*columns, console=_console(), transient=True, redirect_stdout=False)
+    task = bar.add_task(doing, total=most)
+
+    def show(count: int) -> None:
+        if time.monotonic() - last_said > _SECONDS_TO_A_BAR:
+            bar.start()
+            bar.update(task, completed=count)
+
+    try:
+        yield show
+    finally:
+        bar.live.stop()
+
+
+@cache
+def _console() -> "Console":
+    """Bars can stand one below the other only on the same console."""
+    from rich.console import Console
+
+    return Console(stderr=True)
 
 
 def _log_lines(items: Sequence[Item], doing: str) -> Iterator[Item]:

@@ -45,11 +45,11 @@ def simulate(
     """
     from oddsaudit.agreement.single import simulate_case
     from oddsaudit.agreement.summaries import TEST
-    from oddsaudit.model.registry import make_case, split_assignments
+    from oddsaudit.model.registry import make_case, open_game, split_assignments
     from oddsaudit.model.summary import parse_summaries, summarised
     from oddsaudit.model.tables import rows_of
 
-    case = make_case(game, split_assignments(params or ()))
+    case = make_case(open_game(game), split_assignments(params or ()))
     summaries = parse_summaries(summary or ())
     if not summaries and form is Format.TABLE:
         summaries = [each for each in parse_summaries(_USUAL) if summarised(case, [each])]

@@ -14,7 +14,7 @@ from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import amount, explain, parse_number, whole, write
 from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.model.ranges import steps
-from oddsaudit.model.registry import check_metrics, make_case
+from oddsaudit.model.registry import check_metrics, make_case, open_game
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
 from oddsaudit.theory.solving import solve
@@ -50,9 +50,10 @@ def swept_cases(given: Mapping[str, object]) -> Swept:
     varied = [name for name, values in axes.items() if len(values) > 1]
     combinations = product(*map(_values, sweep.params.values()))
     written = (dict(zip(axes, map(write, values), strict=True)) for values in combinations)
-    cases = zip(written, _cases(sweep.game, sweep.params, Problems()), strict=True)
+    game = open_game(sweep.game)
+    cases = zip(written, _cases(game, sweep.params, Problems()), strict=True)
     longest = max(varied, key=lambda name: len(axes[name]), default="")
-    return Swept(sweep.game, longest, list(cases))
+    return Swept(game, longest, list(cases))
 
 
 def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]:
@@ -90,7 +91,8 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
     if "trials" not in given and "margin" not in given and trials is None:
         problems.append("trials (or margin) is missing")
     if isinstance(game := given.get("game"), str) and isinstance(given.get("params", {}), dict):
-        cases = _cases(game, given.get("params", {}), problems)
+        with problems.caught():
+            cases = _cases(open_game(game), given.get("params", {}), problems)
     problems.raise_any()
 
     _check_metrics(sweep, cases)
@@ -136,7 +138,7 @@ def _range(given: dict[str, object]) -> list[object]:
 def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:
     if sweep.metrics is None:
         return
-    check_metrics(sweep.game, sweep.metrics)
+    check_metrics(cases[0].game, sweep.metrics)
     if bare := [case for case in cases if case.metrics.keys().isdisjoint(sweep.metrics)]:
         raise InputError(f"{bare[0]} has none of the listed metrics")
 

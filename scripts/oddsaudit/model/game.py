@@ -1,12 +1,11 @@
 """What every game declares: its parameters and its metrics. No rule of any game lives here."""
 
-from abc import abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -59,6 +58,10 @@ class GameParameters(BaseModel):
 
     TITLE: ClassVar[str]
     METRICS: ClassVar[tuple[Metric, ...]]
+    DESCRIPTION: ClassVar[str] = ""  # for a game that has no chapters of its own
+    # If one file gives both solver and simulator their rules: its name, and a hash of its code.
+    FILE: ClassVar[str] = ""
+    CODE: ClassVar[str] = ""
     EVERYDAY: ClassVar[Everyday] = Everyday()
     # Names accepted in place of a field, each with that field; a "before" validator translates.
     OTHER_NAMES: ClassVar[Mapping[str, str]] = {}
@@ -67,7 +70,8 @@ class GameParameters(BaseModel):
     # How a parameter reads in a report, by "name=value" or else by "name"; {} is the value.
     WORDS: ClassVar[Mapping[str, str]] = {}
 
-    players: int
+    if TYPE_CHECKING:
+        players: int  # a parameter of each game that has seats; 0 in a rules file without any
 
     def departures(self) -> dict[str, object]:
         """The parameters that differ from their defaults, or have none."""
@@ -85,7 +89,7 @@ class GameParameters(BaseModel):
 
     @classmethod
     def words_for(cls, values: Mapping[str, object]) -> str:
-        words = {"players": "{} players", **cls.WORDS}
+        words = {"players": "{} players", "players=1": "1 player", **cls.WORDS}
         return ", ".join(
             (words.get(f"{name}={text}") or words.get(name, f"{name} {{}}")).format(text)
             for name, text in zip(values, map(write, values.values()), strict=True)
@@ -99,9 +103,13 @@ class GameParameters(BaseModel):
         """What a per-seat metric adds up to over the seats, where the rules alone fix that."""
         return Fraction(1) if metric.per_seat and metric.kind is Kind.PROPORTION else None
 
-    @abstractmethod
     def nanoseconds(self) -> float:
-        """Roughly what one simulated game costs. It sizes blocks and jobs, and nothing else."""
+        """Roughly what one simulated game costs, for budgets of work. Never from a clock."""
+        return 5000
+
+    def nominal_nanoseconds(self) -> float:
+        """The cost that sizes blocks and jobs, and so must be the same in every process."""
+        return self.nanoseconds()
 
 
 @dataclass(frozen=True)
@@ -131,7 +139,7 @@ class Case:
     @cached_property
     def in_words(self) -> str:
         """Such as "4 players, shin costs 2"."""
-        return self.params.words_for(self.given)
+        return self.params.words_for(self.given) or "the usual rules"
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

@@ -1,11 +1,17 @@
-"""Finds the games, and makes cases from what users type."""
+"""Finds the games, built in or in rules files, and makes cases from what users type."""
 
 import importlib
 import importlib.util
+import os
 import pkgutil
+import re
+import shlex
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -14,17 +20,104 @@ from oddsaudit.base.fields import explain, quote, unknown
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.model.game import Case, GameParameters
 
+RULES_FILES = "rules_file"  # the folder in games/ whose parts serve every rules file
+_TAKEN = RULES_FILES, "build"  # the second by the keys of values.tex
+_MOST_BYTES = 1_000_000
+
+
+class _RulesFile(NamedTuple):
+    path: Path
+    source: bytes
+    parameters: type[GameParameters]
+
+
+_opened: dict[str, _RulesFile] = {}  # by stem
+
 
 @cache
 def game_names() -> tuple[str, ...]:
+    """The built-in games. No rules file is among them, so none is ever guessed at."""
     folders = (
         found.name for found in pkgutil.iter_modules([str(PACKAGE / "games")]) if found.ispkg
     )
     return tuple(sorted(name for name in folders if has_part(name, "parameters")))
 
 
+def open_game(name: object) -> str:
+    """A game as a user names it, by the name that tables give it. The path of a rules file runs it.
+
+    Nothing else runs one, so call this only on what the user typed, and never on a file's cells.
+    """
+    if not is_rules_file(name):
+        if name not in game_names():
+            raise InputError(f"{unknown('game', name, game_names())}{_own_game('game')}")
+        return str(name)
+    path = Path(str(name)).expanduser().absolute()
+    stem, source = stem_of(path), _read_rules(path, str(name))
+    earlier = _opened.get(stem)
+    if earlier and earlier.source == source:
+        parameters = earlier.parameters
+    else:
+        parameters = load_part(RULES_FILES, "declaring").declare(path, source)
+        if earlier:
+            _forget_all()
+    _opened[stem] = _RulesFile(path, source, parameters)
+    return stem
+
+
+def is_rules_file(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and str(name).lower().endswith(".py")
+
+
+def stem_of(path: Path) -> str:
+    """The name of a rules file's game. Raises InputError if it cannot be one."""
+    if not re.fullmatch(r"\w[\w-]{0,59}", path.stem):
+        raise InputError(
+            f"tables name a game by its file's stem, so rename {quote(path.name)} with up to 60 "
+            "letters, digits, - and _, such as my_game.py"
+        )
+    if path.stem.lower() in (*game_names(), *_TAKEN):
+        raise InputError(f"the name {path.stem} is taken; rename the file, as my_{path.name}")
+    return path.stem
+
+
+def rules_file_of(game: str) -> Path | None:
+    return _opened[game].path if game in _opened else None
+
+
+def folder_of(game: str) -> str:
+    """In games/. All rules files share one."""
+    return RULES_FILES if game in _opened else game
+
+
+def _read_rules(path: Path, as_named: str) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            source = stream.read(_MOST_BYTES + 1)
+    except FileNotFoundError:
+        advice = f"`oddsaudit new {shlex.quote(as_named)}` writes one"
+        raise InputError(f"{as_named}: there is no such rules file; {advice}") from None
+    except OSError as error:
+        raise InputError(f"{as_named}: cannot be read ({error.strerror})") from None
+    if len(source) > _MOST_BYTES:
+        raise InputError(f"{as_named}: a rules file may have at most {_MOST_BYTES:,} bytes")
+    return source
+
+
+def _forget_all() -> None:
+    """A name now means other rules, and any cache of ours may hold something under that name."""
+    for name, module in list(sys.modules.items()):
+        for function in vars(module).values() if name.startswith("oddsaudit.") else ():
+            if isinstance(function, type(game_names)):
+                function.cache_clear()
+
+
+def _own_game(lacking: str) -> str:
+    return f" (for a {lacking} of your own, start a rules file with `oddsaudit new my_game.py`)"
+
+
 def part_name(game: str, part: str) -> str:
-    return f"oddsaudit.games.{game}.{part}"
+    return f"oddsaudit.games.{folder_of(game)}.{part}"
 
 
 def has_part(game: str, part: str) -> bool:
@@ -37,6 +130,8 @@ def load_part(game: str, part: str) -> ModuleType:
 
 
 def parameters_of(game: object) -> type[GameParameters]:
+    if isinstance(game, str) and game in _opened:
+        return _opened[game].parameters
     if game not in game_names():
         raise InputError(unknown("game", game, game_names()))
     parameters: type[GameParameters] = load_part(str(game), "parameters").Parameters
@@ -49,7 +144,8 @@ def make_case(game: str, given: Mapping[str, object]) -> Case:
     try:
         return Case(game, parameters.model_validate(dict(given)))
     except ValidationError as error:
-        raise InputError(*explain(error, parameters, "parameter")) from None
+        advice = "" if game in _opened else _own_game("rule")
+        raise InputError(*explain(error, parameters, "parameter", advice)) from None
 
 
 def split_assignments(words: Iterable[str]) -> dict[str, str]:
@@ -80,4 +176,6 @@ def parse_identity(identity: str) -> Case:
 def check_metrics(game: str, names: Iterable[str]) -> None:
     """Raises InputError for each name that is none of the game's metrics."""
     known = [metric.name for metric in parameters_of(game).METRICS]
-    Problems(unknown("metric", name, known) for name in names if name not in known).raise_any()
+    advice = "" if game in _opened else _own_game("metric")
+    lacking = (name for name in names if name not in known)
+    Problems(unknown("metric", name, known) + advice for name in lacking).raise_any()

@@ -47,7 +47,7 @@ class Experiment:
     @cached_property
     def block_size(self) -> int:
         """Fixed for a case: a power of two that takes a fraction of a second to play."""
-        games = _BLOCK_NANOSECONDS / self.case.params.nanoseconds()
+        games = _BLOCK_NANOSECONDS / self.case.params.nominal_nanoseconds()
         return 1 << min(max(int(math.log2(games)), 0), 22)
 
     @property
@@ -56,7 +56,7 @@ class Experiment:
 
     @property
     def seconds(self) -> float:
-        return self.trials * self.case.params.nanoseconds() / 1e9
+        return self.trials * self.case.params.nominal_nanoseconds() / 1e9
 
     def games_before(self, block: int) -> int:
         """The first blocks double in size, so that the report can show an estimate converging."""

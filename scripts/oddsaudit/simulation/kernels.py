@@ -6,9 +6,12 @@ from oddsaudit.model.registry import load_part
 
 
 def kernel_of(case: Case) -> str:
-    """Such as "fair_top 1". A simulator that declares no version is known by its code's hash."""
+    """Such as "fair_top 1", and for a rules file the hash of its code after that.
+
+    A simulator that declares no version is known by the hash of its own code.
+    """
     simulator = load_part(case.game, "simulator")
     kernel = simulator.kernel_for(case.params) if hasattr(simulator, "kernel_for") else simulator
     if not hasattr(kernel, "VERSION"):
         return f"code {code_hash(simulator.__name__)}"
-    return f"{kernel.__name__.rpartition('.')[2]} {kernel.VERSION}"
+    return f"{kernel.__name__.rpartition('.')[2]} {kernel.VERSION} {case.params.CODE}".strip()

@@ -13,10 +13,10 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import parse_number, parse_whole, write
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.model.ranges import parse_cases, parse_values
-from oddsaudit.model.registry import check_metrics, make_case
+from oddsaudit.model.registry import check_metrics, make_case, open_game
 from oddsaudit.model.summary import Summary
 from oddsaudit.model.tables import make_table, records
-from oddsaudit.theory.table import solved_table
+from oddsaudit.theory.table import CUT, RESTS_ON_A_CUT, solved_table
 
 MOST_DIGITS = 30
 _KNOWN_DIGITS = 10  # of a float that solves equations
@@ -32,13 +32,18 @@ def handout(
     progress: Progress = silently,
 ) -> pd.DataFrame:
     """The table of `oddsaudit exact`. Rounded numbers are Decimals, which keep their last zeros."""
+    game = open_game(game)
     cases, metrics = parse_cases(game, given), _names(metric)
     check_metrics(game, metrics)
     decimals = None if digits is None else _parse_digits(digits)
     table = solved_table(cases, summaries, progress, metrics)
+    is_cut = (table["method"] == CUT).any()
     if decimals is not None:
         table = _rounded(table, decimals)
-    return _widened(table, _typed_by_label(game, given), metrics) if wide else table
+    if wide:
+        table = _widened(table, _typed_by_label(game, given), metrics)
+    table.attrs = {"note": RESTS_ON_A_CUT} if is_cut else {}
+    return table
 
 
 def with_floats(table: pd.DataFrame) -> pd.DataFrame:

@@ -19,8 +19,8 @@ def read_solution(path: Path) -> tuple[Solution, str | None]:
     """The solution, and the reason if it is empty."""
     stored, solution = read_sealed(path), {}
     for metric, seat, value in stored["values"]:
-        mean, variance, kurtosis, law, residual = _loaded(value)
-        solution[Key(metric, seat)] = Value(mean, variance, kurtosis, law and Law(*law), residual)
+        mean, variance, kurtosis, law, *errors = _loaded(value)
+        solution[Key(metric, seat)] = Value(mean, variance, kurtosis, law and Law(*law), *errors)
     return solution, stored["out_of_reach"]
 
 

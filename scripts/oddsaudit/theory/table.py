@@ -27,6 +27,11 @@ from oddsaudit.theory.values import (
 )
 
 COLUMNS = (*KEY_COLUMNS, "value", "fraction", "sd", "method", "residual", "tail")
+CUT = "cut"  # the method of floats that leave out the rarest states
+RESTS_ON_A_CUT = (
+    "the game's states never end, or are very many: these values rest on the likeliest, which a "
+    "game leaves with a chance under 10⁻¹³, and they stay put under a deeper cut"
+)
 
 
 def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
@@ -93,6 +98,7 @@ def _summary_rows(
             continue
         number = exact_value(summary, metric, solution[key])
         cells = {} if number is None else _number_cells(number)
+        cells |= {"method": CUT} if cells and solution[key].cut is not None else {}
         yield key_cells(case, key, summary.level) | cells | {"summary": summary.name}
 
 
@@ -109,10 +115,11 @@ def _rows(case: Case, solution: Solution) -> Iterator[dict[str, Any]]:
         for key in filter(solution.__contains__, case.keys_of(metric)):
             value = solution[key]
             spread = {"sd": _sd(metric, value), "residual": value.residual}
+            cut = {} if value.cut is None else {"method": CUT}
             cells = key_cells(case, key)
-            yield cells | _number_cells(value.mean) | spread
+            yield cells | _number_cells(value.mean) | spread | cut
             for level, chance, tail in _bars(value.law) if value.law else ():
-                yield {**cells, "level": level, **_number_cells(chance), "tail": tail}
+                yield {**cells, "level": level, **_number_cells(chance), "tail": tail, **cut}
 
 
 def _number_cells(number: Number) -> dict[str, Any]:

@@ -94,6 +94,7 @@ class Value:
     kurtosis: float | None = None  # tells when the normal law holds; default: from `law`
     law: Law | None = None
     residual: float | None = None  # of the equations that a float solves
+    cut: float | None = None  # if states were left out, the chance that a game reaches one
 
 
 Solution = dict[Key, Value]

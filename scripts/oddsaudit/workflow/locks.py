@@ -1,6 +1,5 @@
 """Locks that the operating system lifts when their process dies. No child inherits one."""
 
-from functools import cache
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -8,6 +7,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from oddsaudit.base.errors import RunError
 
 _GLANCE_SECONDS = 1  # another process may hold a lock just to see whether it is free
+_taken: dict[Path, BaseFileLock] = {}
 
 
 def try_lock(path: Path, patience: float = _GLANCE_SECONDS) -> BaseFileLock | None:
@@ -27,14 +27,13 @@ def is_held(path: Path) -> bool:
     return lock is None
 
 
-@cache
-def take_working_folder(folder: Path) -> BaseFileLock:
+def take_working_folder(folder: Path) -> None:
     """For the life of this process, in place of Snakemake's own locks.
 
     Those outlive a kill, and Snakemake lifts them by deleting every workflow's in the folder.
     """
     (folder / ".snakemake").mkdir(exist_ok=True)
-    lock = try_lock(folder / ".snakemake" / "oddsaudit.lock")
+    lock = _taken.get(folder) or try_lock(folder / ".snakemake" / "oddsaudit.lock")
     if lock is None:
         raise RunError(f"another build is running in {folder}")
-    return lock
+    _taken[folder] = lock

@@ -7,6 +7,7 @@ from pathlib import Path
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import DamagedFileError
 from oddsaudit.base.fingerprint import files_hash
+from oddsaudit.model.registry import open_game
 
 
 def run_job(job: str, settings_file: str, output: str, *words: str) -> None:
@@ -18,6 +19,8 @@ def run_job(job: str, settings_file: str, output: str, *words: str) -> None:
         else:
             files.append(Path(word))
     try:
+        for path in given["rules"]:
+            open_game(path)
         module = importlib.import_module(f"oddsaudit.workflow.jobs.{job}")
         module.run(Path(output), **given["settings"], **inputs)
     except DamagedFileError as error:

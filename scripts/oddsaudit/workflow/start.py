@@ -58,6 +58,7 @@ def _environment() -> dict[str, str]:
     search_path = [str(PACKAGE.parent)] * (PACKAGE.parent.name == "scripts")
     return {
         "ODDSAUDIT_PYTHON": sys.executable,
+        "PYTHONHASHSEED": "0",  # a rules file may draw from a set of strings
         "PYTHONPATH": os.pathsep.join(filter(None, [*search_path, os.getenv("PYTHONPATH")])),
         "ODDSAUDIT_CACHE": os.getenv("ODDSAUDIT_CACHE") or str(caches),
         "MPLCONFIGDIR": os.getenv("MPLCONFIGDIR") or str(caches / "matplotlib"),

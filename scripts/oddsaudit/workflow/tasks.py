@@ -10,6 +10,7 @@ from typing import Any
 
 from oddsaudit.base.files import digest, write_atomically
 from oddsaudit.base.fingerprint import files_hash, imported, source_files
+from oddsaudit.model.registry import folder_of, rules_file_of
 from oddsaudit.workflow.versions import LIBRARIES, version_of
 
 Files = Sequence[str | Path]  # text names another task's output, a Path any file
@@ -23,6 +24,7 @@ class Task:
     inputs: Mapping[str, Files]
     # The files that no task makes, by their hash.
     sources: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    rules: Sequence[str] = ()  # the rules files that it runs
     seconds: float = 0  # of work, by estimate
 
     @property
@@ -45,7 +47,7 @@ class Task:
         return {**self.settings} | {k: list(map(Path, files)) for k, files in self.inputs.items()}
 
     def write_settings(self) -> None:
-        content = {"settings": self.settings, "sources": self.sources}
+        content = {"settings": self.settings, "sources": self.sources, "rules": self.rules}
         write_atomically(self.settings_file, json.dumps(content, indent=1))
 
 
@@ -53,14 +55,15 @@ def make_task(
     job: str, output: str, games: Sequence[str], settings: Mapping[str, Any], **inputs: Files
 ) -> Task:
     """`output` lies in results/, and its `{}` becomes a hash of settings, inputs, code and
-    libraries. `games` are those whose parts the job may load.
+    libraries. `games` are those whose parts the job may load, and whose rules files it runs.
     """
-    code, sources, libraries = _code_of(job, tuple(games))
-    files = [file for some in inputs.values() for file in some]
+    code, sources, libraries = _code_of(job, tuple(dict.fromkeys(map(folder_of, games))))
+    rules = [path for game in games if (path := rules_file_of(game))]
+    files = [*rules, *(file for some in inputs.values() for file in some)]
     names = [files_hash([file]) if isinstance(file, Path) else file for file in files]
     given = {name: [str(f)] for name, f in zip(names, files, strict=True) if isinstance(f, Path)}
-    name = digest([settings, names, code, libraries])[:12]
-    return Task(job, f"results/{output.format(name)}", settings, inputs, {code: sources} | given)
+    path = f"results/{output.format(digest([settings, names, code, libraries])[:12])}"
+    return Task(job, path, settings, inputs, {code: sources} | given, list(map(str, rules)))
 
 
 @cache

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.base.compiled import kernel, step
-from oddsaudit.games.dreidel_ruin.solver.bicgstab import approximate
 from oddsaudit.games.dreidel_ruin.solver.chain import Chain, Chances, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, pass_work
+from oddsaudit.theory.bicgstab import approximate
 
 Sweep = Callable[[States, Chances, int, Floats, Floats], None]
 

@@ -18,11 +18,11 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.dreidel_ruin.solver.bicgstab import approximate
 from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Flags, Floats, States
 from oddsaudit.games.dreidel_ruin.solver.equations import correction_by_sweeps, next_mean, refine
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, pass_work
 from oddsaudit.games.dreidel_ruin.solver.states import SHIN, ChainWithStayers
+from oddsaudit.theory.bicgstab import approximate
 
 _MOSTLY_SHIN = 0.75
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.dreidel_ruin.solver.chain import Floats
 
+Floats = NDArray[np.float64]
 Multiply = Callable[[Floats, Floats], None]  # writes M·x into its second argument
 
+_MOST_STEPS = 100_000  # after which it has stalled
 _LEAST_COSINE = 0.7  # Sleijpen and van der Vorst's safeguard
 _LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB restarts
 
@@ -19,7 +21,7 @@ def approximate(multiply: Multiply, right: Floats, shrink: float) -> Floats:
     x, direction_image, left_image = (np.zeros_like(right) for _ in range(3))
     left, direction = right.copy(), right.copy()  # `left` is the residual
     first_size = overlap = _dot(right, right)
-    while True:
+    for _ in range(_MOST_STEPS):
         multiply(direction, direction_image)
         stride = _ratio(overlap, _subtract_from(direction, direction_image, right)[0])
         size, _ = _advance(x, left, stride, direction, direction_image, right)
@@ -30,8 +32,9 @@ def approximate(multiply: Multiply, right: Floats, shrink: float) -> Floats:
         turn = _ratio(overlap * stride, earlier * damping)
         broken_down = not turn or abs(overlap) < _LEAST_OVERLAP * math.sqrt(size * first_size)
         if size <= shrink * shrink * first_size or broken_down:
-            return x
+            break
         _redirect(direction, left, turn, damping, direction_image)
+    return x
 
 
 def _damping(size: float, along: float, image_size: float) -> float:

@@ -1,0 +1,160 @@
+"""Makes one call of a rules file's `start` or `turn`, and refuses what its rules cannot mean."""
+
+import inspect
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any, NoReturn
+
+import numpy as np
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.fields import quote, unknown, write
+from oddsaudit.games.rules_file.rng import Rng
+from oddsaudit.games.rules_file.script import FAULTS, USE_RNG, MisuseError, Script
+from oddsaudit.games.rules_file.states import in_words, key_of
+from oddsaudit.model.game import Key, Kind
+
+GIVEN_BY_US = "state", "rng", "score"
+OPENING = object()  # stands for the state before `start`
+_TAKES = {
+    Kind.PROPORTION: (1, "a chance, and takes 0 or 1"),
+    Kind.DISTRIBUTION: (10**9, "a count, and takes whole steps from 0 to 10⁹"),
+}
+
+Amount = int | Fraction | float
+Scores = tuple[tuple[int, Amount], ...]  # each amount after the index of its key
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One case of a rules file."""
+
+    script: Script
+    values: tuple[tuple[str, object], ...]  # of the parameters
+    keys: tuple[Key, ...]
+    kinds: tuple[Kind, ...]  # of the keys
+
+    def where(self, state: object) -> str:
+        """For a message: the case and the state, to follow the file's name."""
+        case = " ".join(f"{name}={write(value)}" for name, value in self.values)
+        moment = "in start" if state is OPENING else f"in the state {in_words(state)}"
+        return f", with {case}, {moment}" if case else f", {moment}"
+
+    def refusal(self, state: object, cause: str) -> InputError:
+        return InputError(f"{self.script.path.name}{self.where(state)}: {cause}")
+
+    def refuse_as_impure(self, state: object) -> NoReturn:
+        raise InputError(
+            f"{self.script.place_of_other_chance}{self.where(state)}: the same draws gave two "
+            f"results, so something outside the state and `rng` decides. Keep all that changes in "
+            f"the state, change no global and no old state, and {USE_RNG}"
+        )
+
+    def refuse_second_score(self, state: object, index: int) -> NoReturn:
+        metric, seat = self.keys[index]
+        raise self.refusal(
+            state,
+            f"the chance {metric}{f' of seat {seat}' if seat else ''} can reach 2 in one game. "
+            'Score it at most once, or make it a "count" in METRICS',
+        )
+
+
+class Referee:
+    """Binds a case's functions to one `rng`. After each call, `scores` has what it scored."""
+
+    def __init__(self, rules: Rules, rng: Rng) -> None:
+        self.rules, self.has_float_amounts = rules, False
+        self.scores: list[tuple[int, Amount]] = []
+        self._indexes: dict[tuple[str, int | None], int] = {k: i for i, k in enumerate(rules.keys)}
+        module = rules.script.module
+        rng._shared_lists = {id(each) for each in vars(module).values() if isinstance(each, list)}
+        given = {**dict(rules.values), "rng": rng, "score": self._score, "state": None}
+        self._start = _bound(module.start, given)
+        self._turn = _bound(module.turn, given) if hasattr(module, "turn") else None
+
+    def call(self, state: object) -> Any:
+        """The next state, or None if the game is over."""
+        self.scores.clear()
+        try:
+            if state is not OPENING:
+                return self._turn(state)  # type: ignore[misc]
+            first = self._start(None)
+        except FAULTS as error:
+            raise self.rules.script.refusal(error, self.rules.where(state)) from None
+        if first is not None and self._turn is None:
+            raise self.rules.refusal(
+                state,
+                f"start returns {in_words(first)}, but there is no `def turn(state, ...)` to go on "
+                "with. Add one, or give the result to score(...) and return None",
+            )
+        return first
+
+    def key_after(self, state: object, following: object) -> Hashable:
+        """The key of the state that a call in `state` returned."""
+        try:
+            return key_of(following)
+        except FAULTS as error:
+            raise self.rules.script.refusal(error, self.rules.where(state)) from None
+
+    def _score(self, metric: str, amount: Any = 1, seat: int | None = None) -> None:
+        try:
+            index = self._indexes[metric, seat]
+        except (KeyError, TypeError):
+            raise MisuseError(self._why_no_key(metric, seat)) from None
+        if type(amount) is not int or not 0 <= amount <= 1:
+            amount = self._checked(metric, amount, self.rules.kinds[index])
+        self.scores.append((index, amount))
+
+    def _checked(self, metric: str, given: Any, kind: Kind) -> Amount:
+        amount: Amount
+        if type(given) in (int, Fraction):
+            amount = given
+        elif isinstance(given, Integral | np.bool_):
+            amount = int(given)
+        elif isinstance(given, Real):
+            amount = float(given)
+        else:
+            raise MisuseError(f"an amount is a number, not {quote(given)}; write score(metric, 1)")
+        if kind is Kind.MEAN:
+            if not -1e300 < amount < 1e300:
+                raise MisuseError(f"{metric} is given an amount that no float can hold")
+            self.has_float_amounts |= isinstance(amount, float)
+            return amount
+        largest, takes = _TAKES[kind]
+        if not 0 <= amount <= largest or amount % 1:
+            raise MisuseError(
+                f"{metric} is {takes}, not {quote(amount)}. A seat is given as seat=N; for any "
+                'other amount, make it a "mean" in METRICS'
+            )
+        return int(amount)
+
+    def _why_no_key(self, metric: object, seat: object) -> str:
+        seats = [key.seat for key in self.rules.keys if key.metric == metric]
+        if not seats:
+            names = dict.fromkeys(key.metric for key in self.rules.keys)
+            return f"{unknown('metric', metric, names).rstrip('?')}, or add it to METRICS"
+        if seats == [None]:
+            return f"{metric} has no seats; leave seat out, or add `by seat` to it in METRICS"
+        if seat is None:
+            return f'{metric} is by seat, so say whose it is: score("{metric}", seat=N)'
+        return f"seats count from 1 to {len(seats)}, not {quote(seat)}; write seat=index + 1"
+
+
+def _bound(function: Callable[..., Any], given: dict[str, object]) -> Callable[[object], Any]:
+    """`function` with all its arguments in place but the state. Keywords would be slower."""
+    wanted = inspect.signature(function).parameters
+    by_name = {name: given[name] for name, each in wanted.items() if each.kind is each.KEYWORD_ONLY}
+    names = [name for name in wanted if name not in by_name]
+    by_place = [given[name] for name in names]
+    if "state" not in names:
+        stated = "state" in by_name
+        return lambda state: function(*by_place, **by_name | ({"state": state} if stated else {}))
+    place = names.index("state")
+
+    def call(state: object) -> Any:
+        by_place[place] = state
+        return function(*by_place, **by_name)
+
+    return call

@@ -1,0 +1,191 @@
+"""Runs a rules file as a module, and says where in it something went wrong."""
+
+import ast
+import importlib.util
+import io
+import random
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
+
+import numpy as np
+
+from oddsaudit.base.errors import InputError
+from oddsaudit.base.files import digest
+from oddsaudit.base.terminal import say
+from oddsaudit.base.wording import shortened
+
+USE_RNG = "take `rng` as an argument, and draw all chance from it, as in rng.choice(...)"
+_MOST_PRINTED_LINES = 20
+_RAN_OFF_THE_END = "__ran_off_the_end__"
+
+
+class MisuseError(BaseException):
+    """The file used `rng` or `score` wrongly. No `except Exception` of its own can hide that."""
+
+
+# Whatever a user's code may raise, but for Ctrl-C.
+FAULTS = Exception, SystemExit, MisuseError
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    """A rules file that has been run."""
+
+    path: Path
+    source: bytes
+    module: ModuleType
+    printed: "_Printed"
+
+    @cached_property
+    def code_hash(self) -> str:
+        """A hash that comments, docstrings and layout do not change."""
+        tree = ast.parse(self.source)
+        for node in ast.walk(tree):
+            if isinstance(body := getattr(node, "body", None), list):
+                body[:] = [line for line in body if not _is_a_docstring(line)]
+        return digest(_outline(tree))[:12]
+
+    def refusal(self, error: BaseException, where: str = "") -> InputError:
+        """The error in the user's terms: their lines, and none of our frames."""
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
+        cause = str(error) if isinstance(error, MisuseError) else f"{type(error).__name__}: {error}"
+        if not lines:
+            return InputError(f"{self.path.name}{where}: {shortened(cause, 500)}")
+        text = importlib.util.decode_source(self.source).split("\n")[lines[-1] - 1].strip()
+        place = f"{self.path.name}, line {lines[-1]} (`{shortened(text, 80)}`){where}"
+        return InputError(f"{place}: {shortened(cause, 500)}")
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Surrounds all runs of the file's code: it may neither print among our output, nor wait
+        for input, nor use a global generator.
+        """
+        before, users_input, sys.stdin = _global_generators(), sys.stdin, io.StringIO()
+        try:
+            with redirect_stdout(self.printed):
+                yield
+        finally:
+            sys.stdin = users_input
+        if _global_generators() != before:
+            raise InputError(
+                f"{self.place_of_other_chance}: this uses a global generator; {USE_RNG}"
+            )
+
+    @property
+    def place_of_other_chance(self) -> str:
+        """The file's name, and the first line that calls something from a module of chance."""
+        tree = ast.parse(self.source)
+        names = {"random", "secrets", "default_rng"}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import | ast.ImportFrom) and "random" in ast.unparse(node):
+                names |= {alias.asname or alias.name for alias in node.names}
+        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+        called = ((call.lineno, ast.unparse(call.func).split(".")) for call in calls)
+        lines = [line for line, path in called if path[0] != "rng" and names.intersection(path)]
+        return f"{self.path.name}, line {min(lines)}" if lines else self.path.name
+
+
+def run_script(path: Path, source: bytes) -> Script:
+    """Raises InputError if the file is no Python, imports what it may not, or fails."""
+    try:
+        tree = ast.parse(source, str(path))
+        _check_imports(tree, path)
+        code = compile(_with_guarded_ends(tree), str(path), "exec", dont_inherit=True)
+    except SyntaxError as error:
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise InputError(f"{path.name}{line}: this is not valid Python: {error.msg}") from None
+    except (RecursionError, MemoryError):
+        raise InputError(f"{path.name}: this is nested too deeply for Python") from None
+    # Dataclasses look their module up by its name.
+    module = sys.modules[f"rules of {path.stem}"] = ModuleType(f"rules of {path.stem}")
+    vars(module)[_RAN_OFF_THE_END] = _ran_off_the_end
+    script = Script(path, source, module, _Printed(path.name))
+    with script.watched():
+        try:
+            exec(code, vars(module))
+        except FAULTS as error:
+            raise script.refusal(error) from None
+    return script
+
+
+def _check_imports(tree: ast.Module, path: Path) -> None:
+    """A history keeps the file alone, so its own bytes must be the whole game."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            is_from = isinstance(node, ast.ImportFrom)
+            names = [getattr(node, "module", "")] if is_from else [a.name for a in node.names]
+            if getattr(node, "level", 0) or any(_is_not_a_library(name, path) for name in names):
+                raise InputError(
+                    f"{path.name}, line {node.lineno}: a rules file may import installed "
+                    "libraries, but nothing from beside it or from oddsaudit; copy that code in"
+                )
+
+
+def _is_not_a_library(name: str, path: Path) -> bool:
+    package = name.partition(".")[0]
+    is_beside = path.with_name(f"{package}.py").exists() or path.with_name(package).is_dir()
+    if package == "oddsaudit" or not is_beside:
+        return package == "oddsaudit"
+    found = importlib.util.find_spec(package)
+    folder = path.absolute().parent
+    return not (found and found.origin) or folder in Path(found.origin).absolute().parents[:2]
+
+
+def _with_guarded_ends(tree: ast.Module) -> ast.Module:
+    """Only a `return` ends a game, so a branch that has none gets a last line that refuses it."""
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    if any(function.name == "turn" for function in functions):
+        for function in (each for each in functions if each.name in ("start", "turn")):
+            (guard,) = ast.parse(f"{_RAN_OFF_THE_END}({function.name!r})").body
+            for node in ast.walk(guard):
+                ast.copy_location(node, function)
+            function.body.append(guard)
+    return tree
+
+
+def _ran_off_the_end(function: str) -> NoReturn:
+    raise MisuseError(
+        f"{function} reached its end without a `return`. Return the next state, or write "
+        "`return None` where the game is over"
+    )
+
+
+def _is_a_docstring(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+
+
+def _outline(node: object) -> object:
+    """The syntax tree without its empty fields, which differ between versions of Python."""
+    if isinstance(node, ast.AST):
+        fields = (field for field in ast.iter_fields(node) if field[1] not in (None, []))
+        return [type(node).__name__, {name: _outline(value) for name, value in fields}]
+    return list(map(_outline, node)) if isinstance(node, list) else repr(node)
+
+
+def _global_generators() -> object:
+    _, words, position, *_ = np.random.get_state()
+    return random.getstate(), np.asarray(words).tobytes(), position
+
+
+class _Printed(io.TextIOBase):
+    """Passes a file's first printed lines on to standard error. Its turns run very often."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._lines, self._unfinished = name, 0, ""
+
+    def write(self, text: str) -> int:
+        if self._lines <= _MOST_PRINTED_LINES:
+            *lines, self._unfinished = (self._unfinished[:200] + text).split("\n")
+            for line in lines[: _MOST_PRINTED_LINES + 1 - self._lines]:
+                self._lines += 1
+                is_last = self._lines > _MOST_PRINTED_LINES
+                say(f"{self._name}: {'(the rest is not shown)' if is_last else shortened(line)}")
+        return len(text)

@@ -1,0 +1,121 @@
+"""Plays a block of games: in the kernel where the table knows the way, and else in Python."""
+
+from typing import NoReturn
+
+import numpy as np
+
+from oddsaudit.games.rules_file.referee import OPENING, Referee, Rules
+from oddsaudit.games.rules_file.simulator.draws import Hurrying, Recording, moved
+from oddsaudit.games.rules_file.simulator.kernel import MOST_TURNS, Games, follow
+from oddsaudit.games.rules_file.simulator.table import OPENING_SLOT, OVER, ConflictError, Table
+from oddsaudit.model.game import Kind
+from oddsaudit.simulation.tally import Sums, Tally, from_outcomes
+
+# Learning a run costs several calls in plain Python. So many runs are learnt on trust; more are
+# earned by the calls that the table serves, and a few by those that it does not.
+ON_TRUST, _FOR_A_SERVED_CALL, _FOR_A_PLAYED_CALL = 30_000, 1 / 3, 1 / 50
+
+
+class Player:
+    """Plays one case, and keeps what it has learnt from block to block."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._table, self._credit = rules, Table(), float(ON_TRUST)
+        self._recording, self._hurrying = Recording(), Hurrying()
+        self._teacher, self._plain = Referee(rules, self._recording), Referee(rules, self._hurrying)
+
+    def play(self, count: int, rng: np.random.Generator) -> Tally:
+        starts = rng.bit_generator.random_raw(count)
+        totals = np.zeros((count, len(self._rules.keys)))
+        games = Games(np.full(count, OPENING_SLOT), starts.copy(), np.zeros(count, int), totals)
+        waiting = np.arange(count)
+        with self._rules.script.watched():
+            while count:
+                count, stuck, served = follow(self._table.arrays, games, waiting, count)
+                self._credit += served * _FOR_A_SERVED_CALL
+                for game in waiting[count : count + stuck].tolist():
+                    if self._help(games, game):
+                        waiting[count] = game
+                        count += 1
+            self._check_chances(totals, starts.tolist())
+        return self._tally(totals)
+
+    def _help(self, games: Games, game: int) -> bool:
+        """Moves a stuck game on. Tells whether the kernel is to have it back."""
+        number, position = int(games.states[game]), int(games.positions[game])
+        state, turns = self._table.states[number], int(games.turns[game])
+        totals = games.totals[game].tolist()
+        if turns < MOST_TURNS and self._credit > 0 and self._table.has_room:
+            number = games.states[game] = self._learn(number, position)
+            games.positions[game] = moved(position, self._recording._used)
+            games.turns[game] = turns + 1
+            for index, amount in self._teacher.scores:
+                totals[index] += float(amount)
+        else:
+            number = OVER
+            self._credit += self._finish(state, position, turns, totals) * _FOR_A_PLAYED_CALL
+        games.totals[game] = totals
+        return number != OVER
+
+    def _learn(self, number: int, position: int) -> int:
+        """Makes the call of this state, and returns the next one's number."""
+        table, teacher, state = self._table, self._teacher, self._table.states[number]
+        self._credit -= 1
+        self._recording._seek(position)
+        following = teacher.call(state)
+        after = table.number_of(teacher.key_after(state, following), following)
+        try:
+            table.learn(number, self._recording._draws, tuple(teacher.scores), after)
+        except ConflictError:
+            self._rules.refuse_as_impure(state)
+        return after
+
+    def _finish(self, state: object, position: int, turns: int, totals: list[float]) -> int:
+        """Plays to the game's end in Python. Returns the calls that it took."""
+        call, scores, rng = self._plain.call, self._plain.scores, self._hurrying
+        rng._seek(position)
+        for calls in range(1, MOST_TURNS - turns + 1):
+            rng._fetched = 0
+            state = call(state)
+            for index, amount in scores:
+                totals[index] += amount
+            if state is None:
+                return calls
+        raise self._rules.refusal(
+            state,
+            f"a game has not ended after {MOST_TURNS:,} turns, and a game that is cut short is "
+            "never counted. Add a rule that ends it, and `return None` there",
+        )
+
+    def _check_chances(self, totals: np.ndarray, starts: list[int]) -> None:
+        for index, kind in enumerate(self._rules.kinds):
+            if kind is Kind.PROPORTION and totals[:, index].max() > 1:
+                self._refuse_second_score(starts[totals[:, index].argmax()], index)
+
+    def _refuse_second_score(self, start: int, index: int) -> NoReturn:
+        """Plays the game again, to name the state in which it happens."""
+        self._hurrying._seek(start)
+        state, total = OPENING, 0.0
+        while state is not None:
+            following = self._plain.call(state)
+            total += sum(amount for key, amount in self._plain.scores if key == index)
+            if total > 1:
+                self._rules.refuse_second_score(state, index)
+            state = following
+        self._rules.refuse_as_impure(OPENING)
+
+    def _tally(self, totals: np.ndarray) -> Tally:
+        """Each sum is taken in the order of the games, whichever ended first."""
+        hits, sums, histograms = {}, {}, {}
+        for key, kind, column in zip(self._rules.keys, self._rules.kinds, totals.T, strict=True):
+            if kind is Kind.PROPORTION:
+                hits[key] = int(np.count_nonzero(column))
+            elif kind is Kind.DISTRIBUTION:
+                histograms[key] = from_outcomes(column.astype(np.int64))
+            elif np.abs(column).max() < 1e150:
+                sums[key] = Sums.of(column.sum(), (column * column).sum())
+            else:
+                raise self._rules.refusal(
+                    OPENING, f"a game's {key.metric} is too large for a float"
+                )
+        return Tally(len(totals), hits, sums, histograms)

@@ -1,0 +1,80 @@
+"""Exact values of any rules file.
+
+`ways` lists every way that one call can go, `exploring` joins the calls into a Markov chain with
+rewards, and `moments` and `laws` solve that with the `equations`.
+"""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+from oddsaudit.games.rules_file.declaring import RulesParameters
+from oddsaudit.games.rules_file.referee import Rules
+from oddsaudit.games.rules_file.solver.chain import Chain
+from oddsaudit.games.rules_file.solver.equations import TooDearError
+from oddsaudit.games.rules_file.solver.exploring import explore
+from oddsaudit.games.rules_file.solver.laws import law_of
+from oddsaudit.games.rules_file.solver.moments import moments
+from oddsaudit.games.rules_file.trial import nanoseconds_a_game
+from oddsaudit.model.game import Key, Kind
+from oddsaudit.theory.values import OutOfReachError, Solution, Value, Wanted
+
+# How far a mean and a variance may move under a deeper cut, as shares of themselves.
+_MEAN_SLACK, _VARIANCE_SLACK = 1e-9, 1e-7
+
+
+def solve(params: RulesParameters, wanted: Wanted) -> Solution:
+    rules = params.rules()
+    nanoseconds_a_game(rules)  # its trial games check the file
+    chains = _chains(rules)
+    if isinstance(chains, str):
+        raise OutOfReachError(chains)
+    return solve_chains(rules, chains, wanted)
+
+
+def solve_chains(rules: Rules, chains: list[Chain], wanted: Wanted) -> Solution:
+    """`chains` has the whole game's, or else those of a cut and of a deeper cut."""
+    solution = {}
+    for index, (key, kind) in enumerate(zip(rules.keys, rules.kinds, strict=True)):
+        if wanted.any_of(key.metric):
+            *shallower, value = (moments(chain, index, kind, wanted.spread) for chain in chains)
+            value = _settled(key, value, *shallower) if shallower else value
+            solution[key] = _in_fractions(chains[-1], index, kind, value, wanted)
+            if kind is Kind.DISTRIBUTION and wanted.laws:
+                solution[key] = replace(solution[key], law=law_of(chains[-1], index, value))
+    return solution
+
+
+@lru_cache(maxsize=2)  # an audit asks several questions of one case
+def _chains(rules: Rules) -> list[Chain] | str:
+    try:
+        return explore(rules)
+    except OutOfReachError as error:
+        return str(error)
+
+
+def _in_fractions(chain: Chain, index: int, kind: Kind, value: Value, wanted: Wanted) -> Value:
+    """The same value exactly, where that is affordable."""
+    try:
+        exact = moments(chain.in_fractions, index, kind, wanted.spread)
+    except TooDearError:
+        return value
+    return replace(exact, kurtosis=value.kurtosis if exact.variance else None)
+
+
+def _settled(key: Key, deep: Value, shallow: Value) -> Value:
+    """A cut bounds chances but not amounts, so only what stays put under a deeper one is known."""
+
+    def steady(one: object, other: object, slack: float) -> bool:
+        if not (isinstance(one, float) and isinstance(other, float)):
+            return False
+        return math.isclose(one, other, rel_tol=slack, abs_tol=slack) and math.isfinite(one)
+
+    if not steady(deep.mean, shallow.mean, _MEAN_SLACK):
+        raise OutOfReachError(
+            f"the states never end, and the mean of {key.metric} does not settle as rarer ones "
+            "are counted, so it may be infinite (--metric asks for the others alone)"
+        )
+    if not steady(deep.variance, shallow.variance, _VARIANCE_SLACK):
+        return replace(deep, variance=None, kurtosis=None)
+    return deep  # an infinite kurtosis comes out huge, which rules out the normal law, as it should

@@ -1,0 +1,174 @@
+"""Every way that one call of `start` or `turn` can go.
+
+The call is made again and again with a scripted `rng`. Past the script's end each draw takes its
+first option, and the script then moves on like an odometer, from its last draw backwards.
+"""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Rational
+from typing import Any, NamedTuple
+
+from oddsaudit.games.rules_file.referee import Referee, Rules, Scores
+from oddsaudit.games.rules_file.rng import Item, Rng
+from oddsaudit.theory.values import OutOfReachError
+
+MOST_WAYS, MOST_DRAWS = 200_000, 3_000_000  # of one call; the draws of all its ways together
+_LONGEST_WAY = 10_000  # draws; a loop that draws until it succeeds has no last way
+ALL_REPLAYED = 20_000  # so many ways are run twice, and after them one way of each call
+_BY_VALUE = {int, float, bool, str, bytes, Fraction, type(None)}
+
+
+class Options(NamedTuple):
+    """How one draw can come out: for each way an index, and its weight out of `total`."""
+
+    ways: Sequence[tuple[int, int]]
+    total: int
+
+
+class Outcome(NamedTuple):
+    """Ways that end alike. Their chance is `weight` / `total`."""
+
+    state: object
+    key: Hashable
+    scores: Scores
+    weight: int
+    total: int
+
+
+class _TooManyError(BaseException):
+    """Passes through the file's own code, whatever that catches."""
+
+
+class _Scripted(Rng):
+    def __init__(self) -> None:
+        self._has_floats = False
+        self._script: list[int] = []  # the index that each draw gives
+        self._unread = iter(self._script)
+        # For each draw: its other ways, the weight of all draws before it, and their total with it.
+        self._forks: list[tuple[Iterator[tuple[int, int]], int, int]] = []
+        self._weight = self._total = 1
+
+    def _advance(self) -> bool:
+        """Moves the script to the next way. After the last one it is empty again."""
+        script, forks = self._script, self._forks
+        while forks:
+            others, before, self._total = forks[-1]
+            for script[-1], weight in others:
+                self._weight = before * weight
+                return True
+            del forks[-1], script[-1]
+        self._weight = self._total = 1
+        return False
+
+    def _fork(self, options: Options) -> int:
+        others = iter(options.ways)
+        index, weight = next(others)
+        self._total *= options.total
+        self._forks.append((others, self._weight, self._total))
+        self._weight *= weight
+        self._script.append(index)
+        if len(self._script) > _LONGEST_WAY:
+            raise _TooManyError
+        return index
+
+    def choice(self, seq: Sequence[Item]) -> Item:
+        for index in self._unread:  # most draws are of this kind, so it comes first
+            return seq[index]
+        return super().choice(seq)
+
+    def _below(self, count: int) -> int:
+        return self._pick(range(min(count, MOST_WAYS + 1)))
+
+    def _pick(self, items: Sequence[Any]) -> int:
+        for index in self._unread:
+            return index
+        if type(items) in (str, range):
+            return self._fork(_options_of_constant(items))
+        return self._fork(options_of(items, [1] * len(items)))
+
+    _take = _pick
+
+    def _weigh(self, items: Sequence[Any], weights: Sequence[Any]) -> int:
+        for index in self._unread:
+            return index
+        self._has_floats |= not all(isinstance(weight, Rational) for weight in weights)
+        exact = [Fraction(w if isinstance(w, Rational) else float(w)) for w in weights]
+        scale = math.lcm(*(weight.denominator for weight in exact))
+        return self._fork(options_of(items, [int(weight * scale) for weight in exact]))
+
+
+@lru_cache(maxsize=1024)
+def _options_of_constant(items: str | range) -> Options:
+    return options_of(items, [1] * len(items))
+
+
+def options_of(items: Sequence[Any], weights: Sequence[int]) -> Options:
+    """Items that nothing can tell apart are one way."""
+    held = [items[index] for index in range(len(weights))]  # alive, so that their ids differ
+    ways: dict[Hashable, tuple[int, int]] = {}
+    for index, (item, weight) in enumerate(zip(held, weights, strict=True)):
+        if weight:
+            first, earlier = ways.get(name := _way_of(item), (index, 0))
+            ways[name] = first, earlier + weight
+    if len(ways) > MOST_WAYS:
+        raise _TooManyError
+    return Options(list(ways.values()), sum(weights))
+
+
+def _way_of(item: object) -> Hashable:
+    """Equality is not enough: cards that compare by rank still differ in suit."""
+    if type(item) in _BY_VALUE:
+        return type(item), item
+    return (tuple, *map(_way_of, item)) if type(item) is tuple else id(item)
+
+
+class Lister:
+    """Lists the outcomes of a case's calls, and counts the ways that it has run."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.ways, self._rng = 0, _Scripted()
+        self._referee = Referee(rules, self._rng)
+
+    @property
+    def has_floats(self) -> bool:
+        return self._rng._has_floats or self._referee.has_float_amounts
+
+    def outcomes(self, state: object) -> list[Outcome]:
+        try:
+            return self._outcomes(state)
+        except _TooManyError:
+            where = self._referee.rules.where(state).rpartition(", in ")[2]
+            raise OutOfReachError(
+                f"one call, in {where}, can go more ways than the solver's limit of {MOST_WAYS:,} "
+                f"(or {MOST_DRAWS:,} draws in all); let each turn draw one card or roll once"
+            ) from None
+
+    def _outcomes(self, state: object) -> list[Outcome]:
+        rng, script, referee = self._rng, self._rng._script, self._referee
+        call, key_after, scored = referee.call, referee.key_after, referee.scores
+        found: dict[tuple[Hashable, Scores, int], list[Any]] = {}
+        ways = draws = 0
+        replayed = max(1, ALL_REPLAYED - self.ways)
+        while True:
+            rng._unread = iter(script)
+            following = call(state)
+            ending = key_after(state, following), tuple(scored), rng._total
+            if ways < replayed:
+                rng._unread = iter(script)
+                again = key_after(state, call(state)), tuple(scored), rng._total
+                if again != ending or next(rng._unread, None) is not None:
+                    referee.rules.refuse_as_impure(state)
+            found.setdefault(ending, [following, 0])[1] += rng._weight
+            ways, draws = ways + 1, draws + len(script)
+            if ways > MOST_WAYS or draws > MOST_DRAWS:
+                raise _TooManyError
+            if not rng._advance():
+                break
+        self.ways += ways
+        return [
+            Outcome(following, key, scores, weight, total)
+            for (key, scores, total), (following, weight) in found.items()
+        ]

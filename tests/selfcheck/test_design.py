@@ -21,7 +21,7 @@ def test_bugs_are_planted_in_cases_of_the_shipped_reports_up_to_their_games():
     configs = DEFAULT_CONFIG, DEFAULT_CONFIG.with_name("house_rules.yaml")
     shipped = {subject for path in configs for subject in load_settings([path]).subjects}
     for planting in design.plantings():
-        assert set(planting.subjects) <= shipped
+        assert set(planting.subjects) <= shipped or planting.game not in game_names()
         assert design.SIZES["full"].ladder(planting)[-1].trials == planting.trials
         assert design.SIZES["quick"].ladder(planting)
         for subject in planting.subjects:
@@ -49,6 +49,6 @@ def test_no_production_code_imports_a_planted_bug():
         *(f"oddsaudit.workflow.jobs.{job}" for job in jobs if "selfcheck" not in job),
         *(part_name(game, part) for game in game_names() for part in ("simulator", "solver")),
     ]
-    planted = set(PACKAGE.glob("games/*/mistakes/*.py"))
+    planted = {*PACKAGE.glob("games/*/mistakes/*.py"), *PACKAGE.glob("games/*/mistakes.py")}
     assert planted
     assert not planted & source_files(*modules)

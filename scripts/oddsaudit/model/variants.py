@@ -24,7 +24,7 @@ def rule_changes(cases: Sequence[Case]) -> Iterator[Changes]:
     for case in cases:
         for name, values in case.params.VARIANTS.items():
             if name not in case.given and name not in ways:
-                ways[name] = [value for value in values if value != getattr(case.params, name)]
+                ways[name] = [value for value in values if value != dict(case.params)[name]]
     for departures in range(1, len(ways) + 1):
         for names in combinations(ways, departures):
             for choice in product(*(ways[name] for name in names)):

@@ -12,6 +12,7 @@ from oddsaudit.model.registry import game_names, has_part, load_part
 from oddsaudit.published import ARTICLES, SOURCES
 from oddsaudit.report import style
 from oddsaudit.report.chapters.agreement import agreement_chapter
+from oddsaudit.report.chapters.any_game import game_chapter
 from oddsaudit.report.chapters.articles import articles_answer
 from oddsaudit.report.chapters.claims import claims_chapter
 from oddsaudit.report.chapters.estimates import estimates_chapter
@@ -42,12 +43,13 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     ]
     cited = {key for chapter in games + others for key in chapter.sources}
     cited |= {*findings.tables["audit"]["source"], *findings.tables["statements"]["source"]}
+    tabled_last = [game for game in findings.games if has_part(game, "section")]
     chapters = [
         *games,
         *others,
         methods_chapter(findings),
         reproduction_chapter(findings, [key for key in SOURCES if key in cited]),
-        *([estimates_chapter(findings)] if findings.evidence else []),
+        *([estimates_chapter(findings, tabled_last)] if tabled_last else []),
     ]
     panels = [chapter.panel for chapter in chapters if chapter.panel][:_MOST_PANELS]
     headline = _headline(panels) if panels else None
@@ -67,11 +69,16 @@ def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawin
     """Each game's own chapters and then that of its sweeps; and the figures of all sweeps."""
     chapters: list[Chapter] = []
     files: list[style.Drawing] = []
-    for game in game_names():
-        own = [*load_part(game, "section").chapters(findings)] if has_part(game, "section") else []
-        figures = sweep_figures(findings, game, {each for ours in own for each in ours.plotted})
-        chapters += [*own, sweeps_chapter(findings, game, figures)] if figures.shown else own
-        files += figures.files
+    for game in dict.fromkeys([*game_names(), *findings.games]):
+        if has_part(game, "section"):
+            own = list(load_part(game, "section").chapters(findings))
+            figures = sweep_figures(findings, game, {each for ours in own for each in ours.plotted})
+            chapters += [*own, sweeps_chapter(findings, game, figures)] if figures.shown else own
+            files += figures.files
+        elif game in findings.games:
+            figures = sweep_figures(findings, game, plotted=set())
+            chapters.append(game_chapter(findings, game, figures))
+            files += figures.files
     return chapters, files
 
 

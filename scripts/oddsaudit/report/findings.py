@@ -48,6 +48,11 @@ class Findings:
         return alpha_of_each(self.settings.subjects, self.settings.family_alpha)
 
     @cached_property
+    def games(self) -> list[str]:
+        """Those that were swept."""
+        return list(dict.fromkeys(each.subject.case.game for each in self.evidence))
+
+    @cached_property
     def tests(self) -> list[TestRow]:
         return rows_of(self.tables["tests"], TestRow)
 

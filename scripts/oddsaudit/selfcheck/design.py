@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from oddsaudit.agreement.checks import Subject, alpha_of_each
-from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.model.registry import RULES_FILES, game_names, has_part, load_part
 from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 COVERAGE = 0.95
@@ -95,5 +95,7 @@ def clean_family() -> dict[Subject, str]:
 
 
 def _examined() -> dict[str, ModuleType]:
-    games = (game for game in game_names() if has_part(game, "examined"))
-    return {game: load_part(game, "examined") for game in games}
+    """By the game in which its bugs are planted."""
+    folders = (name for name in (*game_names(), RULES_FILES) if has_part(name, "examined"))
+    parts = (load_part(folder, "examined") for folder in folders)
+    return {Planting(*next(iter(part.PLANTINGS.items()))).game: part for part in parts}

@@ -69,6 +69,6 @@ def _earlier_files(output: Path) -> set[str]:
     try:
         summary = json.loads((output / SUMMARY).read_bytes())
         names = [*summary["tables"], *summary.get("figures", [])]
-        return {n for n in names if re.fullmatch(r"tables/\w+\.csv|figures/\w+\.(svg|png)", n)}
+        return {n for n in names if re.fullmatch(r"tables/\w+\.csv|figures/[\w-]+\.(svg|png)", n)}
     except (OSError, ValueError, KeyError, TypeError):
         return set()

@@ -10,13 +10,17 @@ from typing import NamedTuple
 
 import yaml
 
-from oddsaudit.base.errors import RunError
+from oddsaudit.base.errors import InputError, RunError
 from oddsaudit.base.files import digest, is_writable, write_atomically
+from oddsaudit.base.terminal import Status
 from oddsaudit.config.settings import Settings
 from oddsaudit.workflow.arguments import Launch
 from oddsaudit.workflow.plan import Plan
 from oddsaudit.workflow.start import plan_from
 from oddsaudit.workflow.watching import run_aloud, run_logged, tell_causes
+
+# Some mistakes in a rules file show only when it is solved or played.
+_REFUSED = f"returned non-zero exit status {Status.BAD_INPUT:d}."
 
 
 class Build(NamedTuple):
@@ -36,6 +40,8 @@ class Build(NamedTuple):
             raise RunError(f"{self.folder}: No space left on device")
         if self.log:
             tell_causes(self.log)
+            if _REFUSED in self.log.read_text(errors="replace"):
+                raise InputError(f"a job refused its input; see {self.log}")
         ending = f"was killed by signal {-self.status}" if self.status < 0 else "failed"
         raise RunError(f"Snakemake {ending}" + (f"; see {self.log}" if self.log else ""))
 

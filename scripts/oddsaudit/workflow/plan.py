@@ -14,9 +14,10 @@ from oddsaudit.agreement.checks import Subject
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.files import digest, read_sealed, source_names
 from oddsaudit.config.logs import log_entries
+from oddsaudit.config.rules_files import stems_in
 from oddsaudit.config.settings import Settings, locate, name_of
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import game_names
+from oddsaudit.model.registry import RULES_FILES, game_names
 from oddsaudit.selfcheck.design import SIZES
 from oddsaudit.simulation.blocks import Experiment, Purpose
 from oddsaudit.simulation.shards import split
@@ -104,8 +105,9 @@ class Plan:
             "alpha": of.family_alpha,
             "least_expected": of.least_expected,
         }
+        games = stems_in(of.config.sweeps)
         exact, played = _outputs(self.solutions), _outputs(chain(*shards.values()))
-        return make_task("test", "tests/{}.json", (), settings, exact=exact, shards=played)
+        return make_task("test", "tests/{}.json", games, settings, exact=exact, shards=played)
 
     @cached_property
     def _second_look(self) -> dict[str, Task]:
@@ -120,7 +122,8 @@ class Plan:
         tasks = list(chain(*shards.values()))
         settings = {**self.test.settings, "second_subjects": _described(shards)}
         inputs = {**self.test.inputs, "second_shards": _outputs(tasks)}
-        tasks.append(make_task("test", "second_looks/{}.json", (), settings, **inputs))
+        games = stems_in(self.settings.config.sweeps)
+        tasks.append(make_task("test", "second_looks/{}.json", games, settings, **inputs))
         return {task.output: task for task in tasks}
 
     @cached_property
@@ -132,7 +135,8 @@ class Plan:
             "alpha": float(self.settings.config.alpha),
             "formulas": self.settings.config.formulas,
         }
-        return make_task("audit", "audits/{}.json", game_names(), settings, claims=list(files))
+        games = [*game_names(), *stems_in(self.settings.config.claims, self.settings.config.formulas)]
+        return make_task("audit", "audits/{}.json", games, settings, claims=list(files))
 
     @cached_property
     def logs(self) -> list[Task]:
@@ -141,7 +145,8 @@ class Plan:
         for entry, name in zip(entries, source_names([e.file for e in entries]), strict=True):
             settings = {"entry": entry.model_dump() | {"file": name}, "alpha": float(config.alpha)}
             file = [locate(entry.file)]
-            tasks.append(make_task("check_log", "checks/{}.json", game_names(), settings, log=file))
+            games = [*game_names(), *stems_in([settings["entry"]])]
+            tasks.append(make_task("check_log", "checks/{}.json", games, settings, log=file))
         return tasks
 
     @cached_property
@@ -158,7 +163,8 @@ class Plan:
         size = self.settings.config.selfcheck
         common, output = {"size": size, "seed": self.settings.config.seed}, "selfcheck/{}.json"
         shares = (common | {"share": share} for share in SIZES[size].jobs)
-        return [make_task("play_selfcheck", output, game_names(), share) for share in shares]
+        games = [*game_names(), RULES_FILES]
+        return [make_task("play_selfcheck", output, games, share) for share in shares]
 
     @cached_property
     def render_selfcheck(self) -> Task:
@@ -183,7 +189,10 @@ class Plan:
             "versions": all_versions(),
             "tops_options": list(tops.values()),
         }
-        return make_task(job, f"bundles/{name}-{{}}.zip", game_names(), settings, **inputs, **more)
+        config = self.settings.config
+        games = [*game_names(), RULES_FILES] if more else [*game_names()]
+        games += stems_in(config.sweeps, config.claims, config.formulas, config.logs)
+        return make_task(job, f"bundles/{name}-{{}}.zip", games, settings, **inputs, **more)
 
 
 def _outputs(tasks: Iterable[Task]) -> list[str]:
@@ -196,12 +205,13 @@ def _described(shards: Mapping[Subject, list[Task]]) -> list[list[object]]:
 
 def _shards(experiment: Experiment, most: int = MOST_JOBS) -> Iterator[Task]:
     case, seconds = experiment.case, experiment.seconds
+    a_block = experiment.trials * case.params.nanoseconds() / 1e9 / len(experiment.blocks)
     streams = [experiment.seed, experiment.run, int(experiment.purpose)]
     common = {"case": case.identity, "trials": experiment.trials, "streams": streams}
     for blocks in split(experiment.blocks, min(most, _shard_count(seconds))):
         settings = common | {"blocks": [blocks.start, blocks.stop]}
         task = make_task("simulate", _case_file("shards", case), [case.game], settings)
-        yield replace(task, seconds=seconds * len(blocks) / len(experiment.blocks))
+        yield replace(task, seconds=a_block * len(blocks))
 
 
 def _shard_count(seconds: float) -> int:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oddsaudit.base.errors import InputError, Problems
-from oddsaudit.base.fields import explain, parse_whole, unknown, write
+from oddsaudit.base.fields import explain, parse_whole, write
 from oddsaudit.base.wording import listed
 from oddsaudit.claims.formulas.arithmetic import Exact
 from oddsaudit.claims.formulas.syntax import Expression, parse
 from oddsaudit.model.game import Case, Key
 from oddsaudit.model.ranges import parse_cases, parse_values
-from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.registry import check_metrics, open_game, parameters_of
 
 MOST_POINTS = 100_000
 
@@ -29,8 +29,9 @@ class Point(NamedTuple):
     @property
     def variables(self) -> dict[str, Exact]:
         params = self.case.params
-        names = (*type(params).model_fields, *params.OTHER_NAMES)
-        values = {name: getattr(params, name, None) for name in names} | {"seat": self.key.seat}
+        values = dict(params) | {name: getattr(params, name, None) for name in params.OTHER_NAMES}
+        values |= {name: Fraction(str(x)) for name, x in values.items() if isinstance(x, float)}
+        values["seat"] = self.key.seat
         return {name: x for name, x in values.items() if isinstance(x, int | Fraction)}
 
 
@@ -101,9 +102,8 @@ def make_formula(
     game: str, metric: str, text: str, params: Mapping[str, object], title: str = ""
 ) -> Formula:
     """`params` holds each parameter's values, and may hold those of `seat`. Raises InputError."""
-    metrics = [each.name for each in parameters_of(game).METRICS]
-    if metric not in metrics:
-        raise InputError(unknown("metric", metric, metrics))
+    game = open_game(game)
+    check_metrics(game, [metric])
     cases = parse_cases(game, {name: x for name, x in params.items() if name != "seat"})
     points = tuple(_points(cases, metric, params.get("seat")))
     if not points:

@@ -217,4 +217,4 @@ def _cause(error: SyntaxError, source: str) -> str:
 def _likeliest(letter: str, variables: Collection[str]) -> str:
     """Only for an example in a message."""
     usual = {"p": "pairs", "n": "players", "k": "seat"}.get(letter, "")
-    return usual if usual in variables else next(iter(variables))
+    return usual if usual in variables else next(iter(variables), "1")

@@ -37,22 +37,22 @@ class ValueTable:
         return len(self.heads) > 4 and any(len(case) > _SHORT_CASE for case, *_ in self.rows)
 
 
-def estimates_chapter(findings: Findings) -> Chapter:
-    games = dict.fromkeys(evidence.subject.case.game for evidence in findings.evidence)
+def estimates_chapter(findings: Findings, games: Sequence[str]) -> Chapter:
     context = {
-        "tables": [table for game in games for table in _tables(findings, game)],
+        "tables": [table for game in games for table in value_tables(findings, game)],
         "coverage": 1 - findings.settings.family_alpha,
-        "out_of_reach": list(findings.out_of_reach.items()),
+        "out_of_reach": [each for each in findings.out_of_reach.items() if each[0].game in games],
     }
     return Chapter("Values by case", "report/chapters/estimates.html.j2", context)
 
 
-def _tables(findings: Findings, game: str) -> Iterator[ValueTable]:
+def value_tables(findings: Findings, game: str) -> Iterator[ValueTable]:
     parameters, evidence = parameters_of(game), findings.evidence_of(game)
     tested = {check.key for each in evidence for check in each.subject.checks()}
-    whole_game = {m.title: Key(m.name) for m in parameters.METRICS if Key(m.name) in tested}
-    if whole_game:
-        yield _table(findings, parameters.TITLE, evidence, whole_game)
+    whole_game = [(m.title, Key(m.name)) for m in parameters.METRICS if Key(m.name) in tested]
+    for first in range(0, len(whole_game), _MOST_COLUMNS):
+        columns = dict(whole_game[first : first + _MOST_COLUMNS])
+        yield _table(findings, parameters.TITLE, evidence, columns)
     for metric in parameters.METRICS:
         seats = sorted(key.seat for key in tested if key.metric == metric.name and key.seat)
         if seats:

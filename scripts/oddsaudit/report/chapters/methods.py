@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from oddsaudit.config.loading import write_config
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
 from oddsaudit.stats import precision
@@ -20,6 +21,7 @@ def methods_chapter(findings: Findings) -> Chapter:
         "least_expected": settings.least_expected,
         "precision": precision,
         "own_margins": sorted({s.margin for s in settings.subjects if s.margin}),
+        "rules_files": [file for game in findings.games if (file := parameters_of(game).FILE)],
         "largest_residual": max(residuals, default=None),
     }
     return Chapter("Methods and limits", "report/chapters/methods.html.j2", context)

@@ -11,8 +11,10 @@ from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
 from oddsaudit.checking.result import Checked, roster_table, tests_table
 from oddsaudit.claims.formulas.outcome import Outcome
+from oddsaudit.config.rules_files import rename_rules
 from oddsaudit.config.settings import make_settings, name_of
 from oddsaudit.model import tables
+from oddsaudit.model.registry import rules_file_of
 from oddsaudit.reading.spins.reader import read_spins
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Chapter
@@ -57,7 +59,8 @@ def gather(
     tops_options: list[dict[str, Any]],
     **inputs: list[Path],
 ) -> Findings:
-    settings = make_settings(config)
+    # The config names its rules files without their folders, but the job has opened them.
+    settings = make_settings(rename_rules(config, lambda name: str(rules_file_of(Path(name).stem))))
     tested, audited = read_sealed(*inputs["tests"]), read_sealed(*inputs["audit"])
     evidence, out_of_reach = [], {}
     for subject, solved in zip(settings.subjects, inputs["exact"], strict=True):

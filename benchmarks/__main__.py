@@ -18,6 +18,7 @@ PARTS = (
     "logs",
     "mistakes",
     "storm",
+    "rules_files",
     "series",
     "pools",
 )

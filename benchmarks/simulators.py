@@ -3,19 +3,20 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from itertools import product
 from types import ModuleType
 from unittest import mock
 
 import numpy as np
 
-from benchmarks import plain_duel, straightforward
+from benchmarks import straightforward
 from benchmarks.measuring import Row, cpu_seconds
 from oddsaudit.base.compiled import kernel
 from oddsaudit.games.dreidel.simulator import fair_top
 from oddsaudit.games.old_maid.simulator import duel
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import load_part, parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.simulation.words import Bits, bits_from, fill
 
@@ -62,7 +63,7 @@ def measure() -> Iterator[Row]:
 
 def plain_player(case: Case) -> Player:
     is_duel = case.game == "old_maid" and case.params.uses_only({"pairs"})
-    plain = plain_duel if is_duel else load_part(case.game, "plain")
+    plain = import_module(f"benchmarks.plain.{'duel' if is_duel else case.game}")
     return partial(plain.simulate, case.params, rng=random.Random(1))
 
 

@@ -1,8 +1,7 @@
-"""One suite for every simulator and plain player."""
+"""One suite for every simulator, and for the benchmarks' baselines."""
 
 import json
 import os
-import random
 import subprocess
 import sys
 
@@ -10,11 +9,12 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency, norm
 
+from benchmarks.simulators import plain_player
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.games.dreidel.simulator import any_top, fair_top
 from oddsaudit.games.old_maid.simulator import circle, duel, real_deck
-from oddsaudit.model.registry import load_part, parse_identity
+from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.simulation.estimates import sample_sd
 from oddsaudit.theory.solving import solve
@@ -42,8 +42,8 @@ CASES = [
 ]
 
 
-def verdicts(case, tally, alpha=ALPHA):
-    evidence = Evidence(Subject(case, tally.games), solve(case), tally)
+def verdicts(case, tally, alpha=ALPHA, solution=None):
+    evidence = Evidence(Subject(case, tally.games), solution or solve(case), tally)
     return judge_family([evidence], alpha)
 
 
@@ -57,9 +57,9 @@ def test_the_compiled_simulator_matches_the_solver(name):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_plain_player_matches_the_solver(name):
+def test_the_benchmarks_plain_loop_matches_the_solver(name):
     case = parse_identity(name)
-    tally = load_part(case.game, "plain").simulate(case.params, 5000, random.Random(1))
+    tally = plain_player(case)(5000)
     assert set(verdicts(case, tally)["verdict"]) <= {"agrees", "inconclusive"}
 
 

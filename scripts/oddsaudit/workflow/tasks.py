@@ -62,8 +62,8 @@ def make_task(
     files = [*rules, *(file for some in inputs.values() for file in some)]
     names = [files_hash([file]) if isinstance(file, Path) else file for file in files]
     given = {name: [str(f)] for name, f in zip(names, files, strict=True) if isinstance(f, Path)}
-    path = f"results/{output.format(digest([settings, names, code, libraries])[:12])}"
-    return Task(job, path, settings, inputs, {code: sources} | given, list(map(str, rules)))
+    named = f"results/{output.format(digest([settings, names, code, libraries])[:12])}"
+    return Task(job, named, settings, inputs, {code: sources} | given, list(map(str, rules)))
 
 
 @cache

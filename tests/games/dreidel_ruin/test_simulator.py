@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from oddsaudit.games.dreidel_ruin import plain, simulator
+from benchmarks.plain import dreidel_ruin as plain
+from oddsaudit.games.dreidel_ruin import simulator
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.simulator import play, spinning
 from oddsaudit.games.dreidel_ruin.solver import solve

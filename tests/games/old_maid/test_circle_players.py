@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
+from benchmarks.plain import old_maid as plain
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.old_maid import plain, simulator
+from oddsaudit.games.old_maid import simulator
 from oddsaudit.games.old_maid.parameters import MAX_PAIRS, Parameters
 from oddsaudit.games.old_maid.simulator import circle as compiled
 from oddsaudit.model.game import Case, Key

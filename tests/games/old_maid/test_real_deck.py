@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from benchmarks.plain import old_maid as plain
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.old_maid import plain
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.games.old_maid.simulator import real_deck
 from oddsaudit.games.old_maid.simulator.outcomes import ROWS

@@ -1,13 +1,11 @@
 """Which rules go together, and that all engines play every combination alike."""
 
-import random
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.games.old_maid import plain, simulator, solver
+from oddsaudit.games.old_maid import simulator, solver
 from oddsaudit.games.old_maid.simulator import circle
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import parse_case
@@ -18,11 +16,10 @@ from tests.games.test_engines import verdicts
 
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(solvable_games())
-def test_the_simulators_and_the_plain_player_match_the_solver_under_any_rules(params):
+def test_the_simulators_match_the_solver_under_any_rules(params):
     for tally in (
         simulator.simulate(params, 50_000, np.random.default_rng(1)),
         circle.simulate(params, 10_000, np.random.default_rng(2)),
-        plain.simulate(params, 500, random.Random(3)),
     ):
         table = verdicts(Case("old_maid", params), tally, alpha=1e-5)
         assert set(table["verdict"]) <= {"agrees", "inconclusive"}

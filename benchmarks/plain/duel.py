@@ -2,8 +2,8 @@
 
 import random
 
+from benchmarks.plain.old_maid import MAID, Outcome, deal, new_deck, take, tally
 from oddsaudit.games.old_maid.parameters import Parameters
-from oddsaudit.games.old_maid.plain import MAID, Outcome, deal, new_deck, take, tally
 from oddsaudit.simulation.tally import Tally
 
 FIRST, DEALER = 0, 1

@@ -1,4 +1,4 @@
-"""Dreidel as one would first write it: the readable check, and the baseline."""
+"""Dreidel as one would first write it."""
 
 import random
 from collections import Counter

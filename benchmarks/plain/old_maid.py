@@ -1,4 +1,4 @@
-"""Old Maid as one would first write it: the readable check, and the baseline."""
+"""Old Maid as one would first write it."""
 
 import random
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Dreidel to the last coin in plain Python: the rules at a glance, and the benchmarks' baseline."""
+"""Dreidel to the last coin in plain Python."""
 
 import random
 from collections import Counter

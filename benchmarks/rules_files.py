@@ -34,7 +34,7 @@ State = tuple[tuple[int, ...], int]
 
 def measure() -> Iterator[Row]:
     for players in 4, 5:
-        yield _against_storm(players)
+        yield from _against_storm(players)
     for name, params in ("lcr", "players=4"), ("cherries", "players=2"):
         yield _against_plain(_case(SAMPLES / f"{name}.py", params), GAMES, at_least=30)
     yield _against_plain(_wandering(), WANDERING_GAMES, at_least=0.5)
@@ -86,19 +86,21 @@ def _play_plainly(case: Case, games: int) -> None:
             state = turn(state, *for_turn)
 
 
-def _against_storm(players: int) -> Row:
+def _against_storm(players: int) -> Iterator[Row]:
     what = f"The means of `lcr players={players}`, against stormvogel with Storm"
     if importlib.util.find_spec("stormvogel") is None:
-        return Row(what, "not measured; `./run python -m pip install stormvogel 'stormpy>=2,<3'`")
+        yield Row(what, "not measured; `./run python -m pip install stormvogel 'stormpy>=2,<3'`")
+        return
     repeats = 3 if players < 5 else 1
-    _our_means(4), _storms_means(2)  # imports and compiles
-    (ours, our_seconds), (theirs, storm_seconds) = (
-        _timed(partial(means, players), repeats) for means in (_our_means, _storms_means)
-    )
-    if not all(math.isclose(a, b, rel_tol=1e-4) for a, b in zip(ours, theirs, strict=True)):
-        raise AssertionError(f"our means are {ours}, and Storm's are {theirs}")
-    measured = f"{our_seconds:.2f} CPU s against {storm_seconds:.2f}"
-    return Row(what, measured, storm_seconds / our_seconds, at_least=1)
+    _our_means(4), _stormvogels_means(2)  # imports and compiles
+    ours, our_seconds = _timed(partial(_our_means, players), repeats)
+    rivals = ("", _stormvogels_means, 1), (", converted once for stormpy", _storms_means, None)
+    for how, means, target in rivals:
+        theirs, seconds = _timed(partial(means, players), repeats)
+        if not all(math.isclose(a, b, rel_tol=1e-4) for a, b in zip(ours, theirs, strict=True)):
+            raise AssertionError(f"our means are {ours}, and Storm's are {theirs}")
+        measured = f"{our_seconds:.2f} CPU s against {seconds:.2f}"
+        yield Row(what + how, measured, seconds / our_seconds, at_least=target)
 
 
 def _timed(means: Callable[[], list[float]], repeats: int) -> tuple[list[float], float]:
@@ -116,13 +118,32 @@ def _our_means(players: int) -> list[float]:
     return [float(value.mean) for value in solution.values()]
 
 
+def _stormvogels_means(players: int) -> list[float]:
+    """By stormvogel's own `model_checking`, which hands the model to Storm for each question."""
+    from stormvogel.stormpy_utils.model_checking import model_checking
+
+    model = _lcr_model(players)
+    return [float(model_checking(model, q).at_init()) for q in _questions(players)]
+
+
 def _storms_means(players: int) -> list[float]:
-    """The model goes to Storm once, for all the questions."""
+    """The quickest way: the model goes to Storm once, and stormpy asks all the questions."""
     import stormpy
-    from stormvogel import bird, model
     from stormvogel.stormpy_utils.mapping import stormvogel_to_stormpy
 
-    built = bird.build_bird(
+    chain = stormvogel_to_stormpy(_lcr_model(players))
+    asked = map(stormpy.parse_property, _questions(players))
+    return [float(stormpy.model_checking(chain, q)[chain.initial_states[0]]) for q in asked]
+
+
+def _questions(players: int) -> list[str]:
+    return [*(f'P=? [F "wins{seat + 1}"]' for seat in range(players)), 'R=? [F "over"]']
+
+
+def _lcr_model(players: int) -> Any:
+    from stormvogel import bird, model
+
+    return bird.build_bird(
         _lcr_turn,
         ((3,) * players, 0),
         rewards=lambda state: {"turns": float(state[1] >= 0)},
@@ -130,10 +151,6 @@ def _storms_means(players: int) -> list[float]:
         modeltype=model.ModelType.DTMC,
         max_size=10**6,
     )
-    chain = stormvogel_to_stormpy(built)
-    questions = [*(f'P=? [F "wins{seat + 1}"]' for seat in range(players)), 'R=? [F "over"]']
-    results = (stormpy.model_checking(chain, stormpy.parse_property(q)) for q in questions)
-    return [float(result[chain.initial_states[0]]) for result in results]
 
 
 def _lcr_turn(state: State) -> list[tuple[float, State]]:

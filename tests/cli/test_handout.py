@@ -70,7 +70,7 @@ def test_the_long_table_keeps_its_columns():
         (["--metric", "winings"], "did you mean 'winnings'?"),
         (["--digits", "-1"], "digits must be a whole number from 0 to 30"),
         (["stop_after=2", "--metric", "spins"], "has none of the listed metrics"),
-        (["--metric", "winnings", "--summary", "median"], "none of the listed metrics has"),
+        (["--metric", "spins,winnings", "--summary", "median"], "winnings has none of these"),
     ],
 )
 def test_a_wrong_request_is_refused(words, cause):

@@ -86,6 +86,8 @@ def test_bad_input_uses_no_number_and_changes_no_file(series):
         (["--close-alarms", "mended"], "has no open pooled alarm"),
         (["--close-alarms", " "], "needs a reason"),
         (["--close-alarms", "mended", "--replay", "1"], "neither --start nor --replay"),
+        (["--cores", "1", "mine.yaml"], "--configfile mine.yaml"),
+        (["--config", "sweeps=[{game: dreidel, params: {players: 2}, trials: 10,000}]"], "'000'"),
         (["--cores", "1", "audit"], "takes no target"),
         (["--replay", "2"], "there is no run 2"),
         (["--replay", "1", "--start"], "not both"),

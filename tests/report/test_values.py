@@ -17,7 +17,8 @@ from tests.project import pdf_pages
 from tests.report.building import findings_of
 
 DOCUMENT = r"""\documentclass{article}\input{values.tex}\begin{document}
-Chance \oddsaudit{KEY}, seed \oddsaudit{build.seed}, \edef\x{\oddsaudit{build.games}}games \x.
+Chance \oddsaudit{KEY}, seed \oddsaudit{build.seed},
+\def\b{build}\edef\x{\oddsaudit{\b.games}}games \x.
 \end{document}"""
 DEALER = "old_maid.pairs_2.dealer_wins"
 
@@ -63,13 +64,14 @@ def test_each_number_has_its_exact_value_estimate_and_an_interval_rounded_outwar
         "low": f"{low - 0.0005:.3f}",
         "high": f"{high + 0.0005:.3f}",
         "games": "1000",
+        "test": "binomial",
         "verdict": "inconclusive",
     }
     second_seat = values["dreidel"]["players_2"]["winnings"]["seat_2"]
     assert (second_seat["exact"], second_seat["fraction"]) == ("0.857143", "6/7")
     unsolved = values["old_maid"]["deck_joker-players_6"]["turns"]
     assert (list(unsolved), unsolved["verdict"]) == (
-        ["estimate", "games", "verdict"],
+        ["estimate", "games", "test", "verdict"],
         "no exact value",
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from oddsaudit.base.errors import InputError
-from oddsaudit.model.registry import is_rules_file
+from oddsaudit.base.errors import InputError, Problems
+from oddsaudit.model.registry import is_rules_file, open_game
 
 _KEYS = "sweeps", "claims", "logs", "formulas"
 
@@ -28,13 +28,16 @@ def rename_rules(config: Mapping[str, Any], rename: Callable[[str], str]) -> dic
     return {**config} | {key: list(map(renamed, config[key])) for key in keys}
 
 
-def check_stems(config: Mapping[str, Any]) -> None:
-    """Tables name a game by its file's stem, so no two files may share one."""
+def open_rules(config: Mapping[str, Any]) -> None:
+    """Runs each. Tables name a game by its file's stem, so no two files may share one."""
     paths: dict[str, Path] = {}
-    for name in (name for key in _KEYS for name in rules_named_in(config.get(key))):
+    problems = Problems()
+    for name in dict.fromkeys(name for key in _KEYS for name in rules_named_in(config.get(key))):
         path = Path(name).expanduser().resolve()
-        if (other := paths.setdefault(Path(name).stem, path)) != path:
-            raise InputError(f"{other} and {path} would both be the game {path.stem}; rename one")
+        with problems.caught():
+            if (other := paths.setdefault(open_game(name), path)) != path:
+                raise InputError(f"{other} and {path} would be one game in the tables; rename one")
+    problems.raise_any()
 
 
 def _listed(entries: object) -> Iterable[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -13,7 +13,7 @@ from oddsaudit.agreement.checks import Subject, alpha_of_each
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import amount, explain, parse_number, whole, write
 from oddsaudit.model.game import Case, Key, Kind
-from oddsaudit.model.ranges import steps
+from oddsaudit.model.ranges import parse_values, steps
 from oddsaudit.model.registry import check_metrics, make_case, open_game
 from oddsaudit.simulation.blocks import MAX_TRIALS
 from oddsaudit.stats.precision import games_for_margin, games_for_rare_event
@@ -45,7 +45,7 @@ class Swept:
 
 def swept_cases(given: Mapping[str, object]) -> Swept:
     """For a sweep that `expand_sweeps` has accepted."""
-    sweep = Sweep.model_validate({key: value for key, value in given.items() if value is not None})
+    sweep = Sweep.model_validate(_stated(given))
     axes = {name: dict.fromkeys(map(write, _values(each))) for name, each in sweep.params.items()}
     varied = [name for name, values in axes.items() if len(values) > 1]
     combinations = product(*map(_values, sweep.params.values()))
@@ -80,7 +80,7 @@ def meet_margins(subjects: Sequence[Subject], alpha: float) -> list[Subject]:
 def _expand(given: object, trials: int | None) -> list[Subject]:
     if not isinstance(given, dict):
         raise InputError("a sweep holds the keys game, params and trials")
-    given = {key: value for key, value in given.items() if value is not None}
+    given = _stated(given)
     problems, cases = Problems(), []
     try:
         sweep = Sweep.model_validate(given)
@@ -99,6 +99,13 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
     games = trials or sweep.trials or _TO_BE_WORKED_OUT
     margin = None if sweep.margin is None else float(sweep.margin)
     return [Subject(case, games, sweep.metrics, margin) for case in cases]
+
+
+def _stated(given: Mapping[str, object]) -> dict[str, Any]:
+    """Without our keys that are empty. In `{trials: 10,000}`, the key 000 must not go unnoticed."""
+    return {
+        k: value for k, value in given.items() if value is not None or k not in Sweep.model_fields
+    }
 
 
 def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Case]:
@@ -120,9 +127,9 @@ def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Cas
 
 
 def _values(given: object) -> Iterable[object]:
-    """One value, a range, or a list of either."""
+    """One value, a range, or a list of either; also as a command takes them, such as 2..4."""
     if not isinstance(given, list):
-        return _range(given) if isinstance(given, dict) else [given]
+        return _range(given) if isinstance(given, dict) else parse_values(given)
     if not given:
         raise ValueError("is an empty list")
     return (value for item in given for value in _values(item))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import chdir, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -85,14 +86,16 @@ def _with_copies(config: dict[str, Any], recorded: Mapping[str, Any]) -> dict[st
     """The config with the history's copy in place of each file that is gone, found by its name."""
     copies = defaultdict(list)
 
+    @cache
     def note(copy: str) -> str:
         copies[Path(copy).name].append(copy)
         return copy
 
+    @cache  # several entries may name one rules file
     def find(name: str) -> str:
         namesakes = copies[Path(name).name]
-        copy = namesakes.pop(0) if namesakes else None
-        if copy is None or locate(name).exists():
+        copy = namesakes.pop(0) if namesakes else name
+        if copy == name or locate(name).exists():
             return name
         say(f"warning: {name} is gone, so this run reads the history's copy")
         return copy

@@ -44,5 +44,5 @@ def replay(history: History, launch: Launch, original: Run) -> Replay:
 def past_run(history: History, number: int) -> Run:
     run = history.run(number)
     if not run.config:
-        raise InputError(f"the record of run {number} is lost, so it cannot be replayed")
+        raise InputError(f"the config of run {number} is lost, so it cannot be replayed")
     return run

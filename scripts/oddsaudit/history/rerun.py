@@ -4,6 +4,7 @@ Only this process publishes and records, and only while it holds the history's l
 last, so a kill at any earlier point leaves the run interrupted and its findings to the next one.
 """
 
+from contextlib import chdir
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -40,7 +41,7 @@ def rerun(
     output = launch.folder / settings.output
     _check_places(history, launch, output)
     with history.locked():
-        settings = _numbered(history, settings, start)
+        settings = _numbered(history, launch, settings, start)
         run = _opening_record(settings)
         if reason is not None:
             run = run.model_copy(update=_closing(history, reason))
@@ -81,16 +82,18 @@ def next_run(history: History, launch: Launch, start: bool) -> tuple[Launch, Set
             "not spend more; lower it, or begin a new series in another folder"
         )
     problems.raise_any()
-    return launch, Plan(_numbered(history, settings, start)).settings  # it refuses too many jobs
+    numbered = _numbered(history, launch, settings, start)
+    return launch, Plan(numbered).settings  # it refuses too many jobs
 
 
-def _numbered(history: History, settings: Settings, start: bool) -> Settings:
+def _numbered(history: History, launch: Launch, settings: Settings, start: bool) -> Settings:
     if start:
         history.check_unused()
     number = 1 if start else history.next_number()
     if settings.config.run == number:
         return settings
-    return make_settings(settings.to_json() | {"run": number})
+    with chdir(launch.folder):
+        return make_settings(settings.to_json() | {"run": number})
 
 
 def _check_places(history: History, launch: Launch, output: Path) -> None:

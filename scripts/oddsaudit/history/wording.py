@@ -62,7 +62,7 @@ def show_run(run: Run) -> Iterator[str]:
     if run.closed_alarms:
         yield f"Alarms closed, for the reason “{run.reason_for_closing}”:"
         yield from (f"  {alarm}" for alarm in run.closed_alarms)
-    if run.status.is_finished:
+    if run.status.is_finished and "changes" in run.model_fields_set:  # or it was damaged
         yield "Changes since the runs before it:" + ("" if run.changes else " none")
         yield from (f"  {change}" for change in run.changes)
 

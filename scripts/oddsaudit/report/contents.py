@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from oddsaudit.claims.outcome import Audit
 from oddsaudit.config.settings import name_of
-from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.model.registry import game_names, has_part, load_part, parameters_of
 from oddsaudit.published import ARTICLES, SOURCES
 from oddsaudit.report import style
 from oddsaudit.report.chapters.agreement import agreement_chapter
@@ -56,6 +56,7 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     html = render_html(
         "report/templates/report.html.j2",
         title=findings.settings.config.title,
+        subtitle=_subtitle(findings),
         findings=answers,
         chapters=chapters,
         panels=list(zip(ascii_lowercase, panels, strict=False)),
@@ -63,6 +64,14 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     )
     drawings = [drawing for chapter in chapters for drawing in chapter.drawings] + sweep_files
     return Report(html, [headline, *drawings] if headline else drawings)
+
+
+def _subtitle(findings: Findings) -> str:
+    is_shared = any(parameters_of(game).FILE for game in findings.games)
+    simulation = "a simulation" if is_shared else "an independent simulation"
+    if len(findings.tables["audit"]):
+        return f"Published numbers, held against exact values from the rules and {simulation}"
+    return f"Exact values from the rules, held against {simulation}"
 
 
 def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawing]]:

@@ -29,13 +29,13 @@ _SPELLED = str.maketrans({".": "p", "/": "over", "+": "plus", "-": "minus"})
 
 _TEX_MACRO = r"""% The numbers of an oddsaudit build. \input this file, then write \oddsaudit{KEY}.
 \gdef\oddsaudit#1{%
-  \ifcsname oddsaudit:\detokenize{#1}\endcsname
-    \csname oddsaudit:\detokenize{#1}\endcsname
+  \ifcsname oddsaudit.#1\endcsname
+    \csname oddsaudit.#1\endcsname
   \else
     \errmessage{oddsaudit: values.tex has no key \detokenize{#1}}%
   \fi}%
 \begingroup
-\def\value#1#2{\expandafter\gdef\csname oddsaudit:\detokenize{#1}\endcsname{#2}}%
+\def\value#1#2{\expandafter\gdef\csname oddsaudit.\detokenize{#1}\endcsname{#2}}%
 """
 
 
@@ -88,6 +88,7 @@ def _parts(test: TestRow, exact: Number | None) -> Iterator[tuple[str, str]]:
         yield "low", _rounded(low, decimals, math.floor)
         yield "high", _rounded(high, decimals, math.ceil)
     yield "games", str(test["trials"])
+    yield "test", test["test"]
     yield "verdict", test["verdict"].replace("_", " ")
 
 

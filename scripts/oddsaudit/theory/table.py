@@ -69,8 +69,9 @@ def _wanted(case: Case, summaries: Sequence[Summary], metrics: Collection[str]) 
     if not summaries:
         return Wanted(names) if metrics else EVERYTHING
     check_summaries(case, summaries)
-    if not (summable := names & {metric.name for metric, _, _ in summarised(case, summaries)}):
-        raise InputError(f"none of the listed metrics has the summary {summaries[0].name}")
+    summable = names & {metric.name for metric, _, _ in summarised(case, summaries)}
+    if metrics and summable != names:
+        raise InputError(f"{min(names - summable)} has none of these summaries; add --summary mean")
     return Wanted(
         metrics=summable,
         spread=Summary("sd") in summaries,

@@ -93,6 +93,8 @@ def read_arguments(words: Sequence[str]) -> Launch:
     defaults = ["--snakefile", str(SNAKEFILE), "--workflow-profile", "profiles/default"]
     arguments = list(map(_shipped_if_absent, [*defaults, *words]))
     options = _parse(arguments)
+    if configs := [name for name in options.targets if name.endswith((".yaml", ".yml"))]:
+        raise InputError(f"a config file is named with its option: --configfile {configs[0]}")
     if not (options.cores or options.jobs) and options.executor in (None, "local", "touch"):
         arguments = ["--cores", "all", *arguments]
     files = tuple(Path(_shipped_if_absent(str(f))).absolute() for f in options.configfile or ())

@@ -135,7 +135,10 @@ class Plan:
             "alpha": float(self.settings.config.alpha),
             "formulas": self.settings.config.formulas,
         }
-        games = [*game_names(), *stems_in(self.settings.config.claims, self.settings.config.formulas)]
+        games = [
+            *game_names(),
+            *stems_in(self.settings.config.claims, self.settings.config.formulas),
+        ]
         return make_task("audit", "audits/{}.json", games, settings, claims=list(files))
 
     @cached_property

@@ -80,7 +80,9 @@ def _in_simulator(*replacement: Any) -> dict[str, Any]:
     return {"simulator": partial(_simulate, partial(patch.object, *replacement))}
 
 
-_CLASSES_IGNORED = referee, "key_of", lambda state: state
+def _state_itself(state: object) -> object:
+    return state
+
 
 BUGS = (
     _bug(70, "rules_control", "No bug (control)", is_control=True),
@@ -94,7 +96,7 @@ BUGS = (
         72,
         "solver_ignores_classes",
         "The solver takes equal states of two classes for one",
-        **_in_solver(*_CLASSES_IGNORED),
+        **_in_solver(ways, "key_of", _state_itself),
     ),
     _bug(
         73,
@@ -106,7 +108,7 @@ BUGS = (
         74,
         "table_ignores_classes",
         "The kernel's table takes equal states of two classes for one",
-        **_in_simulator(*_CLASSES_IGNORED),
+        **_in_simulator(referee, "key_of", _state_itself),
     ),
     _bug(
         75,

@@ -4,8 +4,9 @@ import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from numbers import Integral, Real
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -61,6 +62,14 @@ class Rules:
         )
 
 
+class _Bound(NamedTuple):
+    """A function with its arguments, of which the one at `place` is for the state."""
+
+    function: Callable[..., Any]
+    arguments: list[object]
+    place: int
+
+
 class Referee:
     """Binds a case's functions to one `rng`. After each call, `scores` has what it scored."""
 
@@ -72,31 +81,36 @@ class Referee:
         rng._shared_lists = {id(each) for each in vars(module).values() if isinstance(each, list)}
         given = {**dict(rules.values), "rng": rng, "score": self._score, "state": None}
         self._start = _bound(module.start, given)
-        self._turn = _bound(module.turn, given) if hasattr(module, "turn") else None
+        if hasattr(module, "turn"):
+            self._turn = _bound(module.turn, given)
+        else:
+            self._start = self._turn = _Bound(partial(_whole_game, self._start), [None], 0)
 
     def call(self, state: object) -> Any:
         """The next state, or None if the game is over."""
         self.scores.clear()
+        function, arguments, place = self._start if state is OPENING else self._turn
+        arguments[place] = state
         try:
-            if state is not OPENING:
-                return self._turn(state)  # type: ignore[misc]
-            first = self._start(None)
+            return function(*arguments)
         except FAULTS as error:
-            raise self.rules.script.refusal(error, self.rules.where(state)) from None
-        if first is not None and self._turn is None:
-            raise self.rules.refusal(
-                state,
-                f"start returns {in_words(first)}, but there is no `def turn(state, ...)` to go on "
-                "with. Add one, or give the result to score(...) and return None",
-            )
-        return first
+            raise self.refusal(error, state) from None
+
+    def prepared(self, state: object) -> Callable[[], Any]:
+        """The bare call, for a loop that itself clears `scores` and turns faults into refusals."""
+        function, arguments, place = self._start if state is OPENING else self._turn
+        arguments[place] = state
+        return partial(function, *arguments)
+
+    def refusal(self, error: BaseException, state: object) -> InputError:
+        return self.rules.script.refusal(error, self.rules.where(state))
 
     def key_after(self, state: object, following: object) -> Hashable:
         """The key of the state that a call in `state` returned."""
         try:
             return key_of(following)
         except FAULTS as error:
-            raise self.rules.script.refusal(error, self.rules.where(state)) from None
+            raise self.refusal(error, state) from None
 
     def _score(self, metric: str, amount: Any = 1, seat: int | None = None) -> None:
         try:
@@ -142,19 +156,28 @@ class Referee:
         return f"seats count from 1 to {len(seats)}, not {quote(seat)}; write seat=index + 1"
 
 
-def _bound(function: Callable[..., Any], given: dict[str, object]) -> Callable[[object], Any]:
-    """`function` with all its arguments in place but the state. Keywords would be slower."""
+def _bound(function: Callable[..., Any], given: dict[str, object]) -> _Bound:
+    """Arguments go by place where they can, which is the quickest."""
     wanted = inspect.signature(function).parameters
     by_name = {name: given[name] for name, each in wanted.items() if each.kind is each.KEYWORD_ONLY}
     names = [name for name in wanted if name not in by_name]
     by_place = [given[name] for name in names]
-    if "state" not in names:
-        stated = "state" in by_name
-        return lambda state: function(*by_place, **by_name | ({"state": state} if stated else {}))
-    place = names.index("state")
+    if "state" in names and not by_name:
+        return _Bound(function, by_place, names.index("state"))
+    if "state" not in wanted:
+        return _Bound(lambda _: function(*by_place, **by_name), [None], 0)
 
-    def call(state: object) -> Any:
-        by_place[place] = state
-        return function(*by_place, **by_name)
+    def with_state(state: object) -> Any:
+        now = given | {"state": state}
+        return function(*(now[name] for name in names), **{name: now[name] for name in by_name})
 
-    return call
+    return _Bound(with_state, [None], 0)
+
+
+def _whole_game(start: _Bound, _state: object) -> None:
+    """For a file without `turn`."""
+    if (first := start.function(*start.arguments)) is not None:
+        raise MisuseError(
+            f"start returns {in_words(first)}, but there is no `def turn(state, ...)` to go on "
+            "with. Add one, or give the result to score(...) and return None"
+        )

@@ -59,7 +59,9 @@ class Rng(ABC):
         return [population[self._weigh(population, checked)] for _ in range(k)]
 
     def randint(self, a: int, b: int) -> int:
-        return self.randrange(a, operator.index(b) + 1)
+        if not (type(a) is type(b) is int and a <= b):
+            return self.randrange(a, operator.index(b) + 1)
+        return a + self._below(b - a + 1)
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         numbers = range(start) if stop is None else range(start, stop, step)

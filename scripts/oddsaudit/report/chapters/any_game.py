@@ -7,7 +7,7 @@ from oddsaudit.base.wording import counted, listed, significant
 from oddsaudit.model.game import Case, Kind, Metric
 from oddsaudit.model.registry import parameters_of
 from oddsaudit.report.chapters.estimates import value_tables
-from oddsaudit.report.chapters.sweeps import SweepFigures
+from oddsaudit.report.chapters.sweeps import SweepFigures, sweeps_context
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.report.findings import Findings
 from oddsaudit.report.known import Known
@@ -30,10 +30,9 @@ def game_chapter(findings: Findings, game: str, figures: SweepFigures) -> Chapte
         "verdicts": Counter(row["verdict"] for row in tests if row["test"] not in BATCH_TESTS),
         "is_dependent": any(row["test"] in BATCH_TESTS for row in tests),
         "cut": RESTS_ON_A_CUT if is_cut else None,
-        "figures": figures.shown,
         "tables": list(value_tables(findings, game)),
         "out_of_reach": [each for each in findings.out_of_reach.items() if each[0].game == game],
-        "coverage": 1 - findings.settings.family_alpha,
+        **sweeps_context(findings, game, figures),
     }
     template = "report/chapters/any_game.html.j2"
     return Chapter(parameters.TITLE, template, context, [_answer(findings, cases)])

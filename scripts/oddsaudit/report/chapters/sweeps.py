@@ -44,9 +44,16 @@ def sweep_figures(findings: Findings, game: str, plotted: Set[tuple[Case, str]])
 
 
 def sweeps_chapter(findings: Findings, game: str, figures: SweepFigures) -> Chapter:
-    context = {"figures": figures.shown, "coverage": 1 - findings.settings.family_alpha}
     title = f"{parameters_of(game).TITLE}: the sweeps"
-    return Chapter(title, "report/chapters/sweeps.html.j2", context)
+    return Chapter(title, "report/chapters/sweeps.html.j2", sweeps_context(findings, game, figures))
+
+
+def sweeps_context(findings: Findings, game: str, figures: SweepFigures) -> dict[str, object]:
+    return {
+        "figures": figures.shown,
+        "coverage": 1 - findings.settings.family_alpha,
+        "is_rough": any((t["game"], t["test"]) == (game, "chebyshev") for t in findings.tests),
+    }
 
 
 def _is_plotted(

@@ -20,7 +20,7 @@ from oddsaudit.games.rules_file.trial import ENDLESS_CALL, MOST_DRAWS
 STRIDE = 0x9E3779B97F4A7C15
 BITS = 53
 WIDEST = 1024  # a draw among more takes several words, and is never remembered
-_FIRST_WORDS, _MORE_WORDS = 16, 128
+_FIRST_WORDS, _MORE_WORDS = 16, 48
 
 
 @step

@@ -11,9 +11,10 @@ from oddsaudit.games.rules_file.simulator.table import OPENING_SLOT, OVER, Confl
 from oddsaudit.model.game import Kind
 from oddsaudit.simulation.tally import Sums, Tally, from_outcomes
 
-# Learning a run costs several calls in plain Python. So many runs are learnt on trust; more are
-# earned by the calls that the table serves, and a few by those that it does not.
-ON_TRUST, _FOR_A_SERVED_CALL, _FOR_A_PLAYED_CALL = 30_000, 1 / 3, 1 / 50
+# Learning a run costs about ten calls in plain Python, and pays only if the run comes again. So it
+# takes credit. A run that leads back to a known state earns some, as it shows that states repeat.
+ON_TRUST = 30_000
+_FOR_A_RETURN, _FOR_A_SERVED_CALL, _FOR_A_PLAYED_CALL = 1.25, 1 / 25, 1 / 200
 
 
 class Player:
@@ -60,14 +61,16 @@ class Player:
     def _learn(self, number: int, position: int) -> int:
         """Makes the call of this state, and returns the next one's number."""
         table, teacher, state = self._table, self._teacher, self._table.states[number]
-        self._credit -= 1
+        known_states = len(table.states)
         self._recording._seek(position)
         following = teacher.call(state)
         after = table.number_of(teacher.key_after(state, following), following)
         try:
-            table.learn(number, self._recording._draws, tuple(teacher.scores), after)
+            is_learnt = table.learn(number, self._recording._draws, tuple(teacher.scores), after)
         except ConflictError:
             self._rules.refuse_as_impure(state)
+        returns = is_learnt and after != OVER and len(table.states) == known_states
+        self._credit += returns * _FOR_A_RETURN - 1
         return after
 
     def _finish(self, state: object, position: int, turns: int, totals: list[float]) -> int:

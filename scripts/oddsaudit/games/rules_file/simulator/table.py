@@ -67,13 +67,13 @@ class Table:
             self.states[number] = state
         return number
 
-    def learn(self, number: int, draws: Sequence[Draw], scores: Scores, following: int) -> None:
-        """Notes one run of a state's call, unless that has too many to be met again."""
+    def learn(self, number: int, draws: Sequence[Draw], scores: Scores, following: int) -> bool:
+        """Notes one run of a state's call. False if that has too many to be worth it."""
         counts = [draw.count for draw in draws]
         if len(draws) + len(scores) > WIDEST or max(counts, default=0) > WIDEST:
-            return
+            return False
         if math.prod(counts) > _MOST_RUNS:
-            return
+            return False
         places: Sequence[int] = [number]
         for count, drawn, cuts in draws:
             shape = count if cuts is None else self._shape_of(cuts)
@@ -86,6 +86,7 @@ class Table:
             self._write(places, word)
             places = [(word & LOW_HALF) + index for index in drawn]
         self._write(places, -1 - (self._place_of(scores) << 32 | following))
+        return True
 
     def _write(self, places: Sequence[int], word: int) -> None:
         if self._slots[places[0]] not in (0, word):

@@ -18,7 +18,7 @@ class Chain:
     moves: Moves
     scored: Indexes  # for each move, its place in `scores`
     scores: Sequence[Scores]
-    fractions: Sequence[Fraction] | None  # the moves' chances, if they are exact and few
+    ratios: Sequence[tuple[int, int]] | None  # the moves' chances, if they are exact and few
     unexplored: Indexes  # states that have no moves yet; none, unless the chain is cut
 
     def rewards(self, index: int) -> Numbers:
@@ -38,6 +38,7 @@ class Chain:
     @cached_property
     def in_fractions(self) -> "Chain":
         """Raises TooDearError, as its equations may."""
-        if self.fractions is None or len(self.unexplored):
+        if self.ratios is None or len(self.unexplored):
             raise TooDearError
-        return replace(self, moves=replace(self.moves, chances=np.array(self.fractions, object)))
+        chances = np.array([Fraction(*ratio) for ratio in self.ratios], object)
+        return replace(self, moves=replace(self.moves, chances=chances))

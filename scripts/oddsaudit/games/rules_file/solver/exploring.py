@@ -8,7 +8,6 @@ import heapq
 import math
 from array import array
 from collections.abc import Callable, Hashable
-from fractions import Fraction
 
 import numpy as np
 
@@ -73,16 +72,18 @@ class _Explorer:
             heapq.heappop(waiting)
             if self._depths[number] >= 0:  # or a likelier way has led there first
                 self._explore(number, reached)
-                self._check_limits()
+                if self.explored % 16 == 0 or self._lister.ways > MOST_WAYS_IN_ALL:
+                    self._check_limits()
         return True
 
     def _explore(self, source: int, depth: float) -> None:
         numbers, depths, scores = self._numbers, self._depths, self._scores
         depths[source] = -1
         self.explored += 1
-        for state, key, scored, weight, total in self._lister.outcomes(self._states[source]):
-            target = numbers.setdefault(key, len(depths))
-            if target == len(depths):
+        outcomes = self._lister.outcomes(self._states[source])
+        for state, key, scored, weight, total in outcomes:
+            if (target := numbers.get(key)) is None:
+                target = numbers[key] = len(depths)
                 self._states.append(state)
                 depths.append(math.inf)
                 self._bytes += size_of(state)
@@ -91,16 +92,15 @@ class _Explorer:
                 if further < depths[target]:
                     depths[target] = further
                     heapq.heappush(self._waiting, (further, target))
-            self._sources.append(source)
             self._targets.append(target)
             self._chances.append(weight / total)
             self._scored.append(scores.setdefault(scored, len(scores)))
-            if len(self._ratios) <= _MOST_EXACT_MOVES:
-                self._ratios.append((weight, total))
+        self._sources.extend([source] * len(outcomes))
+        if len(self._sources) <= _MOST_EXACT_MOVES:
+            self._ratios += [outcome[-2:] for outcome in outcomes]
 
     def _check_limits(self) -> None:
-        if self.explored % 100 == 0:
-            self._show(len(self._states))
+        self._show(len(self._states))
         for count, most, what in (
             (len(self._states), MOST_STATES, "states"),
             (len(self._sources), MOST_MOVES, "moves between states"),
@@ -117,9 +117,9 @@ class _Explorer:
         sources, targets, scored = map(np.array, (self._sources, self._targets, self._scored))
         moves = Moves(len(self._states), sources, targets, np.array(self._chances))
         is_exact = len(sources) <= _MOST_EXACT_MOVES and not self._lister.has_floats
-        fractions = [Fraction(*ratio) for ratio in self._ratios] if is_exact else None
+        ratios = list(self._ratios) if is_exact else None
         unexplored = np.flatnonzero(np.array(self._depths) >= 0)
-        chain = Chain(moves, scored, list(self._scores), fractions, unexplored)
+        chain = Chain(moves, scored, list(self._scores), ratios, unexplored)
         self._check_that_it_ends(chain)
         for index, kind in enumerate(self._rules.kinds):
             if kind is Kind.PROPORTION:

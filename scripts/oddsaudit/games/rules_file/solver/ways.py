@@ -4,8 +4,9 @@ The call is made again and again with a scripted `rng`. Past the script's end ea
 first option, and the script then moves on like an odometer, from its last draw backwards.
 """
 
+import marshal
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
@@ -13,11 +14,14 @@ from typing import Any, NamedTuple
 
 from oddsaudit.games.rules_file.referee import Referee, Rules, Scores
 from oddsaudit.games.rules_file.rng import Item, Rng
+from oddsaudit.games.rules_file.script import FAULTS
+from oddsaudit.games.rules_file.states import key_of
 from oddsaudit.theory.values import OutOfReachError
 
 MOST_WAYS, MOST_DRAWS = 200_000, 3_000_000  # of one call; the draws of all its ways together
 _LONGEST_WAY = 10_000  # draws; a loop that draws until it succeeds has no last way
 ALL_REPLAYED = 20_000  # so many ways are run twice, and after them one way of each call
+_WITHOUT_REFERENCES = 2  # the version of marshal's format in which equal values look alike
 _BY_VALUE = {int, float, bool, str, bytes, Fraction, type(None)}
 
 
@@ -28,14 +32,12 @@ class Options(NamedTuple):
     total: int
 
 
-class Outcome(NamedTuple):
-    """Ways that end alike. Their chance is `weight` / `total`."""
+# Ways that end alike: the next state, its key, the scores, and their weight out of a total.
+Outcome = tuple[object, Hashable, Scores, int, int]
 
-    state: object
-    key: Hashable
-    scores: Scores
-    weight: int
-    total: int
+
+class _ImpureError(BaseException):
+    """The same draws gave another result."""
 
 
 class _TooManyError(BaseException):
@@ -139,6 +141,10 @@ class Lister:
     def outcomes(self, state: object) -> list[Outcome]:
         try:
             return self._outcomes(state)
+        except FAULTS as error:
+            raise self._referee.refusal(error, state) from None
+        except _ImpureError:
+            self._referee.rules.refuse_as_impure(state)
         except _TooManyError:
             where = self._referee.rules.where(state).rpartition(", in ")[2]
             raise OutOfReachError(
@@ -148,27 +154,45 @@ class Lister:
 
     def _outcomes(self, state: object) -> list[Outcome]:
         rng, script, referee = self._rng, self._rng._script, self._referee
-        call, key_after, scored = referee.call, referee.key_after, referee.scores
-        found: dict[tuple[Hashable, Scores, int], list[Any]] = {}
+        call, scored = referee.prepared(state), referee.scores
+        weights: dict[Hashable, int] = {}
+        endings: list[tuple[object, Scores, int]] = []
         ways = draws = 0
         replayed = max(1, ALL_REPLAYED - self.ways)
         while True:
             rng._unread = iter(script)
-            following = call(state)
-            ending = key_after(state, following), tuple(scored), rng._total
+            scored.clear()
+            following = call()
+            ending = following, scored, rng._total
+            try:  # the quickest name for an ending that holds only built-in types
+                name: Hashable = marshal.dumps(ending, _WITHOUT_REFERENCES)
+            except ValueError:
+                name = key_of(following), tuple(scored), rng._total
+            if name in weights:
+                weights[name] += rng._weight
+            else:
+                weights[name] = rng._weight
+                endings.append((following, tuple(scored), rng._total))
             if ways < replayed:
-                rng._unread = iter(script)
-                again = key_after(state, call(state)), tuple(scored), rng._total
-                if again != ending or next(rng._unread, None) is not None:
-                    referee.rules.refuse_as_impure(state)
-            found.setdefault(ending, [following, 0])[1] += rng._weight
-            ways, draws = ways + 1, draws + len(script)
+                self._replay(call, following)
+            ways += 1
+            draws += len(script)
             if ways > MOST_WAYS or draws > MOST_DRAWS:
                 raise _TooManyError
             if not rng._advance():
                 break
         self.ways += ways
         return [
-            Outcome(following, key, scores, weight, total)
-            for (key, scores, total), (following, weight) in found.items()
+            (following, key_of(following), scores, weight, total)
+            for (following, scores, total), weight in zip(endings, weights.values(), strict=True)
         ]
+
+    def _replay(self, call: Callable[[], object], following: object) -> None:
+        """Makes the last call again, on the same draws."""
+        rng, scored = self._rng, self._referee.scores
+        first = key_of(following), tuple(scored), len(rng._script)
+        rng._unread = iter(rng._script)
+        scored.clear()
+        again = key_of(call()), tuple(scored), len(rng._script)
+        if again != first or next(rng._unread, None) is not None:
+            raise _ImpureError

@@ -1,17 +1,18 @@
-import re
+import shutil
 
 from tests.project import ROOT, copy_project
 
-PAGE = (ROOT / "docs" / "add-a-game.md").read_text()
+CONFIG = """
+articles: false
+claims: [mine.csv]
+sweeps: [{game: first_six, params: {players: [2, 3]}, trials: 1e6}]
+"""
 
 
-def test_the_docs_toy_game_is_swept_tested_audited_and_drawn(tmp_path):
-    (config,) = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
-    project = copy_project(tmp_path, config + "claims: [mine.csv]\n")
-    for name, code in re.findall(r"`(\S+\.py)`:\n\n```python\n(.*?)```", PAGE, re.DOTALL):
-        path = tmp_path / "scripts" / "oddsaudit" / "games" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(code)
+def test_a_new_folder_in_games_is_swept_tested_audited_and_drawn(tmp_path):
+    project = copy_project(tmp_path, CONFIG)
+    games = tmp_path / "scripts" / "oddsaudit" / "games"
+    shutil.copytree(ROOT / "tests" / "data" / "game_folder", games, dirs_exist_ok=True)
     (tmp_path / "mine.csv").write_text("players,throws,Player 1 rolls the six\n2,6.0,5/11\n")
 
     result = project.snakemake()

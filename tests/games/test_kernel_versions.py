@@ -12,7 +12,7 @@ import pytest
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.games.dreidel.simulator import fair_top
-from oddsaudit.model.registry import parse_identity
+from oddsaudit.model.registry import folder_of, open_game, parse_identity
 from oddsaudit.simulation import blocks
 from oddsaudit.simulation.blocks import Experiment, play_blocks
 from oddsaudit.simulation.kernels import kernel_of
@@ -20,6 +20,13 @@ from tests.project import ROOT
 
 # By case, then by the kernel and version that played it.
 PINS = json.loads((ROOT / "tests" / "data" / "kernel_digits.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def rules_files():
+    """Their kernel is pinned on these."""
+    for name in "lcr", "tempting_maid":
+        open_game(ROOT / "tests" / "data" / "rules_files" / f"{name}.py")
 
 
 def seeded_digits(identity):
@@ -50,12 +57,14 @@ def test_a_version_of_a_kernel_keeps_its_games(identity):
 
 
 def test_every_kernel_is_pinned():
-    sources = [path for path in PACKAGE.glob("games/*/simulator/*.py") if path.stem != "__init__"]
+    sources = PACKAGE.glob("games/*/simulator/*.py")
     names = (".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in sources)
-    kernels = [module for module in map(import_module, names) if hasattr(module, "simulate")]
-    cases = map(parse_identity, PINS)
+    modules = (import_module(name.removesuffix(".__init__")) for name in names)
+    kernels = [m for m in modules if hasattr(m, "simulate") and not hasattr(m, "kernel_for")]
     assert all(hasattr(kernel, "VERSION") for kernel in kernels)
-    assert len({(case.game, kernel_of(case)) for case in cases}) == len(kernels)
+    cases = map(parse_identity, PINS)
+    pinned = {(folder_of(case.game), kernel_of(case).split()[0]) for case in cases}
+    assert len(pinned) == len({kernel.simulate for kernel in kernels})
 
 
 @pytest.mark.parametrize("change", ["the kernel", "the blocks"])

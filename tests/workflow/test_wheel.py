@@ -4,6 +4,8 @@ import sys
 
 from tests.project import ROOT, TINY, pdf_pages
 
+OWN_SWEEP = "  - {game: mine.py, params: {sides: [4, 6]}, metrics: [wins], trials: 1e6}\n"
+
 
 def test_the_installed_wheel_builds_a_report_in_a_folder_with_a_space(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
@@ -15,17 +17,26 @@ def test_the_installed_wheel_builds_a_report_in_a_folder_with_a_space(tmp_path):
 
     folder = tmp_path / "my report"
     folder.mkdir()
-    (folder / "tiny.yaml").write_text(TINY)
+    (folder / "tiny.yaml").write_text(TINY + OWN_SWEEP)
     (folder / "numbers.py").write_text("raise SystemExit('a file of the user was imported')")
-    result = subprocess.run(
-        [site / "bin" / "oddsaudit", "report", "--configfile", "config/quick.yaml", "tiny.yaml"],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(site)},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert result.returncode == 0, result.stderr
-    assert str(site / "oddsaudit" / "bundled") in result.stderr
+
+    def oddsaudit(*words):
+        command, environment = (
+            [site / "bin" / "oddsaudit", *words],
+            os.environ | {"PYTHONPATH": str(site)},
+        )
+        result = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True
+        )
+        assert result.returncode == 0, result.stderr
+        return result
+
+    oddsaudit("new", "mine.py")
+    rules = folder / "mine.py"
+    rules.write_text(rules.read_text().replace("== sides:", ">= sides - 1:"))
+    assert "3/5" in oddsaudit("exact", "mine.py").stdout
+    oddsaudit("report", "--configfile", "config/quick.yaml", "tiny.yaml")
+    assert str(site / "oddsaudit" / "bundled") in (folder / "results/logs/report.log").read_text()
     assert "agree with theory? Yes." in pdf_pages(folder / "reports" / "report.pdf")[0]
+    assert (folder / "reports" / "figures" / "sweep_mine_wins_by_sides.svg").exists()
     assert (site / "oddsaudit" / "py.typed").exists()

@@ -1,1 +1,1 @@
-"""One folder for each game. See docs/add-a-game.md for what a folder holds."""
+"""One folder for each game. See docs/development.md for what a folder holds."""

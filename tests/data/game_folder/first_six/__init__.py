@@ -1,0 +1,1 @@
+"""The first player to roll a six wins."""

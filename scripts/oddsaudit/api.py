@@ -14,18 +14,19 @@ from oddsaudit.claims.auditing import Told, audit_files
 from oddsaudit.claims.formulas.checking import check_formulas
 from oddsaudit.claims.formulas.formula import make_formula
 from oddsaudit.claims.formulas.outcome import outcome_of
-from oddsaudit.model.registry import make_case
+from oddsaudit.model.registry import make_case, open_game
 from oddsaudit.model.summary import parse_summaries
 from oddsaudit.model.tables import records
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.simulation.blocks import DEFAULT_SEED
 from oddsaudit.theory.handout import handout, with_floats
 
+Game = str | os.PathLike[str]  # a built-in game's name, or the path of a rules file
 Texts = str | Iterable[str] | None
 
 
 def exact(
-    game: str,
+    game: Game,
     *,
     summary: str | Iterable[str] = (),
     metric: str | Iterable[str] = (),
@@ -39,11 +40,11 @@ def exact(
     `metric`, `digits` and `wide` shape the table for a handout. Raises InputError for bad
     parameters, and for a case past the solver's limit.
     """
-    return with_floats(handout(game, params, parse_summaries(summary), metric, digits, wide))
+    return with_floats(handout(str(game), params, parse_summaries(summary), metric, digits, wide))
 
 
 def simulate(
-    game: str,
+    game: Game,
     *,
     trials: int | float,
     seed: int = DEFAULT_SEED,
@@ -54,12 +55,14 @@ def simulate(
 
     For example `simulate("dreidel", players=4, trials=1e7)`. Raises InputError for bad input.
     """
-    return simulate_case(make_case(game, params), trials, seed, summaries=parse_summaries(summary))
+    return simulate_case(
+        make_case(open_game(game), params), trials, seed, summaries=parse_summaries(summary)
+    )
 
 
 def audit(
     *files: Source,
-    game: str | None = None,
+    game: Game | None = None,
     trials: int | float | None = None,
     columns: Mapping[str, str] | None = None,
     pattern: Texts = None,
@@ -76,7 +79,8 @@ def audit(
     InputError with every bad cell.
     """
     given = {name: write(value) for name, value in params.items()}
-    told = Told(game, trials, given, columns or {}, _either(pattern, patterns), seats, tolerance)
+    named = None if game is None else str(game)
+    told = Told(named, trials, given, columns or {}, _either(pattern, patterns), seats, tolerance)
     found = audit_files([Path(f) if isinstance(f, os.PathLike) else f for f in files], told)
     found.table.attrs = {
         "unchecked": records(found.unchecked),
@@ -88,20 +92,20 @@ def audit(
     return found.table
 
 
-def formula(game: str, metric: str, expression: str, /, **params: object) -> pd.DataFrame:
+def formula(game: Game, metric: str, expression: str, /, **params: object) -> pd.DataFrame:
     """Hold a formula against the exact values: one row for each case and seat.
 
     For example `formula("dreidel", "spins", "4", players=range(2, 9))`. The result's `attrs` has
     `holds`, and the `finding` in words. Raises InputError for bad input.
     """
-    (checked,) = check_formulas([make_formula(game, metric, expression, params)])
+    (checked,) = check_formulas([make_formula(str(game), metric, expression, params)])
     table, outcome = checked.table(), outcome_of(checked)
     table.attrs = {"holds": outcome.holds, "finding": outcome.sentences}
     return table
 
 
 def check(
-    game: str,
+    game: Game,
     source: "Source | Callable[..., object]",
     *,
     trials: int | float | None = None,

@@ -42,6 +42,7 @@ class Everyday:
     play: tuple[str, ...] = ()  # other words of its play; a title with one may state a rule
     # Headers that make sense only between two players, each with the header that it stands for.
     duel: Mapping[str, str] = field(default_factory=dict)
+    winner: str = ""  # the metric that a log's "winner" holds, in a game without `wins`
 
 
 class Key(NamedTuple):

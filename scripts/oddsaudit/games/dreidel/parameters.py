@@ -39,6 +39,7 @@ class Parameters(GameParameters):
         rules=FACE_NAMES,
         units=(*MONEY, "antes", "units"),
         play=("spin", "pot", "pool", "kitty", "top", "face", "side", "wooden", "plastic"),
+        winner="takes_pot",
     )
     WORDS: ClassVar[Mapping[str, str]] = {
         "penalty": "shin costs {}",

@@ -53,6 +53,7 @@ class Parameters(GameParameters):
             *("ace", "jack", "king", "maid", "pair"),
         ),
         duel=dict.fromkeys(("non dealer", "non dealer wins", "nondealer wins"), "seat 2 loses"),
+        winner="first_out",
     )
     VARIANTS: ClassVar[Mapping[str, tuple[object, ...]]] = {
         "draw_from": ("previous", "next"),

@@ -85,8 +85,9 @@ class LogLayout:
         net = [h for h, m in meanings.items() if m.is_net and not m.is_stated]
         told = {}
         marks = _numbers(cells[list(bare)])
-        if bare and marks.any() and np.isin(marks, (0, 1)).all() and marks.sum(axis=1).max() == 1:
-            told = {h: m._replace(metric=self.meanings.winner) for h, m in bare.items()}
+        are_marks = marks.any() and np.isin(marks, (0, 1)).all() and marks.sum(axis=1).max() == 1
+        if are_marks and (winner := self.meanings.winner) and winner.per_seat:
+            told = {h: m._replace(metric=winner) for h, m in bare.items()}
         if net and not np.median(np.abs(np.nansum(_numbers(cells[net]), axis=1))) < len(net) / 10:
             told |= dict.fromkeys(net, Meaning(Use.UNKNOWN))
         return told

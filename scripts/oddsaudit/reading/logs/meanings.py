@@ -8,6 +8,7 @@ from typing import NamedTuple
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import unknown
 from oddsaudit.model.game import Kind, Metric
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.reading.claims.labels import Field, Label, is_understood, read_label
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.options.columns import IGNORE, StatedColumns
@@ -39,7 +40,6 @@ class Meaning(NamedTuple):
 _WEIGHTS = {"n", "count", "counts", "frequency", "freq", "times", "occurrences", "weight"}
 _OF_SUMMARIES = (Field.TRIALS, Field.RUNS, Field.SEAT, Field.LEVEL, Field.METRIC, Field.SUMMARY)
 _OTHER_FIELDS: dict[str, Use] = {Field.PARAMS: Use.PARAMS, Field.IGNORE: Use.IGNORED}
-_WINNERS = ("takes_pot", "first_out")  # who "the winner" is, in a game that has no `wins`
 _PARTS_OF_A_GAME = word_set("spin turn draw")  # they number a row, or flag a tie
 _WHO = re.compile(r"(winn|los)(?:er|ing)(?:_(?:seat|player|id|index|idx|number))*")
 _LOST = re.compile(r"(?<=_)los(?:t|es?)$")
@@ -53,7 +53,7 @@ class Meanings:
     def __init__(self, game: str, stated: Mapping[str, str], seats: SeatNames) -> None:
         """Raises InputError for a stated meaning that is none."""
         self.game, self._words, self.seats = game, vocabulary(game), seats
-        self.metrics = self._words.metrics
+        self.metrics, self._everyday = self._words.metrics, parameters_of(game).EVERYDAY
         self._metrics = {"_".join(words_in(metric.name)): metric for metric in self.metrics}
         self._parameters = {"_".join(words_in(name)): name for name in self._words.parameters}
         self._columns = StatedColumns(stated)
@@ -102,16 +102,15 @@ class Meanings:
             return Meaning(Use.UNKNOWN)
         if (who := _WHO.fullmatch(spelled)) and spelled != f"{who[1]}er":
             return self.named("loser" if who[1] == "los" else "winner")
-        if words == ["winner"] and "wins" not in self._metrics:
-            metric = next((self._metrics[n] for n in _WINNERS if n in self._metrics), None)
-            return Meaning(Use.OUTCOME if metric else Use.UNKNOWN, metric=metric, is_assumed=True)
+        if words == ["winner"] and (metric := self._metrics.get(self._everyday.winner)):
+            return Meaning(Use.OUTCOME, metric=metric, is_assumed=True)
         meaning = self._as_the_audit_reads(header, words)
         return self._opposite(spelled) if meaning.use is Use.UNKNOWN else meaning
 
     def _opposite(self, spelled: str) -> Meaning:
-        """Reads `dealer_lost` as the opposite of `dealer_wins`."""
+        """Reads `dealer_lost` as the opposite of `dealer_wins`, in a game that knows duels."""
         won = self.named(_LOST.sub("wins", spelled)) if _LOST.search(spelled) else None
-        if won and won.metric and not won.metric.per_seat:
+        if won and won.metric and not won.metric.per_seat and self._everyday.duel:  # no ties
             return won._replace(is_opposite=True)
         return Meaning(Use.UNKNOWN)
 
@@ -150,8 +149,7 @@ class Meanings:
 
     def _metric(self, label: Label) -> Metric | None:
         if not label.words:  # a bare "Player 2" heads an amount
-            amounts = (m for m in self._metrics.values() if m.kind is Kind.MEAN and m.per_seat)
-            return next(amounts, None)
+            return self._words.amount()
         metric = self._words.metric(label.words)
         if metric is None or (label.seat is not None and not metric.per_seat):
             return None

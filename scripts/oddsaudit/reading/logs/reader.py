@@ -1,5 +1,6 @@
 """From batches of records to a log: its cases, and the outcomes in each."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import closing
@@ -12,7 +13,7 @@ from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import parse_whole, quote
 from oddsaudit.base.wording import counted
 from oddsaudit.model.game import Case, Key
-from oddsaudit.model.registry import make_case
+from oddsaudit.model.registry import make_case, open_game
 from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.grid import Source
 from oddsaudit.reading.logs.batches import Batch, Line, LinesError, Records, skipped
@@ -44,7 +45,7 @@ class Reading:
 
 
 def make_reading(
-    game: str,
+    game: str | os.PathLike[str],
     given: Mapping[str, object],
     columns: Mapping[str, str],
     seats_from: object = None,
@@ -52,6 +53,7 @@ def make_reading(
     seats: str | Iterable[object] | None = None,
 ) -> Reading:
     """Checks the user's options. Parameters may still be missing, since columns can give them."""
+    game = open_game(game)
     meanings, problems = Meanings(game, columns, SeatNames(seats)), Problems()
     try:
         make_case(game, given)
@@ -134,7 +136,7 @@ def _without_footer(batch: Batch, footer: list[Line]) -> Batch:
 
 def _new_case(case: Case, layout: LogLayout, name: str) -> CaseLog:
     log, named = CaseLog(case), len(layout.meanings.seats.names)
-    if 0 < named < getattr(case.params, "players", 0):
+    if 0 < named < case.params.players:
         raise InputError(f"{name}: --seats names {named} seats, too few for {case}")
     for key, header in layout.outcomes.items():
         is_defined = key.metric in case.metrics and _has_seat(case, key)

@@ -43,7 +43,8 @@ def read_tallies(sheet: Sheet, roles: dict[Role, list[Column]]) -> list[Entry]:
 
     tops: dict[tuple[int, int], Entry] = {}
     for place, (title, column) in enumerate(zip(titles, values, strict=True)):
-        entries, own_spins, own_shares = [], *(_beside(column, values, c) for c in (spins, shares))
+        own_spins, own_shares = _beside(column, values, spins), _beside(column, values, shares)
+        entries = []
         for name, rows in groups:
             cells = ((faces.cells[row], label, column.cells[row]) for row, label in rows.items())
             entries.append(entry := Entry.of(sheet, name, cells))

@@ -1,7 +1,6 @@
 """A game that is added changes the reading of no other game's tables."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import pytest
 from tests.project import ROOT, Project
 from tests.reading import test_layouts
 
-PAGE = (ROOT / "docs" / "add-a-game.md").read_text()
+TOY = ROOT / "tests" / "data" / "game_folder" / "first_six"
 SAMPLES = sorted(path for path in (ROOT / "tests" / "data" / "inputs").rglob("*") if path.is_file())
 SHOW_READINGS = """
 import sys
@@ -32,12 +31,13 @@ def readings(folder, *paths):
 
 
 @pytest.mark.parametrize("parameter", ["", "turns: Annotated[int, whole(1, 9)] = 1"])
-def test_the_samples_read_the_same_with_the_docs_toy_game_installed(tmp_path, parameter):
+def test_the_samples_read_the_same_with_a_toy_game_installed(tmp_path, parameter):
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     toy = tmp_path / "scripts" / "oddsaudit" / "games" / "first_six"
-    toy.mkdir()
-    for name, code in re.findall(r"`first_six/(\S+)`:\n\n```python\n(.*?)```", PAGE, re.DOTALL):
-        (toy / name).write_text(code.replace("    players:", f"    {parameter}\n    players:"))
+    declared = shutil.copytree(TOY, toy) / "parameters.py"
+    declared.write_text(
+        declared.read_text().replace("    players:", f"    {parameter}\n    players:")
+    )
     (tmp_path / "turns.csv").write_text("cards,dealer wins,turns\n5,60%,2.0\n")
     (tmp_path / "toy.csv").write_text(f"players,{'turns' if parameter else 'note'},throws\n2,3,6\n")
 

@@ -12,7 +12,7 @@ from oddsaudit.claims.statements import statements_table
 from oddsaudit.claims.sums import check_sums
 from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.claim import Reading, Unchecked
-from oddsaudit.model.registry import parameters_of
+from oddsaudit.model.registry import open_game
 from oddsaudit.model.rows import StatementRow
 from oddsaudit.model.tables import make_table, rows_of
 from oddsaudit.published import ARTICLES
@@ -69,7 +69,7 @@ def read_files(sources: Sequence[Source], told: Told) -> Reading:
     problems, trials = Problems(), None
     with problems.caught():
         if told.game is not None:
-            parameters_of(told.game)
+            told = replace(told, game=open_game(told.game))
     with problems.caught("trials "):
         trials = None if told.trials is None else parse_whole(told.trials, 1, MAX_TRIALS)
     problems.raise_any()

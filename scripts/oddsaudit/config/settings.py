@@ -15,6 +15,7 @@ from oddsaudit.base.fields import amount, explain, quote, whole, write
 from oddsaudit.config.entries import FilesKey, file_entries
 from oddsaudit.config.loading import read_config, read_overrides
 from oddsaudit.config.logs import log_entries
+from oddsaudit.config.rules_files import open_rules, rename_rules
 from oddsaudit.config.sweeps import expand_sweeps, meet_margins
 from oddsaudit.simulation.blocks import DEFAULT_SEED, MAX_SEED, MAX_TRIALS, Experiment
 from oddsaudit.stats.precision import DEFAULT_ALPHA, LEAST_EXPECTED, LEAST_EXPECTED_IN_A_SERIES
@@ -101,7 +102,7 @@ def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dic
         entry.model_dump(exclude_defaults=True) | {"file": rename(entry.file)}
         for entry in log_entries(config.get("logs"))
     ]
-    return {**config} | renamed | ({"logs": logs} if logs else {})
+    return rename_rules({**config} | renamed | ({"logs": logs} if logs else {}), rename)
 
 
 def load_settings(
@@ -123,6 +124,7 @@ def load_settings(
 
 def make_settings(given: Mapping[str, object]) -> Settings:
     """Checks the keys, but not the files that they name."""
+    open_rules(given)
     given = {key: value for key, value in given.items() if value is not None or key != "trials"}
     problems = Problems()
     try:

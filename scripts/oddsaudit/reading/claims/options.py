@@ -1,6 +1,6 @@
 """What the user says about a file, checked once and then put in the words of each game."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,7 +8,7 @@ from typing import cast
 
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import parse_whole, quote, unknown
-from oddsaudit.model.registry import game_names, parameters_of
+from oddsaudit.model.registry import game_names, make_case, parameters_of
 from oddsaudit.model.summary import TAILS
 from oddsaudit.reading.claims.labels import (
     NOTHING,
@@ -105,10 +105,9 @@ def options_by_game(
         if not any(_is_meaning(_as_label(key, value), Options(each)) for each in games):
             valid = ", ".join(_examples(key, games))
             problems.append(f"{key}={quote(value)} is not understood; write one of: {valid}")
-    known = dict.fromkeys(name for each in games for name in vocabulary(each).parameters)
     for name in given:
         if not any(_parameter(name, each) for each in games):
-            problems.append(unknown("parameter", name, known))
+            problems.append(_unknown_parameter(name, games))
     problems.raise_any()
     header = " ".join(_as_label(key, value) for key, value in said.items())
     return {
@@ -135,6 +134,16 @@ def _game(typed: str) -> str:
 def _parameter(name: str, game: str) -> str | None:
     names = vocabulary(game).parameters
     return next((key for key in (name, key_named(name, game)) if key in names), None)
+
+
+def _unknown_parameter(name: str, games: Sequence[str]) -> str:
+    """Returns the message of a named game, which says how to add a rule, or else that of all."""
+    problems = Problems()
+    with problems.caught():
+        make_case(games[0], {name: ""})
+    own = [problem for problem in problems if quote(name) in problem and not games[1:]]
+    known = dict.fromkeys(known for game in games for known in vocabulary(game).parameters)
+    return own[0] if own else unknown("parameter", name, known)
 
 
 def _own(given: Mapping[str, str], game: str) -> dict[str, str]:

@@ -24,7 +24,7 @@ REFERENCE = re.compile(
     r"\.? ?\(?[A-Z]?\d+(?:[-–.]\d+)*[a-z]?\b\)?|\bp\.? \d+|\bp\.\d+"
 )
 
-_NUMBER = r"\d+(?:[.,/+]\d+)*"
+_NUMBER = r"(?:minus )?\d+(?:[.,/+]\d+)*"
 _WHOLE = r"\d{1,9}"
 SPELLED = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -155,7 +155,7 @@ def find_phrases(text: str, game: str) -> Phrases:
             return ","
         name = words.spellings.get(parts["name"]) or words.spellings[f"{parts['name']}s"]
         value = words.choices.get(name, {}).get(parts["value"], parts["value"])
-        settings.append((name, value.replace(",", ".")))
+        settings.append((name, value.replace(",", ".").replace("minus ", "-")))
         return ","
 
     patterns = _patterns(words)
@@ -171,6 +171,7 @@ def find_phrases(text: str, game: str) -> Phrases:
 def in_digits(text: str, game: str) -> str:
     """Returns the text as `spell` does, with its numbers in digits and without "Table 2"."""
     plain = re.sub(r"(?<=\d)[_'’](?=\d{3}\b|\d{3}_)", ",", REFERENCE.sub(",", text))
+    plain = re.sub(r"(?<=[\s=:])[-−](?=\d)", " minus ", plain)  # `spell` keeps no signs
     return _with_digits(spell(_with_plain_powers(plain)), vocabulary(game))
 
 

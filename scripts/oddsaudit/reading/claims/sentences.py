@@ -75,7 +75,7 @@ def _parameters(game: str) -> re.Pattern[str]:
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
         rf"|\b(?:played|simulated|repeated) {many} times\b"
-        rf"|\b(?:{either(words.spellings)}) ?[=:_] ?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
+        rf"|\b(?:{either(words.spellings)}) ?[=:_] ?[-−]?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
         rf"|\b(?:{amounts})(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
         re.IGNORECASE,
     )

@@ -1,9 +1,11 @@
 """Notices a log of single games, whose numbers are outcomes and no claims."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 
 from oddsaudit.model.game import Kind
+from oddsaudit.model.registry import rules_file_of
 from oddsaudit.reading.claims.body import Entry
 from oddsaudit.reading.claims.labels import Label
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -24,10 +26,11 @@ def refuse_log(entries: Sequence[Entry], ledger: Ledger) -> bool:
     for same in repeats.values():
         if len(same) >= _FEWEST_OUTCOMES and _are_outcomes(same):
             column, game = same[0].column, same[0].captions.game
+            typed = str(rules_file_of(game) or game)
             ledger.problems.add(
                 column.head,
                 f"this looks like a log of single games, not a table of claims; test it with "
-                f"`oddsaudit check {game} {ledger.name}`, or if these are means, use "
+                f"`oddsaudit check {shlex.join([typed, ledger.name])}`, or if these are means, use "
                 f"{column.advice(f'mean {column.head.text}')}",
             )
             return True

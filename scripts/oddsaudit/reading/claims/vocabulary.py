@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import get_args
 
 from oddsaudit.base.fields import unknown
-from oddsaudit.model.game import Kind, Metric
+from oddsaudit.model.game import Everyday, Kind, Metric
 from oddsaudit.model.registry import game_names, parameters_of
 from oddsaudit.reading import words as known
 from oddsaudit.reading.words import spell, word_set, words_in
@@ -29,6 +29,7 @@ _PLAYERS = ("players", "people", "persons", "participants", "kids", "children", 
 _AT_THE_START = re.compile(
     r"\b(?:start(?:ing)?|initial|each|at (?:the )?start|per (?:player|person))\b"
 )
+_TRUTHS = {"true": "True", "yes": "True", "false": "False", "no": "False"}
 _IRREGULAR = {"won": "win", "winner": "win", "lost": "lose", "loss": "lose", "losses": "lose"}
 
 
@@ -69,9 +70,12 @@ class Vocabulary:
             for name, field in fields.items()
             if (choices := [c for c in get_args(field.annotation) if isinstance(c, str)])
         }
+        self.choices |= {name: _TRUTHS for name in fields if fields[name].annotation is bool}
         plurals = {name: (name,) for name in self.parameters if name.endswith("s")}
         people = {"players": _PLAYERS} if "players" in fields else {}
-        everyday = plurals | people | dict(words.parameters)
+        # A game that declares no everyday words is spoken of by its parameters' own names.
+        own = {name: (name,) for name in fields if name[1:] and words == Everyday()}
+        everyday = own | plurals | people | dict(words.parameters)
         # The phrases that name a parameter even in running text, as "first" or "out" would not.
         self.everyday = {_phrase(word): name for name in everyday for word in everyday[name]}
         self.countable = {word: name for word, name in self.everyday.items() if name in plurals}
@@ -191,4 +195,5 @@ def game_named(text: str) -> str:
     for game in game_names():
         if vocabulary(game).is_title(text):
             return game
-    raise ValueError(unknown("game", text, game_names()))
+    advice = "a rules file runs only if you name it, with --game FILE.py"
+    raise ValueError(f"{unknown('game', text, game_names())} ({advice})")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import repeat
@@ -44,15 +44,8 @@ class Style(NamedTuple):
 
 def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
     """The style of each element that has one which bears on its text."""
-    matcher = cssselect2.Matcher()
-    for sheet in root.iter("style"):
-        if _is_for_screens(sheet.get("media", "")):
-            _add_rules(tinycss2.parse_stylesheet(sheet.text or "", True, True), matcher)
     styles = {}
-    wrappers = cssselect2.ElementWrapper.from_html_root(root).iter_subtree()
-    matched = ((wrapper.etree_element, matcher.match(wrapper)) for wrapper in wrappers)
-    # Matching takes a third of the time of reading, and many pages have no rule that counts.
-    for element, matches in matched if matcher.order else zip(root.iter(), repeat(())):
+    for element, matches in _matched(root):
         if not matches and not element.attrib:
             continue
         declared: defaultdict[str | None, _Declarations] = defaultdict(tuple)
@@ -66,16 +59,31 @@ def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
     return styles
 
 
-def _add_rules(rules: Iterable[Any], matcher: Any) -> None:
-    for rule in rules:
+def _matched(root: etree._Element) -> Iterable[tuple[etree._Element, Any]]:
+    """Each element with the rules that match it, in the order of the cascade."""
+    sheets = (sheet for sheet in root.iter("style") if _is_for_screens(sheet.get("media", "")))
+    parsed = (tinycss2.parse_stylesheet(sheet.text or "", True, True) for sheet in sheets)
+    rules = [rule for sheet in parsed for rule in _rules(sheet)]
+    if not any(_look(declared) or _added(declared) != "" for _, declared in rules):
+        return zip(root.iter(), repeat(()))  # matching would take a third of the reading's time
+    matcher = cssselect2.Matcher()
+    for selectors, declarations in rules:
+        with suppress(cssselect2.SelectorError):  # a browser skips it too
+            for selector in cssselect2.compile_selector_list(selectors):
+                matcher.add_selector(selector, declarations)
+    wrappers = cssselect2.ElementWrapper.from_html_root(root).iter_subtree()
+    return ((wrapper.etree_element, matcher.match(wrapper)) for wrapper in wrappers)
+
+
+def _rules(sheet: Iterable[Any]) -> Iterator[tuple[Any, _Declarations]]:
+    """The selectors and declarations of each rule that is in force and may bear on text."""
+    for rule in sheet:
         if rule.type == "qualified-rule":
             if declarations := _declarations(tinycss2.serialize(rule.content)):
-                with suppress(cssselect2.SelectorError):  # a browser skips it too
-                    for selector in cssselect2.compile_selector_list(rule.prelude):
-                        matcher.add_selector(selector, declarations)
+                yield rule.prelude, declarations
         elif getattr(rule, "lower_at_keyword", "") in ("media", "supports", "layer"):
             is_active = rule.content and _is_for_screens(tinycss2.serialize(rule.prelude))
-            _add_rules(tinycss2.parse_rule_list(rule.content) if is_active else (), matcher)
+            yield from _rules(tinycss2.parse_rule_list(rule.content) if is_active else ())
 
 
 def _is_for_screens(query: str) -> bool:

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from oddsaudit.base.terminal import say
 
-_SECONDS_TO_STOP = 30
+_SECONDS_TO_STOP_UNASKED, _SECONDS_TO_STOP = 10, 30
 _SECONDS_TO_DRAIN = 2  # a job that outlives Snakemake keeps its pipes open
 _SECONDS_BETWEEN_LOOKS = 0.2
 _STEPS = re.compile(r"^(\d+) of (\d+) steps", re.MULTILINE)
@@ -73,6 +73,9 @@ def _running(command: Sequence[str], out: Any, err: Any) -> Iterator[subprocess.
     try:
         yield snakemake
     except KeyboardInterrupt:
+        # Ctrl-C has reached it too, and a second signal would break into its tidying up.
+        with suppress(subprocess.TimeoutExpired):
+            snakemake.wait(_SECONDS_TO_STOP_UNASKED)
         snakemake.send_signal(signal.SIGINT)  # on which it cancels a cluster's jobs
         with suppress(subprocess.TimeoutExpired):
             snakemake.wait(_SECONDS_TO_STOP)

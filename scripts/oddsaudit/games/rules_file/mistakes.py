@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from oddsaudit.agreement.bugs import Bug
+from oddsaudit.agreement.bugs import TOO_SMALL, Bug
 from oddsaudit.games.rules_file import referee
 from oddsaudit.games.rules_file.declaring import RulesParameters
 from oddsaudit.games.rules_file.examined import SAMPLE
@@ -115,6 +115,7 @@ BUGS = (
         "weight_misremembered",
         "The kernel gives a weighted item 1% too little chance",
         **_in_simulator(Table, "_shape_of", _first_cut_moved),
+        excuse=TOO_SMALL,
     ),
     _bug(
         76,

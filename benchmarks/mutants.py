@@ -18,7 +18,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import getsource
-from types import CodeType, FunctionType
+from types import FunctionType
 
 import libcst
 import pytest
@@ -111,12 +111,12 @@ class Trial:
         if session.testsfailed:
             pytest.exit("the tests cannot be collected", 1)
         mutants = [mutant for module in self._modules for mutant in mutants_of(module)]
-        tests_of = self._tests_by_code(session.items, {each.function.__code__ for each in mutants})
+        tests_of = self._callers(session.items, {each.function for each in mutants})
         gc.freeze()  # or each fork would copy all memory as it collects
         if failed := self._first_failure(session.items, None):
             pytest.exit(f"{failed.nodeid} fails when it is run again", 1)
         for mutant in mutants:
-            tests = tests_of[mutant.function.__code__]
+            tests = tests_of[mutant.function]
             if mutant.name in self._skipped:
                 self._record(mutant, True)
                 continue
@@ -125,23 +125,26 @@ class Trial:
             self._record(mutant, killer is not None)
         return True
 
-    def _tests_by_code(
-        self, tests: Sequence[pytest.Item], codes: set[CodeType]
-    ) -> dict[CodeType, list[pytest.Item]]:
+    def _callers(
+        self, tests: Sequence[pytest.Item], functions: set[FunctionType]
+    ) -> dict[FunctionType, list[pytest.Item]]:
         """Runs all the tests, to find those that call each function. The quickest come first."""
-        callers: dict[CodeType, set[pytest.Item]] = defaultdict(set)
+        # By the code's id, since alike functions of two modules have equal code.
+        callers: dict[int, set[pytest.Item]] = defaultdict(set)
         event = sys.monitoring.events.PY_START
         sys.monitoring.use_tool_id(_TOOL, "mutants")
-        sys.monitoring.register_callback(_TOOL, event, lambda code, _: callers[code].add(test))
-        for code in codes:
-            sys.monitoring.set_local_events(_TOOL, code, event)
+        sys.monitoring.register_callback(_TOOL, event, lambda code, _: callers[id(code)].add(test))
+        for function in functions:
+            sys.monitoring.set_local_events(_TOOL, function.__code__, event)
         for test in tests:
             start = time.process_time()
             if not _passes(test):
                 pytest.exit(f"{test.nodeid} fails without a mutant", 1)
             self._seconds[test] = time.process_time() - start
         sys.monitoring.register_callback(_TOOL, event, None)
-        return {code: sorted(callers[code], key=self._seconds.__getitem__) for code in codes}
+        return {
+            f: sorted(callers[id(f.__code__)], key=self._seconds.__getitem__) for f in functions
+        }
 
     def _first_failure(
         self, tests: Sequence[pytest.Item], mutant: Mutant | None

@@ -79,8 +79,11 @@ def statement(game, source, name, verdict="holds", **cells):
     return {"game": game, "source": source, "name": name, "verdict": verdict} | words | cells
 
 
+_EMPTY = {name: make_table([], columns) for name, columns in _COLUMNS.items()}
+
+
 def table(name, rows):
-    return make_table(rows, _COLUMNS[name])
+    return make_table(rows, _COLUMNS[name]) if rows else _EMPTY[name]
 
 
 def findings(*cases, config=None, **given):

@@ -162,6 +162,13 @@ def test_sources_share_the_room_and_the_gravest_numbers_get_it_first(monkeypatch
         assert words in page.text
 
 
+def test_numbers_of_one_verdict_get_the_room_in_their_own_order(monkeypatch):
+    monkeypatch.setattr(claims, "MOST_ROWS", 50)
+    rows = (number("confirmed" if n % 3 else "within_noise", str(n)) for n in range(120))
+    shown = [int(row.split(" | ")[2]) for row in Page(chapter(*rows)).table("Dreidel")]
+    assert shown == sorted({*range(15), *range(0, 120, 3)})
+
+
 def test_a_number_within_noise_is_listed_once():
     assert Page(chapter(number("within_noise"))).text.count("for winnings, seat 1") == 1
 

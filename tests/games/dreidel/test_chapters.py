@@ -46,7 +46,7 @@ def cell(players, seat):
     )
 
 
-def nahin(*cases, unfair="holds"):
+def nahin(*cases, unfair="holds", tables=(2, 3)):
     sums = [
         row("dreidel players=2", holds=True, printed="2.000", expected="2", **NAHIN),
         row("dreidel players=3", holds=False, printed="3.101", expected="3", **NAHIN),
@@ -59,7 +59,7 @@ def nahin(*cases, unfair="holds"):
         statement("dreidel", "feinerman", "theirs"),
         statement("old_maid", "oddsaudit", "elsewhere"),
     ]
-    audit = [cell(players, seat) for players in WON for seat in range(1, players + 1)]
+    audit = [cell(players, seat) for players in tables for seat in range(1, players + 1)]
     found = findings(
         *cases, config={"articles": True}, audit=audit, sums=sums, statements=statements
     )
@@ -77,6 +77,7 @@ def test_dreidel_is_unfair_by_the_first_and_last_seats_winnings():
         said(nahin().answers[0])
         == f"{words} Each seat fares worse than the one before it, for 2 to 9."
     )
+    assert "1.361 antes on average and the last 0.680;" in nahin(tables=[3]).answers[0].detail
     even = nahin(pot("players=2", 1, 1), pot("players=3", 1, 1, 1))
     assert (even.title, even.answers[0].short) == ("Is dreidel fair?", "Yes.")
 
@@ -300,10 +301,12 @@ def test_each_seats_winnings_are_drawn_against_the_penalty():
 
 @pytest.mark.parametrize(
     ("low", "high", "is_marked"),
-    [(0, 2, False), (3, 4, False), (0, "21/8", True), ("21/8", 3, True)],
+    [(0, 2, False), (3, 4, False), (0, Fraction(21, 8), True), (Fraction(21, 8), 3, True)],
 )
 def test_the_fair_penalty_is_marked_if_it_lies_among_those_swept(low, high, is_marked):
-    chapter = other_rules(*(pot(f"players=2 penalty={cost}", 1, 1) for cost in (low, high)))
+    chapter = other_rules(
+        *(pot(f"players=2 penalty={cost}", 1, 1) for cost in (low, high, low + Fraction(1, 8)))
+    )
     assert bool(picture_of(chapter, "dreidel_penalties").plots[0].uprights) == is_marked
 
 

@@ -19,6 +19,7 @@ def fair(label):
         ("players=4 stop_after=8", 2),
         ("players=3 stop_after=6", Fraction(3, 2)),
         ("players=2 stop_after=2 hay=0 shin=0 penalty=5", 5),  # every penalty is fair
+        ("players=2 stop_after=2 hay=0 shin=0 penalty=0", 0),
     ],
 )
 def test_the_fair_penalty_is_found(label, penalty):

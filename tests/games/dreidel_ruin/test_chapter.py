@@ -48,7 +48,8 @@ def test_no_case_makes_no_chapter_and_one_case_makes_no_map():
     assert list(section.chapters(findings())) == []
     found = chapter(game())
     assert (found.title, found.panel) == ("Dreidel to the last coin", None)
-    assert Page(found).figures == ["dreidel_ruin_seats"]
+    assert Page(found).figures == [each.name for each in found.drawings] == ["dreidel_ruin_seats"]
+    assert chapter(game(wins=None)).drawings == []
     assert plotted(found, "spins") == plotted(found, "first_exit") == []
 
 
@@ -86,6 +87,10 @@ def test_the_answers_are_for_the_table_nearest_to_four_players_with_ten_coins(ot
     for coins in 9, 11:
         cases = [table_of(*stakes) for stakes in (*others, (4, coins))]
         assert f"With 4 players and {coins} coins each" in answers(*cases)[0]
+
+
+def test_unequal_stacks_count_as_no_coins_each():
+    assert "19 coins each" in answers(game("stacks=9+11"), table_of(2, 19))[0]
 
 
 def test_each_case_has_a_row_in_which_a_star_marks_what_is_simulated(monkeypatch):
@@ -293,10 +298,10 @@ def test_rules_that_do_not_fit_the_figure_are_named(monkeypatch):
     found = chapter(
         *(
             rule(name, spins, (0.5, 0.5))
-            for name, spins in {"ante=1": 30, "ante=2": 12, "ante=3": 20}.items()
+            for name, spins in {"ante=1": 30, "ante=2": 20, "ante=3": 12}.items()
         )
     )
-    assert "Values are exact. Not drawn: ante 3." in Page(found).text
+    assert "Values are exact. Not drawn: ante 2." in Page(found).text
     lengths, gaps = picture_of(found, "dreidel_ruin_house_rules").plots
     assert (lengths.texts, gaps.axes.get_xlim()) == (["30", "12"], (0, 1))
-    assert plotted(found, "spins") == [f"{USUAL} ante={ante}" for ante in (1, 2)]
+    assert plotted(found, "spins") == [f"{USUAL} ante={ante}" for ante in (1, 3)]

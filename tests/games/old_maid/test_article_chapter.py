@@ -136,7 +136,7 @@ def curve(which, *pairs):
 
 
 def test_the_headline_has_the_articles_decks_with_hollow_markers_for_the_maids_holder():
-    panel = chapter(duel(25, 0.5, 0.4)).panel
+    panel = chapter(duel(6, 0.5, 0.4)).panel
     plot = plot_of(panel.draw)
     assert plot.marks == near(
         [
@@ -148,6 +148,7 @@ def test_the_headline_has_the_articles_decks_with_hollow_markers_for_the_maids_h
     )
     assert (plot.title, plot.labels) == ("Old Maid", ("Cards in the deck", "Chance (%)"))
     assert (plot.levels, plot.legend, plot.texts) == ([(50, "--")], PARITIES, TITLES)
+    plot.axes.autoscale_view()
     upper, lower = (
         plot.axes.transAxes.inverted().transform(
             each.get_transform().transform(each.get_position())
@@ -188,6 +189,6 @@ def test_simulated_chances_stand_in_their_band_and_their_misses_below_them():
 @pytest.mark.parametrize(("pairs", "is_log"), [(100, False), (101, True)])
 def test_decks_of_over_a_hundred_pairs_get_a_log_scale(monkeypatch, pairs, is_log):
     monkeypatch.setattr(article, "exact_chances", lambda _: (0.5, 0.5))
-    misses = picture_of(chapter(duel(pairs, 0.5, 0.5)), "old_maid_chances").plots[-1]
-    assert (misses.ticks() == {10: "10¹", 100: "10²"}) == is_log
-    assert misses.axes.get_xscale() == ("log" if is_log else "linear")
+    plot = picture_of(chapter(duel(pairs)), "old_maid_chances").plots[-1]
+    assert (plot.ticks() == {10: "10¹", 100: "10²"}) == is_log
+    assert plot.axes.get_xscale() == ("log" if is_log else "linear")

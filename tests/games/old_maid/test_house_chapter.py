@@ -199,6 +199,7 @@ def test_both_directions_are_drawn_with_a_ring_round_each_seat_that_may_be_best(
     assert [
         (*mark.points, mark.marker, mark.colour) for mark in three.marks if mark.is_hollow
     ] == near([((2, 0.6), "o", style.BLUE), ((2, 0.9), "o", style.RED), ((3, 0.9), "o", style.RED)])
+    assert three.axes.lines[-1].get_markersize() > 2 * three.axes.lines[2].get_markersize()
     assert (three.title, three.labels, three.levels) == ("3 players", ("Seat", LOSING), [(1, "--")])
     assert (list(four.ticks()), four.axes.get_xlim(), picture.share("y")) == (
         [1, 2, 3, 4],

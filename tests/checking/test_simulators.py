@@ -160,6 +160,19 @@ def test_a_program_that_prints_no_game_is_named(judge, program):
         check_program("0 1", READING, 3, 1, None)
 
 
+def test_sentences_are_read_by_a_pattern_which_is_advised_if_there_is_none(
+    judge, monkeypatch, tmp_path
+):
+    text = b"The game took 3 spins\nThe game took 5 spins\n"
+    (tmp_path / "games.txt").write_bytes(text)
+    monkeypatch.setattr(simulators, "output_of", lambda *_: (chunk for chunk in [text]))
+    reading = make_reading("dreidel", {"players": 2}, {}, patterns="took {spins} spins")
+    assert check_file(tmp_path / "games.txt", reading)[0].games == 2
+    assert check_program("", reading, None, 1, None).games == 2
+    with pytest.raises(InputError, match=r"^program.* --pattern .*took \{spins\}"):
+        check_program("", READING, None, 1, None)
+
+
 def test_bad_numbers_are_named_with_their_limits():
     with pytest.raises(InputError) as caught:
         check_program("", READING, 0, -1, None)

@@ -13,6 +13,10 @@ from tests.report.seeing import Page
 DUEL, MAID = "dreidel players=2", "old_maid pairs=2"
 
 
+def values_by_case(found):
+    return estimates_chapter(found, found.games)
+
+
 def test_the_methods_state_this_builds_levels_margins_and_residual():
     cases = [
         swept(f"dreidel players={n}", margin=margin)
@@ -51,7 +55,7 @@ def test_the_last_words_say_how_to_build_it_again(monkeypatch):
 
 def test_each_game_has_a_table_for_the_whole_game_and_one_for_each_metric_of_seats():
     wrong = exact(6 / 7, verdict="disagrees")
-    chapter = estimates_chapter(
+    chapter = values_by_case(
         findings(
             swept(DUEL, winnings=[exact(8 / 7), wrong], spins=exact(4)),
             swept("dreidel players=3", 2500, takes_pot=[simulated(x) for x in (0.5, 0.3, 0.2)]),
@@ -88,7 +92,7 @@ def test_each_game_has_a_table_for_the_whole_game_and_one_for_each_metric_of_sea
     ],
 )
 def test_a_value_has_the_digits_that_the_longer_arm_of_its_interval_allows(test, cell):
-    page = Page(estimates_chapter(findings(swept(DUEL, spins=test))))
+    page = Page(values_by_case(findings(swept(DUEL, spins=test))))
     assert page.table("Dreidel") == [f"2 players | 10⁴ | {cell}"]
 
 
@@ -96,10 +100,10 @@ def test_seats_and_cases_that_do_not_fit_are_owned_up_to(monkeypatch):
     monkeypatch.setattr(estimates, "_MOST_ROWS", 1)
     six, seven = (swept(f"dreidel players={n}", winnings=[exact(1)] * n) for n in (6, 7))
     beyond = {seven.evidence.subject.case: "it is too large"}
-    page = Page(estimates_chapter(findings(six, seven, out_of_reach=beyond)))
+    page = Page(values_by_case(findings(six, seven, out_of_reach=beyond)))
     [shown] = page.table("Dreidel: winnings. The first 6 seats. Not shown: 1 further case.$")
     assert shown.count("±") == 6 and "Dreidel, 7 players: it is too large." in page.text
-    assert Page(estimates_chapter(findings(six))).table("Dreidel: winnings.$")
+    assert Page(values_by_case(findings(six))).table("Dreidel: winnings.$")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +117,7 @@ def test_seats_and_cases_that_do_not_fit_are_owned_up_to(monkeypatch):
 )
 def test_long_names_beside_five_columns_get_more_room(rules, is_crowded):
     case = swept(f"dreidel players={rules}", winnings=[exact(1)] * int(rules[0]))
-    assert ("crowded" in Page(estimates_chapter(findings(case))).html) == is_crowded
+    assert ("crowded" in Page(values_by_case(findings(case))).html) == is_crowded
 
 
 def test_the_summary_counts_every_verdict_and_lists_the_bad_ones():
@@ -152,6 +156,26 @@ def test_a_build_has_the_gravest_verdict_of_its_tests():
     assert overall_verdict({"agrees": 9, "inconclusive": 1, "disagrees": 0}) == "inconclusive"
     assert overall_verdict({"agrees": 1, "no_exact_value": 1}) == "agrees"
     assert overall_verdict({"no_exact_value": 1}) == "untested"
+
+
+def test_only_the_games_asked_for_have_their_limits_listed():
+    case = swept(MAID, turns=simulated(3))
+    found = findings(case, out_of_reach={case.evidence.subject.case: "it is too large"})
+    assert "too large" not in Page(estimates_chapter(found, ["dreidel"])).text
+
+
+def test_an_articles_number_comes_with_the_test_of_its_own_seat():
+    printed = audited(DUEL, "winnings", 2, source="nahin", file="published:articles.csv")
+    found = findings(swept(DUEL, winnings=[exact(1.1), exact(0.9)]), audit=[printed])
+    [number] = found.numbers_of("nahin")
+    assert (number.audit["seat"], number.test["exact"]) == (2, 0.9)
+
+
+def test_more_metrics_than_a_table_has_columns_go_on_in_another(monkeypatch):
+    monkeypatch.setattr(estimates, "_MOST_COLUMNS", 2)
+    case = swept(MAID, dealer_wins=exact(0.6), turns=exact(3), pairs_left=exact(1))
+    tables = estimates.value_tables(findings(case), "old_maid")
+    assert [each.heads for each in tables] == [["Dealer wins", "Turns"], ["Pairs left"]]
 
 
 def test_a_number_is_found_by_its_case_and_never_taken_from_another_test():

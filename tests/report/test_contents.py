@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from oddsaudit.model.registry import parameters_of
 from oddsaudit.report import contents, document, style
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Answer, Chapter, Panel, render_sheet
@@ -52,6 +53,36 @@ def titles(html):
 def test_an_empty_config_has_only_the_closing_chapters():
     html, drawings = render_report(findings(config={"title": "Mine"}))
     assert (titles(html), drawings, parts(html, "<h1>(.*?)</h1>")) == (CLOSING, [], ["Mine"])
+    assert parts(html, r'<p class="question">(.*?)\?') == ["Does simulation agree with theory"]
+
+
+@pytest.mark.parametrize(
+    ("file", "audit", "words"),
+    [
+        ("", [], "Exact values from the rules, held against an independent simulation"),
+        ("mine.py", [], "Exact values from the rules, held against a simulation"),
+        (
+            "",
+            [audited(DUEL, "spins")],
+            "Published numbers, held against exact values from the rules and an independent "
+            "simulation",
+        ),
+    ],
+)
+def test_the_subtitle_claims_no_more_than_the_build_did(monkeypatch, file, audit, words):
+    monkeypatch.setattr(parameters_of("dreidel"), "FILE", file)
+    found = findings(swept(DUEL, spins=exact(4, se=None)), audit=audit)
+    assert parts(render_report(found).html, 'class="subtitle">(.*?)</p>') == [words]
+
+
+def test_a_game_with_no_chapters_of_its_own_gets_one_with_its_sweeps_and_values():
+    cases = [swept(f"dreidel_ruin players=2 coins={n}", spins=exact(n, se=None)) for n in (2, 3)]
+    sweep = {"game": "dreidel_ruin", "params": {"players": 2, "coins": [2, 3]}}
+    duel = swept(DUEL, spins=exact(4, se=None))
+    html, drawings = render_report(findings(*cases, duel, config={"sweeps": [sweep]}))
+    assert titles(html) == ["Dreidel to the last coin", *CLOSING, "Values by case"]
+    assert [each.name for each in drawings] == ["sweep_dreidel_ruin_spins_by_coins"]
+    assert [html.count(each) for each in ("2 players, 3 coins", ">2 players</bdi>")] == [1, 1]
 
 
 def test_games_come_first_then_the_users_inputs_then_the_checks(own_chapters, monkeypatch):
@@ -106,12 +137,13 @@ def test_the_audits_chapter_leaves_out_what_the_articles_chapters_tell(articles,
             row(DUEL, source="mine", holds=True),
             row(DUEL, source="mine", holds=True, **shipped),
         ],
+        unchecked=[{"source": "top", "file": "spins.csv"}],
         diagnoses={"mine": "Net."},
         remarks=["A remark."],
     )
     text = words(render_report(found).html)
     assert f"Diagnosis: Net. {numbers + 1} numbers:" in text and f"({numbers} sum" in text
-    assert "A remark." in text
+    assert "A remark." in text and "not checked" not in text
 
 
 @pytest.mark.parametrize(

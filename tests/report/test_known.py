@@ -70,6 +70,11 @@ def test_exact_seats_differ_by_more_than_a_floats_error():
     assert not Seating("", [Known(0.5), Known(0.5 + 1e-12)]).seats_differ
 
 
+def test_the_last_seat_may_be_the_lowest():
+    seats = Seating("", [Known(0.3), Known(0.5), Known(0.2)])
+    assert (seats.highest, seats.lowest, seats.maybe_lowest) == (2, 3, [3])
+
+
 def test_simulated_seats_differ_only_if_their_intervals_are_apart():
     chances = [estimated(0.5, 0.125), estimated(0.25, 0.125), Known(0.45, 0.45, 0.38, 0.5)]
     seats = Seating("", chances)

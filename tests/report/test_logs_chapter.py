@@ -152,8 +152,8 @@ def test_whole_values_get_whole_ticks_and_our_simulators_shares_a_star():
         bars(*range(10), labels="abcdefghij"),
     )
     one, amounts, nine, ten = found.plots
-    assert (list(one.ticks()), one.labels[0], amounts.bars) == (
-        [3],
+    assert (one.ticks(), one.labels[0], amounts.bars) == (
+        {3: "3"},
         "Spins *",
         [(0.25, 50), (0.5, 50)],
     )

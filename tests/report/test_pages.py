@@ -14,6 +14,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from oddsaudit.base.errors import RunError
+from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.base.version import __version__
 from oddsaudit.report import document, fonts, style
 from oddsaudit.report.document import Chapter
@@ -44,6 +45,12 @@ def test_templates_escape_text_know_the_shared_words_and_refuse_unknown_names():
     ]
     with pytest.raises(UndefinedError):
         environment.from_string("{{ misspelt }}").render()
+
+
+def test_no_tag_at_the_end_of_a_line_swallows_the_space_between_two_sentences():
+    swallowing = re.compile(r".*[.,:]\{% endif %\}\n(?=\w|\{\{|\{% if )")
+    templates = (path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.j2"))
+    assert [line for text in templates for line in swallowing.findall(text)] == []
 
 
 def test_a_chapters_drawings_are_found_in_its_lists_too():
@@ -131,15 +138,23 @@ def test_the_pdf_holds_the_text_and_nothing_from_outside_the_page(tmp_path):
     dot = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
     (tmp_path / "dot.svg").write_text(dot)
     [page] = PdfReader(
-        io.BytesIO(to_pdf(f'Mine<img src="{fonts.data_uri("image/svg+xml", dot.encode())}">'))
+        io.BytesIO(to_pdf(f'Mine 🎲<img src="{fonts.data_uri("image/svg+xml", dot.encode())}">'))
     ).pages
-    assert page.extract_text() == "Mine"
+    assert page.extract_text().startswith("Mine")
     assert {
         font["/Encoding"]
         for font in (each.get_object() for each in page["/Resources"]["/Font"].values())
     } == {"/Identity-H"}
     with pytest.raises(RunError, match=r"^the PDF could not be drawn: .*dot\.svg"):
         to_pdf(f'<img src="{(tmp_path / "dot.svg").as_uri()}">')
+
+
+def test_a_missing_pango_is_named_with_its_remedy(tmp_path, monkeypatch):
+    (tmp_path / "weasyprint.py").write_text("raise OSError")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "weasyprint", raising=False)
+    with pytest.raises(RunError, match=r"needs the Pango library\. Install it with"):
+        to_pdf("")
 
 
 @pytest.fixture

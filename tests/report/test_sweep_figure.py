@@ -46,6 +46,7 @@ def test_each_seat_is_an_exact_line_with_estimates_in_their_band():
     assert (
         plot.band_colours == [colour for _, colour in plot.segments[1:]] == [style.BLUE, style.RED]
     )
+    assert plot.axes.collections[0].get_alpha() < 0.5  # or it would hide its own markers
     assert (plot.title, plot.labels) == ("2 coins", ("hay", "Wins (chance)"))
     assert (found.name, found.legend) == ("sweep_game_wins_by_hay", ["Seat 1", "Seat 2"])
     assert [key.get_color() for key in found.figure.legends[0].legend_handles] == plot.band_colours

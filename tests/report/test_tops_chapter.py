@@ -151,6 +151,12 @@ def test_each_share_stands_in_its_interval_and_is_a_red_diamond_if_that_misses_t
     assert found.share("y")
 
 
+def test_an_interval_that_just_touches_the_fair_share_holds_it():
+    shares = [Share("gimel", 1, 0.2, 0.1, 0.25, 0.25), Share("other", 4, 0.8, 0.75, 0.9, 0.75)]
+    [plot] = picture_of(chapter(replace(LUMPED, shares=shares)), "tops_shares").plots
+    assert [mark.marker for mark in plot.marks] == ["o", "o"]
+
+
 def test_winnings_are_drawn_against_a_fair_tops():
     bare = replace(BENT, winnings=[Winnings(1.5), Winnings(0.5)])
     even, bent = picture_of(chapter(EVEN, LUMPED, bare), "tops_winnings").plots

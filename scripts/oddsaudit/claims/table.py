@@ -10,7 +10,6 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
-from oddsaudit.claims.hints import find_hints
 from oddsaudit.claims.meant import explaining_count, net_of_stake, with_runs_settled
 from oddsaudit.claims.noise import Held, Noise
 from oddsaudit.claims.reasons import doubted_by_count, judge, known_digits
@@ -79,9 +78,13 @@ def audit_claims(
         judgements.get(row) or _undecided(claim, answers[row], row in unsolved)
         for row, claim in enumerate(claims)
     ]
-    hints, diagnoses = find_hints(claims, truths, judged, facts, alpha, progress)
-    for row, found in hints.items():
-        judged[row] = judged[row]._replace(hints=found)
+    diagnoses: dict[str, Diagnosis] = {}
+    if any(each.verdict is Verdict.REFUTED for each in judged):
+        from oddsaudit.claims.hints import find_hints  # a right table need not import the search
+
+        hints, diagnoses = find_hints(claims, truths, judged, facts, alpha, progress)
+        for row, found in hints.items():
+            judged[row] = judged[row]._replace(hints=found)
     distinct = {id(fact): fact for fact in truths.values()}
     cells = {key: _true_cells(fact) for key, fact in distinct.items()}
     rows = (

@@ -76,7 +76,8 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
         told = int(options.named == options.game)
         if Field.GAME in keys and vocabulary(options.game).is_title(texts[0]):
             told = 2
-        labels = _labels(table.head, alike[: 1 if telling else _ROWS_LOOKED_AT], telling, options)
+        some = alike[: 1 if telling else _ROWS_LOOKED_AT]
+        labels = _labels(table.head, some, telling[: len(texts)], options)
         yield Bid(_fit(told, labels, captions, options), table, alike, captions, labels)
 
 

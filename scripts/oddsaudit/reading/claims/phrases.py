@@ -158,12 +158,16 @@ def find_phrases(text: str, game: str) -> Phrases:
         settings.append((name, value.replace(",", ".").replace("minus ", "-")))
         return ","
 
-    patterns = _patterns(words)
-    rest = take(_EARLY, patterns.assignment.sub(take_setting, in_digits(text, game)))
-    rest = patterns.setting.sub(
-        take_setting, patterns.several.sub(lambda found: found[1] or "several", rest)
-    )
-    rest = take([*_LATE, (patterns.level, lambda found: [("level", int(found[1]))])], rest)
+    rest = in_digits(text, game)
+    choices = (word for each in words.choices.values() for word in each)
+    if re.search(r"[\d=]", rest) or any(f" {word} " in f" {rest} " for word in choices):
+        patterns = _patterns(words)  # slow to compile, and most headers give no value
+        rest = take(_EARLY, patterns.assignment.sub(take_setting, rest))
+        rest = patterns.several.sub(lambda found: found[1] or "several", rest)
+        rest = patterns.setting.sub(take_setting, rest)
+        rest = take([*_LATE, (patterns.level, lambda found: [("level", int(found[1]))])], rest)
+    else:
+        rest = take(_EARLY + _LATE, rest)
     others = tuple(word for word in words.fuse(rest).split() if word not in ",:")
     return Phrases(tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(settings)), others)
 

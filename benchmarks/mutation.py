@@ -62,6 +62,7 @@ PARTS = {
                 "diagnosis",
                 "impossible",
                 "looks",
+                "margins",
                 "reference",
                 "result",
                 "simulators",

@@ -115,6 +115,7 @@ def check(
     pattern: Texts = None,
     patterns: Texts = None,
     seats: Texts = None,
+    margin: float | str | None = None,
     **params: object,
 ) -> pd.DataFrame:
     """Test a simulator: a row for each test. `source` is its log, or a function that plays a game.
@@ -127,7 +128,7 @@ def check(
     from oddsaudit.reading.logs.reader import make_reading
 
     reading = make_reading(
-        game, params, columns or {}, seats_from, _either(pattern, patterns), seats
+        game, params, columns or {}, seats_from, _either(pattern, patterns), seats, margin
     )
     if callable(source):
         checked = [simulators.check_function(source, reading, trials, seed)]

@@ -13,7 +13,8 @@ CAP, SEED = Diagnosis("cap", "Games are cut", "A loop"), Diagnosis("seed", "Rese
 
 
 def row(verdict, needed=None, params="players=2", trials=1000):
-    return {"verdict": verdict, "trials_needed": needed, "params": params, "trials": trials}
+    cells = {"verdict": verdict, "trials_needed": needed, "params": params, "trials": trials}
+    return cells | {"test": "constant"}
 
 
 def checked(*verdicts, **more):
@@ -73,6 +74,7 @@ def test_the_short_form_has_the_first_cause_and_every_gap():
     wrong = checked("disagrees", diagnoses=[CAP, SEED], gaps=["not read: a", "sorted"])
     assert wrong.in_short == "Games are cut; not read: a; sorted"
     assert checked("disagrees").in_short == "No known mistake and no other rules fit"
+    assert checked("disagrees", departure="Too long.").in_short == "Too long"
     assert checked(problems=["empty", "bad"]).in_short == "empty"
     assert checked("agrees").in_short == ""
 
@@ -93,18 +95,21 @@ def test_the_tables_name_each_rows_log():
         ["a.csv", "agrees"],
         ["a.csv", "disagrees"],
     ]
-    assert result.roster_table(logs).to_dict("records") == [
-        {"source": "a.csv", "verdict": "disagrees", "games": 1000, "diagnosis": "Games are cut"},
-        {"source": "b.csv", "verdict": "unreadable", "games": 0, "diagnosis": "empty"},
+    roster = result.roster_table(logs)
+    assert list(roster) == ["source", "verdict", "games", "diagnosis", "within"]
+    assert roster.to_numpy().tolist() == [
+        ["a.csv", "disagrees", 1000, "Games are cut", None],
+        ["b.csv", "unreadable", 0, "empty", None],
     ]
 
 
 def test_several_logs_have_their_worst_verdict_and_all_their_notes():
     right = checked("agrees", gaps=["gap"], remarks=["note"])
-    wrong = checked("disagrees", diagnoses=[CAP], evidence=["line 2"])
+    wrong = checked("disagrees", diagnoses=[CAP], evidence=["line 2"], departure="Too long.")
     assert result.in_all([right, checked("inconclusive"), wrong]) == {
         "verdict": "disagrees",
         "diagnoses": [{"name": "cap", "description": "Games are cut", "look_for": "A loop"}],
+        "departures": ["Too long."],
         "evidence": ["line 2"],
         "remarks": ["gap", "note"],
     }

@@ -1,6 +1,7 @@
 """How files, programs and functions are asked for their games. Judging is left to a stand-in."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -20,8 +21,8 @@ class Judge:
     def __init__(self):
         self.looks_again = False
 
-    def __call__(self, log, replay=None, alpha=0.01):
-        self.first, self.alpha = log, alpha
+    def __call__(self, log, replay=None, alpha=0.01, margin=None):
+        self.first, self.alpha, self.margin = log, alpha, margin
         self.second = replay(log) if self.looks_again else None
         return Checked(log.name, log.games, remarks=log.remarks)
 
@@ -83,6 +84,14 @@ def test_a_file_is_judged_under_its_given_name_and_level(judge, tmp_path):
     (tmp_path / "games.csv").write_text("A title\nspins\n3\n")
     [found] = check_file(tmp_path / "games.csv", READING, "mine", 0.05)
     assert (found.source, judge.alpha, spins(judge.first)) == ("mine", 0.05, [3])
+
+
+def test_files_and_functions_are_judged_with_the_users_margin(judge, tmp_path):
+    (tmp_path / "games.csv").write_text("spins\n3\n")
+    check_file(tmp_path / "games.csv", make_reading("dreidel", {"players": 2}, {}, margin="2%"))
+    assert judge.margin == 0.02
+    check_function(lambda: {"spins": 3}, replace(READING, margin=0.03), 1, 1)
+    assert judge.margin == 0.03
 
 
 def test_a_program_gets_the_users_games_and_seed(judge, program):

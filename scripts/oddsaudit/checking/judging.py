@@ -22,16 +22,26 @@ _MOST_EVIDENCE = 5
 Replay = Callable[[GameLog], GameLog | None]
 
 
-def judge_log(log: GameLog, replay: Replay | None = None, alpha: float = DEFAULT_ALPHA) -> Checked:
-    cases = examined = [Examination(each) for each in log.cases]
-    rows, is_decided = _first_look(cases, alpha)
+def judge_log(
+    log: GameLog,
+    replay: Replay | None = None,
+    alpha: float = DEFAULT_ALPHA,
+    margin: float | None = None,
+) -> Checked:
+    """Tests a log. A `margin` is the user's word on how near is near enough."""
+    cases = examined = [Examination(each, margin=margin) for each in log.cases]
+    rows, found = _first_look(cases, alpha)
+    is_decided = any(comparison.is_decisive for comparison in found.values())
+    forgiven = _near_enough(_rejected(rows), found) if margin and not is_decided else {}
+    rows |= forgiven
     remarks, latest = list(log.remarks), log
     if _rejected(rows) and replay and not is_decided:
         if fresh := replay(log):
-            examined, latest = [Examination(each, look=1) for each in fresh.cases], fresh
+            examined, latest = [Examination(each, 1, margin) for each in fresh.cases], fresh
             if any(rule.breaches() for each in examined for rule in each.rules):
                 note = "these are the second look's games, since one of them was impossible"
-                return judge_log(replace(fresh, remarks=[*fresh.remarks, note]), alpha=alpha)
+                noted = replace(fresh, remarks=[*fresh.remarks, note])
+                return judge_log(noted, alpha=alpha, margin=margin)
             rows |= _second_look(_rejected(rows), examined)
             outcome = "too" if _rejected(rows) else "no more"
             remarks.append(
@@ -43,11 +53,17 @@ def judge_log(log: GameLog, replay: Replay | None = None, alpha: float = DEFAULT
     diagnoses = diagnose(examined, rejected) if rejected else []
     evidence = _evidence(examined, rejected, latest.unit)
     tests, gaps, bars = list(rows.values()), _gaps(log, rows), bars_of(cases, rows)
-    return Checked(log.name, log.games, tests, evidence, diagnoses, remarks, gaps, bars)
+    if forgiven:
+        metrics = listed(dict.fromkeys(test.key.metric for test in forgiven))
+        gaps.append(f"off in {metrics}, but by less than the margin")
+    return Checked(
+        log.name, log.games, tests, evidence, diagnoses, remarks, gaps, bars, margin=margin
+    )
 
 
-def _first_look(cases: Sequence[Examination], alpha: float) -> tuple[dict[Test, TestRow], bool]:
-    """The rows, and whether something impossible happened."""
+def _first_look(
+    cases: Sequence[Examination], alpha: float
+) -> tuple[dict[Test, TestRow], dict[Test, Comparison]]:
     games = {each.log.case: each.log.games for each in cases}
     runs = {test: run for each in cases for test, run in each.tests().items()}
     found = {test: run(alpha / len(runs)) for test, run in runs.items()}
@@ -57,7 +73,16 @@ def _first_look(cases: Sequence[Examination], alpha: float) -> tuple[dict[Test, 
     ]
     made = {test: comparison for test, comparison in found.items() if comparison}
     rows = dict(zip(made, rows_of(judge_comparisons(tests, alpha), TestRow), strict=True))
-    return rows, any(comparison.is_decisive for comparison in made.values())
+    return rows, made
+
+
+def _near_enough(
+    rejected: Mapping[Test, TestRow], found: Mapping[Test, Comparison]
+) -> dict[Test, TestRow]:
+    """Returns the rejected rows as agreeing, if all of them are shown to lie within the margin."""
+    if any(found[test].verdict(rejected=False) is not Agreement.AGREES for test in rejected):
+        return {}
+    return {test: {**row, "verdict": Agreement.AGREES.value} for test, row in rejected.items()}
 
 
 def _second_look(rows: Mapping[Test, TestRow], cases: Sequence[Examination]) -> dict[Test, TestRow]:

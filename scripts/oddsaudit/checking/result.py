@@ -8,6 +8,7 @@ import pandas as pd
 
 from oddsaudit.agreement.family import COLUMNS, NOT_REJECTED
 from oddsaudit.base.wording import counted
+from oddsaudit.checking.margins import PRESET, Nearness
 from oddsaudit.model.rows import TestRow
 from oddsaudit.model.tables import make_table
 from oddsaudit.stats.comparison import Agreement
@@ -15,7 +16,7 @@ from oddsaudit.stats.comparison import Agreement
 WHOLE_GAMES = "games"  # the `metric` of a test that looks at all columns together
 UNREADABLE = "unreadable"
 NOTHING_FITS = "No known mistake and no other rules fit"
-ROSTER_COLUMNS = ("source", "verdict", "games", "diagnosis")
+ROSTER_COLUMNS = ("source", "verdict", "games", "diagnosis", "within")
 
 
 class Diagnosis(NamedTuple):
@@ -48,6 +49,8 @@ class Checked:
     gaps: list[str] = field(default_factory=list)  # what the verdict does not cover
     bars: list[Bars] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # why it could not be read
+    margin: float | None = None  # as the user gave it
+    departure: str = ""  # how it differs from the rules, in whole sentences
 
     @classmethod
     def restored(cls, stored: Mapping[str, Any]) -> Self:
@@ -80,9 +83,20 @@ class Checked:
         if self.verdict == Agreement.AGREES:
             return f"Nothing disagrees in {tests}, and {games} are enough to agree."
         more = int(float(f"{1.05 * self.games_missing:.1e}"))  # two digits, and never too few
-        return (
-            f"Nothing disagrees in {tests}. About {counted(more, 'more game')} would settle them."
-        )
+        advice = f"About {counted(more, 'more game')} would settle them"
+        if self.within and not self.margin:
+            advice += f", or --margin {100 * self.within:g}% if that is near enough"
+        sentences = f"Nothing disagrees in {tests}.", self._nearness.sentence, f"{advice}."
+        return " ".join(filter(None, sentences))
+
+    @property
+    def within(self) -> float | None:
+        """The least margin with which this log agrees."""
+        return None if self.disagrees else self._nearness.margin
+
+    @property
+    def _nearness(self) -> Nearness:
+        return Nearness.of(self.tests, self.margin or PRESET)
 
     @property
     def games_missing(self) -> int:
@@ -96,7 +110,8 @@ class Checked:
     @property
     def in_short(self) -> str:
         """The roster's last cell."""
-        named = [each.description for each in self.diagnoses] or [NOTHING_FITS] * self.disagrees
+        named = [each.description for each in self.diagnoses]
+        named += [self.departure.removesuffix(".") or NOTHING_FITS] * self.disagrees
         return "; ".join([*self.problems[:1], *named[:1], *self.gaps])
 
 
@@ -106,7 +121,7 @@ def tests_table(checked: Sequence[Checked]) -> pd.DataFrame:
 
 
 def roster_table(checked: Sequence[Checked]) -> pd.DataFrame:
-    rows = [(each.source, each.verdict, each.games, each.in_short) for each in checked]
+    rows = [(each.source, each.verdict, each.games, each.in_short, each.within) for each in checked]
     return pd.DataFrame(rows, columns=list(ROSTER_COLUMNS))
 
 
@@ -116,6 +131,7 @@ def in_all(checked: Sequence[Checked]) -> dict[str, object]:
     return {
         "verdict": next(v.value for v in order if any(each.verdict == v for each in checked)),
         "diagnoses": [found._asdict() for each in checked for found in each.diagnoses],
+        "departures": [each.departure for each in checked if each.departure],
         "evidence": [line for each in checked for line in each.evidence],
         "remarks": [line for each in checked for line in (*each.gaps, *each.remarks)],
     }

@@ -54,7 +54,7 @@ def check_file(
 ) -> list[Checked]:
     """One result, or one for each sheet of a workbook."""
     logs = open_logs(source, reading.meanings.knows, name, reading.patterns)
-    return [judge_log(read_log(records, reading), alpha=alpha) for records in logs]
+    return [judge_log(read_log(each, reading), None, alpha, reading.margin) for each in logs]
 
 
 def check_program(
@@ -139,7 +139,7 @@ def _check_player(
         is_longer = takes_trials and len(first.cases) == 1 and fresh.games > first.games
         return read((LEAST_FACTOR + 1) * games, 2, skipped=first.games) if is_longer else None
 
-    return judge_log(read(games, 0), replay)
+    return judge_log(read(games, 0), replay, margin=reading.margin)
 
 
 def _after(skipped: int, batches: Iterable[Batch]) -> Generator[Batch]:

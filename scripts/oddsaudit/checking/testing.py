@@ -9,6 +9,7 @@ from typing import NamedTuple
 from oddsaudit.agreement.checks import Check, Subject
 from oddsaudit.agreement.family import Evidence, compare
 from oddsaudit.checking.impossible import Rule, rules_for
+from oddsaudit.checking.margins import with_margin
 from oddsaudit.checking.reference import ENOUGH, Reference, games_against, reference
 from oddsaudit.checking.result import WHOLE_GAMES
 from oddsaudit.model.game import Case, Key
@@ -46,6 +47,7 @@ Run = Callable[[float], Comparison | None]  # is given the level of this one tes
 class Examination:
     log: CaseLog
     look: int = 0
+    margin: float | None = None  # if not the preset one
 
     @cached_property
     def solution(self) -> Solution:
@@ -62,7 +64,16 @@ class Examination:
 
     def tests(self) -> dict[Test, Run]:
         planned = [*self._of_values(), *self._of_rules(), *self._of_order()]
-        return {Test(self.log.case, key, aspect): run for key, aspect, run in planned}
+        return {
+            Test(self.log.case, key, aspect): partial(self._within_margin, run)
+            for key, aspect, run in planned
+        }
+
+    def _within_margin(self, run: Run, alpha: float) -> Comparison | None:
+        found = run(alpha)
+        if found and self.margin:
+            return with_margin(found, self.margin, self.log.games, alpha)
+        return found
 
     def _of_values(self) -> Iterator[tuple[Key, Aspect, Run]]:
         case = self.log.case
@@ -100,11 +111,12 @@ class Examination:
         sample, slack = self.log.columns[key].sample, self.log.rounding(key.metric)
         if key not in self.solution:
             ours = self.ours.column(key)
-            return ours and samples.compare_means(sample, ours, alpha, slack)
+            found = ours and samples.compare_means(sample, ours, alpha, slack)
+            return found and _blunted(found, slack)
         mean = samples.nearest_within(sample.mean(), slack, float(self.solution[key].mean))
         sums = Sums.of(mean * sample.size, (mean**2 + sample.sd() ** 2) * sample.size)
         found = self._exactly(Tally(sample.size, sums={key: sums}), key, alpha)
-        return found and samples.moved_to(found, sample.mean())
+        return found and _blunted(samples.moved_to(found, sample.mean()), slack)
 
     def _shape(self, key: Key, alpha: float) -> Comparison | None:
         sample = self.log.columns[key].sample
@@ -132,6 +144,11 @@ class Examination:
 @lru_cache(maxsize=32)
 def _solution(case: Case) -> Solution:
     return solve_within_reach(case)[0]
+
+
+def _blunted(found: Comparison, slack: float) -> Comparison:
+    """Rounding may hide an error of `slack` in a mean, and the test forgives as much again."""
+    return replace(found, detectable=found.detectable and found.detectable + 2 * slack)
 
 
 def _histogram(sample: Sample) -> dict[int, int]:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from oddsaudit.checking.result import Checked
 
 _SHOWN = ("metric", "seat", "test", "estimate", "exact", "p", "verdict")
+_ROSTER = ("source", "verdict", "games", "within", "diagnosis")
 
 
 def check(
@@ -66,6 +67,14 @@ def check(
         str | None,
         typer.Option("--seats-from", metavar="0|1", help="The first seat, if a log does not show."),
     ] = None,
+    margin: Annotated[
+        str | None,
+        typer.Option(
+            "--margin",
+            metavar="SHARE",
+            help="A log agrees if it is shown to be this near, such as 5%; 0.5% if left out.",
+        ),
+    ] = None,
     pdf: PdfOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -88,7 +97,7 @@ def check(
         raise InputError("name a log of games, or give a program with --run")
     if run is None and (trials or timeout):
         raise InputError("--trials and --timeout go with --run; a file is read to its end")
-    reading = make_reading(game, given, meanings_of(columns), seats_from, patterns, seats)
+    reading = make_reading(game, given, meanings_of(columns), seats_from, patterns, seats, margin)
     if pdf is not None:
         check_destination(pdf, files)
     checked = simulators.check_files(files, reading, show_progress)
@@ -109,14 +118,15 @@ def check(
 
 
 def _show(checked: Sequence["Checked"], form: Format) -> None:
-    from oddsaudit.checking.result import ROSTER_COLUMNS, roster_table, tests_table
+    from oddsaudit.checking.result import roster_table, tests_table
 
     for each in checked:
         for remark in each.remarks:
             say(f"note: {each.source}: {remark}" if len(checked) > 1 else f"note: {remark}")
     table = tests_table(checked)
     if len(checked) > 1 and not form.is_data:
-        print_table(roster_table(checked), form, ROSTER_COLUMNS)
+        within = [f"{100 * each.within:g}%" if each.within else "" for each in checked]
+        print_table(roster_table(checked).assign(within=within), form, _ROSTER)
     else:
         shown = ("params", *_SHOWN) if table["params"].nunique() > 1 else _SHOWN
         print_table(table, form, shown)
@@ -142,7 +152,7 @@ def _verdict_in_words(checked: "Checked") -> Iterator[tuple[str, int]]:
     if checked.problems:
         return
     yield f"{checked.source}: {checked.verdict}. {checked.finding}", 0
-    for line in (*checked.evidence, *checked.gaps):
+    for line in filter(None, (checked.departure, *checked.evidence, *checked.gaps)):
         yield line, 2
     for rank, diagnosis in enumerate(checked.diagnoses):
         yield f"{'also fits' if rank else 'diagnosis'}: {diagnosis.description}.", 2

@@ -21,17 +21,17 @@ class LogEntry(FileEntry):
     params: dict[str, str] = Field(default_factory=dict)
     seats_from: str | None = None
     seats: str | list[str] | None = None
+    margin: str | None = None
 
     def reading(self, path: Path) -> "Reading":
         """Reads the log's first lines. Without `game`, takes the one that knows most columns."""
         from oddsaudit.reading.logs.reader import make_reading, unread_at_the_start
 
+        options = self.params, self.columns, self.seats_from, self.patterns, self.seats, self.margin
         found, problems = [], Problems()
         for game in [self.game] if self.game else game_names():
             with problems.caught():
-                reading = make_reading(
-                    game, self.params, self.columns, self.seats_from, self.patterns, self.seats
-                )
+                reading = make_reading(game, *options)
                 found.append((len(unread_at_the_start(path, reading)), game, reading))
         best = [each for each in found if each[0] == min(unread for unread, *_ in found)]
         if len(best) == 1:

@@ -26,6 +26,7 @@ class Comparison:
     score: float | None = None  # standard normal if both sides are right, so runs can be pooled
     detectable: float | None = None  # an error that is noticed with the chance POWER
     is_decisive: bool = False  # such as an impossible outcome: no second look could clear it
+    least_games: int = 0  # with fewer it cannot agree, however wide the margin
 
     def verdict(self, rejected: bool) -> Agreement:
         if rejected:

@@ -59,6 +59,7 @@ def compare_mean(
         margin=margin,
         games_needed=max(games_for_margin(sd, margin, alpha), for_normal_law),
         can_agree=is_normal,
+        least_games=for_normal_law,
         score=(estimate - exact) / se if is_normal else None,
         detectable=detectable_error(se, alpha) if is_normal else None,
     )

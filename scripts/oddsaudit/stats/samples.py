@@ -107,7 +107,8 @@ def compare_means(sample: Sample, other: Sample, alpha: float, slack: float) -> 
     nearest = nearest_within(sample.mean(), slack, other.mean())
     alone = compare_mean(nearest, games, other.mean(), both.sd(), kurtosis, alpha)
     moved = moved_to(alone, sample.mean())
-    return replace(moved, test="two_means", games_needed=2 * alone.games_needed)
+    needed, least = 2 * alone.games_needed, 2 * alone.least_games
+    return replace(moved, test="two_means", games_needed=needed, least_games=least)
 
 
 def nearest_within(estimate: float, slack: float, target: float) -> float:

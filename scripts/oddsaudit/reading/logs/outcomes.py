@@ -15,13 +15,15 @@ Places = NDArray[np.int64]
 
 OPENING = 2000  # games that are kept one by one
 _LARGEST_TAKEN_AS_WHOLE = 1000
+_FEWEST_IN_ORDER = 10  # fewer games may be so by chance
 
 
 class Outcomes:
     """One column of one case."""
 
-    def __init__(self, header: str, form: Form) -> None:
+    def __init__(self, header: str, form: Form, ante: int = 0) -> None:
         self.header, self.form = header, form
+        self.ante = ante  # that was added to amounts that are printed net of it
         self.sample = Sample.of([])
         self.first_places: Places = np.empty(0, np.int64)  # of each of the sample's values
         self.opening: Floats = np.empty(0)
@@ -37,13 +39,15 @@ class Outcomes:
         self.opening = np.append(self.opening, distinct[codes[: OPENING - len(self.opening)]])
         self.neighbours.add(distinct, codes)
         self.is_labelled |= values.is_labelled
-        self.changes += int(np.count_nonzero(codes[1:] != codes[:-1]))
-        self.changes += bool(distinct[codes[0]] != self._last)
-        self._last = distinct[codes[-1]]
+        kept = self._kept(distinct)[codes]
+        self.changes += int(np.count_nonzero(kept[1:] != kept[:-1])) + bool(kept[0] != self._last)
+        self._last = kept[-1]
+
+    def _kept(self, distinct: Floats) -> Floats:
+        return rounded(distinct, DIGITS) if self.form is Form.AMOUNT else distinct
 
     def count(self, values: Values, places: Places) -> None:
-        distinct, codes = values.distinct, values.codes
-        distinct = rounded(distinct, DIGITS) if self.form is Form.AMOUNT else distinct
+        distinct, codes = self._kept(values.distinct), values.codes
         first_rows = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(distinct)))
         self._set(
             np.append(self.sample.values, distinct),
@@ -63,8 +67,16 @@ class Outcomes:
 
     @property
     def is_sorted(self) -> bool:
-        """Each value's games stand together."""
-        return bool(1 < self.changes == len(self.sample.values) <= self.sample.size / 2)
+        """Whether each value's games stand together. Where few are equal, order must show it."""
+        if not 1 < self.changes == len(self.sample.values):
+            return False
+        if self.changes <= self.sample.size / 2:
+            return True
+        numbers = self.opening.tolist()
+        texts = [f"{number - self.ante:.15g}" for number in numbers]  # as `sort` sees them
+        return len(numbers) >= _FEWEST_IN_ORDER and any(
+            sorted(each) in (each, each[::-1]) for each in (numbers, texts)
+        )
 
 
 @dataclass
@@ -89,8 +101,9 @@ class CaseLog:
         if columns[0].form is not Form.AMOUNT:
             return 0.0
         if metric not in self._roundings:
-            values = np.concatenate([each.sample.values for each in columns])
-            self._roundings[metric] = rounding_of(values)
+            printed = np.concatenate([_as_printed(each) for each in columns])
+            largest = max(float(np.abs(each.sample.values).max()) for each in columns)
+            self._roundings[metric] = max(rounding_of(printed), _last_place(largest, DIGITS))
         return self._roundings[metric]
 
     def add(self, columns: dict[Key, Values], places: Places) -> None:
@@ -118,19 +131,27 @@ class GameLog:
         return sum(each.games for each in self.cases)
 
 
+def _as_printed(outcomes: Outcomes) -> Floats:
+    values = outcomes.sample.values
+    return np.round(values - outcomes.ante, 2 * DIGITS) if outcomes.ante else values
+
+
+def _last_place(number: float, digits: int) -> float:
+    return 10.0 ** (math.floor(math.log10(max(number, 1e-30))) + 1 - digits)
+
+
 def rounding_of(values: Floats) -> float:
     """A unit of the last digit, whether the values were printed to decimals or to digits.
 
     Small whole numbers are taken as they stand, or halving in whole numbers would go unseen.
     """
-    largest = max(float(np.abs(values).max()), 1e-30)
-    leading = math.floor(math.log10(largest))
+    largest = float(np.abs(values).max())
 
     def fits(kept: Floats) -> bool:
         return np.allclose(kept, values, rtol=1e-12, atol=0)
 
     decimals = next((n for n in range(30) if fits(np.round(values, n))), 30)
-    digits = next((n for n in range(3, DIGITS) if fits(rounded(values, n))), DIGITS)
+    digits = next((n for n in range(2, DIGITS) if fits(rounded(values, n))), DIGITS)
     if decimals == 0 and largest < _LARGEST_TAKEN_AS_WHOLE:
-        return 10.0 ** (leading + 1 - DIGITS)
-    return 10.0 ** max(-decimals, leading + 1 - digits)
+        return _last_place(largest, DIGITS)
+    return max(10.0**-decimals, _last_place(largest, digits))

@@ -28,10 +28,12 @@ from oddsaudit.reading.logs.values import BadValueError, Form, Values, read_valu
 from oddsaudit.reading.options.columns import IGNORE
 from oddsaudit.reading.options.patterns import Patterns
 from oddsaudit.reading.options.seats import SeatNames
+from oddsaudit.reading.options.shares import parse_share
 from oddsaudit.reading.words import AVERAGE, TOTAL
 
 _STATISTIC = re.compile(r"(median|sd|std|min|max)\W*", re.IGNORECASE)
 _FOOTER_ROWS = 8
+_MARGINS = Fraction(1, 10_000), Fraction(1, 2)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Reading:
     given: Mapping[str, object]  # parameters
     seats_from: int | None
     patterns: Patterns
+    margin: float | None = None
 
 
 def make_reading(
@@ -51,6 +54,7 @@ def make_reading(
     seats_from: object = None,
     patterns: str | Iterable[str] | None = None,
     seats: str | Iterable[object] | None = None,
+    margin: object = None,
 ) -> Reading:
     """Checks the user's options. Parameters may still be missing, since columns can give them."""
     game = open_game(game)
@@ -63,8 +67,10 @@ def make_reading(
         first_seat = None if seats_from is None else parse_whole(seats_from, 0, 1)
     with problems.caught():
         checked = Patterns(patterns)
+    with problems.caught("--margin "):
+        share = None if margin is None else float(parse_share(margin, *_MARGINS))
     problems.raise_any()
-    return Reading(meanings, given, first_seat, checked)
+    return Reading(meanings, given, first_seat, checked, share)
 
 
 def unread_at_the_start(source: Source, reading: Reading) -> list[str]:
@@ -140,8 +146,9 @@ def _new_case(case: Case, layout: LogLayout, name: str) -> CaseLog:
         raise InputError(f"{name}: --seats names {named} seats, too few for {case}")
     for key, header in layout.outcomes.items():
         is_defined = key.metric in case.metrics and _has_seat(case, key)
-        if is_defined and not (layout.meaning_of(header).is_net and _ante(case, key) is None):
-            log.columns[key] = Outcomes(header, Form.of(case.metrics[key.metric], key))
+        ante = _ante(case, key) if is_defined and layout.meaning_of(header).is_net else 0
+        if is_defined and ante is not None:
+            log.columns[key] = Outcomes(header, Form.of(case.metrics[key.metric], key), ante)
     if not log.columns:
         raise InputError(f"{name}: none of its columns is defined for {case}")
     for metric in case.metrics.values():
@@ -164,7 +171,7 @@ def _add(log: CaseLog, batch: Batch, layout: LogLayout, records: Records) -> Non
                     raise BadValueError(0, "this record lacks it")
                 cells, form = batch.cells[header], log.columns[key].form
                 values = read_values(cells, form, records.separator, layout.meanings.seats)
-                columns[key] = _as_the_metric(values, layout.meaning_of(header), log.case, key)
+                columns[key] = _as_the_metric(values, layout.meaning_of(header), log.columns[key])
             elif (
                 _should_be_empty(key, layout.meaning_of(header), log.case) and header in batch.cells
             ):
@@ -181,9 +188,9 @@ def _should_be_empty(key: Key, meaning: Meaning, case: Case) -> bool:
     return key.metric in case.metrics and not meaning.is_net
 
 
-def _as_the_metric(values: Values, meaning: Meaning, case: Case, key: Key) -> Values:
+def _as_the_metric(values: Values, meaning: Meaning, outcomes: Outcomes) -> Values:
     if meaning.is_net:
-        return values._replace(distinct=values.distinct + (_ante(case, key) or 0))
+        return values._replace(distinct=values.distinct + outcomes.ante)
     return values._replace(distinct=1 - values.distinct) if meaning.is_opposite else values
 
 

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, listed
+from oddsaudit.checking.margins import ASPECTS
 from oddsaudit.checking.result import NOTHING_FITS, WHOLE_GAMES, Bars, Checked
 from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
 from oddsaudit.model.rows import TestRow
@@ -22,8 +23,7 @@ MOST_TESTS_LISTED = 18
 _ACROSS = 3
 _COVERAGE = 0.99
 _ASPECTS = {
-    **dict.fromkeys(("binomial", "two_shares"), "chance"),
-    **dict.fromkeys(("chi_square", "cdf_bound", "two_samples"), "distribution"),
+    **ASPECTS,
     "impossible": "impossible games",
     "neighbours": "link to the last game",
     "repeats": "repeated runs",

@@ -195,12 +195,11 @@ class _BlockReader:
     def _both(self, column: Label, row: Label) -> Label:
         # Beside the numbers of a seat or of a level may stand one of the whole game.
         if self._has_several and (metric := vocabulary(self._game).metric(column.words)):
-            if not metric.per_seat:
+            if row.seat is not None and not metric.per_seat:
                 row = row._replace(seat=None)
-            if metric.kind is not Kind.DISTRIBUTION or column.summary not in (None, "at_most"):
-                row = row._replace(
-                    level=None, words=row.words if row.level is None else frozenset()
-                )
+            is_bar = metric.kind is Kind.DISTRIBUTION and column.summary in (None, "at_most")
+            if row.level is not None and not is_bar:
+                row = row._replace(level=None, words=frozenset())
         try:
             return column | row
         except ValueError as error:

@@ -82,7 +82,10 @@ class Label(NamedTuple):
         """What both say. Raises ValueError where they disagree."""
         if self == NOTHING:
             return other
-        return Label(*map(_both, Label._fields, self, other))
+        fields = zip(Label._fields, self, other, NOTHING, strict=True)
+        return Label._make(
+            [a if b is unsaid else _both(name, a, b) for name, a, b, unsaid in fields]
+        )
 
     @property
     def is_error(self) -> bool:

@@ -1,5 +1,6 @@
 """Lists the numbers that no claim has used, each with its reason and what is known of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -21,6 +22,7 @@ from oddsaudit.reading.figures import is_figure, split_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
 from oddsaudit.reading.ledger import Ledger
 
+_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _MOST_DRAFTED = 200  # sentences of one file
 
 
@@ -55,7 +57,7 @@ class Leftovers:
         titles = (cell for cell in above if not cell.spanned)  # they stand in the header
         for cell in (*grid.headings, *grid.captions, *texts, *titles, *grid.prose):
             if cell not in self._seen and cell.text != cell.sheet:
-                for text in split_sentences(cell.text):
+                for text in filter(_DIGIT.search, split_sentences(cell.text)):
                     found += self._in_sentence(cell._replace(text=text), ledger.name)
             self._seen.add(cell)
         for _, number, draft in sorted(found, key=lambda each: (each[0].line, each[0].column)):

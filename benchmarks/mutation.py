@@ -18,7 +18,9 @@ from benchmarks.mutants import Mutant, Trial
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "scripts" / "oddsaudit"
 RESULTS = ROOT / "results" / "mutation"
-TARGET = 0.90  # of each part
+TARGET_OF_EACH = 0.90
+TARGET_OF_THE_STATISTICS = 0.95  # together
+_DRAWING = ("report", "chapters")  # many of their mutants change only a size or a line's width
 
 # The code that makes p-values, intervals, margins, verdicts, and what a reader is shown of them.
 # Each part must be held by its own tests, which are quick and run in one process.
@@ -95,12 +97,14 @@ def main(arguments: list[str]) -> int:
             part: pool.submit(mutate, part, *PARTS[part], "--again" in arguments).result()
             for part in parts or PARTS
         }
+    statistics = sum((counts[part] for part in counts if part not in _DRAWING), Counter[str]())
     counts["all"] = sum(counts.values(), Counter())
     shares = {part: count["killed"] / count.total() for part, count in counts.items()}
     print("\n| Part | Mutants | Survivors | Killed |\n|---|--:|--:|--:|")
     for part, count in counts.items():
         print(f"| {part} | {count.total():,} | {count['survived']} | {shares[part]:.1%} |")
-    return int(min(shares.values()) < TARGET)
+    is_loose = statistics["killed"] < TARGET_OF_THE_STATISTICS * statistics.total()
+    return int(is_loose or min(shares.values()) < TARGET_OF_EACH)
 
 
 def mutate(part: str, sources: list[str], tests: list[str], again: bool) -> Counter[str]:

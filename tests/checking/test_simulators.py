@@ -169,6 +169,12 @@ def test_a_program_that_prints_no_game_is_named(judge, program):
         check_program("0 1", READING, 3, 1, None)
 
 
+def test_a_program_that_prints_no_text_is_named(judge, monkeypatch):
+    monkeypatch.setattr(simulators, "output_of", lambda *_: (b"spins" * 10**5 for _ in range(99)))
+    with pytest.raises(InputError, match=r"^program\b.*not lines of text"):
+        check_program("", READING, None, 1, None)
+
+
 def test_sentences_are_read_by_a_pattern_which_is_advised_if_there_is_none(
     judge, monkeypatch, tmp_path
 ):

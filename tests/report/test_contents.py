@@ -77,11 +77,22 @@ def test_the_subtitle_claims_no_more_than_the_build_did(monkeypatch, file, audit
 
 def test_a_game_with_no_chapters_of_its_own_gets_one_with_its_sweeps_and_values():
     cases = [swept(f"dreidel_ruin players=2 coins={n}", spins=exact(n, se=None)) for n in (2, 3)]
-    sweep = {"game": "dreidel_ruin", "params": {"players": 2, "coins": [2, 3]}}
+    sweeps = [
+        {"game": "dreidel_ruin", "params": {"players": 2, "coins": [2, 3]}},
+        {"game": "dreidel", "params": {"players": [2, 3]}},
+    ]
     duel = swept(DUEL, spins=exact(4, se=None))
-    html, drawings = render_report(findings(*cases, duel, config={"sweeps": [sweep]}))
-    assert titles(html) == ["Dreidel to the last coin", *CLOSING, "Values by case"]
-    assert [each.name for each in drawings] == ["sweep_dreidel_ruin_spins_by_coins"]
+    html, drawings = render_report(findings(*cases, duel, config={"sweeps": sweeps}))
+    assert titles(html) == [
+        "Dreidel: the sweeps",
+        "Dreidel to the last coin",
+        *CLOSING,
+        "Values by case",
+    ]
+    assert [each.name for each in drawings] == [
+        "sweep_dreidel_spins_by_players",
+        "sweep_dreidel_ruin_spins_by_coins",
+    ]
     assert [html.count(each) for each in ("2 players, 3 coins", ">2 players</bdi>")] == [1, 1]
 
 

@@ -179,6 +179,13 @@ def test_each_tested_metric_has_a_figure_by_each_swept_parameter_with_a_panel_fo
     )
 
 
+def test_a_band_from_chebyshevs_bound_is_called_so():
+    rough = pot(2, 2, lambda value: exact(value, test="chebyshev"))
+    found = findings(pot(2, 1), rough, config={"sweeps": SWEEPS[:1]})
+    chapter = sweeps_chapter(found, "dreidel", sweep_figures(found, "dreidel", set()))
+    assert "its band is Chebyshev’s bound" in Page(chapter).text
+
+
 def test_the_report_shows_only_the_sweeps_that_no_other_figure_has():
     _, made = figures(0, 1, 2, 3)
     [(plot, drawing)] = made.shown

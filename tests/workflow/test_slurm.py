@@ -5,6 +5,7 @@ The daemons live in namespaces whose only network is their own loopback.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -33,6 +34,7 @@ sweeps:
   - game: old_maid
     params: {pairs: 13} # in run 1, chance makes this case need a second look
     trials: 1e5
+  - {game: config/rules/first_six.py, trials: 1e5}
 """
 
 
@@ -83,9 +85,10 @@ def on_slurm(node, project, *command):
 
 def test_a_build_on_slurm_has_the_tables_of_a_local_one(node, project):
     jobs = on_slurm(node, project, "snakemake")
-    assert jobs["simulate"] > 2  # two cases, so the large one was split
+    assert jobs["simulate"] > 3  # three cases, so the large one was split
     assert jobs["render"] == 1
 
+    shutil.copytree(project.folder / "config", project.folder / "local" / "config")
     local = project.snakemake("--directory", "local", "--config", "claims=../mine.csv")
     assert local.returncode == 0, local.stdout
     assert project.table_bytes() == project.table_bytes("local/reports")

@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict
 
 from oddsaudit.base.fields import write
 
+USUAL_RULES = "the usual rules"  # names a case for which no parameter was given
+
 
 class Kind(StrEnum):
     """How a metric is tallied, tested and drawn."""
@@ -140,7 +142,7 @@ class Case:
     @cached_property
     def in_words(self) -> str:
         """Such as "4 players, shin costs 2"."""
-        return self.params.words_for(self.given) or "the usual rules"
+        return self.params.words_for(self.given) or USUAL_RULES
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

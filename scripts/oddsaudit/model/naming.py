@@ -36,4 +36,4 @@ def name_quantity(row: KeyRow, metric: str) -> str:
 
 
 def name_number(row: KeyRow) -> str:
-    return f"{row['params']}, {name_quantity(row, row['metric'])}"
+    return ", ".join(filter(None, [row["params"], name_quantity(row, row["metric"])]))

@@ -49,6 +49,8 @@ def open_game(name: object) -> str:
     Nothing else runs one, so call this only on what the user typed, and never on a file's cells.
     """
     if not is_rules_file(name):
+        if name not in game_names() and os.path.isfile(f"{name}.py"):  # noqa: PTH113
+            raise InputError(f"unknown game {quote(name)}; name a rules file with its .py")
         if name not in game_names():
             raise InputError(f"{unknown('game', name, game_names())}{_own_game('game')}")
         return str(name)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from oddsaudit.base.errors import InputError
+from oddsaudit.simulation.blocks import Experiment, play
 from tests.cli.typing_in import oddsaudit
-from tests.games.rules_file.making import written
+from tests.games.rules_file.making import case_of, written
 
 HEAD = """\
 import random
@@ -21,7 +23,13 @@ IN_TURN = {
     "return score('tie', random.random() < 0.5)": "line 4|`rng`",
     "random.choice('ab'); return None": "uses a global generator|`rng`",
     "np.random.rand(); return None": "uses a global generator|`rng`",
-    "return score('tie', OWN.random() < 0.5)": "state 0|same draws gave two results|`rng`",
+    "return score('tie', OWN.random() < 0.5)": "mine.py|`rng`",
+    "return score('tie', random.SystemRandom().random() < 0.5)": "state 0|two results|`rng`",
+    "global point; point = rng.randint(1, 6); return None": "line 9|changes the global point",
+    "Table.point = rng.randint(1, 6); return None": "line 9|changes the global Table",
+    "SEEN[:] = [] if state else [1]; return None if state else 1": "changes the global SEEN",
+    "start.calls = 1; return None": "changes the global start",
+    "while True: score('turns')": "line 9|does its loop end",
     "SEEN.append(1); return score('turns', len(SEEN))": "state 0|change no global",
     "rng.shuffle(DECK); return None": "line 9|outside `rng`|Shuffle a copy",
     "return Table()": "state 0|holds a Table|named tuples",
@@ -121,3 +129,43 @@ def test_what_a_file_prints_goes_to_standard_error_and_soon_stops():
         "mine.py: (the rest is not shown)",
         21,
     )
+
+
+def test_globals_that_are_only_read_or_remember_results_are_no_mistake():
+    rules = """
+        import enum, functools, dataclasses, typing
+        from collections import defaultdict
+        from fractions import Fraction
+        import numpy as np
+        METRICS = {"x": "mean"}
+        LADDERS, PRIZES, HALF = defaultdict(int, {1: 2}), np.arange(3), Fraction(1, 2)
+        class Coin(enum.Flag): HEADS, TAILS = 1, 2
+        class Pair(typing.NamedTuple): first: int
+
+        @dataclasses.dataclass(frozen=True)
+        class Board:
+            size: int
+            @functools.cached_property
+            def twice(self): return 2 * self.size
+
+        BOARD = Board(3)
+        @functools.cache
+        def square(n): return n * n
+
+        def start(rng, score):
+            n = rng.randint(1, 2)
+            score("x", LADDERS[n] + PRIZES[n] + square(n) + BOARD.twice + HALF)
+            return Coin.HEADS | Coin(n), BOARD, Pair(n)
+        def turn(): return None
+    """
+    assert "23/2" in oddsaudit("exact", written(rules)).out
+
+
+def test_a_game_that_may_wander_off_for_ever_is_refused_by_the_simulator():
+    rules = """
+        METRICS = {"bets": "count"}
+        def start(): return 1
+        def turn(state, rng): return state + rng.choice([1, 1, -1]) or None
+    """
+    with pytest.raises(InputError, match="has not ended after 1,000,000 turns"):
+        play(Experiment(case_of(written(rules)), 50))

@@ -150,3 +150,10 @@ def test_two_files_of_one_stem_are_refused():
     sweeps = [{"game": written(COIN, name)} for name in ("mine.py", "b/mine.py")]
     with pytest.raises(InputError, match="would be one game"):
         make_settings({"sweeps": sweeps, "trials": 10})
+
+
+def test_a_case_without_parameters_leaves_no_gap_in_a_sentence():
+    Path("table.csv").write_text("heads\n0.25\n")
+    failed = oddsaudit("formula", written(COIN), "heads", "1/4").out
+    assert failed.startswith("For the usual rules, it fails")
+    assert "(, " not in oddsaudit("audit", "table.csv", "--game", "mine.py").out

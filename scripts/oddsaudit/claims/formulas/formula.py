@@ -13,7 +13,7 @@ from oddsaudit.base.fields import explain, parse_whole, write
 from oddsaudit.base.wording import listed
 from oddsaudit.claims.formulas.arithmetic import Exact
 from oddsaudit.claims.formulas.syntax import Expression, parse
-from oddsaudit.model.game import Case, Key
+from oddsaudit.model.game import USUAL_RULES, Case, Key
 from oddsaudit.model.ranges import parse_cases, parse_values
 from oddsaudit.model.registry import check_metrics, open_game, parameters_of
 
@@ -62,14 +62,15 @@ class Formula:
     def range_in_words(self) -> str:
         """Such as "2 to 5 players, shin costs 1 or 2"."""
         words = {name: _in_words(values) for name, values in self.axes.items()}
-        return parameters_of(self.game).words_for(words)
+        return parameters_of(self.game).words_for(words) or USUAL_RULES
 
     def label(self, point: Point) -> str:
         """Such as "players=3 seat=2"."""
-        return " ".join(f"{name}={value}" for name, value in self.coordinates(point).items())
+        named = self.coordinates(point).items()
+        return " ".join(f"{name}={value}" for name, value in named) or USUAL_RULES
 
     def in_words(self, point: Point) -> str:
-        return parameters_of(self.game).words_for(self.coordinates(point))
+        return parameters_of(self.game).words_for(self.coordinates(point)) or USUAL_RULES
 
 
 class Entry(BaseModel):

@@ -197,7 +197,7 @@ def _field(name: str, sayings: list[_Declared]) -> tuple[Any, Any]:
     if not kinds:
         raise InputError(
             f"{name} is none of {listed(GIVEN_BY_US)}, and so is a parameter of the game; "
-            f"give it a type or a default, as in `{name}: int`"
+            f"give it a type or a default, as in `{name}: int`, or rename it if it is the state"
         )
     parse = _parser(name, kinds[0], may_be_none=defaults[:1] == [None])
     try:
@@ -221,7 +221,7 @@ def _parser(name: str, kind: Any, may_be_none: bool) -> Callable[[object], objec
             raise InputError("players counts the seats, so write `players: int`")
         return partial(parse_whole, low=1, high=MOST_PLAYERS)
     parsers: dict[type, Callable[[object], object]] = {
-        int: partial(parse_whole, low=-(10**18), high=10**18),
+        int: _whole,
         float: lambda given: float(parse_number(given)),
         Fraction: parse_number,
         bool: partial(_one_of, _TRUTHS, ("true", "false")),
@@ -238,6 +238,15 @@ def _parser(name: str, kind: Any, may_be_none: bool) -> Callable[[object], objec
             f'`{name}: int | None = None`; a list is typed as a str such as "3+5+8"'
         )
     return lambda given: None if may_be_none and write(given) == "None" else parse(given)
+
+
+def _whole(given: object) -> int:
+    if (number := parse_number(given)).denominator != 1:
+        raise ValueError(
+            f"is an int in the rules file, by its type or its default, and so cannot be {given}; "
+            "make it a Fraction or a float there"
+        )
+    return parse_whole(number, -(10**18), 10**18)
 
 
 def _one_of(choices: Mapping[str, object], shown: tuple[str, ...], given: object) -> object:

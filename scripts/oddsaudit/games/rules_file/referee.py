@@ -19,6 +19,7 @@ from oddsaudit.model.game import Key, Kind
 
 GIVEN_BY_US = "state", "rng", "score"
 OPENING = object()  # stands for the state before `start`
+_MOST_SCORES = 2_000_000
 _TAKES = {
     Kind.PROPORTION: (1, "a chance, and takes 0 or 1"),
     Kind.DISTRIBUTION: (10**9, "a count, and takes whole steps from 0 to 10⁹"),
@@ -120,6 +121,8 @@ class Referee:
         if type(amount) is not int or not 0 <= amount <= 1:
             amount = self._checked(metric, amount, self.rules.kinds[index])
         self.scores.append((index, amount))
+        if len(self.scores) > _MOST_SCORES:
+            raise MisuseError(f"one call has scored {_MOST_SCORES:,} times; does its loop end?")
 
     def _checked(self, metric: str, given: Any, kind: Kind) -> Amount:
         amount: Amount

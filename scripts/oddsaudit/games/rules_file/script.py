@@ -4,11 +4,12 @@ import ast
 import importlib.util
 import io
 import random
+import re
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +21,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.files import digest
 from oddsaudit.base.terminal import say
 from oddsaudit.base.wording import shortened
+from oddsaudit.games.rules_file.snapshots import snapshot
 
 USE_RNG = "take `rng` as an argument, and draw all chance from it, as in rng.choice(...)"
 _MOST_PRINTED_LINES = 20
@@ -42,6 +44,7 @@ class Script:
     source: bytes
     module: ModuleType
     printed: "_Printed"
+    first_globals: dict[str, object] = field(default_factory=dict)  # once it has been run
 
     @cached_property
     def code_hash(self) -> str:
@@ -65,18 +68,40 @@ class Script:
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """Surrounds all runs of the file's code: it may neither print among our output, nor wait
-        for input, nor use a global generator.
+        """Surrounds all runs of the file's code: it may not print among our output, wait for
+        input, use a global generator or change a global.
         """
         before, users_input, sys.stdin = _global_generators(), sys.stdin, io.StringIO()
         try:
             with redirect_stdout(self.printed):
                 yield
+        except KeyboardInterrupt as stop:  # its loop may never end
+            say(str(self.refusal(stop)).removesuffix(": KeyboardInterrupt: ") + ": stopped here")
+            raise
         finally:
             sys.stdin = users_input
         if _global_generators() != before:
             raise InputError(
                 f"{self.place_of_other_chance}: this uses a global generator; {USE_RNG}"
+            )
+
+        self.check_globals()
+
+    def check_globals(self) -> None:
+        """Raises InputError if a global is no longer as it was when the file had been run."""
+        now = snapshot(self.module) if self.first_globals else {}
+        for name in (name for name in now if now[name] != self.first_globals.get(name)):
+            functions = (
+                n for n in ast.walk(ast.parse(self.source)) if isinstance(n, ast.FunctionDef)
+            )
+            nodes = (node for function in functions for node in ast.walk(function))
+            lines = [
+                node.lineno for node in nodes if isinstance(node, ast.Name) and node.id == name
+            ]
+            raise InputError(
+                f"{self.path.name}{f', line {min(lines)}' if lines else ''}: a call changes the "
+                f"global {name}, which the solver cannot see. Keep all that changes in the state; "
+                "draw only from `rng`, and remember results with functools.cache"
             )
 
     @property
@@ -101,7 +126,10 @@ def run_script(path: Path, source: bytes) -> Script:
         code = compile(_with_guarded_ends(tree), str(path), "exec", dont_inherit=True)
     except SyntaxError as error:
         line = f", line {error.lineno}" if error.lineno else ""
-        raise InputError(f"{path.name}{line}: this is not valid Python: {error.msg}") from None
+        advice = "; save it as UTF-8" if re.search("decode|null bytes|UTF-8", error.msg) else ""
+        raise InputError(
+            f"{path.name}{line}: this is not valid Python: {error.msg}{advice}"
+        ) from None
     except (RecursionError, MemoryError):
         raise InputError(f"{path.name}: this is nested too deeply for Python") from None
     # Dataclasses look their module up by its name.
@@ -113,6 +141,7 @@ def run_script(path: Path, source: bytes) -> Script:
             exec(code, vars(module))
         except FAULTS as error:
             raise script.refusal(error) from None
+    script.first_globals.update(snapshot(module))
     return script
 
 

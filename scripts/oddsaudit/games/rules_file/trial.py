@@ -9,7 +9,7 @@ from oddsaudit.games.rules_file.referee import OPENING, Referee, Rules
 from oddsaudit.games.rules_file.rng import Rng
 from oddsaudit.games.rules_file.script import MisuseError
 
-_CALLS = 1000
+_CALLS, _CALLS_WATCHED_CLOSELY = 1000, 100
 MOST_DRAWS = 10**6  # in one call
 ENDLESS_CALL = (
     f"this call has drawn {MOST_DRAWS:,} times, so its loop seems never to end. Make each call "
@@ -58,6 +58,8 @@ def nanoseconds_a_game(rules: Rules) -> float:
             games, calls, draws = games + (following is None), calls + 1, draws + drawn
             in_python += (_PYTHON_CALL + drawn * _PYTHON_DRAW) * (drawn > _DRAWS_OF_A_SHUFFLE)
             seen.add(following)
+            if calls <= _CALLS_WATCHED_CLOSELY:  # a global may be set back before the end
+                rules.script.check_globals()
             if calls >= _CALLS or draws >= 20 * _CALLS:
                 break
     # Where nearly every state is new, nothing is worth remembering.

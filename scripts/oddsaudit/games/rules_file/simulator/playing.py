@@ -1,5 +1,6 @@
 """Plays a block of games: in the kernel where the table knows the way, and else in Python."""
 
+from collections import Counter
 from typing import NoReturn
 
 import numpy as np
@@ -15,6 +16,7 @@ from oddsaudit.simulation.tally import Sums, Tally, from_outcomes
 # takes credit. A run that leads back to a known state earns some, as it shows that states repeat.
 ON_TRUST = 30_000
 _FOR_A_RETURN, _FOR_A_SERVED_CALL, _FOR_A_PLAYED_CALL = 1.25, 1 / 25, 1 / 200
+_MOST_LESSONS = 300  # from one game, which may be wandering off for ever
 
 
 class Player:
@@ -29,24 +31,25 @@ class Player:
         starts = rng.bit_generator.random_raw(count)
         totals = np.zeros((count, len(self._rules.keys)))
         games = Games(np.full(count, OPENING_SLOT), starts.copy(), np.zeros(count, int), totals)
-        waiting = np.arange(count)
+        waiting, helped = np.arange(count), Counter[int]()
         with self._rules.script.watched():
             while count:
                 count, stuck, served = follow(self._table.arrays, games, waiting, count)
                 self._credit += served * _FOR_A_SERVED_CALL
                 for game in waiting[count : count + stuck].tolist():
-                    if self._help(games, game):
+                    helped[game] += 1
+                    if self._help(games, game, may_learn=helped[game] <= _MOST_LESSONS):
                         waiting[count] = game
                         count += 1
             self._check_chances(totals, starts.tolist())
         return self._tally(totals)
 
-    def _help(self, games: Games, game: int) -> bool:
+    def _help(self, games: Games, game: int, may_learn: bool) -> bool:
         """Moves a stuck game on. Tells whether the kernel is to have it back."""
         number, position = int(games.states[game]), int(games.positions[game])
         state, turns = self._table.states[number], int(games.turns[game])
         totals = games.totals[game].tolist()
-        if turns < MOST_TURNS and self._credit > 0 and self._table.has_room:
+        if may_learn and turns < MOST_TURNS and self._credit > 0 and self._table.has_room:
             number = games.states[game] = self._learn(number, position)
             games.positions[game] = moved(position, self._recording._used)
             games.turns[game] = turns + 1

@@ -136,7 +136,9 @@ class Moves:
             if not (residual := self.residual(right, x)) > _RESIDUAL:
                 break
         if residual > _WORST_RESIDUAL:
-            raise OutOfReachError(f"its equations keep a residual of {residual:.1e}")
+            raise OutOfReachError(
+                f"its equations keep a residual of {residual:.1e}, so a game may never end"
+            )
         return x
 
 

@@ -12,14 +12,22 @@ from functools import lru_cache
 from numbers import Rational
 from typing import Any, NamedTuple
 
-from oddsaudit.games.rules_file.referee import Referee, Rules, Scores
+from oddsaudit.games.rules_file.referee import OPENING, Referee, Rules, Scores
 from oddsaudit.games.rules_file.rng import Item, Rng
 from oddsaudit.games.rules_file.script import FAULTS
-from oddsaudit.games.rules_file.states import key_of
+from oddsaudit.games.rules_file.states import in_words, key_of
 from oddsaudit.theory.values import OutOfReachError
 
 MOST_WAYS, MOST_DRAWS = 200_000, 3_000_000  # of one call; the draws of all its ways together
-_LONGEST_WAY = 10_000  # draws; a loop that draws until it succeeds has no last way
+_LONGEST_WAY = 10_000  # draws
+_TOO_MANY = (
+    f"can go more ways than the solver's limit of {MOST_WAYS:,} (or {MOST_DRAWS:,} draws in all); "
+    "let each turn draw one card or roll once"
+)
+_NO_LAST_WAY = (
+    "has a loop that draws again and again, and so can go more ways than the solver's limit; draw "
+    "once with rng.choice among the allowed values, or return the state to try again"
+)
 ALL_REPLAYED = 20_000  # so many ways are run twice, and after them one way of each call
 _WITHOUT_REFERENCES = 2  # the version of marshal's format in which equal values look alike
 _BY_VALUE = {int, float, bool, str, bytes, Fraction, type(None)}
@@ -73,7 +81,7 @@ class _Scripted(Rng):
         self._weight *= weight
         self._script.append(index)
         if len(self._script) > _LONGEST_WAY:
-            raise _TooManyError
+            raise _TooManyError(_NO_LAST_WAY)
         return index
 
     def choice(self, seq: Sequence[Item]) -> Item:
@@ -145,12 +153,9 @@ class Lister:
             raise self._referee.refusal(error, state) from None
         except _ImpureError:
             self._referee.rules.refuse_as_impure(state)
-        except _TooManyError:
-            where = self._referee.rules.where(state).rpartition(", in ")[2]
-            raise OutOfReachError(
-                f"one call, in {where}, can go more ways than the solver's limit of {MOST_WAYS:,} "
-                f"(or {MOST_DRAWS:,} draws in all); let each turn draw one card or roll once"
-            ) from None
+        except _TooManyError as error:
+            call = "start" if state is OPENING else f"turn, in the state {in_words(state)},"
+            raise OutOfReachError(f"{call} {str(error) or _TOO_MANY}") from None
 
     def _outcomes(self, state: object) -> list[Outcome]:
         rng, script, referee = self._rng, self._rng._script, self._referee
@@ -178,7 +183,7 @@ class Lister:
             ways += 1
             draws += len(script)
             if ways > MOST_WAYS or draws > MOST_DRAWS:
-                raise _TooManyError
+                raise _TooManyError(_NO_LAST_WAY if len(script) > _LONGEST_WAY / 10 else "")
             if not rng._advance():
                 break
         self.ways += ways

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from oddsaudit.report import style
+from oddsaudit.report.chapters import agreement_figures
 from oddsaudit.report.chapters.agreement import agreement_chapter
 from oddsaudit.report.chapters.agreement_figures import deviations, draw_scores, paths
 from oddsaudit.report.chapters.distribution_figure import choose_distributions
@@ -59,7 +60,27 @@ def test_each_deviation_is_its_p_on_the_normal_scale_in_a_band_for_the_whole_fam
         "Test, in the order of the sweep",
         "Simulated − exact\n(standard errors)",
     )
-    assert dreidel.ticks() == {1: "1", 2: "2"}
+    assert (dreidel.ticks(), found.figure.get_supxlabel()) == ({1: "1", 2: "2"}, "")
+
+
+def test_many_games_fill_even_rows_under_wrapped_titles_and_one_label(monkeypatch):
+    monkeypatch.setattr(agreement_figures, "deviations", lambda _: {n: [n / 2] for n in range(5)})
+    monkeypatch.setattr(agreement_figures, "game_title", lambda _: "abcdefgh " * 12)
+    found = picture("deviations", swept(DUEL, spins=exact(4)))
+    assert (found.grid, found.figure.get_supxlabel()) == ((2, 3), "Test, in the order of the sweep")
+    assert [plot.points for plot in found.plots] == [[[(1, n / 2)]] for n in range(5)]
+    labels = [tuple(map(bool, plot.labels)) for plot in found.plots]
+    assert labels == [(False, is_first) for is_first in (True, False, False, True, False)]
+    line = "abcdefgh abcdefgh abcdefgh"  # a third of 80 characters
+    assert {plot.title for plot in found.plots} == {f"{line}\n{line}\nabcdefgh abcdefgh …"}
+
+
+def test_a_game_with_few_tests_has_a_narrow_panel_and_a_title_to_fit(monkeypatch):
+    scores = {"dreidel_ruin": [0], "old_maid": [0] * 441}  # widths of 1 + 4 and 21 + 4
+    monkeypatch.setattr(agreement_figures, "deviations", lambda _: scores)
+    found = picture("deviations", swept(DUEL, spins=exact(4)))
+    assert list(found.plots[0].axes.get_gridspec().get_width_ratios()) == [5, 25]
+    assert (found.plots[0].title, found.plots[0].labels[0]) == ("Dreidel to\nthe last coin", "")
 
 
 def test_a_constant_is_a_deviation_only_if_it_is_missed():
@@ -88,6 +109,7 @@ def test_errors_in_standard_deviations_fall_with_bands_of_one_over_the_root_of_t
         [[(25, floor, z(each) / 5), (10_000, floor, z(each) / 100)] for each in (0.05 / 3, 0.05)]
     )
     assert dreidel.band_colours == [style.BAND, style.INNER_BAND]
+    assert not found.share("y")
     assert found.legend == ["Simultaneous band", "Pointwise 95%"]
     assert maid.curves == near([[(4, 0.5), (100, 0.02)]])
     assert (dreidel.title, maid.title) == ("Dreidel: winnings", "Old Maid: dealer wins")

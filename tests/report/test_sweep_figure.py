@@ -1,5 +1,8 @@
 """What the general figure of a sweep plots and says, from values that are typed in."""
 
+from fractions import Fraction
+
+import numpy as np
 import pytest
 
 from oddsaudit.model.game import Kind, Metric
@@ -106,7 +109,18 @@ def test_values_that_would_crowd_at_the_left_get_a_log_scale(values, scale):
     assert (plot.axes.get_xscale(), plot.ticks().get(10) == "10¹") == (scale, scale == "log")
 
 
-def test_only_whole_values_get_whole_ticks():
+@pytest.mark.parametrize("values", [(30, 10, 20), ("1/2", 1, 2), range(2, 10), (7,), (10, 13, 32)])
+def test_a_few_values_with_room_between_them_are_the_ticks(values):
+    assert along(*values).ticks() == {float(Fraction(value)): str(value) for value in values}
+
+
+@pytest.mark.parametrize("values", [(10, 13, 33), (0, 2, 4, 6, 8, 1, 3, 5, 9)])
+def test_other_values_get_even_ticks(values):
+    assert len(set(np.diff(list(along(*values).ticks())))) == 1
+
+
+def test_only_whole_values_get_whole_ticks(monkeypatch):
+    monkeypatch.setattr("oddsaudit.report.sweep_figure._MOST_TICKS", 1)
     assert (list(along(1, 2).ticks()), len(along(1, 1.5).ticks()) > 1) == ([1, 2], True)
 
 

@@ -22,6 +22,7 @@ from oddsaudit.report.known import Known
 
 MOST_PANELS, MOST_SEATS = 12, len(style.COLOURS)
 _MOST_COLUMNS, _MOST_TICKS = 4, 8
+_NARROWEST_PANEL = 22  # characters
 
 
 @dataclass(frozen=True)
@@ -163,5 +164,14 @@ def _scale_numbers(axes: Axes, numbers: Mapping[str, float]) -> None:
     if least > 0 and most >= 100 * least and median(places) <= most / 5:
         axes.set_xscale("log")
         style.plain_log_ticks(axes.xaxis)
+    elif len(places) <= _MOST_TICKS and not _are_crowded(numbers):
+        axes.set_xticks(places, list(numbers))
     elif all(place.is_integer() for place in places):
         style.whole_ticks(axes)
+
+
+def _are_crowded(numbers: Mapping[str, float]) -> bool:
+    """Whether the values, as they are written, could touch each other along the axis."""
+    gaps = np.diff(sorted(numbers.values()))
+    room = max(map(len, numbers)) + 1
+    return bool((gaps * _NARROWEST_PANEL < room * gaps.sum()).any())

@@ -1,6 +1,7 @@
 """Simulation minus exact: for every test at once, and as the games grow."""
 
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -18,7 +19,9 @@ from oddsaudit.report.findings import Findings
 from oddsaudit.stats.precision import critical_z, normal_score
 
 POINTWISE = 0.05
-_MOST_PATHS = 40
+_MOST_PATHS, _MOST_ACROSS = 40, 4
+_TITLE_WIDTH = 80  # characters, over all panels of a row
+_ROOM_FOR_A_LABEL = 0.3  # of the figure's width
 _FLOOR = 1e-3  # of the band's narrowest width: an error of exactly 0 has no place on a log scale
 
 Path = tuple[list[int], list[float]]  # games, and the error in standard deviations of one game
@@ -54,14 +57,35 @@ def deviations(findings: Findings) -> dict[str, list[float]]:
 @style.drawing("deviations")
 def draw_deviations(findings: Findings) -> Figure:
     by_game = deviations(findings)
-    figure = style.new_figure(2.1)
     widths = [math.sqrt(len(scores)) + 4 for scores in by_game.values()]
-    row = figure.subplots(1, len(by_game), sharey=True, squeeze=False, width_ratios=widths)[0]
-    for axes, (game, scores) in zip(row, by_game.items(), strict=True):
+    titles = [game_title(game) for game in by_game]
+    quantity, label = "Simulated − exact\n(standard errors)", "Test, in the order of the sweep"
+    figure = _titled_panels(titles, widths, 2.1, quantity, sharey=True)
+    is_narrow = min(widths) < _ROOM_FOR_A_LABEL * sum(widths)
+    for axes, scores in zip(figure.axes, by_game.values(), strict=True):
         draw_scores(axes, range(1, len(scores) + 1), scores, critical_z(findings.alpha_of_each))
-        axes.set(title=game_title(game), xlabel="Test, in the order of the sweep")
+        axes.set_xlabel("" if is_narrow else label)
         style.whole_ticks(axes)
-    row[0].set_ylabel("Simulated − exact\n(standard errors)")
+    if is_narrow:
+        figure.supxlabel(label, size="medium")
+    return figure
+
+
+def _titled_panels(
+    titles: Sequence[str], widths: Sequence[float], height: float, quantity: str, sharey: bool
+) -> Figure:
+    """Makes a panel for each title. In one row they have these widths; in several, all the same."""
+    rows = math.ceil(len(titles) / _MOST_ACROSS)
+    ratios = list(widths) if rows == 1 else [1.0] * math.ceil(len(titles) / rows)
+    figure = style.new_figure(height * rows)
+    grid = figure.subplots(rows, len(ratios), sharey=sharey, squeeze=False, width_ratios=ratios)
+    for axes in grid.flat[len(titles) :]:
+        axes.remove()
+    for axes, title, ratio in zip(figure.axes, titles, ratios * rows, strict=False):
+        room = max(10, int(_TITLE_WIDTH * ratio / sum(ratios)))
+        axes.set_title(textwrap.fill(title, room, max_lines=3, placeholder=" …"))
+    for axes in grid[:, 0]:
+        axes.set_ylabel(quantity)
     return figure
 
 
@@ -95,9 +119,10 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
 @style.drawing("convergence")
 def draw_convergence(findings: Findings) -> Figure:
     by_game = paths(findings)
-    figure = style.new_figure(2.4)
-    row = figure.subplots(1, len(by_game), squeeze=False)[0]
-    for axes, ((game, metric), lines) in zip(row, by_game.items(), strict=True):
+    titles = [f"{game_title(game)}: {metric_title(game, name).lower()}" for game, name in by_game]
+    quantity = "Error (in standard\ndeviations of one game)"
+    figure = _titled_panels(titles, [1] * len(titles), 2.4, quantity, sharey=False)
+    for axes, lines in zip(figure.axes, by_game.values(), strict=True):
         games = np.array([min(x[0] for x, _ in lines), max(x[-1] for x, _ in lines)], dtype=float)
         band = critical_z(findings.alpha_of_each) / np.sqrt(games)
         floor = _FLOOR * band[-1]
@@ -109,8 +134,6 @@ def draw_convergence(findings: Findings) -> Figure:
             axes.plot(x, np.maximum(errors, floor), color=style.BLUE, linewidth=0.5, alpha=0.7)
         axes.set(xscale="log", yscale="log", xlabel="Games played", xlim=games)
         axes.set_ylim(bottom=floor)
-        axes.set_title(f"{game_title(game)}: {metric_title(game, metric).lower()}")
         style.plain_log_ticks(axes.xaxis, axes.yaxis)
-    row[0].set_ylabel("Error (in standard\ndeviations of one game)")
     style.legend_below(figure)
     return figure

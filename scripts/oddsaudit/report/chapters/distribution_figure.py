@@ -76,8 +76,9 @@ def _draw_one(above: Axes, below: Axes, choice: Choice, alpha: float, title_widt
         markersize=style.SMALL_MARKER,
         label="Observed",
     )
-    label = textwrap.fill(case.in_words, title_width, max_lines=2, placeholder=" …")
-    above.set_title(f"{game_title(case.game)}\n{label}", fontsize=style.SMALL_TEXT)
+    names = game_title(case.game), case.in_words
+    lines = (textwrap.fill(name, title_width, max_lines=2, placeholder=" …") for name in names)
+    above.set_title("\n".join(lines), fontsize=style.SMALL_TEXT)
     scores = bar_scores(seen, expected)
     draw_scores(below, x.tolist(), scores, critical_z(alpha / len(starts)))
     below.set_xlabel(textwrap.fill(metric_title(case.game, key.metric), title_width))

@@ -1,5 +1,6 @@
 """oddsaudit audit"""
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -90,6 +91,7 @@ def audit(
     from oddsaudit.cli.audit_text import closing_lines, print_audit
     from oddsaudit.published import ARTICLES
 
+    gc.set_threshold(1_000_000)  # nearly all that reading a file makes is kept to the end
     files, params = files_and_params(words or ())
     if not files and (params or columns or patterns or seats):
         raise InputError('name the file that this is about, or "-" for standard input')

@@ -1,8 +1,9 @@
-"""How often `check` blames a right simulator, and how often it names each mistake first."""
+"""How often `check` blames a right simulator, names a mistake first, and gives a wrong cause."""
 
 from collections.abc import Iterator
 from itertools import cycle, islice
 
+from benchmarks import unlisted
 from benchmarks.measuring import Row
 from benchmarks.suite import RIGHT, WRONG, Simulator
 
@@ -24,6 +25,7 @@ def measure() -> Iterator[Row]:
         named = sum(is_named_first(simulator, seed) for seed in range(1, logs + 1))
         what = f"{simulator}: named first at {simulator.games:,} games"
         yield Row(what, f"{named} of {logs}", named / logs, at_least=0.9)
+    yield from unlisted.measure()
 
 
 def count_blamed(logs: int, sizes: tuple[int, ...] = _SIZES) -> int:

@@ -61,12 +61,16 @@ PARTS = {
             f"checking/test_{name}.py"
             for name in (
                 "bars",
+                "departure",
                 "diagnosis",
+                "estimating",
                 "impossible",
                 "looks",
                 "margins",
                 "reference",
                 "result",
+                "rewriting",
+                "severity",
                 "simulators",
                 "testing",
             )

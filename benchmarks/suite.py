@@ -31,6 +31,7 @@ class Simulator:
     mistake: str = "none"
     games: int = 1000
     options: Mapping[str, object] = field(default_factory=dict)
+    game: str = ""  # if the file is not named for it
 
     def __str__(self) -> str:
         return f"{self.file} {self.rules} {self.mistake}"
@@ -45,14 +46,18 @@ class Simulator:
     def check(self, seed: int, games: int | None = None) -> Checked:
         """As a file is checked: with one look."""
         games = games or self.games
-        reading = make_reading(Path(self.file).stem, split_assignments(self.rules.split()), {})
+        game = self.game or Path(self.file).stem
+        reading = make_reading(game, split_assignments(self.rules.split()), {})
         if not self.file.endswith(".py"):
             chunks = output_of(self.command(games, seed), _HOUR)
             (records,) = read_chunks(chunks, self.file, reading.meanings.knows)
         else:
-            results = _load(self.file)["games"](self.mistake, games, seed, **self.options)
-            records = read_results(results, self.file)
+            records = read_results(self.play(games, seed), self.file)
         return judge_log(read_log(records, reading))
+
+    def play(self, games: int, seed: int) -> Any:
+        """Yields the games of one in Python."""
+        return _load(self.file)["games"](self.mistake, games, seed, **self.options)
 
 
 @cache

@@ -67,6 +67,9 @@ class Played:
     def column(self, key):
         return self.samples.get(key)
 
+    def outline(self, key):
+        return self.samples.get(Key(f"mean_{key.metric}", key.seat))
+
     def total(self, metric):
         return self.samples.get(Key(f"all_{metric}"))
 

@@ -1,5 +1,6 @@
 """Which suspects fit a log, in a world where each suspect's games are typed in."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,12 @@ from pytest import approx
 from scipy import stats
 
 from oddsaudit.agreement.bugs import Bug
+from oddsaudit.base.errors import InputError
 from oddsaudit.checking import diagnosis, testing
 from oddsaudit.checking.diagnosis import Suspect, diagnose
+from oddsaudit.checking.estimating import Estimate
+from oddsaudit.checking.result import Diagnosis
+from oddsaudit.checking.rewriting import rewritings
 from oddsaudit.checking.testing import Aspect
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import game_names
@@ -38,6 +43,8 @@ def log_of(yes, case=MAID, games=1000):
 def world(monkeypatch):
     """Takes the bugs, and games by a bug's simulator or a case's label; "" is for all others."""
     stand_in(monkeypatch)
+    monkeypatch.setattr(diagnosis, "rewritings", lambda log: ())
+    monkeypatch.setattr(diagnosis, "explanations", lambda logs: ())
     asked = []
 
     def make(games, *bugs):
@@ -52,12 +59,22 @@ def world(monkeypatch):
     return make
 
 
-def named(*cases, failing=0, **p_by_aspect):
+@pytest.fixture
+def any_support(monkeypatch):
+    """Leaves the fit alone to decide."""
+    monkeypatch.setattr(diagnosis, "_support", lambda *_: math.inf)
+
+
+def named(*cases, **more):
+    return [each.name for each in diagnosed(*cases, **more)]
+
+
+def diagnosed(*cases, failing=0, **p_by_aspect):
     rejected = {
         testing.Test(cases[failing].log.case, Key("any"), Aspect(aspect)): {"p": p}
         for aspect, p in (p_by_aspect or {"mean": 0}).items()
     }
-    return [each.name for each in diagnose(cases, rejected)]
+    return diagnose(cases, rejected)
 
 
 def test_a_diagnosis_says_what_to_look_for():
@@ -75,7 +92,7 @@ def test_a_diagnosis_says_what_to_look_for():
         ({"repeats": 0, "neighbours": 0, "mean": 0}, ["reseeded"]),
         ({"neighbours": 1e-3}, ["state_carried"]),
         ({"neighbours": 0, "mean": 0}, ["state_carried"]),
-        ({"neighbours": 1e-6, "mean": 0}, ["fits", "state_carried"]),
+        ({"neighbours": 1e-6, "mean": 0}, ["fits"]),
         ({"mean": 0}, ["fits"]),
     ],
 )
@@ -103,6 +120,7 @@ def test_a_fit_is_the_least_p_value_times_the_tests(world):
         (660, 671, False),
     ],
 )
+@pytest.mark.usefixtures("any_support")
 def test_a_suspect_must_fit_and_do_far_better_than_the_right_rules(world, right, suspect, fits):
     world({"": dealer(right), "it": dealer(suspect)}, bug("it"))
     assert ("it" in named(log_of(700))) == fits
@@ -117,6 +135,7 @@ def test_every_column_counts_among_the_tests_of_a_fit(world):
     assert diagnosis._fit(Suspect(), [log], 0) == approx(2 * 3 * p)
 
 
+@pytest.mark.usefixtures("any_support")
 def test_the_right_rules_are_judged_by_their_worst_case(world):
     world({"": dealer(500), "pairs=2": dealer(660), "it": dealer(650)}, bug("it"))
     assert named(log_of(700), log_of(700, "old_maid pairs=3")) == ["it"]
@@ -136,16 +155,142 @@ def test_the_likelihood_adds_up_over_cases_and_columns(world):
 
 
 def test_other_rules_depart_in_two_things_at_most(world):
-    games = {"": dealer(500), "pairs=2 draw_from=next first=2 holder=1": dealer(700)}
-    world(games | {"pairs=2 first=2 holder=2": dealer(700)})
-    assert named(log_of(700)) == ["first=2 holder=2"]
+    world({})
+    log = examined("dreidel_ruin players=2 coins=3", {}, spins=[1])
+    assert {len(each.changes) for each in diagnosis._suspects([log])} == {1, 2}
+
+
+def test_a_change_that_makes_another_game_is_no_cause(world):
+    world({"": dealer(500), "pairs=2 holder=1": dealer(700)})
+    assert named(log_of(700)) == []
+
+
+def test_rules_are_judged_in_the_cases_that_can_be_played_so(world):
+    world({"": dealer(500), "players=3 pairs=2 first=3": dealer(700)})
+    logs = log_of(0), log_of(700, "old_maid players=3 pairs=2")
+    (found,) = diagnosed(*logs)
+    assert found[:2] == ("first=3", "Other rules: first=3, in the cases that can be played so")
+    assert [each.description for each in diagnosed(logs[1])] == ["Other rules: first=3"]
+    assert diagnosed(logs[0], log_of(500, "old_maid players=3 pairs=2")) == []
+
+
+def test_rules_under_which_a_file_fails_do_not_fit(world, monkeypatch):
+    def refuse(*_):
+        raise InputError("a negative weight")
+
+    monkeypatch.setattr(diagnosis, "reference", refuse)
+    assert named(log_of(700)) == []
+
+
+def test_a_far_less_likely_suspect_is_not_named(world, any_support):
+    # In log-likelihood 654 costs 4.79, and 652 costs 5.21.
+    games = {str(yes): dealer(yes) for yes in (652, 654, 700)}
+    world({"": dealer(500), **games}, *map(bug, games))
+    assert named(log_of(700)) == ["700", "654"]
+
+
+def chi_square(*table):
+    return stats.chi2_contingency(table, correction=False).statistic
+
+
+def test_support_is_the_gain_on_a_rival_that_knows_only_how_far_the_log_departs(world):
+    world({"": dealer(500), "it": dealer(680)})
+    right, left = (chi_square([700, 300], [yes, 1000 - yes]) for yes in (500, 680))
+    gain = (1 + math.log(right) - left) / 2
+    assert diagnosis._support(Suspect(bug("it")), [log_of(700)] * 2) == approx(2 * gain)
+
+
+@pytest.mark.parametrize(
+    ("who", "yes", "names"),
+    [
+        ("it", 652, ["it"]),  # a support of 0.08
+        ("it", 651, []),  # −0.03, though it fits
+        ("pairs=2 first=2", 652, ["first=2"]),
+        ("pairs=2 first=2", 651, []),
+        ("pairs=2 draw_from=next first=2", 676, ["draw_from=next first=2"]),  # 2.04
+        ("pairs=2 draw_from=next first=2", 675, []),  # 1.98
+    ],
+)
+def test_a_suspect_is_named_only_if_its_support_passes_its_cost(world, who, yes, names):
+    world({"": dealer(500), who: dealer(yes)}, bug("it"))
+    assert named(log_of(700)) == names
+
+
+def test_impossible_games_support_a_suspect_that_has_as_many(world):
+    right, cut = {1: 500, 2: 500}, {0: 12, 1: 488, 2: 500}
+    world({"": Played(takes_pot=right), "it": Played(takes_pot=cut)})
+    log = examined(DUEL, {}, takes_pot=shuffled(cut))
+    gain = (1 + math.log(chi_square([12, 988], [0, 1000]))) / 2
+    assert diagnosis._support(Suspect(bug("it")), [log]) == approx(gain)
+
+
+def test_an_amount_of_which_only_sums_are_kept_is_judged_by_its_mean(world):
+    right, near = {0: 500, 2: 500}, {0.6: 500, 2.6: 500}
+    world({"": Played(mean_winnings_1=right), "it": Played(mean_winnings_1=near)})
+    log = examined(DUEL, {}, winnings_1=shuffled({0.51: 500, 2.51: 500}))
+    # Rounding to two decimals explains 0.01 of each gap.
+    far, close = ((gap - 0.01) ** 2 * 500 / (1 + gap**2 / 4) for gap in (0.51, 0.09))
+    assert diagnosis._fit(Suspect(bug("it")), [log], 0) == approx(2 * stats.chi2.sf(close, 1))
+    assert diagnosis._support(Suspect(bug("it")), [log]) == approx((1 + math.log(far) - close) / 2)
+
+
+def test_a_constant_amount_fits_the_same_constant(world):
+    world({"": Played(mean_winnings_1={2: 1000})})
+    assert diagnosis._fit(Suspect(), [examined(DUEL, {}, winnings_1=[2] * 9)], 0) == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "logged", "names"),
+    [
+        ((600, 300, 100), (100, 600, 300), ["seats_shifted"]),
+        ((600, 300, 100), (100, 300, 600), ["seats_reversed"]),
+        ((450, 450, 100), (100, 450, 450), ["seats_reordered"]),  # both fit
+    ],
+)
+def test_an_order_of_the_seats_is_named_only_if_no_other_fits(
+    world, monkeypatch, right, logged, names
+):
+    world({"": Played(takes_pot=dict(enumerate(right, 1)))})
+    monkeypatch.setattr(diagnosis, "rewritings", rewritings)
+    log = examined("dreidel players=3", {}, takes_pot=shuffled(dict(enumerate(logged, 1))))
+    assert named(log) == names
+
+
+def test_a_known_mistake_comes_before_the_rewriting_that_it_amounts_to(world, monkeypatch):
+    right, short = {1: 500, 2: 500}, {0: 500, 1: 500}
+    near = {0: 540, 1: 460}  # 3.2 behind in log-likelihood
+    world({"": Played(spins=right), "it": Played(spins=near)}, bug("it"))
+    monkeypatch.setattr(diagnosis, "rewritings", rewritings)
+    assert named(examined(DUEL, {}, spins=shuffled(short))) == ["it", "one_too_few"]
+
+
+@pytest.mark.parametrize(
+    ("supports", "names"),
+    [
+        ((3.1, 3.1, 9.1), ["ante", "penalty"]),  # the simplest
+        ((2.9, 2.9, 9.1), ["top"]),
+        ((2.9, 2.9, 8.9), []),
+    ],
+)
+def test_each_fitted_value_must_pay_its_cost(world, monkeypatch, supports, names):
+    fits = {"ante": ["ante"], "penalty": ["penalty"], "top": ["gimel", "hay", "shin"]}
+    offered = [
+        (Estimate(each, np.full(len(each), 2.0), np.eye(len(each))), Diagnosis(name, "", ""))
+        for name, each in fits.items()
+    ]
+    support = dict(zip(("ante", "penalty", "gimel"), supports, strict=True))
+    world({"": Played(spins={1: 9})})
+    monkeypatch.setattr(diagnosis, "explanations", lambda logs: offered * (logs[0].games == 9))
+    monkeypatch.setattr(diagnosis, "_suspects", lambda _: ())
+    monkeypatch.setattr(diagnosis, "_support", lambda who, _: support[min(who.changes)])
+    assert named(examined(DUEL, {}, spins=[1] * 9)) == names
 
 
 def test_what_adds_nothing_to_a_fitting_suspect_is_not_named(world):
     same = bug("same", same_as=lambda params: {"first": params.players})
     twice = bug("twice", other_forms=("twice again",))
     world({"": dealer(700), "pairs=2": dealer(500)}, same, twice)
-    assert named(log_of(700)) == ["same", "twice", "draw_from=next", "holder=1", "holder=2"]
+    assert named(log_of(700)) == ["same", "twice", "draw_from=next"]
 
 
 def test_a_suspect_may_fit_in_another_form_than_its_first(world):
@@ -182,6 +327,7 @@ def test_rules_that_lack_a_column_or_cannot_be_played_do_not_fit(world):
 
 
 @pytest.mark.parametrize(("nanoseconds", "few", "all"), [(1, 2048, 65_536), (1e6, 100, 1024)])
+@pytest.mark.usefixtures("any_support")
 def test_few_games_screen_each_suspect(world, monkeypatch, nanoseconds, few, all):
     log = log_of(700)
     monkeypatch.setattr(type(log.log.case.params), "nanoseconds", lambda _: nanoseconds)
@@ -313,7 +459,7 @@ def test_money_that_is_right_but_for_the_way_it_is_written(
     assert named(log) == names
 
 
-@pytest.mark.parametrize(("off", "names"), [(0.19, ["purses"]), (0.21, ["reseeded"])])
+@pytest.mark.parametrize(("off", "names"), [(0.19, ["purses"]), (0.21, [])])
 def test_a_purse_may_be_off_by_two_last_digits(world, monkeypatch, off, names):
     world({"": Played()})
     stand_in(monkeypatch, winnings_1={0.5 + off: 1000}, winnings_2={1.5 - off: 1000})
@@ -329,10 +475,7 @@ def test_amounts_are_right_unless_a_test_rejects_them_at_its_share(monkeypatch, 
     assert diagnosis._are_right(log, columns, 0, 0) == are_right
 
 
-@pytest.mark.parametrize(
-    ("runs", "games", "names"),
-    [(9, 200, ["reseeded"]), (10, 200, []), (4, 41, ["reseeded"]), (4, 40, [])],
-)
-def test_a_few_games_over_and_over_come_of_a_constant_seed(world, runs, games, names):
+@pytest.mark.parametrize("runs", [1, 2, 9])
+def test_a_constant_or_nearly_constant_column_is_no_sign_of_reseeding(world, runs):
     world({"": Played()})
-    assert named(examined(DUEL, {}, spins=1 + np.arange(games) * runs // games)) == names
+    assert named(examined(DUEL, {}, spins=1 + np.arange(200) * runs // 200)) == []

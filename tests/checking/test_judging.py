@@ -113,9 +113,9 @@ def test_a_column_that_was_not_read_is_warned_of(right):
         check(right.head(100).assign(pot=3))
 
 
-def test_one_game_over_and_over_is_a_constant_seed():
+def test_one_game_over_and_over_is_no_sign_of_reseeding():
     log = pd.DataFrame([next(RUIN("none", 1, 1))] * 200)
-    assert named(oddsaudit.check("dreidel_ruin", log, players=3, coins=3)) == ["reseeded"]
+    assert named(oddsaudit.check("dreidel_ruin", log, players=3, coins=3)) == []
 
 
 def test_one_diagnosis_must_fit_every_case():

@@ -9,7 +9,7 @@ from oddsaudit.checking.reference import Reference, games_against, reference
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.simulation.blocks import Experiment, Purpose
-from oddsaudit.simulation.tally import Tally
+from oddsaudit.simulation.tally import Sums, Tally
 from tests.checking.making import DUEL
 
 CASE = parse_identity(DUEL)
@@ -21,7 +21,8 @@ def as_dict(sample):
 
 def ten_games(params, games, rng):
     hits = {Key("takes_pot", 1): 6, Key("takes_pot", 2): 3}
-    return Tally(10, hits, histograms={Key("spins"): {1: 7, 5: 3}})
+    sums = {Key("winnings", 1): Sums.of(30, 130), Key("winnings", 2): Sums.of(30, 89.999)}
+    return Tally(10, hits, sums, histograms={Key("spins"): {1: 7, 5: 3}})
 
 
 def played(games=10, amounts=None):
@@ -39,6 +40,13 @@ def test_seats_flags_and_counts_come_from_the_tally():
 def test_what_the_player_does_not_keep_has_no_column():
     ours = played()
     assert ours.column(Key("turns")) is ours.total("turns") is ours.column(Key("winnings")) is None
+
+
+def test_the_outline_of_an_amount_has_its_mean_and_spread():
+    ours = played()
+    assert as_dict(ours.outline(Key("winnings", 1))) == {1: 5, 5: 5}
+    assert as_dict(ours.outline(Key("winnings", 2))) == {3: 10}  # float sums may lose all spread
+    assert ours.outline(Key("spins")) is None
 
 
 def test_amounts_are_kept_by_seat_and_in_all_to_a_logs_six_digits():

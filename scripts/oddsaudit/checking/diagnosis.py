@@ -1,7 +1,8 @@
-"""Why a log disagrees: other rules, a known mistake, or games that depend on each other.
+"""Why a log disagrees: other rules, a mistake, or games that depend on each other.
 
-A suspect is played, and fits if no column of any case tells its games from the log's, and it does
-far better in that than the right rules. Those that fit are ranked by the log's likelihood.
+A suspect is played, and fits if no column of any case tells its games from the log's, it does far
+better in that than the right rules, and the log could have told against it (see `severity`).
+Those that fit are ranked by the log's likelihood. A parameter is fitted only if nothing else fits.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,8 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsaudit.agreement.bugs import Bug, bugs_of
+from oddsaudit.base.errors import InputError
+from oddsaudit.checking import severity
+from oddsaudit.checking.departure import broken_order
+from oddsaudit.checking.estimating import explanations
+from oddsaudit.checking.impossible import Rule
 from oddsaudit.checking.reference import Reference, games_against, reference
 from oddsaudit.checking.result import Diagnosis
+from oddsaudit.checking.rewriting import REORDERED, Rewriting, Rewritten, rewritings
 from oddsaudit.checking.testing import Aspect, Examination, Test
 from oddsaudit.model.game import Case, Key, Kind
 from oddsaudit.model.registry import has_part, load_part
@@ -29,8 +36,9 @@ MOST_DEPARTURES = 2
 _FAR_BETTER = 30  # times the p-value of the right rules
 # A few games rule out most suspects.
 _SCREENING_GAMES, _SCREENING_NANOSECONDS, _SCREENING_ALPHA = 2048, 1e8, 1e-6
-_BEYOND_CHANCE = 1e-6
-_COST_OF_A_DEPARTURE = 2.0  # in log-likelihood
+# These are in log-likelihood.
+_COST_OF_A_DEPARTURE, _COST_OF_A_REWRITING, _COST_OF_A_FITTED_VALUE = 2.0, 2.0, 3.0
+_FAR_BEHIND = 5.0  # a suspect so far behind the likeliest is not named
 _ROUND_CAPS = (10, 15, 20, 25, 30, 40, 50, 100, 200, 500, 1000)  # for a log without lengths
 _MOST_NAMED = 5
 
@@ -48,8 +56,9 @@ RESEEDED = Diagnosis(
 STATE_CARRIED = Diagnosis(
     "state_carried",
     "Each game depends on the one before",
-    "Whose turn it is, the pot, the hands or the deck, left over from the last game; "
-    "or, in millions of games, a weak generator such as C’s random().",
+    "Whose turn it is, the pot, the hands or the deck, left over from the last game; a seed taken "
+    "from the clock for each game; or, in millions of games, a weak generator such as C’s "
+    "random().",
 )
 PURSES = Diagnosis(
     "purses",
@@ -63,49 +72,105 @@ ROUNDED = Diagnosis(
 )
 
 
+Played = Reference | Rewritten
+
+
 class Suspect(NamedTuple):
+    """A known mistake, other rules, or a wrong way of writing. With none, the right rules."""
+
     bug: Bug | None = None
     changes: Changes = MappingProxyType({})
+    rewriting: Rewriting | None = None
 
-    def played(self, case: Case, games: int) -> Reference | None:
-        other = changed(case, self.changes) if self.changes else case
-        return reference(other, games, self.bug) if other else None
+    def rules_for(self, case: Case) -> Case | None:
+        return changed(case, self.changes) if self.changes else case
+
+    def played(self, case: Case, games: int) -> Played | None:
+        if not (other := self.rules_for(case)):
+            return None
+        played = reference(other, games, self.bug)
+        return Rewritten(played, self.rewriting, case.params.players) if self.rewriting else played
+
+    @property
+    def cost(self) -> float:
+        """How much less likely it is than a known mistake, before the log is seen."""
+        departures = sum(value is not None for value in self.changes.values())
+        return _COST_OF_A_REWRITING if self.rewriting else _COST_OF_A_DEPARTURE * departures
+
+    @property
+    def least_support(self) -> float:
+        """One house rule is common enough to need no more than a known mistake does."""
+        return self.cost - _COST_OF_A_DEPARTURE * bool(self.changes)
+
+    @property
+    def seat_orders(self) -> list[tuple[int, int]]:
+        return list(self.rewriting.orders.values()) if self.rewriting else []
 
     @property
     def diagnosis(self) -> Diagnosis:
         if self.bug:
             return Diagnosis(self.bug.name, self.bug.description, self.bug.look_for)
+        if self.rewriting:
+            return self.rewriting.diagnosis
         rules = write_changes(self.changes)
         advice = f"The code for these rules. If they are meant, check again with {rules}."
         return Diagnosis(rules, f"Other rules: {rules}", advice)
 
 
 def diagnose(cases: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> list[Diagnosis]:
-    """The likeliest first; none if nothing fits."""
+    """Returns the causes that fit, the likeliest first."""
     failing = {test.case for test in rejected}
     cases = sorted(cases, key=lambda each: each.log.case not in failing)
-    aspects = {test.aspect for test in rejected}
-    links = [row["p"] or 0 for test, row in rejected.items() if test.aspect is Aspect.NEIGHBOURS]
     if _has_running_totals(cases[0]):
         return [RUNNING_TOTALS]
-    if Aspect.REPEATS in aspects:
-        return [RESEEDED]
-    if aspects == {Aspect.NEIGHBOURS} or min(links, default=1) < _BEYOND_CHANCE:
-        return [STATE_CARRIED]
-    # A faint link beside a plain fault may be chance, so it is named last.
-    fitting = [suspect.diagnosis for suspect in _fitting(cases)] + [STATE_CARRIED] * bool(links)
-    fitting = fitting or list(_ways_of_writing_money(cases[0]))
-    return fitting or [RESEEDED] * _is_a_few_games_over_and_over(cases[0])
+    if test := broken_order(rejected):
+        return [RESEEDED if test.aspect is Aspect.REPEATS else STATE_CARRIED]
+    return _fitting(cases) or list(_ways_of_writing_money(cases[0])) or list(_fitted(cases))
 
 
-def _fitting(cases: Sequence[Examination]) -> list[Suspect]:
-    least = max(FIT_ALPHA, min(_FAR_BETTER * _fit(Suspect(), cases, 0), 0.5))
-    fitting: list[Suspect] = []
+def _fitting(cases: Sequence[Examination]) -> list[Diagnosis]:
+    fitting: list[tuple[float, Suspect, Diagnosis]] = []
     for suspect in _suspects(cases):
-        if not any(_adds_nothing(suspect, other, cases[0].log.case) for other in fitting):
-            is_near = _fit(suspect, cases, _SCREENING_ALPHA, is_screening=True) >= _SCREENING_ALPHA
-            fitting += [suspect] * (is_near and _fit(suspect, cases, least) >= least)
-    return sorted(fitting, key=lambda suspect: -_score(suspect, cases))[:_MOST_NAMED]
+        if any(_adds_nothing(suspect, other, cases[0].log.case) for _, other, _ in fitting):
+            continue
+        # Where the rules are no game, such as out=at_zero with one coin, a program does anything.
+        judged = [each for each in cases if suspect.rules_for(each.log.case)]
+        if judged and _explains(suspect, judged, suspect.least_support):
+            found = suspect.diagnosis
+            if len(judged) < len(cases):
+                scope = "in the cases that can be played so"
+                found = found._replace(description=f"{found.description}, {scope}")
+            gain = _score(suspect, judged) - _score(Suspect(), judged) - suspect.cost
+            fitting.append((gain, suspect, found))
+    fitting.sort(key=lambda each: -each[0])
+    near = [(who, found) for gain, who, found in fitting if gain > fitting[0][0] - _FAR_BEHIND]
+    # A known mistake that amounts to a rewriting says more of where to look.
+    near.sort(key=lambda each: each[0].rewriting is not None)
+    # Of two orders of the seats that both fit, one is surely wrong.
+    is_unclear = len({order for who, _ in near for order in who.seat_orders}) > 1
+    named = (REORDERED if is_unclear and who.seat_orders else found for who, found in near)
+    return list(dict.fromkeys(named))[:_MOST_NAMED]
+
+
+def _fitted(cases: Sequence[Examination]) -> Iterator[Diagnosis]:
+    """Yields the continuous parameters that fit, or else a top, which has three free values."""
+    simplest = None
+    for found, diagnosis in explanations([each.log for each in cases]):
+        cost = _COST_OF_A_FITTED_VALUE * len(found.names)
+        suspects = (Suspect(changes=changes) for changes in found.candidates())
+        if simplest in (None, cost) and any(_explains(each, cases, cost) for each in suspects):
+            simplest = cost
+            yield diagnosis
+
+
+def _explains(suspect: Suspect, cases: Sequence[Examination], least_support: float) -> bool:
+    try:
+        if _fit(suspect, cases, _SCREENING_ALPHA, is_screening=True) < _SCREENING_ALPHA:
+            return False
+        least = max(FIT_ALPHA, min(_FAR_BETTER * _fit(Suspect(), cases, 0), 0.5))
+        return _fit(suspect, cases, least) >= least and _support(suspect, cases) > least_support
+    except InputError:  # a rules file may fail under parameters that nobody has tried
+        return False
 
 
 def _suspects(cases: Sequence[Examination]) -> Iterator[Suspect]:
@@ -116,10 +181,14 @@ def _suspects(cases: Sequence[Examination]) -> Iterator[Suspect]:
     slips = load_part(rules[0].game, "slips") if has_part(rules[0].game, "slips") else None
     if other_rules := getattr(slips, "other_rules", None):
         yield from (Suspect(changes=changes) for changes in other_rules(rules[0].params))
+    yield from (Suspect(rewriting=each) for each in rewritings(cases[0].log))
+    # To set a parameter that is off, such as Old Maid's `holder`, is to play another game.
+    off = {name for case in rules for name, value in case.params if value is None}
     for changes in rule_changes(rules):
         if len(changes) > MOST_DEPARTURES:
             return
-        yield Suspect(changes=changes)
+        if off.isdisjoint(changes):
+            yield Suspect(changes=changes)
 
 
 def _forms_of(bug: Bug, cases: Sequence[Examination]) -> list[Bug]:
@@ -163,17 +232,25 @@ def _fit(
     return p
 
 
-def _p_values(case: Examination, played: Reference, is_final: bool) -> Iterator[float]:
+def _p_values(case: Examination, played: Played, is_final: bool) -> Iterator[float]:
     for key, outcomes in case.log.columns.items():
-        theirs = played.column(key)
-        yield from _column_p_values(outcomes.sample, theirs, case.log.rounding(key.metric))
+        theirs, slack = played.column(key), case.log.rounding(key.metric)
+        if not theirs and (outline := played.outline(key)):
+            found = samples.compare_means(outcomes.sample, outline, FIT_ALPHA, slack)
+            yield found.p if found else 1.0
+        else:
+            yield from _column_p_values(outcomes.sample, theirs, slack)
     for rule in case.rules:
-        theirs = played.total(rule.key.metric) if rule.is_total else played.column(rule.key)
-        if theirs:
+        if theirs := _ruled(rule, played):
             seen, expected, games = rule.breaches(), rule.breaches(theirs), case.log.games
             is_unexplained = is_final and seen and not expected
             p = samples.hypergeometric_p(seen, games, seen + expected, games + theirs.size)
             yield 0.0 if is_unexplained else p
+
+
+def _ruled(rule: Rule, played: Played) -> Sample | None:
+    """Returns the values that a rule is about."""
+    return played.total(rule.key.metric) if rule.is_total else played.column(rule.key)
 
 
 def _column_p_values(sample: Sample, theirs: Sample | None, slack: float) -> list[float]:
@@ -183,8 +260,30 @@ def _column_p_values(sample: Sample, theirs: Sample | None, slack: float) -> lis
     return [found.p for test in tests if (found := test(sample, theirs, FIT_ALPHA, slack))]
 
 
+def _support(suspect: Suspect, cases: Sequence[Examination]) -> float:
+    misfits = (misfit for each in cases for misfit in _misfits(suspect, each))
+    return sum(map(severity.support, misfits))
+
+
+def _misfits(suspect: Suspect, case: Examination) -> Iterator[severity.Misfit]:
+    games = games_against(case.log.case, case.log.games)
+    right, played = (each.played(case.log.case, games) for each in (Suspect(), suspect))
+    assert right and played
+    for key, outcomes in case.log.columns.items():
+        slack = case.log.rounding(key.metric)
+        if (ours := right.column(key)) and (theirs := played.column(key)):
+            yield from severity.in_column(outcomes.sample, ours, theirs, slack)
+        elif (ours := right.outline(key)) and (theirs := played.outline(key)):
+            yield severity.in_mean(outcomes.sample, ours, theirs, slack)
+    for rule in case.rules:
+        if (ours := _ruled(rule, right)) and (theirs := _ruled(rule, played)):
+            columns = rule.outcomes.sample, ours, theirs
+            split = ([rule.breaches(each), each.size - rule.breaches(each)] for each in columns)
+            yield severity.in_bins(*map(np.array, split))
+
+
 def _score(suspect: Suspect, cases: Sequence[Examination]) -> float:
-    score = -_COST_OF_A_DEPARTURE * len(suspect.changes)
+    score = 0.0
     for each in cases:
         played = suspect.played(each.log.case, games_against(each.log.case, each.log.games))
         for key, outcomes in each.log.columns.items():
@@ -231,8 +330,3 @@ def _are_right(case: Examination, columns: Mapping[Key, Sample], less: float, sl
         for p in _column_p_values(Sample(values - less, games), case.ours.column(key), slack)
     ]
     return min(p_values, default=0) * len(p_values) >= FIT_ALPHA
-
-
-def _is_a_few_games_over_and_over(case: Examination) -> bool:
-    """As a constant seed gives, or the clock's second. Too few games differ for a test of order."""
-    return all(each.changes < min(case.log.games / 10, 10) for each in case.log.columns.values())

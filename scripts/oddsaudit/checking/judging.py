@@ -7,6 +7,7 @@ from oddsaudit.agreement import looks
 from oddsaudit.agreement.family import judge_comparisons
 from oddsaudit.base.wording import counted, listed
 from oddsaudit.checking.bars import bars_of
+from oddsaudit.checking.departure import describe
 from oddsaudit.checking.diagnosis import diagnose
 from oddsaudit.checking.result import Checked
 from oddsaudit.checking.testing import Aspect, Examination, Test
@@ -51,13 +52,23 @@ def judge_log(
             remarks.append("no second look, since the program played the same games again")
     rejected = _rejected(rows)
     diagnoses = diagnose(examined, rejected) if rejected else []
+    departure = describe(examined, rejected) if rejected else ""
     evidence = _evidence(examined, rejected, latest.unit)
     tests, gaps, bars = list(rows.values()), _gaps(log, rows), bars_of(cases, rows)
     if forgiven:
         metrics = listed(dict.fromkeys(test.key.metric for test in forgiven))
         gaps.append(f"off in {metrics}, but by less than the margin")
     return Checked(
-        log.name, log.games, tests, evidence, diagnoses, remarks, gaps, bars, margin=margin
+        log.name,
+        log.games,
+        tests,
+        evidence,
+        diagnoses,
+        remarks,
+        gaps,
+        bars,
+        departure=departure,
+        margin=margin,
     )
 
 

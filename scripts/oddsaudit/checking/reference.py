@@ -1,5 +1,6 @@
 """Our own simulators, right or with a known mistake, played into the columns of a log."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -42,6 +43,15 @@ class Reference:
                 keys = case.keys_of(metric) if form is Form.SEAT else [key]
                 hits = [self._tally.hits[each] for each in keys]
                 return Sample.of(range(len(hits) + 1), [games - sum(hits), *hits])
+
+    def outline(self, key: Key) -> Sample | None:
+        """Returns two values with an amount's mean and spread, for want of its `column`."""
+        if key not in self._tally.sums:
+            return None
+        games, (total, squares) = self._tally.games, self._tally.sums[key]
+        mean, variance = float(total / games), float(squares / games - (total / games) ** 2)
+        sd = math.sqrt(max(0, variance))
+        return Sample.of([mean - sd, mean + sd], [games / 2] * 2)
 
     def total(self, metric: str) -> Sample | None:
         """Of a metric over all seats."""

@@ -99,7 +99,7 @@ def compare_shares(hits: int, games: int, other_hits: int, others: int, alpha: f
 
 def compare_means(sample: Sample, other: Sample, alpha: float, slack: float) -> Comparison | None:
     """The z test, with the spread of both together. None if neither varies."""
-    both = _together(sample, other)
+    both = together(sample, other)
     if len(both.values) == 1:
         return None
     kurtosis = float(((both.values - both.mean()) / both.sd()) ** 4 @ both.games / both.size)
@@ -127,13 +127,13 @@ def compare_samples(sample: Sample, other: Sample, alpha: float, slack: float) -
     Rounding may have moved each value of `sample` by `slack`, and that counts as no difference.
     """
     size = _effective_size(sample, other)
-    at = _together(sample, other).values
+    at = together(sample, other).values
     gap = max(
         float((one.up_to(at) / one.size - two.up_to(at + slack) / two.size).max())
         for one, two in ((sample, other), (other, sample))
     )
     gap = max(0.0, gap)
-    edges = _clear_edges(sample, other, slack)
+    edges = clear_edges(sample, other, slack)
     chi_square_p = independence_p(np.array([sample.between(edges), other.between(edges)]))
     # The bound of one sample, with room in its constant: 2 is too little for two small samples.
     gap_p = math.e * math.exp(-2 * size * gap**2)
@@ -159,9 +159,9 @@ def log_likelihood(sample: Sample, model: Sample) -> float:
     return float(sample.between(edges) @ np.log(expected / expected.sum()))
 
 
-def _clear_edges(sample: Sample, other: Sample, slack: float) -> Floats:
+def clear_edges(sample: Sample, other: Sample, slack: float) -> Floats:
     """Edges of well-filled bins, across which rounding would carry less than one game."""
-    both = _together(sample, other)
+    both = together(sample, other)
     edges = (both.values[:-1] + both.values[1:]) / 2
     near = other.up_to(edges + slack) - other.up_to(edges - slack)
     edges = edges[near * sample.size < other.size]
@@ -169,7 +169,7 @@ def _clear_edges(sample: Sample, other: Sample, slack: float) -> Floats:
     return np.asarray(edges[np.array(pool(expected, LEAST_IN_A_BIN)[1:], int) - 1])
 
 
-def _together(*samples: Sample) -> Sample:
+def together(*samples: Sample) -> Sample:
     return Sample.of(*map(np.concatenate, zip(*samples, strict=True)))
 
 

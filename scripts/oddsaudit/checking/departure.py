@@ -1,0 +1,216 @@
+"""How a log departs from the rules: which quantity, which way, how far, and how near the rest is.
+
+This needs no cause. Each "give or take" and each "within" holds with 99.9% confidence.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsaudit.base.wording import counted, decimals_for, fixed, listed
+from oddsaudit.checking.testing import Aspect, Examination, Test
+from oddsaudit.model.game import Key
+from oddsaudit.model.rows import TestRow
+from oddsaudit.reading.logs.values import Form, rounded
+from oddsaudit.stats.precision import critical_z
+from oddsaudit.stats.proportions import clopper_pearson
+from oddsaudit.stats.samples import Sample
+
+_ALPHA = 1e-3
+_BEYOND_CHANCE = 1e-6
+_PLAIN = 2  # reaches; a smaller gap in a mean may be a trace of a larger one in the shape
+_MOST_LEVELS = 100
+_AS_GOOD_AS_EXACT = 1e15  # games
+
+
+class Gap(NamedTuple):
+    """A chance or a mean, in the log and by the rules."""
+
+    key: Key
+    is_chance: bool
+    logged: float
+    right: float
+    reach: float  # how far the true gap may lie from the one that is seen
+    level: float | None = None  # the chance is that of this value or less
+
+    @property
+    def size(self) -> float:
+        return abs(self.logged - self.right)
+
+    @property
+    def clearness(self) -> float:
+        """The gap in units of its reach: above 1, its direction is sure."""
+        return self.size / max(self.reach, 1e-300)
+
+
+def describe(cases: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> str:
+    """Returns one or two sentences on the case in which most tests disagree."""
+    if test := broken_order(rejected):
+        return _of_order(test, rejected[test])
+    failing = Counter(test.case for test in rejected)
+    case = max(cases, key=lambda each: failing[each.log.case])
+    first, rest = _of_values(case, [test for test in rejected if test.case == case.log.case])
+    if len(cases) > 1:
+        first = f"with {case.log.case.in_words}, {first}"
+    if others := len(failing) - 1:
+        rest.append(f"{counted(others, 'other case is', 'other cases are')} off too")
+    return " ".join(f"{text[0].upper()}{text[1:]}." for text in (first, "; ".join(rest)) if text)
+
+
+def broken_order(rejected: Mapping[Test, TestRow]) -> Test | None:
+    """Returns a test that shows that the games are not independent.
+
+    A faint link between neighbours does not count beside another fault, since it may be chance.
+    """
+    repeats = [test for test in rejected if test.aspect is Aspect.REPEATS]
+    links = {t: row["p"] or 0 for t, row in rejected.items() if t.aspect is Aspect.NEIGHBOURS}
+    if len(links) < len(rejected):
+        links = {test: p for test, p in links.items() if p < _BEYOND_CHANCE}
+    return repeats[0] if repeats else min(links, key=links.__getitem__, default=None)
+
+
+def _of_order(test: Test, row: TestRow) -> str:
+    how = "whole runs of them come twice"
+    if test.aspect is Aspect.NEIGHBOURS:
+        correlation = fixed(row["estimate"], 2)
+        how = f"{_name(test.key)} depends on the game before (correlation {correlation}, not 0)"
+    return f"The games are not independent: {how}. So the other tests cannot be relied on."
+
+
+def _of_values(case: Examination, rejected: Collection[Test]) -> tuple[str, list[str]]:
+    """Returns a clause on the clearest departure, and clauses on the other metrics."""
+    off = {test.key.metric for test in rejected if test.aspect is not Aspect.NEIGHBOURS}
+    gaps = list(_gaps(case))
+    lead = _clearest(case, [gap for gap in gaps if gap.key.metric in off], rejected)
+    if lead and lead.level is None:
+        gaps = [gap for gap in gaps if gap.key.metric != lead.key.metric]
+    off -= {lead.key.metric} if lead else off
+    near: dict[str, list[Gap]] = {}
+    for gap in gaps:
+        if gap.key.metric not in off:
+            near.setdefault(gap.key.metric, []).append(gap)
+    rest = [_how_near(each) for each in near.values()]
+    if names := [_name(Key(metric)) for metric in case.log.case.metrics if metric in off]:
+        rest.insert(0, f"{listed(names)} {'are' if names[1:] else 'is'} off too")
+    if lead:
+        return _how_far(lead, case), rest
+    impossible = max(rule.breaches() for rule in case.rules)
+    return f"the rules exclude at least {impossible:,} of {counted(case.log.games, 'game')}", rest
+
+
+def _clearest(case: Examination, gaps: Sequence[Gap], rejected: Collection[Test]) -> Gap | None:
+    """Prefers a plain gap in a chance or a mean to the shape. None if neither is off."""
+    aspects = {(test.key, test.aspect) for test in rejected}
+    found = [gap for gap in gaps if gap.clearness > 1 or (gap.key, Aspect.MEAN) in aspects]
+    if not any(gap.clearness > _PLAIN for gap in found):
+        shapes = [test.key for test in rejected if test.aspect is Aspect.SHAPE]
+        found += [gap for key in shapes for gap in _gaps_in_shape(case, key)]
+    lead = max(found, key=lambda gap: gap.clearness, default=None)
+    is_vague = lead and lead.clearness <= 1 and any(rule.breaches() for rule in case.rules)
+    return None if is_vague else lead
+
+
+def _gaps(case: Examination) -> Iterator[Gap]:
+    """Yields each chance and mean of the log for which the right value is known."""
+    rules = case.log.case
+    for column, outcomes in case.log.columns.items():
+        keys = rules.keys_of(rules.metrics[column.metric]) if outcomes.form is Form.SEAT else []
+        for key in keys or [column]:
+            if gap := _gap(case, column, key):
+                yield gap
+
+
+def _gap(case: Examination, column: Key, key: Key) -> Gap | None:
+    sample, exact = case.log.columns[column].sample, case.solution.get(key)
+    ours = None if exact else case.ours.column(column)
+    if case.log.columns[column].form in (Form.SEAT, Form.FLAG):
+        value = 1 if key == column else key.seat or 0
+        if exact:
+            right, games = float(exact.mean), math.inf
+        elif ours:
+            right, games = ours.games_at(value) / ours.size, ours.size
+        else:
+            return None
+        return _in_chance(key, sample.games_at(value), sample.size, right, games, _ALPHA)
+    if exact:
+        right, variance, games = float(exact.mean), float(exact.variance or 0), math.inf
+    elif ours:
+        right, variance, games = ours.mean(), ours.sd() ** 2, ours.size
+    else:
+        return None
+    # A small log may lack the long tail, so its spread is never taken to be under the right one.
+    error = math.sqrt(max(sample.sd() ** 2, variance) / sample.size + variance / games)
+    reach = critical_z(_ALPHA) * error + case.log.rounding(key.metric)
+    return Gap(key, False, sample.mean(), right, reach)
+
+
+def _in_chance(key: Key, hits: int, games: int, right: float, ours: float, alpha: float) -> Gap:
+    """`ours` are the games that `right` comes from."""
+    share, (low, high) = hits / games, clopper_pearson(hits, games, alpha)
+    our_reach = critical_z(alpha) * math.sqrt(max(0, right * (1 - right)) / ours)
+    return Gap(key, True, share, right, math.hypot(max(share - low, high - share), our_reach))
+
+
+def _gaps_in_shape(case: Examination, key: Key) -> Iterator[Gap]:
+    """Yields the gaps in the chance of at most some round values, which share the level."""
+    sample, slack = case.log.columns[key].sample, case.log.rounding(key.metric)
+    if not (ours := _right_games(case, key)):
+        return
+    levels = np.unique(rounded(np.append(sample.values, ours.values), 2))
+    levels = levels[:: math.ceil(len(levels) / _MOST_LEVELS)]
+    for level in levels.tolist():
+        shares = ours.up_to([level - slack, level, level + slack]) / ours.size
+        below, right, above = shares.tolist()
+        hits = int(sample.up_to(level))
+        gap = _in_chance(key, hits, sample.size, right, ours.size, _ALPHA / len(levels))
+        # Rounding may carry a value that is near the level across it.
+        blur = above - below - ours.games_at(level) / ours.size if slack else 0
+        yield gap._replace(reach=gap.reach + blur, level=level)
+
+
+def _right_games(case: Examination, key: Key) -> Sample | None:
+    if key in case.solution and (law := case.solution[key].law):
+        chances = np.array([*law.chances, law.tail], float)
+        return Sample.of(range(len(chances)), np.round(chances * _AS_GOOD_AS_EXACT))
+    return case.ours.column(key)
+
+
+def _how_far(gap: Gap, case: Examination) -> str:
+    scale, unit = (100.0, "%") if gap.is_chance else (1.0, "")
+    decimals = decimals_for(scale * min(gap.size, gap.reach or gap.size))
+    logged, right = (fixed(scale * each, decimals) + unit for each in (gap.logged, gap.right))
+    subject, way = f"the mean of {_name(gap.key)} is", ("low", "high")
+    metric = case.log.case.metrics[gap.key.metric]
+    if gap.is_chance:
+        at_most = "" if gap.level is None else f" being at most {gap.level:zg}".replace("-", "−")
+        subject, unit = f"the chance of {_name(gap.key)}{at_most} is", " points"
+    elif "game length" in metric.aliases and gap.right:
+        subject, way, scale, unit = "the games are", ("short", "long"), 100 / gap.right, "%"
+        logged = f"{logged} {metric.name} on average"
+    decimals = decimals_for(scale * min(gap.size, gap.reach or gap.size))
+    size, reach = fixed(scale * gap.size, decimals), _at_least(scale * gap.reach, decimals)
+    direction = way[gap.logged > gap.right]
+    return f"{subject} {size}{unit} too {direction}, give or take {reach}: {logged}, not {right}"
+
+
+def _how_near(gaps: Sequence[Gap]) -> str:
+    """Bounds the gaps of one metric."""
+    gap = max(gaps, key=lambda each: each.size + each.reach)
+    noun, scale, unit = ("chance", 100, " points") if gap.is_chance else ("mean", 1, "")
+    subject = f"the {noun} of {_name(gap.key)}"
+    if gaps[1:]:
+        subject = f"each seat’s {noun} of {_name(Key(gap.key.metric))}"
+    bound = scale * (gap.size + gap.reach)
+    return f"{subject} is within {_at_least(bound, decimals_for(bound))}{unit}"
+
+
+def _at_least(number: float, decimals: int) -> str:
+    """Rounds up, so that a bound stays true."""
+    return fixed(math.ceil(number * 10**decimals) / 10**decimals, decimals)
+
+
+def _name(key: Key) -> str:
+    return f"“{key.metric}”" + (f" for seat {key.seat}" if key.seat else "")

@@ -34,7 +34,7 @@ PARTS = {
         ["agreement"],
     ),
     "simulation": (["simulation/estimates.py"], ["simulation/test_estimates.py"]),
-    "history": (["history/pooling.py"], ["history/test_pooling.py"]),
+    "history": (["history/pooling.py"], ["history/test_pool*.py"]),
     "selfcheck": (
         [f"selfcheck/{name}.py" for name in ("calibration", "detection", "looking", "results")],
         ["selfcheck/test_judging.py"],

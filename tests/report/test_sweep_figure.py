@@ -109,7 +109,9 @@ def test_values_that_would_crowd_at_the_left_get_a_log_scale(values, scale):
     assert (plot.axes.get_xscale(), plot.ticks().get(10) == "10¹") == (scale, scale == "log")
 
 
-@pytest.mark.parametrize("values", [(30, 10, 20), ("1/2", 1, 2), range(2, 10), (7,), (10, 13, 32)])
+@pytest.mark.parametrize(
+    "values", [(30, 10, 20), ("1/2", 1, 2), range(1, 23, 3), (7,), (10, 13, 32)]
+)
 def test_a_few_values_with_room_between_them_are_the_ticks(values):
     assert along(*values).ticks() == {float(Fraction(value)): str(value) for value in values}
 

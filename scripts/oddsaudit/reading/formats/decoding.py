@@ -1,7 +1,9 @@
 """From bytes to text, in the encodings that editors and spreadsheets save."""
 
-import codecs
 import re
+
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats.archives import PASSWORD
@@ -16,7 +18,8 @@ _OTHER_FORMATS = {
     b"\x89PNG": _SCAN,
     b"\xff\xd8\xff": _SCAN,
 }
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["utf_8", "cp1252", "cp1255"]
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _SAMPLE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
@@ -45,26 +48,18 @@ def without_colours(text: str) -> str:
 
 
 def encoding_of(content: bytes) -> str:
-    """The encoding of a file, or of its start. charset-normalizer chooses, unless it is UTF-8.
+    """Returns the best of the encodings in which charset-normalizer can read these bytes.
 
-    Left to itself, that library takes a small table in UTF-8 with a − in it for Windows-1252.
+    Characters of several bytes in UTF-8 hardly arise by chance, so they outrank the library's own
+    order. That goes by tidiness, and takes a small table with a − in it for Windows-1252.
     """
-    if content.startswith(codecs.BOM_UTF8) or (b"\0" not in content and _is_utf_8(content)):
-        return "utf-8-sig"
-    from charset_normalizer import from_bytes, utils
-
-    windows = ["cp1252", "cp1255", utils.any_specified_encoding(content) or "cp1252"]
-    candidates = _UNICODE if b"\0" in content else windows
-    # A page that declares Latin-1 means Windows-1252. No table is too messy to be text.
-    best = from_bytes(
-        content, threshold=99, cp_isolation=candidates, cp_exclusion=["latin_1"]
-    ).best()
-    return best.encoding if best else "cp1252"
-
-
-def _is_utf_8(content: bytes) -> bool:
-    try:
-        codecs.utf_8_decode(content)  # which lets the last character be cut
-    except UnicodeDecodeError:
-        return False
-    return True
+    declared = any_specified_encoding(content) or "utf_8"
+    matches = from_bytes(
+        content,
+        threshold=99,  # no table is too messy to be text
+        cp_isolation=_WIDE if b"\0" in content else [*_NARROW, declared],
+        cp_exclusion=["latin_1"],  # a page that declares it means Windows-1252
+        preemptive_behaviour=False,
+    )
+    best = max(matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage, default=None)
+    return best.encoding.replace("utf_8", "utf_8_sig") if best else "cp1252"

@@ -11,15 +11,14 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Grid
 from oddsaudit.reading.formats.decoding import decode
-from oddsaudit.reading.formats.documents.blocks import Document
-from oddsaudit.reading.formats.documents.outline import grids_of
-from oddsaudit.reading.formats.documents.pasted import read_pasted_page
 from oddsaudit.reading.formats.opening import OpenFile, Source, is_frame, name_of, open_file
 from oddsaudit.reading.formats.records import read_json
 from oddsaudit.reading.formats.splitting import LineTest, split_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from oddsaudit.reading.formats.documents.blocks import Document
 
 __all__ = ["Source", "is_plain_text", "name_of", "read_grids"]
 
@@ -30,6 +29,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _LATEX = re.compile(r"\\documentclass\b|\\begin ?\{(document|tabular[x*y]?|longtable|array)\}")
+_PASTED = re.compile(r"\n[ \t]*(?:\||[-−]?(?:\d*[./]\d+|[\d.,]+ ?%))[ \t]*\n")  # a cell to a line
 _JSON = re.compile(r'\s*((```|//|#).*\n\s*){0,20}(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z)')
 
 
@@ -57,7 +57,9 @@ def read_grids(source: "Source | OpenFile", is_whole: LineTest | None = None) ->
             found = _read_text(text, name, is_whole)
         except RecursionError:
             raise InputError(f"{name}: {limits.TOO_DEEP}") from None
-    if isinstance(found, Document):
+    if not isinstance(found, list):
+        from oddsaudit.reading.formats.documents.outline import grids_of
+
         remarks += found.remarks
         found = grids_of(found.blocks, name, is_whole)
     if not found:
@@ -77,7 +79,7 @@ def _is_binary(file: OpenFile) -> bool:
     return file.start.startswith(archives.SIGNATURE) or _PDF.match(file.start) is not None
 
 
-def _read_binary(content: bytes, name: str) -> list[Grid] | Document:
+def _read_binary(content: bytes, name: str) -> "list[Grid] | Document":
     try:
         match archives.kind_of(content, name) if content.startswith(archives.SIGNATURE) else "pdf":
             case "xlsx":
@@ -102,7 +104,7 @@ def _read_binary(content: bytes, name: str) -> list[Grid] | Document:
         raise InputError(f"{name}: this file is damaged; fetch or save it again") from error
 
 
-def _read_text(text: str, name: str, is_whole: LineTest | None) -> list[Grid] | Document:
+def _read_text(text: str, name: str, is_whole: LineTest | None) -> "list[Grid] | Document":
     if _JSON.match(text):
         if '"nbformat"' in text and '"cell_type"' in text:
             from oddsaudit.reading.formats.documents.notebook import read_notebook
@@ -117,7 +119,10 @@ def _read_text(text: str, name: str, is_whole: LineTest | None) -> list[Grid] | 
         from oddsaudit.reading.formats.documents.latex.reader import read_latex
 
         return read_latex(text, name)
-    if page := read_pasted_page(text, name):
-        return page
+    if _PASTED.search(text):
+        from oddsaudit.reading.formats.documents.pasted import read_pasted_page
+
+        if page := read_pasted_page(text, name):
+            return page
     rows, separator = split_text(text, name, is_whole)
     return [Grid(name, rows, separator=separator)] if rows else []

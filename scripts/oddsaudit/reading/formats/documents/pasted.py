@@ -14,17 +14,14 @@ from oddsaudit.reading.formats.documents.marks import tidy
 from oddsaudit.reading.formats.spans import Span
 
 _BAR = re.compile(r"^[ \t]*\|[ \t]*$", re.MULTILINE)  # some programs end each cell with one
-_LONE_NUMBER = re.compile(r"\n[ \t]*[-−]?(?:\d*[./]\d+|[\d.,]+ ?%)[ \t]*\n")
 _NAME = re.compile(r"(?:[^,;|\t ]| (?! )){0,60}(?<![.:!?])")
 _BODY = re.compile(r"[if](?:[if ]|w(?=[if ]))*")  # in `_kind`s
 _WIDEST = 40
 
 
 def read_pasted_page(text: str, name: str) -> Document | None:
-    """None unless the text has such a table."""
-    has_bars = "|" in text and _BAR.search(text) is not None
-    if not (has_bars or _LONE_NUMBER.search(text)):
-        return None
+    """Returns the page's tables and paragraphs, or None if it has no such table."""
+    has_bars = _BAR.search(text) is not None
     limits.ROWS.check(text.count("\n"), name)
     cells = list(
         _between_bars(text) if has_bars else filter(None, map(str.strip, text.splitlines()))

@@ -12,6 +12,7 @@ import pytest
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.grid import read_grids
+from oddsaudit.reading.formats.opening import OpenFile
 from tests.reading.tables import workbook
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -48,6 +49,30 @@ def test_hebrew_survives_its_encodings(save, encoding):
 @pytest.mark.parametrize("text", ["à côté", "1±2", "½", "–0.5", "5\u00a0%", "£1", "0.5†"])
 def test_accents_and_signs_survive_their_encodings(save, text, encoding):
     assert texts(save(f"{text};1\n".encode(encoding))) == [[text, "1"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "encoding"),
+    [
+        ("−2", "windows-1252", "utf-8"),
+        ("Łódź", "iso-8859-2", "iso-8859-2"),
+        ("–2", "ascii", "cp1252"),
+    ],
+)
+def test_a_page_is_read_as_it_declares_unless_it_is_utf_8(save, text, declared, encoding):
+    page = f"<meta charset={declared}><table><tr><td>{text}<td>1</table>"
+    assert texts(save(page.encode(encoding))) == [[text, "1"]]
+
+
+def test_a_small_table_keeps_its_minus_sign(save):
+    assert texts(save("seat,net\n1,−2\n")) == [["seat", "net"], ["1", "−2"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("shift", range(5))
+def test_a_stream_keeps_its_encoding_wherever_its_start_ends(encoding, shift):
+    text = "1" * shift + "−2\n" * 60_000
+    assert OpenFile([text.encode(encoding)], "log").lines().read() == text
 
 
 def test_a_file_in_gzip_is_unpacked(save):

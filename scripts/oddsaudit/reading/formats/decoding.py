@@ -2,7 +2,7 @@
 
 import re
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 from charset_normalizer.utils import any_specified_encoding
 
 from oddsaudit.base.errors import InputError
@@ -50,16 +50,19 @@ def without_colours(text: str) -> str:
 def encoding_of(content: bytes) -> str:
     """Returns the best of the encodings in which charset-normalizer can read these bytes.
 
-    Characters of several bytes in UTF-8 hardly arise by chance, so they outrank the library's own
-    order. That goes by tidiness, and takes a small table with a − in it for Windows-1252.
+    First comes UTF-8, whose characters of several bytes hardly arise by chance, and then what the
+    file declares. The library's own order, by tidiness, takes a small table with − for cp1252.
     """
-    declared = any_specified_encoding(content) or "utf_8"
+    declared = any_specified_encoding(content)
     matches = from_bytes(
         content,
         threshold=99,  # no table is too messy to be text
-        cp_isolation=_WIDE if b"\0" in content else [*_NARROW, declared],
-        cp_exclusion=["latin_1"],  # a page that declares it means Windows-1252
+        cp_isolation=_WIDE if b"\0" in content else [*_NARROW, declared or "utf_8"],
+        cp_exclusion=["ascii", "latin_1"],  # a page that declares these means Windows-1252
         preemptive_behaviour=False,
     )
-    best = max(matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage, default=None)
-    return best.encoding.replace("utf_8", "utf_8_sig") if best else "cp1252"
+
+    def rank(match: CharsetMatch) -> tuple[bool, bool]:
+        return match.encoding == "utf_8" and match.multi_byte_usage > 0, match.encoding == declared
+
+    return max(matches, key=rank).encoding.replace("utf_8", "utf_8_sig") if matches else "cp1252"

@@ -276,6 +276,20 @@ def test_the_chapter_shows_lumped_faces_assumptions_and_unchecked_numbers(read):
     assert "would not end" not in chapter.body
 
 
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("face,n,share / nun,5,25% / gimel,5,25% / hay,5,25% / shin,5,25%", (5, 5, 5, 5)),
+        ("nun,1,10% / gimel,2,20% / hay,3,30% / shin,4,40%", (1, 2, 3, 4)),
+        ("face,pot / nun,4 / hay,2 / nun,3", (2, 0, 1, 0)),
+        ("result,hebrew / nun,נ / hay,ה / nun,נ", (2, 0, 1, 0)),
+        ("ג gimel / נ nun / ג gimel", (1, 2, 0, 0)),
+    ],
+)
+def test_what_only_repeats_or_follows_a_spin_is_not_counted(read, text, counts):
+    assert [top.counts for top in read(text).tops] == [counts]
+
+
 def test_tally_marks_beside_the_counts_are_passed_over(tmp_path):
     (tmp_path / "t.csv").write_text(
         "Face,Tally,Frequency\nNun,||||,4\nGimel,|||,3\nHay,||,2\nShin,|,1"

@@ -1,18 +1,14 @@
 """What each column holds, in a table whose faces run down the page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, looks_numeric
-from oddsaudit.reading.options.columns import IGNORE
 from oddsaudit.reading.spins import labels
 from oddsaudit.reading.spins.faces import spins_in
 from oddsaudit.reading.spins.labels import heading, label_in, names_a_face
 from oddsaudit.reading.spins.sheet import filled
-
-_TALLY_MARKS = re.compile(r"[|/\\Il卌正𝍷𝍸\u0335-\u0338\s-]+")
 
 
 class Role(Enum):
@@ -36,8 +32,6 @@ class Column:
 
     def role(self, faces_are_headed: bool) -> Role:
         cells, title = filled(self.cells), self.title
-        if title == IGNORE:
-            return Role.IGNORED
         faces = sum(bool(spins_in(cell.text)) or names_a_face(cell) for cell in cells)
         # "Dreidel" may head the faces, and "name" their names, but a top may also be called G.
         labelled = sum(bool(spins_in(cell.text) or label_in(cell.text)) for cell in cells)
@@ -47,15 +41,14 @@ class Column:
             return Role.NAMES
         if faces and 2 * labelled >= len(cells):
             return Role.FACES
-        if cells and all(_TALLY_MARKS.fullmatch(cell.text) for cell in cells):
-            return Role.IGNORED
         if title in ("count", "counts"):
             return Role.NUMBERS
         if labels.IDENTIFIERS.fullmatch(title) or self._numbers_the_rows():
             return Role.IDENTIFIERS
         if not cells or labels.DERIVED.fullmatch(title) or labels.NO_COUNTS.fullmatch(title):
             return Role.IGNORED
-        if labels.COUNTS.fullmatch(title) or any(looks_numeric(cell.text) for cell in cells):
+        is_called_so = labels.COUNTS.fullmatch(title) and title != "tally"  # that may hold strokes
+        if is_called_so or any(looks_numeric(cell.text) for cell in cells):
             return self._role_of_numbers()
         # Without a heading to say otherwise, words are spins, and these are misspelled.
         return Role.IGNORED if title and not labels.FACE_HEADINGS.fullmatch(title) else Role.FACES

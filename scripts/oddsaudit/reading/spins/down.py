@@ -79,7 +79,7 @@ def _skip(sheet: Sheet, roles: dict[Role, list[Column]], more: list[Column]) -> 
 
 
 def _count_spins(sheet: Sheet, columns: list[Column], names: list[str]) -> dict[str, Counter[str]]:
-    """Tops are told apart by a column of names, or by a heading over each one's own column."""
+    """Counts each top's spins. Its name stands in a column of names, or over its own column."""
     logged: dict[str, Counter[str]] = defaultdict(Counter)
     for column in columns:
         title = column.head.text if len(columns) > 1 else ""

@@ -93,7 +93,7 @@ def add_top(sheet: Sheet, entry: Entry, spins_in_title: Cell | None) -> None:
 
 
 def _take_faceless(sheet: Sheet, entry: Entry) -> int:
-    """Beside all four faces, OTHER counts spins that showed none, as off the table's edge."""
+    """Takes out the spins that showed no face, which is what OTHER means beside all four."""
     if len(entry.values) <= len(FACES):
         return 0
     cell = entry.values.pop(OTHER)
@@ -247,7 +247,7 @@ def _top(name: str, counts: dict[str, int], assumed: str = "") -> CountedTop:
 
 
 def _by_face(values: dict[str, Value], never: Value) -> dict[str, Value]:
-    """In the faces' order. Beside three faces, OTHER is the fourth."""
+    """Puts the values in the faces' order. Beside three faces, OTHER is the fourth."""
     if OTHER in values and len(values) < len(FACES):
         return {face: values[face] for face in (*FACES, OTHER) if face in values}
     return {face: values.get(face, values.get(OTHER, never)) for face in FACES}

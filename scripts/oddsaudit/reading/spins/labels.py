@@ -89,7 +89,7 @@ def names_a_face(cell: Cell) -> bool:
 
 
 def labels_of(cells: Sequence[Cell]) -> list[Label | None]:
-    """One top's labels together, since "n" may be nun or the spins, and "p" pei or a chance.
+    """Reads one top's labels together: "n" may be nun or the spins, and "p" pei or a chance.
 
     Such a letter is a face if it completes the four, or is written like the other faces' initials.
     """

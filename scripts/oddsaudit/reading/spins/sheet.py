@@ -9,7 +9,6 @@ from itertools import chain
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
 from oddsaudit.model.claim import Unchecked
-from oddsaudit.model.printed import Printed
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, cell_at, is_blank
 from oddsaudit.reading.ledger import Excuse, Ledger
 from oddsaudit.reading.numbers import Notation, Number
@@ -132,10 +131,8 @@ class Sheet:
         number = self.number(cell)
         if number is None:
             return
-        printed = Printed(cell.text, number.value, number.decimals)
-        if is_share:
-            readings = [100 * right] if number.percent else [100 * right, right]
-            is_right = any(printed.low <= reading <= printed.high for reading in readings)
+        if is_share:  # a bare number may be in percent too
+            is_right = number.covers(right) or number._replace(percent=True).covers(right)
         else:
             is_right = self.whole(cell, -1) == right
         if is_right:

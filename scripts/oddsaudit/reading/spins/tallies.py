@@ -114,7 +114,7 @@ def _of_faces(rows: Rows) -> list[int]:
 def _without_running_totals(
     sheet: Sheet, numbers: list[Column], cumulative: list[Column], counted: list[list[int]]
 ) -> list[Column]:
-    """Running totals are checked against the counts to their left, or else give the counts."""
+    """Leaves out and checks each column of running totals. Alone, they give the counts."""
     if not numbers:
         return [_differences(sheet, column, counted) for column in cumulative]
     kept: list[Column] = []
@@ -178,14 +178,14 @@ def _has_spins(sheet: Sheet, column: Column, counted: list[list[int]]) -> bool:
 
 
 def _are_even(shares: list[Column], counted: list[list[int]]) -> bool:
-    """Equal numbers beside equal shares are counts that happen to be even, and no total."""
+    """Whether the shares are equal or absent, so that equal numbers are counts and no total."""
     return not shares or all(
         len(rows) > 1 and len({shares[0].cells[row].text for row in rows}) == 1 for rows in counted
     )
 
 
 def _counts_among(sheet: Sheet, numbers: list[Column]) -> list[Column]:
-    """Beside a column that is called the count, one with an unknown heading is no second top."""
+    """Returns the one column that is called the count, or else all, as a top each."""
     called_so = [column for column in numbers if COUNTS.fullmatch(column.title)]
     if len(called_so) != 1:
         return numbers
@@ -207,7 +207,7 @@ def _titles(sheet: Sheet, values: list[Column]) -> list[str]:
 
 
 def _beside(column: Column, values: list[Column], others: list[Column]) -> list[Column]:
-    """Those of `others` that belong to this column: it is the nearest of `values` to their left."""
+    """Returns those of `others` for which this column is the nearest of `values` on the left."""
 
     def owner(other: Column) -> Column:
         to_the_left = [each for each in values if each.head.column < other.head.column]

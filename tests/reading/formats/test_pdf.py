@@ -161,3 +161,23 @@ def test_headers_at_the_left_of_their_groups_span_them():
     groups = "<tr><th><th colspan=2>Joker<th colspan=2>Queen<th>"
     page = f"<table>{groups}<tr><td>n{'<td>Dealer wins<td>Turns' * 2}<td>x<tr>{'<td>1' * 6}</table>"
     assert tables(grids_in(printed(page, "th {text-align: left}"))) == tables(grids_in(page))
+
+
+SMALL = "<table><tr><th>Cards<th>Dealer wins<tr><td>9<td>0.543<tr><td>11<td>0.538</table>"
+
+
+@pytest.mark.parametrize(
+    ("page", "style"),
+    [
+        (
+            f"{SMALL}<p>{'We played all afternoon and nobody could say why. ' * 4}",
+            "p {margin: 0} table {border-spacing: 9px 0} td {padding: 0}",
+        ),
+        (f"<ol><li>Deal 9 cards<li>Discard 2 pairs</ol>{SMALL}<ul><li>Draw 1<li>Drop 2</ul>", ""),
+        (SMALL.replace("0.543", "0.543<b>±</b>0.01"), "b {margin: 0 .25em; font-weight: normal}"),
+        (f"{SMALL}<table><tr><td>13<td>0.533<tr><td>15<td>0.529</table>", "table {margin: 6em}"),
+    ],
+    ids=["prose just below", "lists", "spaced sign", "a wide gap"],
+)
+def test_a_table_is_told_from_what_stands_near_it(page, style):
+    assert tables(grids_in(printed(page, style))) == tables(grids_in(page))

@@ -73,9 +73,6 @@ class Grid:
     prose: tuple[Cell, ...] = ()  # one sentence in each
     lead_in: tuple[Cell, ...] = ()  # the paragraph just above the table; it is in the prose too
 
-    def problem(self, cell: Cell, cause: str) -> str:
-        return f"{self.name}, {cell.place}: {cause}"
-
 
 def tagged(markup: str, text: str = "") -> str:
     """The text, marked as changed in an unknown way by the named markup."""
@@ -88,13 +85,13 @@ def trim(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def looks_numeric(text: str) -> bool:
-    """Enough to tell a table's body from its words; whether it is a valid number is told later."""
+    """Whether the text is shaped like a number. That tells a table's body from its words."""
     return _NUMBER.fullmatch(text) is not None
 
 
 @lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
-    """Empty, or a dash or "n/a" that stands for empty."""
+    """Whether the text is empty, or a dash or "n/a" that stands for empty."""
     return not text.strip(_DASHES) or text.lower() in _NOTHING
 
 

@@ -38,12 +38,12 @@ def labelled_values(line: str) -> list[Pair]:
 
 
 def is_punctuated(line: str, mark: str) -> bool:
-    """Each mark stands before a space, or in a number before a word, as in "10,000 games"."""
+    """Whether each mark stands as in prose: before a space, or as in "10,000 games"."""
     return not re.search(rf"{mark}(?! |(?<=\d,)\d{{3}}(?:,\d{{3}})* [^\W\d])", line)
 
 
 def aligned_lines(lines: Sequence[str]) -> list[int]:
-    """Programs print a frame in lines of one length. Only that of an index's names may be cut."""
+    """Finds a printed frame: lines of one length, and the shorter one of an index's names."""
     length, count = Counter(map(len, lines)).most_common(1)[0]
     at = [index for index, line in enumerate(lines) if len(line) == length]
     second = at[0] + 1

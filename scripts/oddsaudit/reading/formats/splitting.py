@@ -8,7 +8,7 @@ from itertools import accumulate, count, groupby, islice, repeat
 from statistics import mode
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.reading.figures import split_figure
+from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank, looks_numeric, trim
 from oddsaudit.reading.formats.lines import (
@@ -77,7 +77,7 @@ def _count_cells(text: str, separator: str) -> int:
 
 
 def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Record]:
-    """`start` is the number of the first line."""
+    """Splits each line into its cells' texts. `start` is the number of the first line."""
     if separator not in ("|", " ", ""):
         return _quoted_records(text, separator, name, start)
     lines = [each for each in enumerate(text.split("\n"), start) if not _RULE.fullmatch(each[1])]
@@ -90,7 +90,7 @@ def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Re
 
 
 def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
-    """Consecutive lines. Where their gaps give unequal rows, their alignment may show the cells."""
+    """Splits consecutive lines at their gaps or, if that gives unequal rows, by alignment."""
     texts = [line for _, line in lines]
     split, part = list(map(_split_at_spaces, texts)), aligned_lines(texts)
     if len({len(split[index]) for index in part}) > 1:
@@ -105,7 +105,7 @@ def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
 
 
 def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) -> Iterator[Record]:
-    """A line of prose or of labelled values is one cell, whatever separators it holds."""
+    """Keeps a line of prose or of labelled values as one cell, whatever separators it holds."""
     if separator not in (",", ";", " "):
         yield from split
         return
@@ -126,7 +126,7 @@ def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) ->
 
 
 def _is_prose(line: str, texts: list[str], width: int, below: list[str]) -> bool:
-    """`width` is that of the table, or 0 if it has spaces after its separators too."""
+    """Whether the line is a sentence. `width` is the table's, or 0 if it is punctuated too."""
     if '"' in line or _is_figure(texts[0]):
         return False
     if len(texts) == width:  # it may be a row, unless it is wordy or stands above the header
@@ -181,14 +181,14 @@ def _count_split(rows: list[list[str]]) -> int:
 
 
 def _is_row_of_numbers(texts: list[str]) -> bool:
-    """Has a number, and no sign of having been cut at decimal commas, as "9;54" and "3" were."""
+    """Whether it has a number, and was not cut at decimal commas, as "9;54" and "3" were."""
     texts = [trim(text).strip('"') for text in texts]
     words = [text for text in texts if not looks_numeric(text)]
     return len(texts) > max(1, len(words)) and not any(map(_GLUED_NUMBERS.fullmatch, words))
 
 
 def _is_figure(text: str) -> bool:
-    return looks_numeric(text) or is_blank(text) or split_figure(text) is not None
+    return is_blank(text) or is_figure(text)
 
 
 def _quoted_records(text: str, separator: str, name: str, start: int) -> Iterator[Record]:
@@ -208,7 +208,7 @@ def _quoted_records(text: str, separator: str, name: str, start: int) -> Iterato
 
 
 def _check_quotes(texts: list[str], separator: str, where: str) -> None:
-    """A stray quotation mark would turn the rows below it into one cell's text."""
+    """Refuses a stray quotation mark, which turns the rows below it into one cell's text."""
     for column, text in enumerate(texts, 1):
         for line in text.split("\n")[1:]:
             inside = line.split(separator)
@@ -232,7 +232,7 @@ def _plain(markdown: str) -> str:
 
 
 def _split_at_spaces(line: str) -> list[str]:
-    """Two spaces end a cell. So does one, between the numbers that end a line."""
+    """Splits at two spaces, and at one between the numbers that end a line."""
     cells: list[str] = []
     for chunk in re.split(r"\s{2,}|\t", trim(line), maxsplit=limits.COLUMNS.most):
         words = re.split(r"(?<!±) (?![%±]|\([\d.,]+%?\))", chunk, maxsplit=limits.COLUMNS.most)

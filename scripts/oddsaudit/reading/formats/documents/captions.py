@@ -90,7 +90,7 @@ def _without_notes(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _as_note(text: str, table: Table) -> str:
-    """A line such as "1. Rounded" is a note only if the table has that mark."""
+    """Returns the text if it is a note. "1. Rounded" is one only if the table has that mark."""
     if numbered := _NUMBERED_NOTE.match(text):
         mark = raised(numbered[1])
         if any(mark in span.cell.text for span in table.spans):

@@ -32,6 +32,26 @@ _ODD_SCRIPT = re.compile(r"(?<=\d)(?=[₀-₉])|(?<=\b1/\d)(?=[⁰¹²³⁴-⁹]
 _ACCENTED = re.compile(rf"[\d.,]{{1,99}}[{BAR}{DOT}](?:[.,]?\d[{BAR}{DOT}]?)*")
 
 
+class Footnotes:
+    """Numbers a document's notes, and holds them until their paragraph or table takes them."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._waiting: list[str] = []
+
+    def cite(self, text: str | None, label: str = "") -> str:
+        """Returns a note's mark. Its text is None if it is printed elsewhere."""
+        self._count += 1
+        mark = note_mark(label or str(self._count))
+        if text is not None:
+            self._waiting.append(tidy(f"{mark} {text}"))
+        return mark
+
+    def take(self) -> list[str]:
+        notes, self._waiting = self._waiting, []
+        return notes
+
+
 def raised(text: str) -> str:
     """The text as a superscript. The ending of an ordinal, as in "2nd", stays on the line."""
     if text.strip() in ("st", "nd", "rd", "th"):

@@ -96,7 +96,7 @@ class _Page:
         self._words.clear()
 
     def _table(self, table: Element) -> Table | None:
-        """None for one that only arranges the page."""
+        """Returns the table, or None if it only arranges the page."""
         if next(table.iterdescendants("table", "pre"), None) is not None:
             return None
         rows = sorted(table.iter("tr"), key=_group_of)
@@ -108,7 +108,7 @@ class _Page:
         return Table(spans, [self._text.line(caption) for caption in table.iter("caption")])
 
     def _spans(self, rows: list[Element]) -> Iterator[Span]:
-        """A cell takes the first column that no cell above reaches down into."""
+        """Places each cell in the first column that no cell above reaches down into."""
         last_lines = {row.getparent(): line for line, row in enumerate(rows, 1)}
         taken_until: defaultdict[int, int] = defaultdict(int)
         for line, row in enumerate(rows, 1):

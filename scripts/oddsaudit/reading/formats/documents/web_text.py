@@ -101,7 +101,7 @@ class PageText:
         return marks.unknown(f"<{tag}>" if re.fullmatch(r"[\w:-]+", tag) else "HTML", text)
 
     def _picture(self, image: Element) -> str:
-        """Blogs and wikis draw a formula as a picture, and keep its source as the `alt` text."""
+        """Counts a picture, or reads the formula that blogs and wikis keep as its `alt` text."""
         if re.search("tex|math", image.get("class", "")) and image.get("alt"):
             return without_tex(rf"\({image.get('alt')}\)")
         self.pictures += image.tag == "img"
@@ -129,7 +129,7 @@ def _empty(element: Element, keeps_place: bool) -> None:
 
 
 def _copies_a_formula(element: Element) -> bool:
-    """KaTeX and MathJax draw a formula glyph by glyph, beside the same formula in MathML."""
+    """Whether the element draws a formula that stands beside it in MathML, as KaTeX does."""
     parent = element.getparent()
     is_inline = parent is not None and parent.tag not in BLOCKS and element.tag != "math"
     return is_inline and parent is not None and parent.find(".//math") is not None

@@ -60,9 +60,8 @@ class _Reader:
             for note in parse_xml(link.target_part.blob)
         }
         self._lineages: dict[str | None, list[Any]] = {}
-        self._notes_seen = 0
-        self._cited: list[str] = []  # the notes that the block being read points at
-        self._boxes: list[Element] = []  # and the text boxes that it holds
+        self._cited = marks.Footnotes()
+        self._boxes: list[Element] = []  # the text boxes of the block that is being read
 
     def read(self, parent: Element) -> Iterator[Block]:
         for element in _children(parent, "p", "tbl"):
@@ -70,7 +69,7 @@ class _Reader:
                 yield from self._paragraph(element)
             elif element.find(f".//{_W}tbl") is None and len(element.findall(f".//{_W}tc")) > 1:
                 spans = self._spans(element)
-                yield Table(spans, self._take_notes())
+                yield Table(spans, self._cited.take())
             else:  # it only arranges the page
                 for row in _children(element, "tr"):
                     for cell in _children(row, "tc"):
@@ -87,8 +86,8 @@ class _Reader:
         elif text:
             is_caption = "caption" in styles.lower() and not text.startswith("Fig")
             # Within the paragraph, so that a note does not come between a caption and its table.
-            yield Paragraph(" ".join([text, *self._take_notes()]), is_caption=is_caption)
-        yield from map(Paragraph, self._take_notes())
+            yield Paragraph(" ".join([text, *self._cited.take()]), is_caption=is_caption)
+        yield from map(Paragraph, self._cited.take())
 
     def _spans(self, table: Element) -> list[Span]:
         spans: list[Span] = []
@@ -117,7 +116,8 @@ class _Reader:
             symbol = _SYMBOLS.get(element.get(f"{_W}char", "").upper(), "\ufffd")
             return marks.with_glyphs_tagged(symbol)
         if tag in _REFERENCES:
-            return self._cite(_REFERENCES[tag], element.get(f"{_W}id"))
+            note = self._notes.pop((_REFERENCES[tag], element.get(f"{_W}id")), None)
+            return self._cited.cite(None if note is None else self._text(note))
         if tag == f"{_W}txbxContent":
             self._boxes.append(element)
             return ""
@@ -166,17 +166,6 @@ class _Reader:
                 styles.append(style)
                 style = getattr(style, "base_style", None)
         return self._lineages[key]
-
-    def _cite(self, kind: str, key: str | None) -> str:
-        self._notes_seen += 1
-        mark = marks.note_mark(str(self._notes_seen))
-        if (note := self._notes.pop((kind, key), None)) is not None:
-            self._cited.append(tidy(f"{mark} {self._text(note)}"))
-        return mark
-
-    def _take_notes(self) -> list[str]:
-        notes, self._cited = self._cited, []
-        return notes
 
 
 def _in_equation(element: Element, parts: list[str]) -> str:

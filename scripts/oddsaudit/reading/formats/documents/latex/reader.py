@@ -106,7 +106,7 @@ class _Reader:
         yield from self._paragraphs(running)
 
     def _blocks_in(self, node: Node) -> Iterator[Block] | None:
-        """None for a node that is part of a paragraph."""
+        """Returns a node's blocks, or None if it is part of a paragraph."""
         name, last = name_of(node), (arguments_of(node) or [[]])[-1]
         if name in SECTIONS:
             return iter([Heading(self._line(last), SECTIONS.index(name))])
@@ -133,9 +133,10 @@ class _Reader:
         )
 
     def _paragraphs(self, nodes: Sequence[Node]) -> Iterator[Paragraph]:
-        texts = [*re.split(r"\n\s*\n", self._typesetter.text(nodes))]
+        texts = re.split(r"\n\s*\n", self._typesetter.text(nodes))
+        notes = self._typesetter.notes.take()
         # Notes go first, so that none comes between a table and the sentence that leads to it.
-        yield from map(Paragraph, filter(None, map(tidy, [*self._take_notes(), *texts])))
+        yield from map(Paragraph, filter(None, map(tidy, [*notes, *texts])))
 
     def _table_notes(self, nodes: Sequence[Node]) -> Iterator[Block]:
         yield from self._paragraphs(list(takewhile(lambda node: name_of(node) != "item", nodes)))
@@ -167,7 +168,7 @@ class _Reader:
             if len(cells) > 1 or cells[0].cell.text:
                 spans += _joined(cells, joints)
                 line += 1
-        yield Table(spans, captions + self._take_notes())
+        yield Table(spans, captions + self._typesetter.notes.take())
 
     def _row(
         self, nodes: Sequence[Node], line: int, columns: dict[int, ColumnType]
@@ -195,10 +196,6 @@ class _Reader:
     def _line(self, nodes: Sequence[Node]) -> str:
         return tidy(self._typesetter.text(nodes))
 
-    def _take_notes(self) -> list[str]:
-        notes, self._typesetter.notes = self._typesetter.notes, []
-        return [tidy(note) for note in notes]
-
 
 def _split(nodes: Sequence[Node], at: tuple[str, ...]) -> list[list[Node]]:
     parts: list[list[Node]] = [[]]
@@ -211,7 +208,7 @@ def _split(nodes: Sequence[Node], at: tuple[str, ...]) -> list[list[Node]]:
 
 
 def _without_repeats(nodes: Sequence[Node]) -> list[Node]:
-    """A longtable has a head for its later pages, and a foot for all but the last."""
+    """Drops the head and the foot that a longtable repeats where a page ends."""
     kept: list[Node] = []
     start = 0
     for node in nodes:

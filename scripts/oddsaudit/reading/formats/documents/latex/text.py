@@ -120,8 +120,7 @@ class Typesetter:
     """Gives the text of one document's nodes, and collects its footnotes."""
 
     def __init__(self) -> None:
-        self.notes: list[str] = []  # for the caller to take
-        self._notes_seen = 0
+        self.notes = marks.Footnotes()
 
     def text(self, nodes: Sequence[Node], is_math: bool = False) -> str:
         return "".join(self._pieces(nodes, is_math))
@@ -161,7 +160,8 @@ class Typesetter:
         if name in _SILENT or name in _SYMBOLS:
             return _SYMBOLS.get(name, "")
         if name in _NOTES or name == "footnotemark":
-            return self._cite(arguments)
+            label, *note = map(self.text, arguments or [[]])
+            return self.notes.cite(note[0] if note else None, label)
         if name in ("includegraphics", "input"):
             return marks.beside_digits(f"\\{name}")
         before, last = (self.text(part, is_math) for part in [[], [], *arguments][-2:])
@@ -178,13 +178,6 @@ class Typesetter:
         if name in ("raisebox", "rotatebox") or (name, before) == ("textcolor", "white"):
             return marks.set_apart(f"\\{name}", last)
         return _SHIFTS.get(name, str)(last)
-
-    def _cite(self, arguments: list[list[Node]]) -> str:
-        self._notes_seen += 1
-        number, *note = arguments or [[]]
-        mark = marks.note_mark(self.text(number) or str(self._notes_seen))
-        self.notes += [f"{mark} {self.text(nodes)}" for nodes in note]
-        return mark
 
 
 def _symbol(node: Node, arguments: str) -> str:

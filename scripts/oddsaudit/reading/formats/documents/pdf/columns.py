@@ -42,7 +42,7 @@ def spans_of(rows: Sequence[Row]) -> list[Span]:
 
 
 def _columns(rows: Sequence[Row]) -> list[Column]:
-    """The fullest rows give them by their order if they agree, and all others by their places."""
+    """Finds the columns from the fullest rows, and adds those that only other rows have."""
     fullest = sorted(rows, key=lambda row: -len(row.boxes))
     full = [row.boxes for row in fullest if len(row.boxes) == len(fullest[0].boxes)]
     columns = [_around(boxes) for boxes in zip(*full, strict=True)]
@@ -125,7 +125,7 @@ def _widened(row: Row, ranges: list[range], columns: Sequence[Column], below: Ro
 
 
 def _repeating_groups(ranges: Sequence[range], below: Row, count: int) -> list[range]:
-    """Where the row below repeats its names, each round has one header, however it is aligned."""
+    """Returns each header's columns if the row below repeats its names, as in a b a b."""
     names = [""] * (count - len(below.boxes)) + [box.text for box in below.boxes]
     for rounds, stop in product(range(len(ranges), 1, -1), range(count, ranges[-1].stop - 1, -1)):
         for size in range(min(stop // rounds, _LARGEST_GROUP), 1, -1):

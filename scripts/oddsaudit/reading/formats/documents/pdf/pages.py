@@ -20,7 +20,7 @@ from oddsaudit.reading.formats.documents.blocks import Document, Paragraph
 from oddsaudit.reading.formats.documents.marks import beside_digits, with_glyphs_tagged
 from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.documents.pdf.rows import Row, rows_of
-from oddsaudit.reading.formats.documents.pdf.runs import Glyph, Rules, Stroke, runs_of
+from oddsaudit.reading.formats.documents.pdf.runs import Rules, Run, Stroke, runs_of
 from oddsaudit.reading.formats.documents.pdf.tables import blocks_of
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it remarks on colours and fonts
@@ -68,14 +68,14 @@ def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
 
 def _rows(page: Any, is_tex: bool) -> Iterator[Row]:
     """The rows within a page's crop box. Text on its side is read as a page of its own."""
-    turned: defaultdict[int, list[Glyph]] = defaultdict(list)
+    turned: defaultdict[int, list[Run]] = defaultdict(list)
     left, bottom, right, top = _crop_box(page)
     for char in page.chars:
         a, b, _, _, x, y = char["matrix"]
         turns = (0 if a > 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
         glyph, outside = _glyph(char, turns), max(left - x, x - right, bottom - y, y - top)
         if 0 < outside < glyph.em:  # the edge may cut through a number
-            glyph = glyph._replace(text=beside_digits("edge of the page"))
+            glyph.text = beside_digits("edge of the page")
         if max(outside, 0) < glyph.em:
             turned[turns].append(glyph)
     for turns, glyphs in sorted(turned.items()):
@@ -93,7 +93,7 @@ def _crop_box(page: Any) -> tuple[float, float, float, float]:
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
-    """From the PDF's own point, whose y runs upwards, to one in which the text reads normally."""
+    """Turns a point of the PDF, whose y runs upwards, so that the text reads normally."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
 
 
@@ -103,25 +103,19 @@ def _extent(shape: dict[str, Any], turns: int) -> tuple[list[float], list[float]
     return sorted(xs), sorted(ys)
 
 
-def _glyph(char: dict[str, Any], turns: int) -> Glyph:
+def _glyph(char: dict[str, Any], turns: int) -> Run:
     (left, right), (top, bottom) = _extent(char, turns)
     _, baseline = _upright(*char["matrix"][4:], turns)  # type: ignore[call-arg]
     if bottom < baseline and char["text"].isalnum():  # raised by the operator Ts, not the matrix
         baseline = bottom - 0.2 * (bottom - top)
     is_bold = _BOLD.search(str(char["fontname"])) is not None
     text = "\ufffd" if char["text"].startswith("(cid:") else char["text"]
-    return Glyph(
-        with_glyphs_tagged(text) or beside_digits("unknown glyph"),
-        left,
-        right,
-        baseline,
-        bottom - top,
-        is_bold,
-    )
+    text = with_glyphs_tagged(text) or beside_digits("unknown glyph")
+    return Run(text, left, right, baseline, bottom - top, is_bold)
 
 
 def _rules(page: Any, turns: int) -> Rules:
-    """Lines, thin rectangles, and the sides of outlined ones. A cell's shading is no rule."""
+    """Collects lines, thin rectangles and the sides of outlined ones, but no cell's shading."""
     across, down = [], []
     for shape in (*page.lines, *page.rects, *page.curves):
         (left, right), (top, bottom) = _extent(shape, turns)

@@ -83,7 +83,7 @@ class Row:
 
 
 def rows_of(runs: Sequence[Run], rules: Rules, page: int) -> Iterator[Row]:
-    """Down each column of the page in turn."""
+    """Yields a page's rows, down each of its columns in turn."""
     leading = _leading(runs)
     for column in _page_columns(_with_lines_whole(runs)):
         rows = [Row(boxes, rules, page) for boxes in _rows(list(_boxes(column, rules, leading)))]
@@ -114,7 +114,7 @@ def _with_lines_whole(runs: Sequence[Run]) -> list[Run]:
 
 
 def _page_columns(runs: Sequence[Run]) -> Iterator[list[Run]]:
-    """A new one starts where the text goes back up, to the right of many lines with prose."""
+    """Parts the page's columns where the text goes back up, right of many lines with prose."""
     column: list[Run] = []
     for run in runs:
         if column and run.baseline < column[-1].baseline - 2 * run.em:
@@ -192,7 +192,7 @@ def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list
 
 
 def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
-    """A row goes on to the right, and not downwards, but for a cell in the middle of its span."""
+    """Groups boxes into rows, which go on rightwards. Only a merged cell may stand lower."""
     row: list[Box] = []
     top = -math.inf
     for box, after in zip(boxes, [*boxes[1:], None], strict=True):
@@ -208,7 +208,7 @@ def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
 
 
 def _with_level_rows_joined(rows: Sequence[Row]) -> list[Row]:
-    """For a cell that was drawn out of turn."""
+    """Joins rows at one height, since a cell that is drawn out of turn makes its own."""
     joined: list[Row] = []
     for row in rows:
         is_level = joined and abs(joined[-1].first - row.first) < 0.2 * row.boxes[0].em

@@ -21,15 +21,6 @@ _FEW_GAPS = 12  # so few between words on a page may be those between the cells 
 _OPERATORS = "±×=−<>≈+"  # typeset mathematics leaves room around them without drawing spaces
 
 
-class Glyph(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    em: float
-    is_bold: bool
-
-
 class Stroke(NamedTuple):
     """A horizontal one stands `at` a height, and a vertical one `at` a distance from the left."""
 
@@ -58,6 +49,8 @@ class Rules:
 
 @dataclass
 class Run:
+    """Text on one baseline. Each glyph starts as a run of its own."""
+
     text: str
     left: float
     right: float
@@ -73,8 +66,13 @@ class Run:
     def is_level_with(self, other: "Run") -> bool:
         return abs(self.baseline - other.baseline) < 0.2 * max(self.em, other.em)
 
+    def extend(self, after: "Run") -> None:
+        self.text += " " * (after.left - self.right > _NO_GAP * self.em) + after.text
+        self.right, self.em = max(self.right, after.right), max(self.em, after.em)
+        self.is_bold &= after.is_bold
 
-def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
+
+def runs_of(glyphs: Sequence[Run], rules: Rules, is_tex: bool) -> list[Run]:
     """A page's runs, in the order in which they are drawn."""
     draws_spaces = _draws_spaces(glyphs, is_tex)
     pieces = _with_fractions(list(_pieces(glyphs, rules, draws_spaces)), rules)
@@ -84,17 +82,14 @@ def runs_of(glyphs: Sequence[Glyph], rules: Rules, is_tex: bool) -> list[Run]:
     runs: list[Run] = []
     for piece in _with_scripts(pieces):
         if runs and _continues(runs[-1], piece, rules, draws_spaces):
-            last = runs[-1]
-            last.text += " " * (piece.left - last.right > _NO_GAP * last.em) + piece.text
-            last.right, last.em = max(last.right, piece.right), max(last.em, piece.em)
-            last.is_bold &= piece.is_bold
+            runs[-1].extend(piece)
         else:
             runs.append(piece)
     tidied = (replace(run, text=tidy(_without_ligatures(run.text))) for run in runs)
     return [run for run in tidied if run.text.strip(". ")]  # dots only lead the eye
 
 
-def _draws_spaces(glyphs: Sequence[Glyph], is_tex: bool) -> bool:
+def _draws_spaces(glyphs: Sequence[Run], is_tex: bool) -> bool:
     spaces = sum(glyph.text.isspace() for glyph in glyphs)
     gaps = sum(
         a.text.isalpha() and b.text.islower() and 0.2 < (b.left - a.right) / b.em < 0.6
@@ -103,7 +98,7 @@ def _draws_spaces(glyphs: Sequence[Glyph], is_tex: bool) -> bool:
     return spaces > gaps or (gaps < _FEW_GAPS and not is_tex)
 
 
-def _pieces(glyphs: Sequence[Glyph], rules: Rules, draws_spaces: bool) -> Iterator[Run]:
+def _pieces(glyphs: Sequence[Run], rules: Rules, draws_spaces: bool) -> Iterator[Run]:
     """Stretches of one size on one baseline. A space is part of the text, but not of the width."""
     piece = None
     for glyph in glyphs:
@@ -111,14 +106,12 @@ def _pieces(glyphs: Sequence[Glyph], rules: Rules, draws_spaces: bool) -> Iterat
             if piece:
                 piece.text += " "
             continue
-        new = Run(*glyph)
-        is_alike = piece and abs(piece.em - new.em) < 0.05 * new.em
-        if piece and is_alike and _continues(piece, new, rules, draws_spaces):
-            piece.text += " " * (new.left - piece.right > _NO_GAP * new.em) + new.text
-            piece.right, piece.is_bold = max(piece.right, new.right), piece.is_bold and new.is_bold
+        is_alike = piece and abs(piece.em - glyph.em) < 0.05 * glyph.em
+        if piece and is_alike and _continues(piece, glyph, rules, draws_spaces):
+            piece.extend(glyph)
         else:
             yield from filter(None, [piece])
-            piece = new
+            piece = glyph
     yield from filter(None, [piece])
 
 
@@ -137,7 +130,7 @@ def _continues(run: Run, after: Run, rules: Rules, draws_spaces: bool) -> bool:
 
 
 def _with_fractions(pieces: list[Run], rules: Rules) -> list[Run]:
-    """Digits over digits make a fraction if the stroke between them is no wider than they are."""
+    """Makes a fraction of digits over digits, if the stroke between them is no wider."""
     kept: list[Run] = []
     for below in pieces:
         above = kept[-1] if kept else below

@@ -44,7 +44,7 @@ def _as_text(row: Row, body: float) -> Block:
 
 
 def _is_heading(row: Row, body: float) -> bool:
-    """Larger type than the text's, or bold type after a section's number."""
+    """Whether the type is larger than the text's, or bold after a section's number."""
     *before, box = row.boxes
     if len(before) > 1 or len(box.text) > _LONGEST_HEADING or CAPTION.match(box.text):
         return False
@@ -83,7 +83,7 @@ def _table_from(rows: Sequence[Row], start: int, body: float) -> tuple[list[Row]
 
 
 def _is_spanner(row: Row, below: Sequence[Row]) -> bool:
-    """A lone header over some columns. A title starts at the left, or is centred on them all."""
+    """Whether the row is a lone header over some columns, and no title over them all."""
     box = row.boxes[0]
     fullest = max(below, key=lambda other: len(other.boxes)).boxes
     is_title = abs(box.middle - (fullest[0].left + fullest[-1].right) / 2) < 0.6 * box.em
@@ -93,7 +93,7 @@ def _is_spanner(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _follows(above: Row, below: Row) -> bool:
-    """Close below, on the same page."""
+    """Whether one row stands close below the other, on the same page."""
     bottom = max(box.last for box in above.boxes)
     step = _WIDEST_STEP * below.boxes[0].em
     return above.page == below.page and above.first < below.first < bottom + step

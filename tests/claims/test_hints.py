@@ -36,7 +36,7 @@ def test_a_slip_is_named_and_the_number_stays_refuted(case, metric, seat, text, 
 
 def test_a_slip_is_found_through_the_authors_noise():
     row = audited("dreidel players=4", "winnings", "0.618", seat=1, trials=10**7)
-    assert row["hint"] == "winnings net of the ante"
+    assert row["hint"] == "winnings net of the ante (say so with metric=net)"
 
 
 def test_a_bar_may_be_off_by_one_level():
@@ -130,7 +130,7 @@ NET = table("dreidel players=4", "winnings", ["0.6031", "0.1095", "-0.2393", "-0
 
 def test_one_slip_throughout_a_table_is_said_once():
     found = diagnosis([claim("dreidel players=4", "spins", "4.0"), *NET])
-    assert found.words.startswith("All 4 refuted numbers fit one slip: winnings net of the ante.")
+    assert found.words.startswith("All 4 refuted numbers fit one slip: winnings net of the ante")
     assert (found.code, found.rows, found.rules) == ("slip", (1, 2, 3, 4), ())
 
 

@@ -136,4 +136,5 @@ def compare(
         return None  # a few equal games do not show that the quantity is constant
     kurtosis = value.kurtosis or (value.law.kurtosis() if value.law else None)
     margin = margin if check.metric.kind is Kind.MEAN else None
-    return compare_mean(tally.mean(key), tally.games, exact, sd, kurtosis, alpha, margin)
+    mean = exact if abs(tally.mean(key) - exact) <= value.rounding else tally.mean(key)
+    return compare_mean(mean, tally.games, exact, sd, kurtosis, alpha, margin)

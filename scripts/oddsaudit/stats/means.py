@@ -68,7 +68,7 @@ def compare_mean(
 def _compare_constant(estimate: float, trials: int, exact: float, alpha: float) -> Comparison:
     """A quantity that is the same in every game: any difference beyond float rounding fails."""
     margin = _ROUNDING * abs(exact)
-    fits = abs(estimate - exact) <= (margin or _ROUNDING)  # amounts may cancel, but for rounding
+    fits = abs(estimate - exact) <= margin
     needed = games_for_rare_event(PROPORTION_MARGIN, alpha)
     return Comparison(
         test="constant",

@@ -95,6 +95,7 @@ class Value:
     law: Law | None = None
     residual: float | None = None  # of the equations that a float solves
     cut: float | None = None  # if states were left out, the chance that a game reaches one
+    rounding: float = 0  # for a constant made of amounts that cancel, what floats may leave over
 
 
 Solution = dict[Key, Value]

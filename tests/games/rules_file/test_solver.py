@@ -247,3 +247,18 @@ def test_past_a_limit_exact_names_it_and_the_game_is_still_simulated(monkeypatch
     assert (status, limit in err) == (2, True)
     status, out, _ = oddsaudit("simulate", "mine.py", "--trials", 100)
     assert (status, "no_exact_value" in out) == (0, True)
+
+
+@pytest.mark.parametrize("ten", ["10", "Fraction(10)"])
+def test_amounts_that_always_cancel_agree_although_their_floats_do_not(ten):
+    rules = f"""
+        from fractions import Fraction
+        METRICS = {{"balance": "mean"}}
+        def start(rng, score):
+            for times in rng.choice([(1, 2, -3), (7, -3, -4)]):
+                score("balance", times / {ten})
+    """
+    case = case_of(written(rules))
+    tally = play(Experiment(case, 10**4))
+    assert tally.mean(Key("balance")) != 0
+    assert list(verdicts(case, tally)["verdict"]) == ["agrees"]

@@ -12,6 +12,6 @@ def slips(question: Question) -> Iterator[Slip]:
     if not isinstance(params, Parameters):
         return
     if question.key.metric == "winnings" and params.stop_after is None:
-        yield Slip("winnings net of the ante", question, plus=-params.ante)
+        yield Slip("winnings net of the ante (say so with metric=net)", question, plus=-params.ante)
     for step in (-1, 1):
         yield from other_row(question, "players", params.players + step)

@@ -59,7 +59,9 @@ def _in_fractions(chain: Chain, index: int, kind: Kind, value: Value, wanted: Wa
         exact = moments(chain.in_fractions, index, kind, wanted.spread)
     except TooDearError:
         return value
-    return replace(exact, kurtosis=value.kurtosis if exact.variance else None)
+    if exact.variance:
+        return replace(exact, kurtosis=value.kurtosis)
+    return replace(exact, rounding=value.rounding)
 
 
 def _settled(key: Key, deep: Value, shallow: Value) -> Value:

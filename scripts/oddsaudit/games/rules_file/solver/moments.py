@@ -7,6 +7,7 @@ d = r + m′ − m, and the central moments from a state onwards are
 """
 
 import math
+from statistics import median
 
 import numpy as np
 
@@ -29,14 +30,18 @@ def moments(chain: Chain, index: int, kind: Kind, spread: bool) -> Value:
     if moves.is_exact:
         return Value(means[START], None if variances is None else variances[START])
 
-    mean, variance, kurtosis = float(means[START]), None, None
+    mean, variance, kurtosis, rounding = float(means[START]), None, None, 0.0
     if kind is Kind.PROPORTION:
         mean = min(max(mean, 0.0), 1.0)
     if surprises is not None and variances is not None and math.isfinite(variances[START]):
-        scale = abs(mean) + float(np.median(np.abs(rewards[rewards != 0]))) if rewards.any() else 0
+        amounts = [
+            abs(float(a)) for scores in chain.scores for key, a in scores if key == index and a
+        ]
+        scale = abs(mean) + float(median(amounts or [0]))
         variance = float(variances[START]) if variances[START] > (_ROUNDING * scale) ** 2 else 0.0
         kurtosis = _kurtosis(moves, surprises, variances) if variance else None
-    return Value(mean, variance, kurtosis, residual=moves.residual(right, means), cut=chain.cut)
+        rounding = 0 if variance else _ROUNDING * scale
+    return Value(mean, variance, kurtosis, None, moves.residual(right, means), chain.cut, rounding)
 
 
 def _kurtosis(moves: Moves, surprises: Numbers, variances: Numbers) -> float:

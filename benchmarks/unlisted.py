@@ -20,7 +20,7 @@ from benchmarks.suite import Simulator
 
 _LOGS = 20  # of each bug
 _SIZES = (300, 1000, 3000, 10_000)
-_TRUE_GAMES, _TRUE_SEED = 400_000, 0
+_TRUE_GAMES, _TRUE_SEED = 200_000, 0
 _FIRST_SIX = str(Path(__file__).parents[1] / "config" / "rules" / "first_six.py")
 _GAMES = {
     "dreidel": ("players=4", "hay_takes_a_third", "fifth_face", "turns_backwards"),

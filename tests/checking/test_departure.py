@@ -10,6 +10,7 @@ from oddsaudit.checking import departure, testing
 from oddsaudit.checking.departure import describe
 from oddsaudit.checking.testing import Aspect
 from oddsaudit.model.game import Key
+from oddsaudit.stats.samples import Sample
 from oddsaudit.theory.values import Law, Value
 from tests.checking.making import DUEL, examined, key_of, shuffled, stand_in
 
@@ -111,7 +112,7 @@ def test_a_shape_is_told_by_its_clearest_level_if_the_mean_is_right():
 
 @pytest.mark.parametrize(("threes", "start"), [(600, "The chance of"), (610, "The games are")])
 def test_a_mean_that_is_barely_off_yields_to_a_clearer_shape(threes, start):
-    # The mean is 0.20 or 0.22 too high, and twice its reach is 0.208.
+    # The mean is 0.20 or 0.22 too high, and twice its reach is 0.213.
     right = Value(2, 1, law=Law([0.125, 0, 0.75, 0, 0.125]))
     log = log_of(MAID, {"turns": right}, turns={1: 1000 - threes, 3: threes})
     assert described(log, turns="shape").startswith(start)
@@ -127,6 +128,14 @@ def test_without_exact_values_our_own_error_is_added(monkeypatch):
         (Key("takes_pot", 2), True, 0.4, 0.25, chance, None),
         (Key("winnings", 1), False, 1, 2, approx(Z * (4 / 100 + 4 / 400) ** 0.5 + 0.1), None),
     ]
+
+
+@pytest.mark.parametrize("hits", [10, 190])
+def test_the_reach_of_a_skewed_mean_is_the_longer_arm_of_wilsons_interval(hits):
+    low, high = stats.binomtest(hits, 200).proportion_ci(0.999, method="wilson")
+    reach = departure._reach_of_mean(Sample.of([0, 3], [200 - hits, hits]), 0, 1) / 3
+    # Wilson's variance bends where ours goes straight on, so ours is a little longer.
+    assert 1 < reach / max(hits / 200 - low, high - hits / 200) < 1.05
 
 
 def test_a_column_that_nothing_is_known_of_has_no_gap(monkeypatch):

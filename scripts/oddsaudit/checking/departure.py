@@ -141,10 +141,21 @@ def _gap(case: Examination, column: Key, key: Key) -> Gap | None:
         right, variance, games = ours.mean(), ours.sd() ** 2, ours.size
     else:
         return None
-    # A small log may lack the long tail, so its spread is never taken to be under the right one.
-    error = math.sqrt(max(sample.sd() ** 2, variance) / sample.size + variance / games)
-    reach = critical_z(_ALPHA) * error + case.log.rounding(key.metric)
+    reach = _reach_of_mean(sample, variance, games) + case.log.rounding(key.metric)
     return Gap(key, False, sample.mean(), right, reach)
+
+
+def _reach_of_mean(sample: Sample, right_variance: float, ours: float) -> float:
+    """Returns the longer arm of a score interval, as Wilson's is for a chance.
+
+    A skewed log that lacks its long tail has too low a mean and too low a spread at once. So the
+    variance is never taken to be under the right one, and grows with the distance from the mean.
+    """
+    z, variance = critical_z(_ALPHA), sample.sd() ** 2
+    third_moment = float((sample.values - sample.mean()) ** 3 @ sample.games) / sample.size
+    lean = z**2 * abs(third_moment) / variance / (2 * sample.size) if variance else 0
+    error = math.sqrt(max(variance, right_variance) / sample.size + right_variance / ours)
+    return lean + math.hypot(lean, z * error)
 
 
 def _in_chance(key: Key, hits: int, games: int, right: float, ours: float, alpha: float) -> Gap:

@@ -176,7 +176,15 @@ def test_impossible_games_are_told_if_nothing_else_is_clear(aspects):
 
 def test_a_clear_gap_is_told_before_impossible_games():
     log = log_of(DUEL, {"spins": Value(4, 1)}, spins={-1: 1, 2: 99})
-    assert described(log, spins="possible").startswith("The games are 50.")
+    assert described(log, spins="possible").startswith("The games are 51% too short")
+
+
+def test_a_fault_that_the_second_look_lacks_is_not_made_up():
+    log = log_of(DUEL, {"winnings_1": Value(1, 1)}, winnings_1={1: 100})
+    assert described(log, spins="mean") == (
+        "What disagreed at the first look could not be tested again. "
+        "The mean of “winnings” for seat 1 is within 0.33."
+    )
 
 
 def test_of_several_cases_the_one_with_most_faults_is_told():

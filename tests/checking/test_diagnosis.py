@@ -16,7 +16,6 @@ from oddsaudit.checking.estimating import Estimate
 from oddsaudit.checking.result import Diagnosis
 from oddsaudit.checking.rewriting import rewritings
 from oddsaudit.checking.testing import Aspect
-from oddsaudit.model.game import Key
 from oddsaudit.model.registry import game_names
 from tests.checking.making import DUEL, Played, examined, shuffled, stand_in
 
@@ -70,8 +69,9 @@ def named(*cases, **more):
 
 
 def diagnosed(*cases, failing=0, **p_by_aspect):
+    log = cases[failing].log
     rejected = {
-        testing.Test(cases[failing].log.case, Key("any"), Aspect(aspect)): {"p": p}
+        testing.Test(log.case, next(iter(log.columns)), Aspect(aspect)): {"p": p}
         for aspect, p in (p_by_aspect or {"mean": 0}).items()
     }
     return diagnose(cases, rejected)

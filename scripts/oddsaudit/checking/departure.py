@@ -50,9 +50,10 @@ def describe(cases: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> 
     """Returns one or two sentences on the case in which most tests disagree."""
     if test := broken_order(rejected):
         return _of_order(test, rejected[test])
-    failing = Counter(test.case for test in rejected)
+    faults = [test for test in rejected if test.aspect is not Aspect.NEIGHBOURS]
+    failing = Counter(test.case for test in faults)
     case = max(cases, key=lambda each: failing[each.log.case])
-    first, rest = _of_values(case, [test for test in rejected if test.case == case.log.case])
+    first, rest = _of_values(case, [test for test in faults if test.case == case.log.case])
     if len(cases) > 1:
         first = f"with {case.log.case.in_words}, {first}"
     if others := len(failing) - 1:
@@ -82,7 +83,7 @@ def _of_order(test: Test, row: TestRow) -> str:
 
 def _of_values(case: Examination, rejected: Collection[Test]) -> tuple[str, list[str]]:
     """Returns a clause on the clearest departure, and clauses on the other metrics."""
-    off = {test.key.metric for test in rejected if test.aspect is not Aspect.NEIGHBOURS}
+    off = {test.key.metric for test in rejected}
     gaps = list(_gaps(case))
     lead = _clearest(case, [gap for gap in gaps if gap.key.metric in off], rejected)
     if lead and lead.level is None:
@@ -97,8 +98,10 @@ def _of_values(case: Examination, rejected: Collection[Test]) -> tuple[str, list
         rest.insert(0, f"{listed(names)} {'are' if names[1:] else 'is'} off too")
     if lead:
         return _how_far(lead, case), rest
-    impossible = max(rule.breaches() for rule in case.rules)
-    return f"the rules exclude at least {impossible:,} of {counted(case.log.games, 'game')}", rest
+    if impossible := max((rule.breaches() for rule in case.rules), default=0):
+        games = counted(case.log.games, "game")
+        return f"the rules exclude at least {impossible:,} of {games}", rest
+    return "what disagreed at the first look could not be tested again", rest
 
 
 def _clearest(case: Examination, gaps: Sequence[Gap], rejected: Collection[Test]) -> Gap | None:

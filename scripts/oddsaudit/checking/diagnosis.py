@@ -125,12 +125,15 @@ def diagnose(cases: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> 
         return [RUNNING_TOTALS]
     if test := broken_order(rejected):
         return [RESEEDED if test.aspect is Aspect.REPEATS else STATE_CARRIED]
-    return _fitting(cases) or list(_ways_of_writing_money(cases[0])) or list(_fitted(cases))
+    off = {test.key.metric for test in rejected if test.aspect is not Aspect.NEIGHBOURS}
+    return _fitting(cases, off) or list(_ways_of_writing_money(cases[0])) or list(_fitted(cases))
 
 
-def _fitting(cases: Sequence[Examination]) -> list[Diagnosis]:
+def _fitting(cases: Sequence[Examination], off: set[str]) -> list[Diagnosis]:
+    """`off` are the metrics that disagree. A rewriting that leaves one alone is not tried."""
+    written = [Suspect(rewriting=each) for each in rewritings(cases[0].log) if off <= each.metrics]
     fitting: list[tuple[float, Suspect, Diagnosis]] = []
-    for suspect in _suspects(cases):
+    for suspect in (*_suspects(cases), *written):
         if any(_adds_nothing(suspect, other, cases[0].log.case) for _, other, _ in fitting):
             continue
         # Where the rules are no game, such as out=at_zero with one coin, a program does anything.
@@ -181,13 +184,12 @@ def _suspects(cases: Sequence[Examination]) -> Iterator[Suspect]:
     slips = load_part(rules[0].game, "slips") if has_part(rules[0].game, "slips") else None
     if other_rules := getattr(slips, "other_rules", None):
         yield from (Suspect(changes=changes) for changes in other_rules(rules[0].params))
-    yield from (Suspect(rewriting=each) for each in rewritings(cases[0].log))
-    # To set a parameter that is off, such as Old Maid's `holder`, is to play another game.
-    off = {name for case in rules for name, value in case.params if value is None}
+    # To set a parameter that has no value, such as Old Maid's `holder`, makes another game.
+    unset = {name for case in rules for name, value in case.params if value is None}
     for changes in rule_changes(rules):
         if len(changes) > MOST_DEPARTURES:
             return
-        if off.isdisjoint(changes):
+        if unset.isdisjoint(changes):
             yield Suspect(changes=changes)
 
 

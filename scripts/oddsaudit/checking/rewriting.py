@@ -32,6 +32,10 @@ class Rewriting:
     # With (step, start), what is written for seat 1 + k is that of seat 1 + start + step × k.
     orders: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
+    @property
+    def metrics(self) -> set[str]:
+        return {*self.added, *self.sources, *self.orders}
+
 
 @dataclass(frozen=True)
 class Rewritten:

@@ -26,4 +26,6 @@ def _fix_hash_seed() -> None:
 
 
 if __name__ == "__main__":
+    if not sys.flags.safe_path:
+        del sys.path[0]  # the working folder, where a student's random.py must not be imported
     main()

@@ -68,6 +68,7 @@ def test_a_command_gives_the_same_digits_under_any_hash_seed():
         def start(rng, score):
             score("length", len(rng.choice(list({"a", "bb", "ccc", "dddd", "eeeee"}))))
     """
+    written("raise SystemExit('a file in the working folder was imported')", "pydantic.py")
     command = [sys.executable, "-m", "oddsaudit", "simulate", written(rules), "--trials", "100"]
     outputs = {
         subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed})

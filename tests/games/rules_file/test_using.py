@@ -52,9 +52,9 @@ def test_the_readmes_game_runs():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     (code,), (command,) = (
         re.findall(p, readme)
-        for p in (r"(?s)```python\n(.*?)```", r"oddsaudit (exact six.py[^#\n]*)")
+        for p in (r"(?s)```python\n(.*?)```", r"oddsaudit (exact first_six.py[^#\n]*)")
     )
-    written(code, "six.py")
+    written(code, "first_six.py")
     assert "6/11" in oddsaudit(*shlex.split(command)).out
 
 

@@ -32,4 +32,5 @@ dependencies:
   - pip:
       - snakemake>=9.27,<10
       - snakemake-executor-plugin-slurm>=2.8
+      - psutil>=6
       - ziamath>=0.12

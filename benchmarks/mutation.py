@@ -67,6 +67,7 @@ PARTS = {
                 "impossible",
                 "looks",
                 "margins",
+                "marking",
                 "reference",
                 "result",
                 "rewriting",

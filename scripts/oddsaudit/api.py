@@ -120,11 +120,13 @@ def check(
 ) -> pd.DataFrame:
     """Test a simulator: a row for each test. `source` is its log, or a function that plays a game.
 
-    A log is a path, an open file or a DataFrame. A function is called `trials` times. The result's
-    `attrs` hold the `verdict`, and the lists `diagnoses`, `evidence` and `remarks`. Warns of what
-    was not tested, and raises InputError for bad input.
+    A log is a path, an open file or a DataFrame; a path may also name a summary or a folder. A
+    function is called `trials` times. The result's `attrs` hold the `verdict`, and the lists
+    `diagnoses`, `departures`, `evidence`, `remarks` and `roster`. Warns of what was not tested, and
+    raises InputError if nothing could be read.
     """
-    from oddsaudit.checking import result, simulators  # slow to import
+    from oddsaudit.checking import marking, result, simulators  # slow to import
+    from oddsaudit.checking.submissions import submissions_in
     from oddsaudit.reading.logs.reader import make_reading
 
     reading = make_reading(
@@ -132,19 +134,23 @@ def check(
     )
     if callable(source):
         checked = [simulators.check_function(source, reading, trials, seed)]
+    elif isinstance(source, str | os.PathLike):
+        checked = marking.mark(submissions_in([os.fspath(source)]), reading, trials)
     elif trials is not None:
-        raise InputError("trials goes with a function; a log is read to its end")
-    elif isinstance(source, str | os.PathLike | pd.DataFrame) or hasattr(source, "read"):
-        log = Path(source) if isinstance(source, os.PathLike) else source
-        checked = simulators.check_file(log, reading)
+        raise InputError("trials goes with a function or a summary; a log is read to its end")
+    elif isinstance(source, pd.DataFrame) or hasattr(source, "read"):
+        checked = simulators.check_file(source, reading)
     else:
         kinds = "a path, an open file, a DataFrame or a function that plays one game"
         raise InputError(f"source must be {kinds}, not a {type(source).__name__}")
+    if all(each.problems for each in checked):
+        raise InputError(*(problem for each in checked for problem in each.problems))
     for each in checked:
-        for gap in each.gaps:
-            warnings.warn(f"{each.source}: {gap}", stacklevel=2)
+        for warning in (*each.problems[:1], *(f"{each.source}: {gap}" for gap in each.gaps)):
+            warnings.warn(warning, stacklevel=2)
     table = result.tests_table(checked)
     table.attrs.update(result.in_all(checked).items())
+    table.attrs["roster"] = records(result.roster_table(checked))
     return table
 
 

@@ -93,6 +93,7 @@ def test_a_log_agrees_with_the_margin_that_it_names_and_with_no_smaller():
     )
     passed, short = judge_log(log, margin=0.056), judge_log(log, margin=0.055)
     assert (passed.verdict, passed.gaps, passed.within) == ("agrees", [], 0.056)
+    assert passed.finding.endswith("1,000 games are enough to agree within a margin of 5.6%.")
     assert (short.verdict, short.within) == ("inconclusive", 0.056)
     assert short.finding.endswith("5.6 points. About 2,100 more games would settle them.")
 

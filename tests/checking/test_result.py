@@ -75,7 +75,7 @@ def test_the_short_form_has_the_first_cause_and_every_gap():
     assert wrong.in_short == "Games are cut; not read: a; sorted"
     assert checked("disagrees").in_short == "No known mistake and no other rules fit"
     assert checked("disagrees", departure="Too long.").in_short == "Too long"
-    assert checked(problems=["empty", "bad"]).in_short == "empty"
+    assert checked(problems=["a.csv: empty", "bad"]).in_short == "empty"
     assert checked("agrees").in_short == ""
 
 

@@ -2,14 +2,13 @@
 
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.checking import simulators
 from oddsaudit.checking.result import Checked
-from oddsaudit.checking.simulators import check_file, check_files, check_function, check_program
+from oddsaudit.checking.simulators import check_file, check_function, check_program
 from oddsaudit.reading.logs.reader import make_reading
 
 READING = make_reading("dreidel", {"players": 2}, {})
@@ -55,29 +54,6 @@ def later_seed(first, run):
 def spins(log):
     [column] = log.cases[0].columns.values()
     return column.opening.tolist()
-
-
-def test_a_file_that_cannot_be_read_does_not_stop_the_others(judge, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("empty.csv").write_text("spins\n")
-    Path("games.csv").write_text("spins\n3\n1\n")
-    shown = []
-    empty, games = check_files(
-        [str(tmp_path / "empty.csv"), str(tmp_path / "games.csv")],
-        READING,
-        lambda files, title: shown.append(title) or files,
-    )
-    assert (empty.source, empty.problems) == ("empty.csv", ["empty.csv: there is no game in it"])
-    assert (games.source, games.games, shown) == ("games.csv", 2, ["Checking"])
-
-
-def test_every_source_has_a_name_of_its_own(judge, monkeypatch):
-    monkeypatch.setattr(simulators, "check_file", lambda file, reading, name: [name])
-    assert check_files(["-", "a/log.csv", "b/log.csv"], READING) == [
-        "standard input",
-        "a/log.csv",
-        "b/log.csv",
-    ]
 
 
 def test_a_file_is_judged_under_its_given_name_and_level(judge, tmp_path):
@@ -224,8 +200,15 @@ def test_a_function_with_a_seed_of_its_own_gives_a_second_look_only_new_games(ju
 def test_a_function_gets_only_the_parameters_that_it_takes(judge):
     check_function(lambda **given: {"spins": given["players"] + len(given)}, READING, 1, 1)
     assert spins(judge.first) == [3]
-    with pytest.raises(InputError, match=r"^<lambda>: .*'n'.* may take players and rng, by name$"):
+    with pytest.raises(
+        InputError, match=r"^<lambda>: .*'n'.* may take players and rng, by name, as"
+    ):
         check_function(lambda n: {"spins": n}, READING, 1, 1)
+
+
+def test_a_function_gets_the_games_default_where_it_has_none_of_its_own(judge):
+    check_function(lambda ante, penalty=7: {"spins": 10 * ante + penalty}, READING, 1, 1)
+    assert spins(judge.first) == [17]
 
 
 def test_a_function_that_hides_its_name_and_signature_is_called_bare(judge):

@@ -1,11 +1,16 @@
 import io
+import random
 import re
+import runpy
 import shlex
 import shutil
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 from filelock import FileLock
 from pypdf import PdfReader
@@ -33,6 +38,20 @@ def save(name, mistake, games=1000):
     return name
 
 
+def hand_in_homework():
+    def games(program, count, seed):
+        play, rng = runpy.run_path(program)["play"], random.Random(seed)
+        return pd.DataFrame(play(3, rng) for _ in range(count))
+
+    Path("homework/eve").mkdir(parents=True)
+    games("mended.py", 10_000, 1).to_csv("homework/ada.csv", index=False)
+    games("dreidel.py", 2000, 2).to_json("homework/ben.jsonl", orient="records", lines=True)
+    games("mended.py", 3000, 3)[["spins"]].to_csv("homework/cy.txt", index=False)
+    mean = games("mended.py", 5000, 4)["spins"].mean()
+    Path("homework/dee.md").write_text(f"| games | mean spins |\n|-|-|\n| 5000 | {mean:.3f} |\n")
+    shutil.copy("mended.py", "homework/eve/main.py")
+
+
 def test_the_docs_lead_from_a_program_with_a_bug_to_its_diagnosis(monkeypatch):
     page = (ROOT / "docs" / "check-your-simulator.md").read_text(encoding="utf-8")
     program, in_a_test = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
@@ -41,7 +60,8 @@ def test_the_docs_lead_from_a_program_with_a_bug_to_its_diagnosis(monkeypatch):
     Path("mended.py").write_text(program.replace("pot // 2", "pot / 2"))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     monkeypatch.syspath_prepend(".")
-    assert follow("check-your-simulator.md") == 2
+    hand_in_homework()
+    assert follow("check-your-simulator.md") == 3
     exec(in_a_test + "\ntest_dreidel()", {})
 
 
@@ -60,14 +80,15 @@ def test_several_files_give_a_roster_and_a_page_each():
     assert [re.split(r"\s{2,}", line) for line in out.splitlines()[2:5]] == [
         ["a/log.txt", "inconclusive", "1000"],
         ["b/log.txt", "disagrees", "1000", "Half the pot is rounded down"],
-        ["lost.txt", "unreadable", "0", "lost.txt: there is no such file"],
+        ["lost.txt", "unreadable", "0", "there is no such file"],
     ]
     assert (status, err.splitlines()[-1]) == (2, "error: lost.txt: there is no such file")
-    roster, right, wrong = (page.extract_text() for page in PdfReader("marks.pdf").pages)
+    roster, right, wrong, lost = (page.extract_text() for page in PdfReader("marks.pdf").pages)
     assert "Do the 2 simulators play by the rules? 1 does not." in roster
     assert "Diagnosis" not in right
     assert "Half the pot is rounded down" in wrong
     assert "Expected" in wrong
+    assert "there is no such file" in lost
 
 
 def test_standard_input_is_a_log_and_its_text_is_only_shown():
@@ -124,10 +145,35 @@ def test_a_program_that_never_ends_is_stopped_with_its_children():
 
 
 @pytest.mark.parametrize(
+    "how",
+    [
+        "process_group=0",
+        "process_group=0, env={}",
+        "start_new_session=True",
+    ],
+)
+def test_a_child_in_a_group_of_its_own_does_not_outlive_the_program(how):
+    Path("forks.py").write_text(
+        "import subprocess as s, sys\n"
+        "sleeps = [sys.executable, '-c', 'import time; time.sleep(60)']\n"
+        f"child = s.Popen(sleeps, stdout=s.DEVNULL, stderr=s.DEVNULL, {how})\n"
+        "print(child.pid)\n"
+    )
+    child = int(b"".join(output_of(f"{shlex.quote(sys.executable)} forks.py", 60)))
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(1000):
+            if psutil.Process(child).status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.01)
+        pytest.fail("the child lives on")
+
+
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         ((), "name a log of games"),
-        (("log.csv", "--trials", "5"), "go with --run"),
+        (("log.csv", "--timeout", "5"), "goes with --run"),
+        (("log.csv", "--margin", "2"), "--margin must be from 0.01% to 50%, such as 2% or 0.02"),
         (("log.csv", "--column", "x=spinz"), "did you mean 'spins'"),
         (("log.csv", "antee=2"), "did you mean 'ante'"),
         (("--run", "true", "--trials", "0"), "trials must be a whole number"),

@@ -18,6 +18,7 @@ CAP = Diagnosis("cap", "Games are cut", "A loop.")
 
 def result(verdict="agrees", case=DUEL, metric="spins", seat=None, **cells):
     usual = {"test": "z", "estimate": 4.25, "exact": 4, "p": 0.1, "p_holm": 0.3, "trials": 100}
+    usual |= {"low": 3.9, "high": 4.6, "margin": 0.1, "score": 1, "second_low": None}
     return row(case, metric, seat, verdict=verdict, trials_needed=None) | usual | cells
 
 
@@ -86,16 +87,46 @@ def test_the_roster_has_every_file_and_each_log_has_a_page():
     wrong = log("b.csv", "disagrees", bars=[SEATS], evidence=["line 3: no seat"])
     page = Page(logs_chapter([UNREAD, log(), wrong]))
     assert page.table("The logs, each with its verdict") == [
-        "bad.csv | ○ unreadable | – | it is empty",
-        "a.csv | ✓ agrees | 1,000 | ",
-        "b.csv | ✗ disagrees | 1,000 | No known mistake and no other rules fit",
+        "bad.csv | ○ unreadable | – | – | it is empty",
+        "a.csv | ✓ agrees | 1,000 | 3% | ",
+        "b.csv | ✗ disagrees | 1,000 | – | No known mistake and no other rules fit",
     ]
     assert page.figures == ["log_2"]
+    assert "within a margin of 0.5% of the right one" in page.text
+    assert "bad.csv ○ unreadable This file was not marked" in page.text
     assert (
         "b.csv ✗ disagrees Dreidel, 2 players. 1 of 1 test on 1,000 games disagrees. Line 3: no "
         "seat. Diagnosis: No known mistake and no other rules fit. Observed shares of games, with "
         "99% intervals"
     ) in page.text
+
+
+def test_the_roster_names_the_margin_that_the_logs_share():
+    logs = [log(margin=0.02), log(margin=0.02), UNREAD]
+    assert "within a margin of 2% of" in Page(logs_chapter(logs)).text
+    assert "within its margin of" in Page(logs_chapter([*logs, log()])).text
+
+
+def test_a_summary_shows_its_numbers_as_printed_and_the_refuted_ones_first():
+    seats = range(1, 21)
+    case, verdicts = "dreidel players=20", ["confirmed"] * 19 + ["refuted"]
+    numbers = [
+        row(case, "takes_pot", seat, printed="5%", exact=0.25, verdict=verdict)
+        for seat, verdict in zip(seats, verdicts, strict=True)
+    ]
+    tests = [
+        result("disagrees" if seat == 20 else "agrees", case, "takes_pot", seat, test="audit")
+        for seat in seats
+    ]
+    chapter = logs_chapter([log(tests=tests, numbers=numbers, departure="One slip.")])
+    rows = Page(chapter).table("18 of the 20 numbers")
+    assert rows[-2:] == [
+        "Takes the pot, seat 17 | 5% | 0.2500 | ✓ confirmed",
+        "Takes the pot, seat 20 | 5% | 0.2500 | ✗ refuted",
+    ]
+    assert said(chapter.answers[0]).endswith(
+        "? No. A summary of 20 numbers: 19 confirmed and 1 refuted. One slip."
+    )
 
 
 def test_each_test_has_a_row():

@@ -1,5 +1,6 @@
-"""All that was found of one log, as plain data that can be stored, printed or drawn."""
+"""All that was found of one log or summary, as plain data that can be stored, printed or drawn."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -7,13 +8,14 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from oddsaudit.agreement.family import COLUMNS, NOT_REJECTED
-from oddsaudit.base.wording import counted
+from oddsaudit.base.wording import counted, listed
 from oddsaudit.checking.margins import PRESET, Nearness
-from oddsaudit.model.rows import TestRow
+from oddsaudit.model.rows import AuditRow, TestRow
 from oddsaudit.model.tables import make_table
 from oddsaudit.stats.comparison import Agreement
 
 WHOLE_GAMES = "games"  # the `metric` of a test that looks at all columns together
+AUDITED = "audit"  # the `test` of a summary's number
 UNREADABLE = "unreadable"
 NOTHING_FITS = "No known mistake and no other rules fit"
 ROSTER_COLUMNS = ("source", "verdict", "games", "diagnosis", "within")
@@ -51,6 +53,7 @@ class Checked:
     problems: list[str] = field(default_factory=list)  # why it could not be read
     margin: float | None = None  # as the user gave it
     departure: str = ""  # how it differs from the rules, in whole sentences
+    numbers: list[AuditRow] = field(default_factory=list)  # of a summary; each is a test too
 
     @classmethod
     def restored(cls, stored: Mapping[str, Any]) -> Self:
@@ -66,7 +69,7 @@ class Checked:
             return UNREADABLE
         if Agreement.DISAGREES in verdicts:
             return Agreement.DISAGREES.value
-        is_settled = verdicts == {Agreement.AGREES}
+        is_settled = verdicts == {Agreement.AGREES} and not (self.numbers and self.gaps)
         return (Agreement.AGREES if is_settled else Agreement.INCONCLUSIVE).value
 
     @property
@@ -76,12 +79,17 @@ class Checked:
     @property
     def finding(self) -> str:
         """The verdict in a sentence."""
+        if self.numbers:
+            verdicts = Counter(number["verdict"].replace("_", " ") for number in self.numbers)
+            counts = listed(f"{count:,} {verdict}" for verdict, count in verdicts.items())
+            return f"A summary of {counted(len(self.numbers), 'number')}: {counts}."
         tests, games = counted(len(self.tests), "test"), counted(self.games, "game")
         if self.disagrees:
             failed = sum(test["verdict"] == Agreement.DISAGREES for test in self.tests)
             return f"{failed} of {tests} on {games} {'disagrees' if failed == 1 else 'disagree'}."
         if self.verdict == Agreement.AGREES:
-            return f"Nothing disagrees in {tests}, and {games} are enough to agree."
+            near = f" within a margin of {100 * self.margin:g}%" if self.margin else ""
+            return f"Nothing disagrees in {tests}, and {games} are enough to agree{near}."
         more = int(float(f"{1.05 * self.games_missing:.1e}"))  # two digits, and never too few
         advice = f"About {counted(more, 'more game')} would settle them"
         if self.within and not self.margin:
@@ -110,9 +118,13 @@ class Checked:
     @property
     def in_short(self) -> str:
         """The roster's last cell."""
+        if self.numbers:
+            sentences = filter(None, (self.finding, self.departure))
+            return "; ".join([" ".join(sentences).removesuffix("."), *self.gaps])
         named = [each.description for each in self.diagnoses]
         named += [self.departure.removesuffix(".") or NOTHING_FITS] * self.disagrees
-        return "; ".join([*self.problems[:1], *named[:1], *self.gaps])
+        causes = [each.removeprefix(f"{self.source}: ") for each in self.problems[:1]]
+        return "; ".join([*causes, *named[:1], *self.gaps])
 
 
 def tests_table(checked: Sequence[Checked]) -> pd.DataFrame:
@@ -127,9 +139,9 @@ def roster_table(checked: Sequence[Checked]) -> pd.DataFrame:
 
 def in_all(checked: Sequence[Checked]) -> dict[str, object]:
     """The worst verdict, and all else that the table of tests does not hold."""
-    order = Agreement.DISAGREES, Agreement.INCONCLUSIVE, Agreement.AGREES
+    order = Agreement.DISAGREES, UNREADABLE, Agreement.INCONCLUSIVE, Agreement.AGREES
     return {
-        "verdict": next(v.value for v in order if any(each.verdict == v for each in checked)),
+        "verdict": next(str(v) for v in order if any(each.verdict == v for each in checked)),
         "diagnoses": [found._asdict() for each in checked for found in each.diagnoses],
         "departures": [each.departure for each in checked if each.departure],
         "evidence": [line for each in checked for line in each.evidence],

@@ -3,8 +3,8 @@
 import inspect
 import math
 import random
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,12 +13,11 @@ import numpy as np
 from oddsaudit.agreement.looks import LEAST_FACTOR
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import parse_whole
-from oddsaudit.base.files import source_names
-from oddsaudit.base.progress import Progress, silently
 from oddsaudit.base.wording import listed
 from oddsaudit.checking.judging import judge_log
 from oddsaudit.checking.result import Checked
-from oddsaudit.reading.formats.grid import Source, name_of
+from oddsaudit.model.registry import make_case
+from oddsaudit.reading.formats.grid import Source
 from oddsaudit.reading.logs.batches import Batch, Records
 from oddsaudit.reading.logs.objects import read_results
 from oddsaudit.reading.logs.outcomes import GameLog
@@ -35,18 +34,6 @@ _SEEDS = 2**31 - 1  # which every language's generator takes
 
 # Is given a number of games and which run this is, from 0.
 Play = Callable[[int, int], Iterable[Batch]]
-
-
-def check_files(files: Sequence[str], reading: Reading, show: Progress = silently) -> list[Checked]:
-    """A file that cannot be read gets a result that says why, and the others are still checked."""
-    checked, names = [], dict(zip(files, source_names(files), strict=True))
-    for file in show(list(names), "Checking"):
-        name = name_of(file) if file == "-" else names[file]
-        try:
-            checked += check_file(file, reading, name)
-        except InputError as error:
-            checked.append(Checked(name, problems=list(error.problems)))
-    return checked
 
 
 def check_file(
@@ -91,7 +78,7 @@ def check_function(
     """It is called for each game, with those of the parameters and `rng` that it takes."""
     games, first_seed = _numbers(trials, seed)
     name = getattr(function, "__name__", "function")
-    arguments, takes_rng = _arguments_for(function, name, reading.given)
+    arguments, takes_rng = _arguments_for(function, name, reading)
 
     def play(asked: int, run: int) -> Iterable[Batch]:
         rng = {"rng": random.Random(_seed(first_seed, run))} if takes_rng else {}
@@ -102,22 +89,30 @@ def check_function(
 
 
 def _arguments_for(
-    function: Callable[..., object], name: str, given: Mapping[str, object]
+    function: Callable[..., object], name: str, reading: Reading
 ) -> tuple[dict[str, object], bool]:
-    """The parameters that it takes, and whether it takes `rng`."""
+    """Returns the parameters that a function takes, and whether it takes `rng`.
+
+    One that the user did not give has the game's default, unless the function has its own.
+    """
     try:
         signature = inspect.signature(function)
     except ValueError:  # a function written in C may not tell
         return {}, False
     takes = signature.parameters
     takes_any = any(each.kind is each.VAR_KEYWORD for each in takes.values())
-    arguments = {key: value for key, value in given.items() if key in takes or takes_any}
+    usual: dict[str, object] = {}
+    with suppress(InputError):  # the function's results may give the missing ones
+        usual = dict(make_case(reading.meanings.game, reading.given).params)
+    needed = (key for key, each in takes.items() if each.default is each.empty)
+    arguments = {key: usual[key] for key in needed if key in usual}
+    arguments |= {key: value for key, value in reading.given.items() if key in takes or takes_any}
     try:
         signature.bind(**arguments, **dict.fromkeys({"rng"} & takes.keys()))
     except TypeError as error:
         raise InputError(
             f"{name}: {error}. It is called once for each game, and may take "
-            f"{listed([*given, 'rng'])}, by name"
+            f"{listed([*reading.given, 'rng'])}, by name, as well as the game's other parameters"
         ) from None
     return arguments, "rng" in takes
 

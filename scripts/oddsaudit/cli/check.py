@@ -35,7 +35,7 @@ def check(
         list[str] | None,
         typer.Argument(
             metavar="[KEY=VALUE]... [FILE]...",
-            help='The rules, and logs with one record for each game; "-" is standard input.',
+            help='The rules, and logs, summaries or folders of them; "-" is standard input.',
             show_default=False,
         ),
     ] = None,
@@ -49,7 +49,11 @@ def check(
     ] = None,
     trials: Annotated[
         str | None,
-        typer.Option("--trials", metavar="N", help="Games for --run; 10,000 if left out."),
+        typer.Option(
+            "--trials",
+            metavar="N",
+            help="Games for --run (10,000 if left out), and behind a summary that does not say.",
+        ),
     ] = None,
     seed: Annotated[str, typer.Option("--seed", metavar="S", help="The first {seed}.")] = "1",
     timeout: Annotated[
@@ -85,22 +89,24 @@ def check(
       oddsaudit check dreidel players=4 games.csv
       oddsaudit check dreidel players=4 --run 'python dreidel.py {trials} {seed}'
       oddsaudit check dreidel players=2 out.txt --seats Ann,Bo --pattern '{winner} won'
-      oddsaudit check old_maid cards=51 homework/*.csv --pdf marks.pdf
+      oddsaudit check old_maid cards=51 homework/ --margin 5% --pdf marks.pdf
 
-    Exit status: 1 if a log disagrees, else 0; 2 for bad input; 3 if the program fails.
+    Exit status: 0, or 1 if something disagrees; 2 if any input is bad; 3 if the program fails.
     """
-    from oddsaudit.checking import simulators
+    from oddsaudit.checking import marking, simulators
+    from oddsaudit.checking.submissions import submissions_in
     from oddsaudit.reading.logs.reader import make_reading
 
     files, given = files_and_params(words or ())
     if not files and run is None:
         raise InputError("name a log of games, or give a program with --run")
-    if run is None and (trials or timeout):
-        raise InputError("--trials and --timeout go with --run; a file is read to its end")
+    if run is None and timeout:
+        raise InputError("--timeout goes with --run")
     reading = make_reading(game, given, meanings_of(columns), seats_from, patterns, seats, margin)
+    submissions = submissions_in(files)
     if pdf is not None:
-        check_destination(pdf, files)
-    checked = simulators.check_files(files, reading, show_progress)
+        check_destination(pdf, [each.path for each in submissions])
+    checked = marking.mark(submissions, reading, trials, show_progress)
     if run is not None:
         with _signals_as_exits():
             checked.append(simulators.check_program(run, reading, trials, seed, timeout))
@@ -157,7 +163,7 @@ def _verdict_in_words(checked: "Checked") -> Iterator[tuple[str, int]]:
     for rank, diagnosis in enumerate(checked.diagnoses):
         yield f"{'also fits' if rank else 'diagnosis'}: {diagnosis.description}.", 2
         yield f"Look for: {diagnosis.look_for}", 4
-    if checked.disagrees and not checked.diagnoses:
+    if checked.disagrees and not (checked.diagnoses or checked.numbers):
         yield f"diagnosis: {NOTHING_FITS}.", 2
 
 

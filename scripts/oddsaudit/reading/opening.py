@@ -14,6 +14,10 @@ from oddsaudit.reading.options.patterns import Found, Patterns
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 
 
+class NoMatchError(InputError):
+    """No line of the file matches any of the user's patterns."""
+
+
 def open_grids(source: Source, patterns: Patterns | None = None) -> list[Grid]:
     """Returns the file's grids, in which each line that matches a pattern is a row of a table.
 
@@ -69,7 +73,7 @@ def matching_records(
             fields.update(zip(match.names, match.values, strict=True))
     first = first_skipped and f"{first_skipped.row_place}, {quote(first_skipped.text)}"
     if not start:
-        raise InputError(f"{name}: no line matches {patterns}; the first is {first or 'empty'}")
+        raise NoMatchError(f"{name}: no line matches {patterns}; the first is {first or 'empty'}")
     yield start, fields
     if skipped:
         remarks.append(f"skipped {counted(skipped, 'line')} without a match, from {first}")

@@ -25,6 +25,7 @@ from oddsaudit.reading.logs.values import Floats, text_of
 from oddsaudit.reading.options.columns import IGNORE
 
 MOST_CASES = 500
+OF_A_SUMMARY = "this belongs to a summary, and those are for `oddsaudit audit`"
 # A log may record each face's count, the maid's holder or the pairs left under these names.
 _ALSO_OUTCOMES = {*Top._fields, "holder", "pairs"}
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
@@ -101,8 +102,8 @@ class LogLayout:
         elif meaning.use is Use.SUMMARY and not _is_counter(column):
             raise self._error(
                 header,
-                "this belongs to a summary, and those are for `oddsaudit audit`. If each row is "
-                f"one whole game, add {self.headers.advice(header, IGNORE)}",
+                f"{OF_A_SUMMARY}. If each row is one whole game, "
+                f"add {self.headers.advice(header, IGNORE)}",
             )
         elif meaning.use is Use.GAME:
             named = set(map(_game_named, column.head(100).unique()))

@@ -2,15 +2,18 @@
 
 import os
 import selectors
-import signal
 import subprocess
 import time
+import uuid
 from collections.abc import Generator
 from contextlib import suppress
+
+import psutil
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.fields import quote
 
+_MARK = "ODDSAUDIT_RUN"  # in the environment of all that a program starts
 _CHUNK = 1 << 16
 _ERRORS_KEPT = 2000  # bytes
 _LINES_SHOWN = 3
@@ -19,7 +22,7 @@ _QUIET_SECONDS = 1.0  # after which a program that has ended is not waited for, 
 
 def output_of(command: str, seconds: float) -> Generator[bytes]:
     """Raises RunError if the program fails, or has not ended after so many seconds."""
-    pipe = subprocess.PIPE
+    pipe, mark = subprocess.PIPE, uuid.uuid4().hex
     with subprocess.Popen(
         command,
         shell=True,
@@ -27,6 +30,7 @@ def output_of(command: str, seconds: float) -> Generator[bytes]:
         stdout=pipe,
         stderr=pipe,
         start_new_session=True,
+        env=os.environ | {_MARK: mark},
     ) as process:
         try:
             errors = yield from _read(process, time.monotonic() + seconds)
@@ -36,10 +40,28 @@ def output_of(command: str, seconds: float) -> Generator[bytes]:
                 "It was stopped; look for a game that never ends, or raise --timeout"
             ) from None
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            _end_all(process.pid, mark)
     if process.returncode:
         raise RunError(_crash(command, process.returncode, errors))
+
+
+def _end_all(session: int, mark: str) -> None:
+    """Kills the processes that are in a program's session or bear its mark, and their children."""
+    ended: set[psutil.Process] = set()
+    while left := _started_by(session, mark) - ended:  # one may have forked in the meantime
+        for process in left:
+            with suppress(psutil.Error):
+                process.kill()
+        ended |= left
+
+
+def _started_by(session: int, mark: str) -> set[psutil.Process]:
+    found = set()
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if os.getsid(process.pid) == session or process.environ().get(_MARK) == mark:
+                found |= {process, *process.children(recursive=True)}
+    return found
 
 
 def _read(process: "subprocess.Popen[bytes]", deadline: float) -> Generator[bytes, None, bytes]:

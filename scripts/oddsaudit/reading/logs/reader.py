@@ -45,6 +45,7 @@ class Reading:
     seats_from: int | None
     patterns: Patterns
     margin: float | None = None
+    is_one_of_many: bool = False  # then `seats_from` may be meant for the others
 
 
 def make_reading(
@@ -120,7 +121,7 @@ def _read_log(records: Records, reading: Reading, most_games: int | None) -> Gam
         *skipped(footer, "which sums up the games", records.unit),
         *records.remarks,
         *layout.remarks_at_the_end(),
-        *settle_seats(logs, reading.seats_from, records.name),
+        *settle_seats(logs, reading.seats_from, records.name, reading.is_one_of_many),
     ]
     read = {key for log in logs for key in log.columns}
     unread = layout.unread + [header for key, header in layout.outcomes.items() if key not in read]

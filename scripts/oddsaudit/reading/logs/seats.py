@@ -17,7 +17,9 @@ Column = list[tuple[Case, str, Outcomes]]  # one header in every case, with its 
 _YES_OR_NO = re.compile(r"win|won|lose|lost|is.*", re.IGNORECASE)
 
 
-def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Iterator[str]:
+def settle_seats(
+    cases: Sequence[CaseLog], stated: int | None, name: str, trusts_the_log: bool
+) -> Iterator[str]:
     """Renumbers all seats from 1, with 0 for nobody, and says how each column was taken."""
     columns: dict[str, Column] = {}
     for log in cases:
@@ -29,7 +31,8 @@ def settle_seats(cases: Sequence[CaseLog], stated: int | None, name: str) -> Ite
     for header, column in columns.items():
         where = f"{name}, column {quote(header)}"
         _refuse_what_is_no_seat(column, where, is_sure=stated is not None)
-        choices = stated, shown[header], agreed.copy().pop() if len(agreed) == 1 else None
+        own = shown[header], agreed.copy().pop() if len(agreed) == 1 else None
+        choices = (*own, stated) if trusts_the_log else (stated, *own)
         first = next((seat for seat in choices if seat is not None), None)
         if first is None:
             raise InputError(

@@ -1,8 +1,9 @@
-"""Other people's simulators as a chapter: a roster, then a page for each log."""
+"""Other people's simulators as a chapter: a roster, then a page for each file."""
 
 import math
 import textwrap
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, listed
-from oddsaudit.checking.margins import ASPECTS
+from oddsaudit.checking.margins import ASPECTS, PRESET
 from oddsaudit.checking.result import NOTHING_FITS, WHOLE_GAMES, Bars, Checked
 from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
-from oddsaudit.model.rows import TestRow
+from oddsaudit.model.rows import AuditRow, TestRow
 from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.stats.comparison import Agreement
@@ -35,6 +36,7 @@ class Line(NamedTuple):
     quantity: str
     aspect: str
     test: TestRow
+    number: AuditRow | None  # of a summary
 
 
 class Page(NamedTuple):
@@ -45,20 +47,26 @@ class Page(NamedTuple):
 
 
 def logs_chapter(checked: Sequence[Checked]) -> Chapter:
-    read = [each for each in checked if not each.problems]
+    numbers = accumulate(not each.problems for each in checked)  # among the files that were read
     figures = [
-        style.drawing(f"log_{number}")(_draw)(each.bars) if each.bars else None
-        for number, each in enumerate(read, 1)
+        style.drawing(f"log_{number:d}")(_draw)(each.bars) if each.bars else None
+        for number, each in zip(numbers, checked, strict=True)
     ]
     context = {
         "roster": checked,
-        "pages": [_page(each) for each in read],
+        "pages": [_page(each) for each in checked],
         "figures": figures,
         "nothing_fits": NOTHING_FITS,
+        "margin": _margin_in_words(checked),
         "coverage": _COVERAGE,
     }
     title = "Your simulator" if len(checked) == 1 else "Simulators"
     return Chapter(title, "report/chapters/logs.html.j2", context, [_answer(checked)])
+
+
+def _margin_in_words(checked: Sequence[Checked]) -> str:
+    margins = {each.margin or PRESET for each in checked if each.tests and not each.numbers}
+    return f"a margin of {100 * margins.pop():g}%" if len(margins) == 1 else "its margin"
 
 
 def _answer(checked: Sequence[Checked]) -> Answer:
@@ -66,7 +74,8 @@ def _answer(checked: Sequence[Checked]) -> Answer:
     are_right = all(each.verdict == Agreement.AGREES and not each.gaps for each in checked)
     if len(checked) == 1:
         question, no = "Does the simulator play by the rules?", "No."
-        detail = f"{checked[0].finding} {_sentence(checked[0].in_short)}"
+        finding = "" if checked[0].numbers else f"{checked[0].finding} "  # else it comes twice
+        detail = finding + _sentence(checked[0].in_short)
     else:
         unread = sum(bool(each.problems) for each in checked)
         read = len(checked) - unread
@@ -74,7 +83,7 @@ def _answer(checked: Sequence[Checked]) -> Answer:
             f"{'Does' if read == 1 else 'Do'} the {counted(read, 'simulator')} play by the rules?"
         )
         no = f"{len(wrong):,} {'does' if len(wrong) == 1 else 'do'} not."
-        games = counted(sum(each.games for each in checked), "game")
+        games = counted(sum(each.games for each in checked if not each.numbers), "game")
         found = f"These disagree: {listed(each.source for each in wrong)}." if wrong else ""
         detail = f"The logs hold {games}. {found}"
         detail += f" {counted(unread, 'other file')} could not be read." if unread else ""
@@ -91,20 +100,30 @@ def _sentence(words: str) -> str:
 
 
 def _page(checked: Checked) -> Page:
-    """With too many tests for a page, those with the smallest p-values."""
+    """With too many tests for a page, those that disagree and those with the smallest p-values."""
     tests = checked.tests
+    if checked.problems:
+        return Page(checked, "", [], has_cases=False)
     cases = list(dict.fromkeys(case_in_words(test["game"], test["params"]) for test in tests))
-    kept = sorted(range(len(tests)), key=lambda i: tests[i]["p"] or 0)[:MOST_TESTS_LISTED]
+    ranks = [(test["verdict"] != Agreement.DISAGREES, test["p"] or 0) for test in tests]
+    kept = sorted(range(len(tests)), key=ranks.__getitem__)[:MOST_TESTS_LISTED]
+    numbers: Sequence[AuditRow | None] = checked.numbers or [None] * len(tests)
     about = cases[0] if len(cases) == 1 else counted(len(cases), "case")
     title = f"{game_title(tests[0]['game'])}, {about}"
-    return Page(checked, title, [_line(tests[i]) for i in sorted(kept)], len(cases) > 1)
+    return Page(checked, title, [_line(tests[i], numbers[i]) for i in sorted(kept)], len(cases) > 1)
 
 
-def _line(test: TestRow) -> Line:
+def _line(test: TestRow, number: AuditRow | None) -> Line:
     is_whole = test["metric"] == WHOLE_GAMES
     metric = "Whole games" if is_whole else metric_title(test["game"], test["metric"])
     case = case_in_words(test["game"], test["params"])
-    return Line(case, name_quantity(test, metric), _ASPECTS.get(test["test"], "mean"), test)
+    return Line(
+        case,
+        name_quantity(number or test, metric),
+        _ASPECTS.get(test["test"], "mean"),
+        test,
+        number,
+    )
 
 
 def _draw(columns: Sequence[Bars]) -> Figure:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import cycle, islice
 
-from benchmarks import unlisted
+from benchmarks import right_logs, unlisted
 from benchmarks.measuring import Row
 from benchmarks.suite import RIGHT, WRONG, Simulator
 
@@ -26,6 +26,7 @@ def measure() -> Iterator[Row]:
         what = f"{simulator}: named first at {simulator.games:,} games"
         yield Row(what, f"{named} of {logs}", named / logs, at_least=0.9)
     yield from unlisted.measure()
+    yield from right_logs.measure()
 
 
 def count_blamed(logs: int, sizes: tuple[int, ...] = _SIZES) -> int:

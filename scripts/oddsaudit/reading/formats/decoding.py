@@ -21,6 +21,7 @@ _OTHER_FORMATS = {
 _NARROW = ["utf_8", "cp1252", "cp1255"]
 _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _SAMPLE = 4096
+_ENOUGH = 1 << 25  # bytes to tell an encoding by; the library holds each candidate's text
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
@@ -47,12 +48,15 @@ def without_colours(text: str) -> str:
     return _COLOUR.sub("", text)
 
 
-def encoding_of(content: bytes) -> str:
-    """Returns the best of the encodings in which charset-normalizer can read these bytes.
+def encoding_of(content: bytes, size: int = _ENOUGH) -> str:
+    """Returns the best of the encodings in which charset-normalizer can read `size` bytes.
 
     First comes UTF-8, whose characters of several bytes hardly arise by chance, and then what the
     file declares. The library's own order, by tidiness, takes a small table with − for cp1252.
     """
+    while size and content[size - 1 : size] > b"\x7f":  # the cut must not halve a character
+        size -= 4
+    content = content[:size]
     declared = any_specified_encoding(content)
     matches = from_bytes(
         content,

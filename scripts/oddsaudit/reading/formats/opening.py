@@ -39,21 +39,13 @@ class OpenFile:
     @cached_property
     def head(self) -> str:
         """The start as text, by which its format can be told."""
-        return self.start.decode(self._encoding, "replace")
+        return self.start.decode(encoding_of(self.start, _CHUNK), "replace")
 
     def lines(self) -> TextIO:
         """Returns the text as a stream, of any length. Raises InputError if it is no text."""
         decode(self.start, self.name)
         stream = io.BufferedReader(_Chunks(self._chunks()), _CHUNK)
-        return io.TextIOWrapper(stream, self._encoding, "replace")
-
-    @cached_property
-    def _encoding(self) -> str:
-        """The encoding of the start, without a last character that may have been cut."""
-        end = len(self.start)
-        while len(self.start) == _CHUNK and end and self.start[end - 1] > 127:
-            end -= 4  # a whole character in UTF-16 and UTF-32
-        return encoding_of(self.start[:end])
+        return io.TextIOWrapper(stream, encoding_of(self.start, _CHUNK), "replace")
 
     def content(self) -> bytes:
         """All the bytes. Raises InputError as soon as they pass the limit."""

@@ -14,7 +14,7 @@ from tests.claims.making import audited, claim, table_of
 
 def solver_gives(monkeypatch, value):
     monkeypatch.setattr(facts, "solve", lambda case, wanted: {Key("spins"): value})
-    monkeypatch.setattr(verdicts, "find_hints", lambda *_: ({}, {}))
+    monkeypatch.setattr("oddsaudit.claims.hints.find_hints", lambda *_: ({}, {}))
 
 
 @pytest.mark.parametrize(("residual", "verdict"), [(1e-6, "confirmed"), (1e-9, "refuted")])

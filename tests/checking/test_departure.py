@@ -119,14 +119,14 @@ def test_a_mean_that_is_barely_off_yields_to_a_clearer_shape(threes, start):
 
 
 def test_without_exact_values_our_own_error_is_added(monkeypatch):
-    stand_in(monkeypatch, takes_pot={1: 300, 2: 100}, winnings_1={0: 200, 4: 200})
+    stand_in(monkeypatch, takes_pot={1: 300, 2: 100}, winnings_1={-1: 200, 5: 200})
     log = log_of(DUEL, {}, takes_pot={1: 60, 2: 40}, winnings_1={0.5: 50, 1.5: 50}, spins={1: 100})
     ours = Z * (0.75 * 0.25 / 400) ** 0.5
     chance = approx((reach_of(60, 100) ** 2 + ours**2) ** 0.5)
     assert list(departure._gaps(log)) == [
         (Key("takes_pot", 1), True, 0.6, 0.75, chance, None),
         (Key("takes_pot", 2), True, 0.4, 0.25, chance, None),
-        (Key("winnings", 1), False, 1, 2, approx(Z * (4 / 100 + 4 / 400) ** 0.5 + 0.1), None),
+        (Key("winnings", 1), False, 1, 2, approx(Z * (9 / 100 + 9 / 400) ** 0.5 + 0.1), None),
     ]
 
 
@@ -151,6 +151,7 @@ def test_amounts_near_a_level_widen_its_reach(monkeypatch):
     ours = stats.norm.isf(0.00025) * (0.4 * 0.6 / 1000) ** 0.5
     reach = (reach_of(900, 1000, 5e-4) ** 2 + ours**2) ** 0.5 + 0.15
     assert (low[2:], high.level) == (approx((0.9, 0.4, reach, -1.5)), 2.5)
+    assert high.reach == approx(reach_of(900, 1000, 5e-4))  # nothing lies near 2.5
     assert departure._how_far(low, log) == (
         "the chance of “winnings” for seat 1 being at most −1.5 is 50 points too high, "
         "give or take 22: 90%, not 40%"
@@ -177,6 +178,11 @@ def test_impossible_games_are_told_if_nothing_else_is_clear(aspects):
 def test_a_clear_gap_is_told_before_impossible_games():
     log = log_of(DUEL, {"spins": Value(4, 1)}, spins={-1: 1, 2: 99})
     assert described(log, spins="possible").startswith("The games are 51% too short")
+
+
+def test_a_gap_just_past_its_reach_is_clear_enough_to_be_told():
+    log = log_of(DUEL, {"spins": Value(2.7, 1)}, spins={-1: 1, 2: 99})  # 0.73, with a reach of 0.53
+    assert described(log, spins="possible").startswith("The games are 27% too short")
 
 
 def test_a_fault_that_the_second_look_lacks_is_not_made_up():

@@ -224,3 +224,10 @@ def test_a_faint_link_beside_a_plain_fault_is_not_told():
     )
     faults = rejected(log, turns="mean") | rejected(log, 1e-4, pairs_left="neighbours")
     assert describe([log], faults).endswith("not 4.0. The mean of “pairs_left” is within 0.33.")
+
+
+def test_the_bound_for_all_seats_is_that_of_the_seat_which_may_be_furthest():
+    sure, unsure = (Key("winnings", 1), False, 3, 1, 0.5), (Key("winnings", 2), False, 1, 1, 4)
+    assert departure._how_near([departure.Gap(*sure), departure.Gap(*unsure)]) == (
+        "each seat’s mean of “winnings” is within 4.0"
+    )

@@ -16,6 +16,7 @@ from oddsaudit.checking.estimating import Estimate
 from oddsaudit.checking.result import Diagnosis
 from oddsaudit.checking.rewriting import rewritings
 from oddsaudit.checking.testing import Aspect
+from oddsaudit.model.game import Key
 from oddsaudit.model.registry import game_names
 from tests.checking.making import DUEL, Played, examined, shuffled, stand_in
 
@@ -479,3 +480,27 @@ def test_amounts_are_right_unless_a_test_rejects_them_at_its_share(monkeypatch, 
 def test_a_constant_or_nearly_constant_column_is_no_sign_of_reseeding(world, runs):
     world({"": Played()})
     assert named(examined(DUEL, {}, spins=1 + np.arange(200) * runs // 200)) == []
+
+
+@pytest.mark.parametrize(
+    ("support", "aspect", "names"),
+    [(2.1, "neighbours", ["seats_reversed"]), (1.9, "neighbours", []), (2.1, "mean", [])],
+)
+def test_a_rewriting_needs_a_support_of_two_and_must_touch_all_that_is_off(
+    world, monkeypatch, support, aspect, names
+):
+    world({"": Played(takes_pot={1: 700, 2: 300}, spins={1: 1000})})
+    monkeypatch.setattr(diagnosis, "rewritings", rewritings)
+    monkeypatch.setattr(diagnosis, "_support", lambda *_: support)
+    log = examined(DUEL, {}, takes_pot=shuffled({1: 300, 2: 700}), spins=[1] * 1000)
+    faults = (Key("takes_pot", 1), Aspect.MEAN), (Key("spins"), Aspect(aspect))
+    rejected = {testing.Test(log.log.case, *fault): {"p": 1e-4} for fault in faults}
+    assert [each.name for each in diagnose([log], rejected)] == names
+
+
+def test_suspects_that_are_judged_in_different_cases_are_ranked_by_their_gain(world, any_support):
+    # Both suit the second case alike, and the first has nothing to add to either.
+    games = {"pairs=2": dealer(700), "it": dealer(700), "players=3 pairs=2 first=3": dealer(700)}
+    world({"": dealer(500), **games}, bug("it"))
+    logs = log_of(700), log_of(700, "old_maid players=3 pairs=2")
+    assert named(*logs, failing=1) == ["it", "first=3"]

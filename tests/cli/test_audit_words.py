@@ -21,6 +21,11 @@ def audit(command, *more):
     return json.loads(out or "[]"), err
 
 
+def chosen(message, metric):
+    """The words of the message's example, with this one of its choices."""
+    return next(words for words in examples(message) if words[-1].endswith(f"={metric}"))
+
+
 def verdicts(rows):
     return Counter(row["verdict"] for row in rows)
 
@@ -54,7 +59,7 @@ def test_each_sample_gets_its_verdicts(command, expected):
 def test_a_table_in_another_games_words_is_not_refuted_and_the_remedy_confirms_it():
     rows, _ = audit("chance_of_winning.md")
     assert verdicts(rows) == {"undecidable": 4}
-    rows, _ = audit("chance_of_winning.md", *examples(rows[0]["reason"])[0])
+    rows, _ = audit("chance_of_winning.md", *chosen(rows[0]["reason"], "takes_pot"))
     assert {(row["metric"], row["verdict"]) for row in rows} == {("takes_pot", "confirmed")}
 
 
@@ -62,7 +67,8 @@ def test_lettered_seats_take_one_more_try():
     command = "lettered_seats.md --game dreidel players=3 --seats A,B,C"
     rows, err = audit(command)
     assert not rows
-    rows, _ = audit(command, *(w for line in err.splitlines() for e in examples(line) for w in e))
+    metric, games, _ = err.splitlines()
+    rows, _ = audit(command, *chosen(metric, "takes_pot"), *examples(games)[0])
     assert len(rows) == 12
     assert [row["printed"] for row in rows if row["verdict"] not in FIT] == ["0.234"]
     assert verdicts(rows)["refuted"] == 1
@@ -85,7 +91,7 @@ def test_the_pattern_that_a_refusal_offers_reads_the_sentences():
 
 def test_the_columns_that_a_refusal_offers_read_a_table_without_a_header():
     _, err = audit("headerless.txt")
-    rows, _ = audit("headerless.txt", *examples(err.splitlines()[0])[0])
+    rows, _ = audit("headerless.txt", *chosen(err.splitlines()[0], "spins"))
     assert [row["verdict"] for row in rows] == ["confirmed", "confirmed", "refuted"]
 
 

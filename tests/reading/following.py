@@ -22,8 +22,12 @@ def messages(path, options):
 
 
 def examples(message):
-    """The words of each example in a message."""
-    return [shlex.split(found) for found in _EXAMPLE.findall(message.partition("; ")[2])]
+    """The words of each example in a message. One with METRIC comes once for each choice."""
+    advice = message.partition("; ")[2]
+    offered = re.search(r"where METRIC is (.*?)(?:, or else|;| \(|\)|$)", advice)
+    choices = re.split(", | or ", offered[1].replace("seat N", "seat 1")) if offered else [""]
+    found = (e.replace("METRIC", choice) for e in _EXAMPLE.findall(advice) for choice in choices)
+    return [shlex.split(example) for example in dict.fromkeys(found)]
 
 
 def with_words(options, words):

@@ -362,7 +362,7 @@ REFUSED = {
         "2 players\n3 players\ncards,dealer\n9,54.3%",
         "players as 2 and 3",
     ),
-    "bare seats in Old Maid": ("cards,Player 1\n9,45%", "metric=loses"),
+    "bare seats in Old Maid": ("cards,Player 1\n9,45%", "METRIC is loses or first_out"),
     "bare seats with percentages": ("players,Player 1\n2,57.1%", "percentages are not winnings"),
     "bare seats under chances": ("Probabilities\nplayers,Player 1\n2,0.571", "a seat alone"),
     "bare seats twice": ("players,Seat 1,Seat 1\n2,1.143,0.571", "says the same as column 2"),

@@ -8,8 +8,9 @@ from tests.reading.following import examples, messages, with_words
 from tests.reading.tables import brief
 from tests.reading.test_layouts import NOT_CHECKED
 
+FITTING = ({"confirmed"}, {"within_noise"})
 FOUR = "Dreidel with 4 players\n"
-# Right numbers, all of which the first example of each message leads to.
+# Right numbers, all of which the first example of each message, or one of its choices, leads to.
 UNSAID = {
     "a parameter": "Player 1,Player 2\n1.143,0.857",
     "a parameter's column": "N,Player 1\n2,1.143",
@@ -48,12 +49,43 @@ UNSAID = {
 def test_following_the_examples_audits_the_whole_file_within_two_tries(save, content):
     path, options = save(content), {}
     assert messages(path, options)
+    assert any(verdicts_after_two_tries(path, choice) in FITTING for choice in range(8))
+
+
+def verdicts_after_two_tries(path, choice):
+    options = {}
     for _ in range(2):
         for message in messages(path, options):
-            options = with_words(options, examples(message)[0])
-    assert not messages(path, options)
-    found = set(audit_claims(read_claims(path, **options).claims).table["verdict"])
-    assert found in ({"confirmed"}, {"within_noise"})
+            if not (offered := examples(message)):  # a wrong choice may be refused
+                return None
+            at = choice % len(offered) if "METRIC" in message else 0
+            options = with_words(options, offered[at])
+    if messages(path, options) or not (claims := read_claims(path, **options).claims):
+        return None
+    return set(audit_claims(claims).table["verdict"])
+
+
+@pytest.mark.parametrize(
+    ("content", "offered"),
+    [
+        ("Dreidel\nPlayers,1st,2nd\n2,1.14,0.86", "--seats '1st,2nd'"),
+        ("Dreidel\nWho,Profit\nEli,-0.14\nNoa,0.14", "may not be the table's, as in --seats"),
+        (FOUR + ",Player 1\nTheory,1.616\nDifference,0.038", "'Difference=METRIC', where"),
+        (FOUR + "Run,Player 1\n1,1.59\nMean,1.616", "--template"),
+        ("Cards,Value\n9,54.3%", "metric=METRIC, where METRIC is dealer_wins, "),
+        ("2 3 16.11\n2 2 7.48", "only a guess"),
+    ],
+)
+def test_an_example_does_not_pass_off_a_guess_as_the_meaning(save, content, offered):
+    (message,) = messages(save(content), {})
+    assert offered in message
+
+
+def test_a_count_of_wins_is_not_offered_as_the_games_once_those_are_read(read):
+    text = "Dreidel, 3 players, 20000 games\nPlayer 1 won 8671 times (43.36%).\nSpins: 4.02"
+    (reason,) = {number.reason for number in read(text).unchecked}
+    assert "--pattern" in reason
+    assert "--trials" not in reason
 
 
 @pytest.mark.parametrize("content", [case[0] for case in NOT_CHECKED.values()], ids=NOT_CHECKED)

@@ -14,6 +14,7 @@ from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.blocks import Block, Texts, find_blocks, spoken_of
 from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.counts import OF_NOISE
 from oddsaudit.reading.claims.header import Column, HeaderReader
 from oddsaudit.reading.claims.key_rows import KeyedRows, KeyRows
 from oddsaudit.reading.claims.keys import TEXTS, Setup
@@ -26,12 +27,11 @@ from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.ledger import BadCellError
-from oddsaudit.reading.words import word_set, words_in
+from oddsaudit.reading.words import words_in
 
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
 _SMALL = re.compile(r"\d{1,3}")
-_OF_NOISE = word_set("error err n deals hands trials samples simulations millions")
 UNNAMED = Label(unread="its column has no name")
 
 
@@ -46,12 +46,6 @@ class Entry(NamedTuple):
     row: Row
     source: str  # empty if the row gives none
     note: str
-
-    @property
-    def is_chance(self) -> bool:
-        """Whether it is written or named as a chance."""
-        said = self.label.chance or self.label.percent or self.captions.one("chance")
-        return bool(said or "%" in self.cell.text)
 
 
 def columns_of(entries: Sequence[Entry]) -> list[Column]:
@@ -97,7 +91,7 @@ class TableReader:
     def _may_tell_of_noise(self, column: Column) -> bool:
         """An unknown column that may hold errors or games shows that the others are estimates."""
         is_unknown = not is_understood(column.label, self._game)
-        return is_unknown and not _OF_NOISE.isdisjoint(words_in(column.head.text))
+        return is_unknown and not OF_NOISE.isdisjoint(words_in(column.head.text))
 
     def _completed(
         self, block: Block, record: KeyedRows, captions: Captions, common: Label

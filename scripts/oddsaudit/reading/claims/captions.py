@@ -28,7 +28,7 @@ from oddsaudit.reading.claims.texts import (
     is_sentence,
     sentences_of,
 )
-from oddsaudit.reading.claims.unread import USUAL_RULES
+from oddsaudit.reading.claims.unread import USUAL_RULES, unread_words
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.words import word_set
@@ -98,12 +98,14 @@ class Captions:
         )
 
     def under_heading(self, cell: Cell, is_nearest: bool) -> "Captions":
-        """A heading speaks of more than the table, so only the case counts.
+        """A heading speaks of more than the table, so only the case counts, and a simulation.
 
         Its other words cast doubt, unless it asks a question, or is far off and gives no parameter.
         """
         read = self.after([cell])
         kept = {name: said for name, said in read.facts.items() if name == "game"}
+        if read.one("origin") is Origin.SIMULATED:
+            kept["origin"] = read.facts["origin"]
         settings = dict(read.settings)
         if leading := re.match(r"(\d+)\.? +[A-Z]", cell.text):  # it may be the section's number
             for name, said in read.settings.items():
@@ -124,7 +126,11 @@ class Captions:
         doubtful: dict[str, Said] = {}
         mentions, earlier = list(self.mentions), dict(self.settings)
         rules = vocabulary(self.game).is_rule
-        sentences = [(part, is_running_text(cell)) for cell in cells for part in sentences_of(cell)]
+        paragraphs = list(filter(is_running_text, cells))
+        if cells[-1] in paragraphs and not (as_notes or self._is_partly_read(cells[-1])):
+            paragraphs.pop()  # it is a title, however long
+        running = set(paragraphs)
+        sentences = [(part, cell in running) for cell in cells for part in sentences_of(cell)]
         for cell, is_running in sentences:
             phrases = find_phrases(NOTE_MARK.sub("", cell.text, count=1), self.game)
             found = list(self._facts(phrases))
@@ -150,7 +156,7 @@ class Captions:
             is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
             if is_note or (is_title and not as_notes):
                 mentions += unread_in(cell, self.game)
-        if not as_notes and (paragraphs := list(filter(is_running_text, cells))):
+        if paragraphs and not as_notes:
             mentions += departures_in(paragraphs[-1], self.game)
         for name, said in doubtful.items():
             if name not in earlier:
@@ -167,6 +173,9 @@ class Captions:
         facts = set(self._facts(find_phrases(text, self.game)))
         names = [name for name, _ in facts]
         return {name: value for name, value in facts if names.count(name) == 1}
+
+    def _is_partly_read(self, cell: Cell) -> bool:
+        return any(unread_words(part.text, self.game) for part in sentences_of(cell))
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""

@@ -1,12 +1,13 @@
 """Words around a table that its case does not account for. Each doubt names what settles it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.reading.claims.captions import Captions, Said
-from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention
+from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention, unread_in
 from oddsaudit.reading.claims.options import Options
+from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.remedies import accepts, setting_example
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell
@@ -35,6 +36,9 @@ def doubts_on_case(
         for name, said in captions.settings.items()
         if name not in titled or said.is_doubtful or (is_alone and words.meanings(name)[1:])
     ]
+    for name, said in captions.settings.items():  # typing what was read leaves the rest unread
+        if said.is_doubtful and (name in titled or options.params.get(name) in said.values):
+            yield from doubts_on_words(unread_in(said.cell, case.game), options)
     for mention in [*unused, *captions.mentions]:
         cell, name, value = mention
         if name == USUAL and (changed := _changed_rules(case, options)):
@@ -44,7 +48,7 @@ def doubts_on_case(
             continue
         if not name:
             has_rules = any(map(words.is_rule, words.parameters))
-            is_open = has_rules and not _gives_rule(options, case.game)
+            is_open = has_rules and not _gives_rule(options)
         elif value is not None:
             is_other = value != write(getattr(case.params, name, None))
             is_possible = name not in fields or accepts(case.game, name, value)  # not "one player"
@@ -58,11 +62,12 @@ def doubts_on_case(
             yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds, as in {advice}"
 
 
-def doubts_on_words(captions: Captions, options: Options) -> Iterator[str]:
-    for cell, about, words in captions.mentions:
+def doubts_on_words(mentions: Iterable[Mention], options: Options) -> Iterator[str]:
+    for cell, about, words in mentions:
         if about != UNREAD or not words or options.meaning(words):
             continue
-        if not (_gives_rule(options, captions.game) or str(options.trials) in words.split()):
+        read = find_phrases(cell.text, options.game).settings
+        if not (_gives_rule(options, read) or str(options.trials) in words.split()):
             yield (
                 f"{_where(cell)} has words that were not read; if they change nothing, use "
                 f"{column_advice(words, 'ignore')}, or else give the rule, metric or summary"
@@ -80,9 +85,10 @@ def _changed_rules(case: Case, options: Options) -> list[str]:
     ]
 
 
-def _gives_rule(options: Options, game: str) -> bool:
-    """The number of players or coins does not answer a question about the rules."""
-    return any(map(vocabulary(game).is_rule, options.params))
+def _gives_rule(options: Options, read: Collection[tuple[str, str]] = ()) -> bool:
+    """Neither the number of players or coins nor what was `read` answers a question on rules."""
+    is_rule = vocabulary(options.game).is_rule
+    return any(is_rule(name) for name, _ in options.params.items() - set(read))
 
 
 def _advice(name: str, value: str | None, case: Case) -> str:

@@ -17,7 +17,7 @@ from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
-from oddsaudit.reading.claims.remedies import metric_example
+from oddsaudit.reading.claims.remedies import METRIC, metric_choices
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
@@ -189,10 +189,11 @@ def _other_game(bid: Bid, rivals: list[Bid]) -> str:
         if rival.fit.title > bid.fit.title and not rival.fit.lacking:
             has_seat = any(label.key == Field.SEAT for label in rival.labels.values())
             columns = [
-                column_advice(name, metric_example(name, rival.game, has_seat, label.chance))
+                column_advice(name, METRIC)
                 for name, label in rival.labels.items()
                 if not is_understood(label, rival.game) and bid.labels.get(name, NOTHING).words
             ]
             example = " ".join([f"--game {rival.game}", *columns])
+            example += f", {metric_choices(rival.game, has_seat)}" * bool(columns)
             return f"the table was read as {bid.game}; if it is {rival.game}, use {example}"
     return ""

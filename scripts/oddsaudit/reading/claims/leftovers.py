@@ -40,6 +40,7 @@ class Leftovers:
         self._seen: set[Cell] = set()  # a heading stands over several tables, and in the prose
         self._drafted = 0
         self._trials = {claim.trials or claim.runs or 0 for claim in claims} - {0}
+        self._lacks_trials = any(not claim.trials for claim in claims)
         self._used: dict[str, set[str]] = {}
 
     def add(
@@ -106,8 +107,11 @@ class Leftovers:
             reason = "it stands in a sentence"
             if pattern:
                 reason += f"; to audit it, use {pattern}"
-            elif count and self._claims:
+            elif count and self._lacks_trials:
                 reason += f"; if it is the number of games, give --trials {count}"
+            else:
+                template = template_example(file)
+                reason += f"; read such lines with --pattern, or complete its row in {template}"
             yield cell, Unchecked(file, cell.place, number, reason, text), draft
 
     def _unused_settings(self, text: str) -> list[tuple[str, str]]:

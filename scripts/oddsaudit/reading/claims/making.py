@@ -26,7 +26,7 @@ def make_claims(
     ledger: Ledger,
     options: Mapping[str, Options],
 ) -> Iterator[Claim]:
-    """Yields the claims, and enters their numbers as used. `unread` are the file's large counts."""
+    """Yields the claims, and enters their numbers as used. `unread` are the file's counts."""
     counts = _as_games(unread)
     for value, scale in zip(values, find_scales(values, unread, notation, ledger), strict=True):
         entry, games = value.entry, value.quantity.trials

@@ -16,7 +16,7 @@ from oddsaudit.reading.claims.labels import Field, Label, read_label
 from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import LAST_SEAT
-from oddsaudit.reading.claims.remedies import metric_example
+from oddsaudit.reading.claims.remedies import METRIC, metric_choices
 from oddsaudit.reading.claims.trials import Trials, find_trials
 from oddsaudit.reading.claims.unnamed import why_unknown, why_unnamed
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -49,7 +49,9 @@ class _Notes:
         self.doubts = [label.doubt] if label.doubt else []
 
 
-def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Quantity:
+def find_quantity(
+    entry: Entry, options: Options, counts_from_zero: bool, is_repeated: bool
+) -> Quantity:
     """Raises NotCheckedError, or LabelError."""
     captions, notes = entry.captions, _Notes(entry.label)
     label = _with_options(entry.label, options, captions.game)
@@ -73,11 +75,11 @@ def find_quantity(entry: Entry, options: Options, counts_from_zero: bool) -> Qua
     origin = label.origin or captions.one("origin") or Origin.UNSTATED
     trials = Trials()
     if origin is not Origin.EXACT:
-        trials = find_trials(label, captions, options, entry.block.key(Field.RUNS))
+        trials = find_trials(label, captions, options, entry.block.key(Field.RUNS), is_repeated)
     notes.assumed += trials.assumed
     stake = _stake(case, metric) if label.net and not summary.name else Fraction(0)
     if captions.mentions and not _is_told(entry, label, options):
-        notes.doubts += doubts_on_words(captions, options)
+        notes.doubts += doubts_on_words(captions.mentions, options)
         idle = (m.cell.text for m in captions.mentions if m.about == UNREAD and not m.value)
         notes.assumed += (f"that the other words of {quote(t)} change nothing" for t in idle)
     return Quantity(
@@ -127,9 +129,11 @@ def _metric(entry: Entry, label: Label, notes: _Notes) -> Metric:
     captions = entry.captions
     words = vocabulary(captions.game)
     if label.words:
-        if metric := words.metric(label.words):
+        if not (metric := words.metric(label.words)):
+            raise NotCheckedError(why_unknown(entry, label))
+        if entry.label.words or _fits_option(entry, metric):
             return metric
-        raise NotCheckedError(why_unknown(entry, label))
+        raise NotCheckedError(f"metric= may not be meant for it; {_ask_for_metric(entry, label)}")
     has_seat = label.seat is not None
     named: list[Metric] = [m for m in captions.all("metric") if m.per_seat or not has_seat]
     if len(named) == 1 and _fits_caption(entry):
@@ -148,6 +152,16 @@ def _metric(entry: Entry, label: Label, notes: _Notes) -> Metric:
     return metric
 
 
+def _fits_option(entry: Entry, metric: Metric) -> bool:
+    """metric= is not for a stray column beside one that has that metric, nor a chance for E[T]."""
+    words, own = vocabulary(entry.captions.game), entry.column.label
+    if own.seat is not None or own.settings or own.level is not None or own.stated:
+        return True
+    is_taken = any(words.metric(column.label.words) == metric for column in entry.block.numbers)
+    is_expectation = "e" in words_in(entry.column.head.text) and own.summary == "mean"
+    return not (is_taken or (is_expectation and metric.kind is Kind.PROPORTION))
+
+
 def _fits_caption(entry: Entry) -> bool:
     """A caption's metric is not that of a stray "Value" beside columns that name their own."""
     words = vocabulary(entry.captions.game)
@@ -156,12 +170,11 @@ def _fits_caption(entry: Entry) -> bool:
 
 
 def _ask_for_metric(entry: Entry, label: Label) -> str:
-    said = entry.captions.facts.get("metric")
-    like = said.cell.text if said else entry.column.head.text
-    name = metric_example(
-        like, entry.captions.game, label.seat is not None, entry.is_chance or label.chance
-    )
-    return f"name the metric, as in metric={name.replace(' seat ', ' seat=')}"
+    game, has_seat = entry.captions.game, label.seat is not None
+    if entry.block.numbers[1:] and not has_seat:  # metric= would hold for other columns too
+        choices = metric_choices(game, has_seat, "ignore")
+        return f"name the metric, as in {entry.column.advice(METRIC)}, {choices}"
+    return f"name the metric, as in metric={METRIC}, {metric_choices(game, has_seat, seat='')}"
 
 
 def _summary(entry: Entry, label: Label, metric: Metric, notes: _Notes) -> Summary:
@@ -253,7 +266,7 @@ def _why_no_chance(entry: Entry, label: Label, metric: Metric, summary: Summary)
     if summary.level is not None or (metric.kind is Kind.PROPORTION and not summary.name):
         return ""
     if label.seat is not None and not label.words:
-        advice = _ask_for_metric(entry, label._replace(chance=True))
+        advice = _ask_for_metric(entry, label)
         return f"percentages are not {metric.name}; {advice}"
     if summary.name:
         return f"the {summary.name} of {metric.name} is not a chance or a percentage"

@@ -1,38 +1,36 @@
-"""Makes the examples in messages from the user's own file, so that they work as they stand."""
+"""Makes the examples in messages from the user's own file. None passes off a guess as known."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import cache
 from pathlib import PurePath
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from oddsaudit.model.game import Kind
+from oddsaudit.base.wording import listed
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.options.advice import as_typed
-from oddsaudit.reading.words import NET, words_in
+from oddsaudit.reading.options.seats import seats_advice
 
+METRIC = "METRIC"  # stands in an example for what only the user knows
 _SMALL_VALUES = ("3", "2", "4", "1", "10", "true")
 
 
-def metric_example(text: str, game: str, has_seat: bool, is_chance: bool) -> str:
-    """Returns the metric that would read such numbers and is named most like the text.
+def metric_choices(game: str, has_seat: bool, *others: str, seat: str = " seat N") -> str:
+    """Says what may stand for METRIC. A metric comes with `seat` if the table gives none."""
+    words = vocabulary(game)
+    per_seat = {metric.name: metric.per_seat for metric in words.metrics}
+    per_seat |= {"net": True} if words.amount() else {}
+    names = [
+        name + seat * (needs_seat and not has_seat)
+        for name, needs_seat in per_seat.items()
+        if needs_seat or not has_seat
+    ]
+    return f"where {METRIC} is {listed([*names, *others], most=20, conjunction='or')}"
 
-    It comes with a seat if it needs one that the table does not give.
-    """
-    if vocabulary(game).amount() and NET.intersection(words_in(text)) and not is_chance:
-        return "net" + " seat 1" * (not has_seat)
-    best = max(
-        vocabulary(game).metrics,
-        key=lambda metric: (
-            metric.per_seat or not has_seat,
-            (metric.kind is Kind.PROPORTION) == is_chance,
-            metric.per_seat == has_seat,
-            SequenceMatcher(None, text[:100].casefold(), metric.title.casefold()).ratio(),
-        ),
-    )
-    return best.name + " seat 1" * (best.per_seat and not has_seat)
+
+def ask_for_order(names: Sequence[str]) -> str:
+    return f"give their order of play, which may not be the table's, as in {seats_advice(names)}"
 
 
 def setting_example(game: str, name: str, likely: Sequence[str] = ()) -> str:

@@ -11,11 +11,11 @@ from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.keys import TEXTS, UNKNOWN_SEAT, KeyReader, Setup, sums_up
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
 from oddsaudit.reading.claims.mentions import USUAL
+from oddsaudit.reading.claims.remedies import ask_for_order
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank
 from oddsaudit.reading.ledger import BadCellError
-from oddsaudit.reading.options.seats import seats_advice
 from oddsaudit.reading.words import AVERAGE, TOTAL
 
 _NO_METRIC = Label(unread="its row names no metric; fill in the game, params and metric")
@@ -142,8 +142,7 @@ class RowLabels:
     def _named_seat(self, column: Column) -> Label:
         texts = self._texts[column.number - 1]
         names = [text for text in texts if not (TOTAL.fullmatch(text) or AVERAGE.fullmatch(text))]
-        advice = f"give the names in their order of play, as in {seats_advice(names[:20])}"
-        return Label(unread=f"{UNKNOWN_SEAT.unread}; {advice}")
+        return Label(unread=f"{UNKNOWN_SEAT.unread}; {ask_for_order(names[:20])}")
 
     def _words(self, column: Column, cell: Cell) -> Label:
         if is_blank(cell.text):

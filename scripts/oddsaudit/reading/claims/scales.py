@@ -33,7 +33,7 @@ PLAIN = Scale()
 def find_scales(
     values: Sequence[Value], unread: Sequence[int], notation: Notation, ledger: Ledger
 ) -> list[Scale]:
-    """`unread` are the file's large counts, from which a message takes its example."""
+    """`unread` are the file's counts, from which a message takes its example."""
     scales = [PLAIN] * len(values)
     columns: defaultdict[object, list[int]] = defaultdict(list)
     for index, value in enumerate(values):

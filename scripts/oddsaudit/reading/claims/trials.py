@@ -26,14 +26,19 @@ class Trials(NamedTuple):
 
 
 def find_trials(
-    label: Label, captions: Captions, options: Options, column: Column | None
+    label: Label, captions: Captions, options: Options, column: Column | None, is_repeated: bool
 ) -> Trials:
-    """Takes a few runs beside a number of games for replications. `column` may hold the runs."""
+    """Takes a few runs beside a number of games for replications. `column` may hold the runs.
+
+    A quantity that `is_repeated` in several rows is of one of the caption's runs in each.
+    """
     titled = min(captions.all("trials"), default=None)
     runs = label.runs or min(captions.all("runs"), default=None)
     games = label.trials or (None if options.trials else titled)
     is_few = runs is not None and runs <= _MOST_REPLICATIONS
     if runs and games and is_few and runs < games and (label.runs or not label.trials):
+        if is_repeated and not label.runs:
+            return Trials(games, assumed=(f"one run of {games:,} games in each row",))
         remedy = "a header that names them alone" if label.trials else f"--trials {games}"
         remedy = column.advice("ignore") if column else remedy
         others = (UnreadCount(games, remedy),)

@@ -1,5 +1,6 @@
 """From entries to the numbers that they hold. Each one that is no claim gets its reason."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from oddsaudit.model.summary import Summary
@@ -46,6 +47,7 @@ class _ValueReader:
         self._from_zero = {entry.source for entry in entries if entry.label.seat == 0}
         seats = {entry.label.seat or 0 for entry in entries}
         self._last_seat = max(seats, default=0) + bool(self._from_zero)
+        self._places = Counter(_place(e) for e in entries if "runs" in e.captions.facts)
         self._known: dict[object, Quantity | NotCheckedError | LabelError] = {}
 
     def values(self, entry: Entry) -> Iterator[Value]:
@@ -61,11 +63,12 @@ class _ValueReader:
         except ValueError as error:
             self._setup.ledger.problems.add(entry.cell, f"{error}{_way_round(entry)}")
         if isinstance(quantity, LabelError):
+            named = self._entries[:_MOST_NAMES]
             for blamed, cause in quantity.causes:
                 if isinstance(blamed, str) and " is missing" in cause:
-                    cause += f"; {ask_for_parameter(blamed, entry, self._last_seat)}"
+                    cause += f"; {ask_for_parameter(blamed, entry, named, self._last_seat)}"
                 elif cause.endswith(NEEDS_A_SEAT):
-                    cause += f"; {ask_for_seats(entry, self._entries[:_MOST_NAMES])}"
+                    cause += f"; {ask_for_seats(entry, named)}"
                 elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
                     cause += _way_round(entry)
                 self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
@@ -76,10 +79,11 @@ class _ValueReader:
 
     def _quantity(self, entry: Entry) -> Quantity | NotCheckedError | LabelError:
         from_zero = entry.source in self._from_zero
-        key = entry.label, id(entry.captions), id(entry.column), from_zero
+        key = _place(entry), from_zero
         if (found := self._known.get(key)) is None:
             try:
-                found = find_quantity(entry, self._setup.options, from_zero)
+                is_repeated = self._places[key[0]] > 1
+                found = find_quantity(entry, self._setup.options, from_zero, is_repeated)
             except (NotCheckedError, LabelError) as error:
                 found = error
             self._known[key] = found
@@ -162,6 +166,11 @@ class _ValueReader:
         if quantity.no_chance and (number.percent or figure.one_in or figure.out_of):
             raise ValueError(quantity.no_chance)
         return Value(entry, quantity, figure, number)
+
+
+def _place(entry: Entry) -> object:
+    """Returns what is equal for the entries that claim the same thing in one column."""
+    return entry.label, id(entry.captions), id(entry.column)
 
 
 def _way_round(entry: Entry) -> str:

@@ -142,3 +142,17 @@ def test_the_noise_of_the_moments_is_their_correlation_with_ours_added(by_formul
     log = case_log(DUEL, winnings_1=first, winnings_2=first + second)
     expected = np.corrcoef(first, first + second) * (1 + 100 / 4096)
     assert LoggedMoments(log).covariance == approx(expected, rel=1e-4)
+
+
+def test_a_whole_number_is_tried_before_any_fraction():
+    found = Estimate(["penalty"], np.array([2.3]), np.array([[0.1**2]]))  # from 1.79 to 2.95
+    assert found.candidates()[0] == {"penalty": "2"}
+
+
+def test_an_interval_has_two_digits_of_its_width_and_a_chance_stays_within_100_percent():
+    narrow = Estimate(["penalty"], np.array([20.0]), np.array([[0.001**2]]))  # 3.29 × 0.02 each way
+    (fitted,) = estimating._of_parameter(narrow, 1)
+    assert "about 20.00 (19.93 to 20.07)" in fitted.description
+    lopsided = Estimate(["gimel"], np.array([97.0]), np.array([[1.0]]))  # 97% ± 3.66 × 2.91
+    (top,) = estimating._of_top(lopsided, FAIR)
+    assert "gimel has about 97% (86% to 100%)" in top.description

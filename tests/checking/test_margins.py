@@ -158,3 +158,20 @@ def test_the_detectable_error_allows_for_the_rounding(monkeypatch, solution):
     stand_in(monkeypatch, winnings_1={0.5: 3000, 2.1: 3000})
     found = run(None, solution=solution, winnings_1=shuffled({0.5: 500, 2.1: 500}))
     assert found.detectable == approx((Z + stats.norm.ppf(0.99)) * found.se + 2 * 0.1)
+
+
+def test_only_the_users_own_margin_forgives_a_real_difference():
+    log = pots(1_146_857, 853_143)  # 4/7 and 0.2 points, which is 5.7 standard errors
+    assert judge_log(log).verdict == "disagrees"
+    assert judge_log(log, margin=0.005).verdict == "agrees"
+
+
+def test_a_departure_is_described_from_the_rejected_tests_and_keeps_the_margin(monkeypatch):
+    def describe(cases, rejected):
+        return f"{cases[0].log.games} games, {len(rejected)} rejected"
+
+    monkeypatch.setattr(judging, "describe", describe)
+    assert judge_log(pots(500, 500)).departure == "1000 games, 2 rejected"
+    assert judge_log(pots(571, 429)).departure == ""
+    with_an_impossible_game = judge_log(pots(500, 500), lambda _: pots(57, 43, 1), margin=0.02)
+    assert (with_an_impossible_game.games, with_an_impossible_game.margin) == (101, 0.02)

@@ -79,6 +79,14 @@ def test_lengths_alone_tell_the_chance_of_gimel_and_of_no_other_face(by_formula)
     assert diagnosis.description.count("about") == 1
 
 
+def test_faces_that_the_columns_cannot_tell_apart_are_not_named(by_formula, monkeypatch):
+    noise = Estimate(["gimel", "hay", "shin"], np.array([1, 0.05, 0.95]), np.eye(3) / 1000)
+    monkeypatch.setattr(estimating, "estimate", lambda _, start: "hay" in start and noise)
+    ((_, top),) = explanations([case_log(DUEL, spins=shuffled(geometric(2000, 1 / 3)))])
+    assert "gimel has about 33" in top.description
+    assert top.description.count("about") == 1
+
+
 @pytest.mark.parametrize(
     ("rules", "fitted"),
     [

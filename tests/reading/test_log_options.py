@@ -164,6 +164,33 @@ def test_patterns_gather_a_game_from_its_lines_and_count_the_others():
         read(text, patterns="took {spins}")
 
 
+def told(lengths):
+    return "".join(
+        f"Game {game}: {('Al', 'Bo')[game % 2]} wins the pot after {n} spin{'s' * (n > 1)}!\n"
+        for game, n in enumerate(lengths, 1)
+    )
+
+
+def test_the_advised_pattern_takes_every_result_whichever_line_it_is_made_from():
+    text = told([1, 5, 3, 1] * 10)
+    with pytest.raises(InputError) as refusal:
+        read(text)
+    log = read(text, seats="Al,Bo", **with_advice({}, str(refusal.value)))
+    assert (counts(log, "spins"), log.unread) == ({1: 20, 3: 10, 5: 10}, [])
+
+
+@pytest.mark.parametrize(
+    ("lengths", "unread"), [([5, 1, 3, 2], ["the number in 'after 5 spins!'"]), ([5] * 4, [])]
+)
+def test_a_varying_number_that_no_field_takes_is_not_read(lengths, unread):
+    assert read(told(lengths), seats="Al,Bo", patterns="{winner} wins").unread == unread
+
+
+def test_a_guessed_meaning_is_offered_with_its_condition():
+    with pytest.raises(InputError, match=r"if column '2' holds spins, add .*oddsaudit audit"):
+        read("Simulated 4000 games\nPlayer 1: won 1477 games (36.9%)\n")
+
+
 def test_a_pattern_reads_a_documents_sentences():
     page = "<html><p>It took 3 spins. The next took 5 spins.</p><pre>took 3 spins</pre></html>"
     assert counts(read(page, patterns="took {spins} spins"), "spins") == {3: 2, 5: 1}

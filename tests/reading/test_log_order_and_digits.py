@@ -36,6 +36,30 @@ def test_a_column_in_order_is_sorted_however_few_of_its_values_are_equal(cells, 
     assert (case("spins", cells).sorted_by == "spins") == is_sorted
 
 
+GAMES = range(1, 13)
+PRIZES = [1, 1, 2, 2.5, 3, 3, 4, 7, 9, 9, 10, 12]
+STABLY_SORTED = [2, 5, 1, 3, 4, 6, 7, 8, 9, 10, 11, 12]
+
+
+@pytest.mark.parametrize(
+    ("games", "others", "is_sorted"),
+    [
+        (STABLY_SORTED, PRIZES, True),
+        (STABLY_SORTED, [f"${prize}" for prize in PRIZES], True),
+        (STABLY_SORTED, "aabbccddeeff", True),
+        (GAMES, PRIZES[::-1], True),
+        (GAMES, PRIZES, False),  # a clock, or a running total
+        ([*range(1, 7)] * 2, PRIZES, False),
+        (STABLY_SORTED, range(120, 0, -10), False),
+        (STABLY_SORTED, [1] + [0] * 11, False),
+        (STABLY_SORTED, [*PRIZES[1:], 1], False),
+    ],
+)
+def test_a_log_may_be_sorted_by_a_column_that_is_not_read(games, others, is_sorted):
+    rows = [f"{game},{game % 3 + 1},{other}" for game, other in zip(games, others, strict=True)]
+    assert case("game,spins,other", rows).sorted_by == ("other" if is_sorted else None)
+
+
 def test_sorted_amounts_may_differ_past_the_digits_that_are_kept():
     assert case("winnings_1", np.repeat([0.5, 1.0000001, 1.0000002, 3], 5)).sorted_by
 

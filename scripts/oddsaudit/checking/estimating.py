@@ -6,8 +6,9 @@ simulator gives the same. The interval comes from the slopes and the covariance 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ _NUDGE = 0.2  # of a logarithm, for a slope. Downwards, so that a chance stays u
 _UNKNOWN_SD = 2.0  # of a logarithm that the log says nothing about
 _MOST_NANOSECONDS = 3e8  # for playing all cases once
 _MOST_DENOMINATOR = 12
+_TRADED = 0.8  # of one face's weight, to see whether a log can tell it from another
 
 
 class Estimate(NamedTuple):
@@ -74,7 +76,24 @@ def explanations(logs: Sequence[CaseLog]) -> Iterator[tuple[Estimate, Diagnosis]
         # Only the ratios of the weights matter, so the first stays as it is.
         free = [(face, weight) for face, weight in weights.items() if weight > 0][1:]
         if free and (found := estimate(logs, dict(free))):
-            yield from ((found, each) for each in _of_top(found, weights))
+            alike = _faces_alike(logs, weights)
+            yield from ((found, each) for each in _of_top(found, weights, alike))
+
+
+def _faces_alike(logs: Sequence[CaseLog], weights: dict[str, float]) -> set[str]:
+    """Returns the faces that can trade most of their weight without the log showing it.
+
+    The slopes between such faces are our simulator's noise, and so are their fitted chances.
+    """
+    moments = [LoggedMoments(log) for log in logs]
+    alike: set[str] = set()
+    for pair in combinations((face for face, weight in weights.items() if weight > 0), 2):
+        giver, taker = (weights[face] for face in pair)
+        traded = _as_changes(pair, np.array([(1 - _TRADED) * giver, taker + _TRADED * giver]))
+        stated = _as_changes(pair, np.array([giver, taker]))
+        if not any(each.tell_apart(stated, traded) for each in moments):
+            alike.update(pair)
+    return alike
 
 
 def estimate(logs: Sequence[CaseLog], start: dict[str, float]) -> Estimate | None:
@@ -123,6 +142,14 @@ class LoggedMoments:
             raise InputError("these rules cannot be played")
         ours = reference(case, _games(self._log))
         return np.array([self._gap(each, ours) / error for each, error in self._errors.items()])
+
+    def tell_apart(self, one: Changes, other: Changes) -> bool:
+        """Whether some moment differs between these rules by more than the log's noise."""
+        try:
+            gaps = np.abs(self.misfits(one) - self.misfits(other))
+        except InputError:
+            return False
+        return bool((gaps > critical_z(_ALPHA) * np.sqrt(self.covariance.diagonal())).any())
 
     def _gap(self, moment: Moment, ours: Reference) -> float:
         logged = self._log.columns[moment.key].sample
@@ -177,14 +204,16 @@ def _of_parameter(found: Estimate, stated: float) -> Iterator[Diagnosis]:
         )
 
 
-def _of_top(found: Estimate, stated: dict[str, float]) -> Iterator[Diagnosis]:
+def _of_top(
+    found: Estimate, stated: dict[str, float], alike: Collection[str] = ()
+) -> Iterator[Diagnosis]:
     weights = stated | dict(zip(found.names, found.values, strict=True))
     chances = {face: weight / sum(weights.values()) for face, weight in weights.items()}
     clauses = []
     for face, chance in chances.items():
         slopes = np.array([chance * ((name == face) - chances[name]) for name in found.names])
         reach = critical_z(_ALPHA / len(chances)) * math.sqrt(slopes @ found.covariance @ slopes)
-        if abs(chance - stated[face] / sum(stated.values())) > reach:
+        if face not in alike and abs(chance - stated[face] / sum(stated.values())) > reach:
             decimals = decimals_for(200 * reach)
             ends = (
                 percent(end, decimals) for end in np.clip([chance - reach, chance + reach], 0, 1)

@@ -49,6 +49,7 @@ class Records:
     separator: str = ""
     remarks: list[str] = field(default_factory=list)
     head: list[str] = field(default_factory=list)  # a text's first lines, to advise a pattern
+    unread: list[str] = field(default_factory=list)  # numbers that the patterns leave out
 
 
 class Header(NamedTuple):

@@ -69,14 +69,18 @@ class LogLayout:
             raise LinesError(
                 f"{self._records.name}: no column is known to hold a game's result among "
                 f"{listed(map(quote, cells.columns))}",
-                f"say what each holds, from {listed(self.meanings.choices, 12, 'or')}, as in "
-                f"{self.headers.advice(*example or (cells.columns[-1], 'MEANING'))}",
+                f"say what each holds, from {listed(self.meanings.choices, 12, 'or')}: "
+                f"{self._example(*example or (cells.columns[-1], 'MEANING'))}. "
+                "That is for one game in each row; totals and means are for `oddsaudit audit`",
             )
         if unread:
             header, word = example or (next(iter(unread)), IGNORE)
-            self._remarks.append(
-                f"--column can say what is unread, as in {self.headers.advice(header, word)}"
-            )
+            self._remarks.append(f"--column can say what is unread: {self._example(header, word)}")
+
+    def _example(self, header: str, word: str) -> str:
+        """Returns a --column with its condition, since cells that fit a meaning do not prove it."""
+        condition = "does not matter" if word == IGNORE else f"holds {word}"
+        return f"if column {quote(header)} {condition}, add {self.headers.advice(header, word)}"
 
     def _told_by_their_cells(
         self, meanings: Mapping[str, Meaning], cells: pd.DataFrame

@@ -85,6 +85,7 @@ class CaseLog:
     columns: dict[Key, Outcomes] = field(default_factory=dict)
     totals: dict[str, Outcomes] = field(default_factory=dict)  # of a metric, over all seats
     repeats: Repeats = field(default_factory=Repeats)
+    sorted_by_unread: str | None = None  # the header of a column that is none of `columns`
     _roundings: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -93,7 +94,8 @@ class CaseLog:
 
     @property
     def sorted_by(self) -> str | None:
-        return next((each.header for each in self.columns.values() if each.is_sorted), None)
+        headers = (each.header for each in self.columns.values() if each.is_sorted)
+        return next(headers, self.sorted_by_unread)
 
     def rounding(self, metric: str) -> float:
         """How far printing may have moved an amount of this metric."""

@@ -20,6 +20,7 @@ from oddsaudit.reading.logs.batches import Batch, Line, LinesError, Records, ski
 from oddsaudit.reading.logs.layout import LogLayout
 from oddsaudit.reading.logs.meanings import Meaning, Meanings
 from oddsaudit.reading.logs.objects import MISSING
+from oddsaudit.reading.logs.order import sorting_column
 from oddsaudit.reading.logs.outcomes import CaseLog, GameLog, Outcomes
 from oddsaudit.reading.logs.remedies import pattern_for
 from oddsaudit.reading.logs.seats import settle_seats
@@ -108,6 +109,7 @@ def _read_log(records: Records, reading: Reading, most_games: int | None) -> Gam
             if case not in cases:
                 layout.check_one_row_for_each_game(rows)
                 cases[case] = _new_case(case, layout, records.name)
+                cases[case].sorted_by_unread = sorting_column(rows.cells, layout.meaning_of)
             _add(cases[case], rows, layout, records)
             if most_games and cases[case].games > most_games:
                 raise InputError(
@@ -125,6 +127,7 @@ def _read_log(records: Records, reading: Reading, most_games: int | None) -> Gam
     ]
     read = {key for log in logs for key in log.columns}
     unread = layout.unread + [header for key, header in layout.outcomes.items() if key not in read]
+    unread += records.unread
     return GameLog(records.name, records.unit, logs, list(dict.fromkeys(remarks)), unread)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from oddsaudit.model.game import Key, Kind, Metric
 from oddsaudit.reading.logs.meanings import Meanings, needs_a_seat
 from oddsaudit.reading.logs.values import BadValueError, Form, read_values
 from oddsaudit.reading.options.advice import as_typed
-from oddsaudit.reading.options.patterns import LONGEST_PATTERN, Patterns
+from oddsaudit.reading.options.patterns import LONGEST_PATTERN, LinePattern, Patterns
 
 _VALUE = re.compile(r"([-−]?\d+(?:\.\d+)?|\w+(?:-\w+)*)")
 _MOST_OTHER_LINES = 2  # that name a result and are no games, such as a closing average
@@ -23,7 +23,14 @@ def pattern_for(head: list[str], meanings: Meanings) -> str | None:
     """Returns the option for a log whose lines name their results: "spins: 6", or "6 spins".
 
     What differs between such lines becomes a field or `{}`, so that no game is left out.
+    Of the patterns that several lines suggest, the one with the most fields is taken.
     """
+    texts = _patterns_for(head, meanings)
+    fullest = max(texts, key=lambda text: len(LinePattern(text).names), default=None)
+    return fullest and as_typed("--pattern", fullest)
+
+
+def _patterns_for(head: list[str], meanings: Meanings) -> Iterator[str]:
     lines = [line[:LONGEST_PATTERN] for line in head]
     words = [{_singular(word) for word in _VALUE.findall(line)} for line in lines]
     for line in lines[len(lines) // 2 :][:20]:
@@ -34,8 +41,7 @@ def pattern_for(head: list[str], meanings: Meanings) -> str | None:
         text = _as_pattern(line, names, {word for word in counts if counts[word] >= enough})
         with suppress(InputError):
             if sum(map(Patterns(text).matches, (lines[at] for at in peers))) >= enough:
-                return as_typed("--pattern", text)
-    return None
+                yield text
 
 
 def _singular(word: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 import pandas as pd
 
@@ -19,6 +20,7 @@ from oddsaudit.reading.logs.batches import (
     meant,
     plain_header,
 )
+from oddsaudit.reading.logs.leftovers import untaken_numbers
 from oddsaudit.reading.logs.object_lines import first_object, read_object_lines
 from oddsaudit.reading.logs.objects import batches_of, read_frame
 from oddsaudit.reading.logs.text import blocks_of, lines_in, read_text
@@ -26,6 +28,7 @@ from oddsaudit.reading.opening import lines_of, matching_records
 from oddsaudit.reading.options.patterns import Patterns
 
 _LINES_FOR_ADVICE = 200
+_LINES_FOR_LEFTOVERS = 1000
 
 
 def open_logs(
@@ -69,9 +72,13 @@ def _read_file(file: OpenFile, knows: Knows, patterns: Patterns | None) -> list[
 
 def _read_matches(lines: Iterable[Cell], patterns: Patterns, name: str, is_text: bool) -> Records:
     remarks: list[str] = []
-    found = enumerate(matching_records(lines, patterns, name, remarks), 1)
+    lines = iter(lines)
+    first = list(islice(lines, _LINES_FOR_LEFTOVERS))
+    unread = untaken_numbers((cell.text for cell in first), patterns)
+    found = enumerate(matching_records(chain(first, lines), patterns, name, remarks), 1)
     games = ((cell.line if is_text else game, fields) for game, (cell, fields) in found)
-    return Records(name, batches_of(games, name), "line" if is_text else "game", remarks=remarks)
+    unit = "line" if is_text else "game"
+    return Records(name, batches_of(games, name), unit, remarks=remarks, unread=unread)
 
 
 def _grids_of(file: OpenFile, patterns: Patterns | None) -> list[Grid]:

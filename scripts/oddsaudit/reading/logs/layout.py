@@ -253,7 +253,8 @@ def _numbers(cells: pd.DataFrame) -> Floats:
 
 
 def _steps(column: "pd.Series[Any]") -> Floats:
-    return np.diff(_numbers(column.head(1000).to_frame())[:, 0])
+    with np.errstate(invalid="ignore"):  # from one infinity to the next
+        return np.diff(_numbers(column.head(1000).to_frame())[:, 0])
 
 
 def _is_restless(column: "pd.Series[Any]") -> bool:

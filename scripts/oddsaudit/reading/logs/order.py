@@ -43,9 +43,12 @@ def _is_in_order(values: "pd.Series[Any]") -> bool:
 
 
 def _is_sorted(values: "pd.Series[Any]") -> bool:
-    is_counter = values.dtype.kind == "f" and values.diff().nunique() == 1
     moved = len(values) - values.value_counts(dropna=False).max()
-    return _is_in_order(values) and not is_counter and bool(moved >= _FEWEST_MOVED)
+    if moved < _FEWEST_MOVED or not _is_in_order(values):
+        return False
+    with np.errstate(invalid="ignore"):  # from one infinity to the next
+        is_counter = values.dtype.kind == "f" and values.diff().nunique() == 1
+    return not is_counter
 
 
 def _runs_up(column: "pd.Series[Any]") -> bool:

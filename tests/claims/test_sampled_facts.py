@@ -12,7 +12,7 @@ from oddsaudit.claims.simulated import sampled_fact
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.model.summary import Summary
-from oddsaudit.simulation.summaries import Sample
+from oddsaudit.simulation.summaries import Tallied
 from oddsaudit.simulation.tally import Sums, Tally
 
 CASE, SPINS, MONEY = parse_identity("dreidel players=2"), Key("spins"), Key("winnings", 1)
@@ -22,14 +22,14 @@ GAMES = np.random.default_rng(1).poisson(300, 4000)
 def fact_of(name, outcomes=GAMES, level=None):
     tally = Tally(len(outcomes), histograms={SPINS: Counter(outcomes.tolist())})
     return sampled_fact(
-        Question(CASE, SPINS, Summary(name, level)), Sample(tally, CASE, SPINS), 0.1
+        Question(CASE, SPINS, Summary(name, level)), Tallied(tally, CASE, SPINS), 0.1
     )
 
 
 def money(mean, sd, games=100):
     sums = Sums(Fraction(games * mean), Fraction(games * mean**2 + (games - 1) * sd**2))
     return sampled_fact(
-        Question(CASE, MONEY), Sample(Tally(games, sums={MONEY: sums}), CASE, MONEY), 0.1
+        Question(CASE, MONEY), Tallied(Tally(games, sums={MONEY: sums}), CASE, MONEY), 0.1
     )
 
 

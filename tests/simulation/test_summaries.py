@@ -8,7 +8,7 @@ from scipy import stats
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.model.summary import Summary
-from oddsaudit.simulation.summaries import Sample
+from oddsaudit.simulation.summaries import Tallied
 from oddsaudit.simulation.tally import Sums, Tally
 
 CASE, SPINS = parse_identity("dreidel players=2"), Key("spins")
@@ -16,7 +16,9 @@ GAMES = np.random.default_rng(1).geometric(0.02, 500)
 
 
 def sample_of(outcomes):
-    return Sample(Tally(len(outcomes), histograms={SPINS: Counter(outcomes.tolist())}), CASE, SPINS)
+    return Tallied(
+        Tally(len(outcomes), histograms={SPINS: Counter(outcomes.tolist())}), CASE, SPINS
+    )
 
 
 @pytest.mark.parametrize("percent", [10, 50, 90])
@@ -56,7 +58,7 @@ def test_the_error_of_a_standard_deviation_is_that_of_the_bootstrap():
 
 def test_money_has_a_mean_and_with_its_kurtosis_a_standard_deviation():
     money, key = np.array([1.0, 2.0, 4.0, 9.0]), Key("winnings", 1)
-    sample = Sample(Tally(4, sums={key: Sums.of(money.sum(), money @ money)}), CASE, key)
+    sample = Tallied(Tally(4, sums={key: Sums.of(money.sum(), money @ money)}), CASE, key)
     value, _, *ends = sample.estimate(Summary(), 0.05)
     assert (value, *ends) == pytest.approx((4, *stats.ttest_1samp(money, 0).confidence_interval()))
     assert sample.estimate(Summary("sd"), 0.05).se is None
@@ -76,7 +78,7 @@ def test_moments_are_standardised():
     moments = [sample_of(GAMES).moment(order) for order in (4, 6)]
     assert moments == pytest.approx([np.mean(stats.zscore(GAMES) ** order) for order in (4, 6)])
     wins = Key("takes_pot", 1)
-    assert Sample(Tally(10, {wins: 2}), CASE, wins).moment(4) == pytest.approx(3.25)
+    assert Tallied(Tally(10, {wins: 2}), CASE, wins).moment(4) == pytest.approx(3.25)
 
 
 def test_equal_games_do_not_bound_a_standard_deviation():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.model.summary import Summary, summarised
 from oddsaudit.model.tables import key_cells
-from oddsaudit.simulation.summaries import Sample
+from oddsaudit.simulation.summaries import Tallied
 from oddsaudit.theory.facts import exact_value
 
 TEST = "summary"  # in the column `test`; the test of the whole distribution covers these rows
@@ -20,7 +20,7 @@ def summary_rows(
     for metric, key, summary in asked:
         value = evidence.solution.get(key)
         exact = exact_value(summary, metric, value)
-        sample = Sample(tally, case, key)
+        sample = Tallied(tally, case, key)
         found = sample.estimate(summary, alpha / len(asked), value.kurtosis if value else None)
         yield key_cells(case, key, summary.level) | {
             "summary": summary.name,

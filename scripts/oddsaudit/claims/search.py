@@ -167,7 +167,7 @@ class Search:
     def _sampled(self, question: Question, facts: Facts) -> Fact | None:
         from oddsaudit.claims.simulated import FEWEST_GAMES, sampled_fact  # slow to import
         from oddsaudit.simulation.blocks import Experiment, Purpose, play
-        from oddsaudit.simulation.summaries import Sample
+        from oddsaudit.simulation.summaries import Tallied
 
         case = question.case
         if case not in self._tallies:
@@ -176,7 +176,7 @@ class Search:
                 return None
             facts.budget -= _SAMPLE_WORK
             self._tallies[case] = play(Experiment(case, games, purpose=Purpose.AUDIT))
-        sample = Sample(self._tallies[case], case, question.key)
+        sample = Tallied(self._tallies[case], case, question.key)
         fact = sampled_fact(question, sample, self._alpha)
         return fact and replace(fact, risk=0.0)
 

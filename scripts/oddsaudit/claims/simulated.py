@@ -21,7 +21,7 @@ from oddsaudit.model.game import Case, Kind
 from oddsaudit.model.summary import Form
 from oddsaudit.simulation.blocks import Experiment, Purpose, play_blocks
 from oddsaudit.simulation.estimates import Estimate, sample_sd
-from oddsaudit.simulation.summaries import Sample
+from oddsaudit.simulation.summaries import Tallied
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.facts import Chance, Deviation, Fact, Mean, Quantile
 
@@ -55,7 +55,7 @@ def simulate_claims(
     return facts
 
 
-def sampled_fact(question: Question, sample: Sample, alpha: float) -> Fact | None:
+def sampled_fact(question: Question, sample: Tallied, alpha: float) -> Fact | None:
     """Bounds that miss with chance `alpha`; None if these games give none that can be trusted."""
     summary = question.summary
     form = summary.form(question.metric)
@@ -77,7 +77,7 @@ def sampled_fact(question: Question, sample: Sample, alpha: float) -> Fact | Non
 
 
 def _mean(
-    question: Question, sample: Sample, estimate: Estimate, low: Fraction, high: Fraction
+    question: Question, sample: Tallied, estimate: Estimate, low: Fraction, high: Fraction
 ) -> Mean | None:
     kurtosis, is_count = sample.moment(4), question.metric.kind is Kind.DISTRIBUTION
     if kurtosis is not None:
@@ -97,7 +97,7 @@ def _mean(
     )
 
 
-def _deviation(sample: Sample, low: Fraction, high: Fraction) -> Deviation | None:
+def _deviation(sample: Tallied, low: Fraction, high: Fraction) -> Deviation | None:
     fourth, sixth, eighth = map(sample.moment, (4, 6, 8))
     fact = Deviation(
         value=None, low=low, high=high, least=0, kurtosis=fourth, sixth=sixth, eighth=eighth
@@ -141,7 +141,7 @@ def _looks(experiment: Experiment) -> Iterator[int]:
 def _facts_of(
     claims: Mapping[int, Claim], tally: Tally, levels: Mapping[str, float], looks: int
 ) -> Iterator[tuple[int, Fact]]:
-    samples = {claim.key: Sample(tally, claim.case, claim.key) for claim in claims.values()}
+    samples = {claim.key: Tallied(tally, claim.case, claim.key) for claim in claims.values()}
     known: dict[tuple[Question, float], Fact | None] = {}
     for index, claim in claims.items():
         question, risk = asked = Question.about(claim), OUR_SHARE * levels[claim.source]

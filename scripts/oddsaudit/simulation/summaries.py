@@ -14,7 +14,7 @@ from oddsaudit.stats.precision import critical_z
 from oddsaudit.stats.proportions import at_least, at_most, clopper_pearson
 
 
-class Sample:
+class Tallied:
     """One quantity in the games of a tally."""
 
     def __init__(self, tally: Tally, case: Case, key: Key) -> None:

@@ -27,7 +27,7 @@ _MOST_SPINS_IN_FRACTIONS = 200
 
 
 @dataclass(frozen=True)
-class Rules:
+class Terms:
     """The parameters, all as fractions or all as floats."""
 
     players: int
@@ -41,7 +41,7 @@ class Rules:
     shin: Number
 
     @classmethod
-    def of(cls, params: Parameters, one: Number) -> "Rules":
+    def of(cls, params: Parameters, one: Number) -> "Terms":
         numbers = params.players * params.ante, params.penalty, *params.top
         return cls(params.players, params.stop_after, one, *(one * x for x in numbers))
 
@@ -58,11 +58,11 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def _winnings(params: Parameters, wanted: Wanted) -> Solution:
-    exact = _moments_by_seat(Rules.of(params, Fraction(1)), order=2 if wanted.spread else 1)
+    exact = _moments_by_seat(Terms.of(params, Fraction(1)), order=2 if wanted.spread else 1)
     if not wanted.spread:
         values = [Value(mean) for _, mean in exact]
     else:
-        rough = _moments_by_seat(Rules.of(params, 1.0), order=4)
+        rough = _moments_by_seat(Terms.of(params, 1.0), order=4)
         values = [
             Value(mean, square - mean**2, _kurtosis(floats, float(square - mean**2)))
             for (_, mean, square), floats in zip(exact, rough, strict=True)
@@ -75,7 +75,7 @@ def _kurtosis(moments: list[Number], variance: float) -> float:
     return max(1.0, float(central) / variance / variance) if variance else inf
 
 
-def _moments_by_seat(rules: Rules, order: int) -> list[list[Number]]:
+def _moments_by_seat(rules: Terms, order: int) -> list[list[Number]]:
     """E[W⁰], ..., E[W^order] of each seat's winnings W."""
     nothing = [[rules.one]] + [[0 * rules.one] * (j + 1) for j in range(1, order + 1)]
     if rules.stop_after is None:
@@ -95,7 +95,7 @@ def _moments_by_seat(rules: Rules, order: int) -> list[list[Number]]:
     return [at_start[wait] for wait in waits] + never_spin
 
 
-def _after_own_spin_in_every_round(rules: Rules, nothing: Moments) -> Moments:
+def _after_own_spin_in_every_round(rules: Terms, nothing: Moments) -> Moments:
     """The moments that one whole round maps to themselves."""
     moments = [list(polynomial) for polynomial in nothing]
     for j in range(1, len(moments)):
@@ -109,7 +109,7 @@ def _after_own_spin_in_every_round(rules: Rules, nothing: Moments) -> Moments:
     return moments
 
 
-def _others_spin(rules: Rules, later: Moments) -> Moments:
+def _others_spin(rules: Terms, later: Moments) -> Moments:
     return [
         _mix(
             (rules.nun, m),
@@ -121,7 +121,7 @@ def _others_spin(rules: Rules, later: Moments) -> Moments:
     ]
 
 
-def _own_spin(rules: Rules, later: Moments) -> Moments:
+def _own_spin(rules: Terms, later: Moments) -> Moments:
     after_gimel = _after_gimel(rules, later)
     moments = []
     for j in range(len(later)):
@@ -138,7 +138,7 @@ def _own_spin(rules: Rules, later: Moments) -> Moments:
     return moments
 
 
-def _after_gimel(rules: Rules, later: Moments) -> list[Number]:
+def _after_gimel(rules: Terms, later: Moments) -> list[Number]:
     if rules.stop_after is None:
         return [rules.one] + [0 * rules.one] * (len(later) - 1)
     return _at(later, rules.first_pot)

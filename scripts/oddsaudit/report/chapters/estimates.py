@@ -17,7 +17,7 @@ _SHORT_CASE = 20  # characters
 
 
 @dataclass(frozen=True)
-class Entry:
+class ValuePair:
     exact: str
     simulated: str
     disagrees: bool
@@ -27,7 +27,7 @@ class Entry:
 class ValueTable:
     title: str
     heads: list[str]
-    rows: list[tuple[str, int, list[Entry | None]]]
+    rows: list[tuple[str, int, list[ValuePair | None]]]
     rows_left_out: int
     seats_left_out: bool
 
@@ -79,12 +79,12 @@ def _table(
     return ValueTable(title, list(columns), rows[:_MOST_ROWS], left_out, seats_left_out)
 
 
-def _entry(test: TestRow) -> Entry:
+def _entry(test: TestRow) -> ValuePair:
     estimate, exact, low, high = test["estimate"], test["exact"], test["low"], test["high"]
     reach = None if low is None or high is None else max(high - estimate, estimate - low)
     decimals = min(5, decimals_for(reach))
     is_tiny = exact is not None and 0 < abs(exact) < 1e-4
-    return Entry(
+    return ValuePair(
         significant(exact) if is_tiny else fixed(exact, decimals),
         f"{fixed(estimate, decimals)} ± {DASH if reach is None else _rounded_up(reach, decimals)}",
         test["verdict"] == "disagrees",

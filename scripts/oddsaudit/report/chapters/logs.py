@@ -31,7 +31,7 @@ _ASPECTS = {
 }
 
 
-class Line(NamedTuple):
+class ListedTest(NamedTuple):
     case: str
     quantity: str
     aspect: str
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 class Page(NamedTuple):
     checked: Checked
     title: str  # the game, and its case if there is only one
-    lines: list[Line]
+    lines: list[ListedTest]
     has_cases: bool
 
 
@@ -113,11 +113,11 @@ def _page(checked: Checked) -> Page:
     return Page(checked, title, [_line(tests[i], numbers[i]) for i in sorted(kept)], len(cases) > 1)
 
 
-def _line(test: TestRow, number: AuditRow | None) -> Line:
+def _line(test: TestRow, number: AuditRow | None) -> ListedTest:
     is_whole = test["metric"] == WHOLE_GAMES
     metric = "Whole games" if is_whole else metric_title(test["game"], test["metric"])
     case = case_in_words(test["game"], test["params"])
-    return Line(
+    return ListedTest(
         case,
         name_quantity(number or test, metric),
         _ASPECTS.get(test["test"], "mean"),

@@ -36,7 +36,7 @@ class Variant(NamedTuple):
         return self.spins.is_exact and self.winning.is_exact
 
 
-class Comparison(NamedTuple):
+class RuleChanges(NamedTuple):
     """One table's game under the usual rules, and with one rule changed at a time."""
 
     table: str  # in words
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
     others: Sequence[Variant]  # the shortest game first
 
 
-def compare_rules(games: Sequence[RuinCase]) -> Comparison | None:
+def compare_rules(games: Sequence[RuinCase]) -> RuleChanges | None:
     """At the table, with its top, that was swept under the most single house rules."""
     usual = {game.table: game for game in games if not game.house_rules and _variant(game)}
     changed = [game for game in games if len(game.house_rules) == 1 and game.table in usual]
@@ -53,7 +53,7 @@ def compare_rules(games: Sequence[RuinCase]) -> Comparison | None:
         return None
     base, *others = filter(None, map(_variant, [usual[group[0].table], *group]))
     others.sort(key=lambda variant: variant.spins.value)
-    return Comparison(group[0].table, base, others)
+    return RuleChanges(group[0].table, base, others)
 
 
 def _variant(game: RuinCase) -> Variant | None:
@@ -63,7 +63,7 @@ def _variant(game: RuinCase) -> Variant | None:
     return Variant(rule, game.spins, game.winning, game.no_winner, game.params)
 
 
-def shortest_answer(comparison: Comparison) -> Answer:
+def shortest_answer(comparison: RuleChanges) -> Answer:
     table, usual, others = comparison
     best, tried = others[0], counted(len(others), "rule")
     if not _is_shorter(best.spins, usual.spins):
@@ -89,7 +89,7 @@ def _is_shorter(spins: Known, than: Known) -> bool:
 
 
 @style.drawing("dreidel_ruin_house_rules")
-def draw_rules(comparison: Comparison) -> Figure:
+def draw_rules(comparison: RuleChanges) -> Figure:
     variants = [*comparison.others[:MOST_RULES], comparison.usual]
     variants.sort(key=lambda variant: -variant.spins.value)
     figure = style.new_figure(0.6 + 0.17 * len(variants))

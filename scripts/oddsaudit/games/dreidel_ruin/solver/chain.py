@@ -16,7 +16,7 @@ ENDED = 0  # the absorbing state
 
 
 @dataclass(frozen=True)
-class Chain:
+class SpinChain:
     """States come in layers, and a move never leads to a later layer. Play starts in the last."""
 
     successors: States  # [state, face]
@@ -33,11 +33,11 @@ class Chain:
         """The faces that can come up."""
         return [face for face, chance in enumerate(self.chances) if chance]
 
-    def last_layer(self) -> "Chain":
+    def last_layer(self) -> "SpinChain":
         """The chain that ends on leaving the layer where play starts."""
         dropped = self.bounds[-2] - 1
         successors = np.maximum(self.successors[dropped:], dropped) - np.uint32(dropped)
-        return Chain(successors, self.chances, (1, len(successors)), self.start - dropped)
+        return SpinChain(successors, self.chances, (1, len(successors)), self.start - dropped)
 
     def chance_of_moving_below(self, bound: int) -> Floats:
         """For each state, the chance that the next one has a lower number than `bound`."""

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.base.compiled import kernel, step
-from oddsaudit.games.dreidel_ruin.solver.chain import Chain, Chances, Floats, States
+from oddsaudit.games.dreidel_ruin.solver.chain import Chances, Floats, SpinChain, States
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, pass_work
 from oddsaudit.theory.bicgstab import approximate
 
@@ -21,7 +21,7 @@ ROUNDING = 4 * sys.float_info.epsilon
 _BEST_SHRINK = 1e-12  # beyond this, BiCGSTAB's running residual drifts from the true one
 
 
-def expected_totals(chain: Chain, reward: Floats, budget: Budget) -> tuple[Floats, float]:
+def expected_totals(chain: SpinChain, reward: Floats, budget: Budget) -> tuple[Floats, float]:
     """The totals by state, and their residual."""
     totals, residuals = np.zeros(len(reward)), []
     for layer in chain.layers:
@@ -54,7 +54,7 @@ def _largest(numbers: Floats) -> float:
 
 
 def correction_by_sweeps(
-    sweep: Sweep, chain: Chain, layer: range, budget: Budget, misses: Floats, shrink: float
+    sweep: Sweep, chain: SpinChain, layer: range, budget: Budget, misses: Floats, shrink: float
 ) -> Floats:
     """Roughly the d with d = misses + P·d. Every vector is 0 on the earlier layers."""
     moves, shape = (chain.successors, chain.chances, layer.start), misses.shape

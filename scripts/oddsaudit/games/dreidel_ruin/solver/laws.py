@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Floats, States
+from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chances, Floats, SpinChain, States
 from oddsaudit.games.dreidel_ruin.solver.limits import MOST_LAW_WORK
 from oddsaudit.theory.values import NEGLIGIBLE_TAIL, Law
 
@@ -23,7 +23,7 @@ class Laws(NamedTuple):
     first_exit: Law | None = None  # the spins until play leaves the layer where it starts
 
 
-def length_laws(chain: Chain, mean: float) -> Laws:
+def length_laws(chain: SpinChain, mean: float) -> Laws:
     """Both in one pass, since nearly all the work of either lies in the layer where play starts."""
     if not _looks_affordable(chain, mean):
         return Laws()
@@ -55,7 +55,7 @@ def _law(chances: list[float], tail: float) -> Law | None:
     return Law(np.trim_zeros(chances, "b"), tail) if tail <= LARGEST_TAIL else None
 
 
-def _looks_affordable(chain: Chain, mean: float) -> bool:
+def _looks_affordable(chain: SpinChain, mean: float) -> bool:
     """Assumes that the tail falls by e every 0.8 mean lengths, and faster in later layers."""
     decay = 0.8 * mean
     levels = -math.log(LARGEST_TAIL) * decay

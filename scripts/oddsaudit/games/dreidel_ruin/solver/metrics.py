@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
-from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Floats
+from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Floats, SpinChain
 from oddsaudit.games.dreidel_ruin.solver.equations import expected_totals
 from oddsaudit.games.dreidel_ruin.solver.laws import length_laws
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, check_reach
@@ -60,7 +60,7 @@ def _bounded(chance: float, is_possible: bool, is_sure: bool) -> float:
     return min(max(chance, math.ulp(0)), math.nextafter(1, 0))
 
 
-def _lengths(chain: Chain, wanted: Wanted, budget: Budget) -> Solution:
+def _lengths(chain: SpinChain, wanted: Wanted, budget: Budget) -> Solution:
     solution, exit_law = {}, None
     if wanted.any_of("spins"):
         solution[SPINS], exit_law = _length(chain, None, wanted, budget)
@@ -71,7 +71,7 @@ def _lengths(chain: Chain, wanted: Wanted, budget: Budget) -> Solution:
 
 
 def _length(
-    chain: Chain, law: Law | None, wanted: Wanted, budget: Budget
+    chain: SpinChain, law: Law | None, wanted: Wanted, budget: Budget
 ) -> tuple[Value, Law | None]:
     """The chain's length, whose `law` may be known, and the law of its first exit if that is."""
     one_spin = np.ones(chain.bounds[-1])
@@ -91,7 +91,7 @@ def _length(
     return Value(mean, variance, kurtosis, law, residual), exit_law
 
 
-def _central_moments(chain: Chain, means: Floats, budget: Budget) -> Iterator[float]:
+def _central_moments(chain: SpinChain, means: Floats, budget: Budget) -> Iterator[float]:
     """The second, third and fourth, each solved when it is asked for.
 
     A spin moves the expected length by d = 1 + t(s′) − t(s), so that with m₀ = 1 and m₁ = 0,

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
-from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Floats, States
+from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chances, Floats, SpinChain, States
 from oddsaudit.games.dreidel_ruin.solver.limits import antes_by_round, layer_sizes
 
 SUPPORTS = {"players", "coins", "stacks", "half", "out", "nun", "gimel", "hay", "shin"}
@@ -30,7 +30,7 @@ Hands = NDArray[np.int16]
 Integers = NDArray[np.int64]
 
 
-class Rules(NamedTuple):
+class CoinRules(NamedTuple):
     coins: int  # in hands and pot together
     ante: int
     penalty: int
@@ -48,7 +48,7 @@ class Numbering(NamedTuple):
 
 @dataclass(frozen=True)
 class ChainWithStayers:
-    chain: Chain
+    chain: SpinChain
     stayers: States  # [state, face]: bit i is set if the player i places after the spinner stays
 
 
@@ -65,11 +65,11 @@ def explore(params: Parameters) -> ChainWithStayers:
     successors, stayers = np.zeros((2, bounds[-1], 4), np.uint32)
     opening = np.array([coins - params.ante for coins in params.starting_coins], np.int16)
     start = _explore(opening, rules, chances, numbering, successors, stayers)
-    return ChainWithStayers(Chain(successors, chances, bounds, start), stayers)
+    return ChainWithStayers(SpinChain(successors, chances, bounds, start), stayers)
 
 
-def _rules_of(params: Parameters) -> Rules:
-    return Rules(
+def _rules_of(params: Parameters) -> CoinRules:
+    return CoinRules(
         coins=sum(params.starting_coins),
         ante=params.ante,
         penalty=params.penalty,
@@ -90,7 +90,7 @@ def chance_of_ending(explored: ChainWithStayers, winners: int) -> Floats:
 
 
 @step
-def _collect(hands: Hands, place: int, due: int, rules: Rules) -> bool:
+def _collect(hands: Hands, place: int, due: int, rules: CoinRules) -> bool:
     """Take what is due, or all that the player has, and say whether they stay."""
     left = hands[place] - due
     hands[place] = max(left, 0)
@@ -98,7 +98,7 @@ def _collect(hands: Hands, place: int, due: int, rules: Rules) -> bool:
 
 
 @step
-def _pot(hands: Hands, players: int, rules: Rules) -> int:
+def _pot(hands: Hands, players: int, rules: CoinRules) -> int:
     pot = rules.coins
     for place in range(players):
         pot -= hands[place]
@@ -106,7 +106,7 @@ def _pot(hands: Hands, players: int, rules: Rules) -> int:
 
 
 @step
-def _spin(hands: Hands, players: int, later: int, face: int, rules: Rules) -> int:
+def _spin(hands: Hands, players: int, later: int, face: int, rules: CoinRules) -> int:
     """Play the face of the first hand, and any ante after it. Returns who stays, as bits."""
     stayers = (1 << players) - 1
     if face == GIMEL:
@@ -141,7 +141,7 @@ def _pass_the_top(hands: Hands, players: int, later: int, stayers: int) -> tuple
 
 
 @step
-def _number(hands: Hands, players: int, later: int, rules: Rules, numbering: Numbering) -> int:
+def _number(hands: Hands, players: int, later: int, rules: CoinRules, numbering: Numbering) -> int:
     if players <= 1:
         return ENDED
     rank, held = 0, 0
@@ -161,7 +161,7 @@ def _copy(source: Hands, target: Hands) -> None:
 @kernel
 def _explore(
     now: Hands,
-    rules: Rules,
+    rules: CoinRules,
     chances: Chances,
     numbering: Numbering,
     successors: States,

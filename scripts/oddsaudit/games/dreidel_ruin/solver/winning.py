@@ -18,7 +18,14 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.base.compiled import kernel
-from oddsaudit.games.dreidel_ruin.solver.chain import ENDED, Chain, Chances, Flags, Floats, States
+from oddsaudit.games.dreidel_ruin.solver.chain import (
+    ENDED,
+    Chances,
+    Flags,
+    Floats,
+    SpinChain,
+    States,
+)
 from oddsaudit.games.dreidel_ruin.solver.equations import correction_by_sweeps, next_mean, refine
 from oddsaudit.games.dreidel_ruin.solver.limits import Budget, pass_work
 from oddsaudit.games.dreidel_ruin.solver.states import SHIN, ChainWithStayers
@@ -50,7 +57,7 @@ def can_win(explored: ChainWithStayers, seat: int) -> bool:
 
 
 def _correction_by_rounds(
-    chain: Chain, layer: range, budget: Budget, misses: Floats, shrink: float
+    chain: SpinChain, layer: range, budget: Budget, misses: Floats, shrink: float
 ) -> Floats:
     """Roughly solve the layer's equations with `misses` as r."""
     moves = chain.successors, chain.chances, layer.start

@@ -23,7 +23,7 @@ METRICS = "dealer_wins", "maid_holder_wins"
 
 
 @dataclass(frozen=True)
-class Line:
+class DeckRow:
     """One deck of the summary table."""
 
     pairs: int
@@ -36,7 +36,7 @@ def article_chapter(findings: Findings) -> Chapter:
     summary = [cell for cell in cells if cell.audit["note"] == "summary table"]
     by_deck = {(_pairs(cell.case.params), cell.audit["metric"]): cell for cell in summary}
     lines = [
-        Line(pairs, *(by_deck[pairs, metric] for metric in METRICS))
+        DeckRow(pairs, *(by_deck[pairs, metric] for metric in METRICS))
         for pairs in sorted({pairs for pairs, _ in by_deck})
     ]
     decks = _decks(findings, [line.pairs for line in lines])

@@ -24,7 +24,7 @@ LEAST_CHANCE = 1e-250
 _SETTLED = 1e-21  # chance that may stay behind at a position
 
 
-class Chain(NamedTuple):
+class DrawChain(NamedTuple):
     # Unsigned, so that indexing needs no check for a negative value.
     stages: NDArray[np.uint32]  # stage k is the positions from stages[k] up to stages[k + 1]
     first_draws: NDArray[np.uint32]  # likewise the draws of each position; none ends the game
@@ -40,44 +40,46 @@ class Chain(NamedTuple):
         return np.ones(len(self.targets), np.bool_)
 
 
-def visits(chain: Chain, start: Chances) -> Chances:
+def visits(chain: DrawChain, start: Chances) -> Chances:
     """The expected visits to each position."""
     return until(chain, start, ~chain.every_draw())[0]
 
 
-def until(chain: Chain, start: Chances, marked: Marks) -> tuple[Chances, Chances]:
+def until(chain: DrawChain, start: Chances, marked: Marks) -> tuple[Chances, Chances]:
     """Play up to the first marked draw: the visits before it, and where it leads."""
     visited, halted = np.zeros_like(start), np.zeros_like(start)
     _flow(chain, marked, start.copy(), visited, halted)
     return visited, halted
 
 
-def times_drawn(chain: Chain, visited: Chances) -> Chances:
+def times_drawn(chain: DrawChain, visited: Chances) -> Chances:
     """How often each draw is made, given the visits to each position."""
     return np.repeat(visited, np.diff(chain.first_draws)) * chain.chances
 
 
-def arrivals(chain: Chain, visited: Chances, marked: Marks) -> Chances:
+def arrivals(chain: DrawChain, visited: Chances, marked: Marks) -> Chances:
     """How often each position is entered by a marked draw."""
     entered = np.zeros_like(visited)
     _arrive(chain, marked, visited, entered)
     return entered
 
 
-def residual(chain: Chain, start: Chances, visited: Chances) -> float:
+def residual(chain: DrawChain, start: Chances, visited: Chances) -> float:
     """The sum of |start + v·P − v|, which bounds the error in the chance of any ending."""
     return float(np.abs(start + arrivals(chain, visited, chain.every_draw()) - visited).sum())
 
 
 @kernel
-def _arrive(chain: Chain, marked: Marks, visited: Chances, entered: Chances) -> None:
+def _arrive(chain: DrawChain, marked: Marks, visited: Chances, entered: Chances) -> None:
     for position in range(len(visited)):
         for draw in range(chain.first_draws[position], chain.first_draws[position + np.uint32(1)]):
             entered[chain.targets[draw]] += visited[position] * chain.chances[draw] * marked[draw]
 
 
 @kernel
-def _flow(chain: Chain, marked: Marks, waiting: Chances, visited: Chances, halted: Chances) -> None:
+def _flow(
+    chain: DrawChain, marked: Marks, waiting: Chances, visited: Chances, halted: Chances
+) -> None:
     for stage in range(len(chain.stages) - 1):
         while _sweep(chain, stage, marked, waiting, visited, halted):
             pass
@@ -85,7 +87,7 @@ def _flow(chain: Chain, marked: Marks, waiting: Chances, visited: Chances, halte
 
 @step
 def _sweep(
-    chain: Chain, stage: int, marked: Marks, waiting: Chances, visited: Chances, halted: Chances
+    chain: DrawChain, stage: int, marked: Marks, waiting: Chances, visited: Chances, halted: Chances
 ) -> bool:
     """Pass on the chance that waits at each position of a stage. Was there any?"""
     moved = False

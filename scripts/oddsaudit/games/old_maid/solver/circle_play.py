@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsaudit.games.old_maid.solver.circle_flow import Chain, Chances
+from oddsaudit.games.old_maid.solver.circle_flow import Chances, DrawChain
 from oddsaudit.games.old_maid.solver.circle_positions import Circle, Counts, Flags, Integers
 
 NOBODY = -1
@@ -19,7 +19,7 @@ _BATCH = 1 << 15  # positions whose draws are worked out at once
 
 @dataclass(frozen=True)
 class Play:
-    chain: Chain
+    chain: DrawChain
     starts: Integers  # for each deal, its position
     drawers: Integers  # for each position; when the game is over, the loser
     picks_maid: Flags  # for each draw
@@ -127,12 +127,12 @@ def _nearest(circle: Circle, direction: int) -> Integers:
 
 
 def _in_order_of_play(starts: Integers, cards: Integers, drawers: Integers, draws: _Draws) -> Play:
-    """Renumber the positions, most cards first and then by drawer, as `Chain` asks."""
+    """Renumber the positions, most cards first and then by drawer, as `DrawChain` asks."""
     order = np.lexsort((drawers, -cards))
     renumbered = np.argsort(order).astype(np.uint32)
     origins = renumbered[draws.origins]
     by_origin = np.argsort(origins, kind="stable")
-    chain = Chain(
+    chain = DrawChain(
         stages=np.flatnonzero(np.diff(cards[order], prepend=0, append=0)).astype(np.uint32),
         first_draws=np.append(0, np.bincount(origins, minlength=len(order)).cumsum()).astype(
             np.uint32

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.measuring import Row, run_process
 from oddsaudit.history.chapter import history_chapter
 from oddsaudit.history.pooling import gather_pools, pooled_tables
-from oddsaudit.history.records import Exact, Results, Run, RunStatus, Tested, now
+from oddsaudit.history.records import ExactRecord, Results, Run, RunStatus, TestedRecord, now
 from oddsaudit.history.store import History
 from oddsaudit.model.rows import TestRow
 
@@ -41,8 +41,12 @@ def _write_series(history: History) -> None:
         simulators={},
         kernels=dict.fromkeys(_CASES, "fair_top 1"),
         tallies={},
-        exact=tuple(Exact.model_validate(each | {"part": "mean", "value": 1}) for each in about),
-        tests=tuple(Tested.model_validate(a | found | {"score": next(scores)}) for a in about),
+        exact=tuple(
+            ExactRecord.model_validate(each | {"part": "mean", "value": 1}) for each in about
+        ),
+        tests=tuple(
+            TestedRecord.model_validate(a | found | {"score": next(scores)}) for a in about
+        ),
         claims=(),
         statements=(),
     )

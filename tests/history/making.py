@@ -1,7 +1,7 @@
 """Records of runs with one case, whose tests found what they are told to."""
 
 from oddsaudit.history import records
-from oddsaudit.history.records import Exact, Results, Run
+from oddsaudit.history.records import ExactRecord, Results, Run
 
 CASE = {"game": "dreidel", "params": "players=2 ante=1", "seat": None, "level": None}
 ABOUT = {"case": "dreidel players=2", "metric": "spins"}
@@ -17,8 +17,8 @@ def finished(number, *tests, kernel="same 1", exact=4.0):
         simulators={},
         kernels={ABOUT["case"]: kernel},
         tallies={},
-        exact=(Exact(**ABOUT, part="mean", value=exact),),
-        tests=tuple(records.Tested(**ABOUT | each) for each in tests),
+        exact=(ExactRecord(**ABOUT, part="mean", value=exact),),
+        tests=tuple(records.TestedRecord(**ABOUT | each) for each in tests),
         claims=(),
         statements=(),
     )

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import series as experiment
 from oddsaudit.history.pooling import gather_pools, pooled_tables
-from oddsaudit.history.records import Exact
+from oddsaudit.history.records import ExactRecord
 from oddsaudit.model.tables import records as rows_in
 from tests.history.making import ABOUT, CASE, finished, row
 
@@ -82,7 +82,7 @@ def test_a_mean_is_one_pool_whichever_test_it_got_and_dependence_is_none():
 
 def test_an_exact_value_that_is_no_longer_solved_for_ends_no_pool():
     run, results = finished(1, row(score=1))
-    more = (*results.exact, Exact(**ABOUT, part="variance", value=12))
+    more = (*results.exact, ExactRecord(**ABOUT, part="variance", value=12))
     series = [(run, results.model_copy(update={"exact": more})), finished(2, row(score=1))]
     assert tables_of(series)["pooled_tests"][0]["runs"] == 2
 

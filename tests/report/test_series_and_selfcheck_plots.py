@@ -10,7 +10,7 @@ from oddsaudit.history.pooling import Pool
 from oddsaudit.history.records import Run
 from oddsaudit.report import style
 from oddsaudit.selfcheck.chapter import selfcheck_chapter
-from oddsaudit.selfcheck.results import Results
+from oddsaudit.selfcheck.results import SelfcheckResults
 from tests.report.seeing import Picture, near, picture_of
 from tests.selfcheck.making import families
 
@@ -80,7 +80,7 @@ def test_sums_of_scores_run_between_their_boundaries(last, label, colour):
 
 
 def test_p_values_are_drawn_as_their_distribution_less_the_uniform_one_in_the_dkw_band():
-    results = Results("full", [], families(p_values=[0.9, 0.2]))
+    results = SelfcheckResults("full", [], families(p_values=[0.9, 0.2]))
     [plot] = picture_of(selfcheck_chapter(results), "selfcheck_uniformity").plots
     assert plot.curves == near([[(0, 0), (0.2, -0.2), (0.2, 0.3), (0.9, -0.4), (0.9, 0.1), (1, 0)]])
     width = math.sqrt(math.log(2 / (0.01 / 6)) / (2 * 2))  # six checks share the level

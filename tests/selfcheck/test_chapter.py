@@ -1,7 +1,7 @@
 import pytest
 
 from oddsaudit.selfcheck.chapter import selfcheck_chapter
-from oddsaudit.selfcheck.results import Results
+from oddsaudit.selfcheck.results import SelfcheckResults
 from tests.report.tables import table_of
 from tests.selfcheck.making import families, rung
 
@@ -9,7 +9,7 @@ from tests.selfcheck.making import families, rung
 @pytest.fixture(scope="module")
 def chapter():
     rungs = [rung("slow", 10**4, 1), rung("slow", 10**5, 5), rung("missed", 10**8, 4)]
-    return selfcheck_chapter(Results("full", rungs, families(misses=12)))
+    return selfcheck_chapter(SelfcheckResults("full", rungs, families(misses=12)))
 
 
 def test_a_survivor_with_no_excuse_is_the_chapters_first_word(chapter):

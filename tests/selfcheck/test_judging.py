@@ -20,7 +20,7 @@ from oddsaudit.selfcheck import calibration, design, detection
 from oddsaudit.selfcheck.design import Planting, Rung
 from oddsaudit.selfcheck.detection import climb
 from oddsaudit.selfcheck.looking import both_looks
-from oddsaudit.selfcheck.results import Results, name_check
+from oddsaudit.selfcheck.results import SelfcheckResults, name_check
 from oddsaudit.simulation import blocks
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.stats.means import compare_mean
@@ -73,7 +73,7 @@ def test_randomising_makes_the_right_binomial_p_uniform_and_no_wrong_one(trials,
 def test_the_gap_from_uniformity_is_kolmogorovs(power):
     p_values = np.random.default_rng(0).random(300) ** power
     check, gap = (
-        Results("quick", [], families(p_values=p_values)).checks[0],
+        SelfcheckResults("quick", [], families(p_values=p_values)).checks[0],
         kstest(p_values, "uniform"),
     )
     assert (check["observed"], check["promised"]) == (pytest.approx(gap.statistic), 0)
@@ -94,7 +94,7 @@ def test_the_gap_from_uniformity_is_kolmogorovs(power):
     ],
 )
 def test_each_broken_promise_fails_its_own_check(given, expected):
-    results = Results("quick", [], families(**given))
+    results = SelfcheckResults("quick", [], families(**given))
     assert failed(results) == expected
     assert results.summary()["status"] == ("failed" if expected else "passed")
 
@@ -105,7 +105,7 @@ def test_the_table_of_checks_has_each_rate_with_its_promise_and_its_test():
     ]
     others = [rung("caught", 1, 5, planting="dreidel_any_top")]
     others.append(rung("control", 1, 0, control=True, planting="old_maid"))
-    results = Results("quick", [*controls, *others], families(misses=20, rejections=2))
+    results = SelfcheckResults("quick", [*controls, *others], families(misses=20, rejections=2))
     rows = records(results.tables()["calibration"])
     assert [(row["game"], row["planting"], row["samples"], row["count"]) for row in rows] == [
         ("dreidel", "dreidel", 300, None),
@@ -133,7 +133,7 @@ def test_the_table_of_checks_has_each_rate_with_its_promise_and_its_test():
 def test_a_survivor_fails_the_selfcheck_unless_it_has_an_excuse():
     rungs = [rung("slow", 1, 4), rung("slow", 2, 5), rung("slight", 2, 0, excuse="Too small.")]
     rungs += [rung("missed", 2, 4), rung("control", 2, 1, control=True)]
-    results = Results("full", rungs, families(alarms=2))
+    results = SelfcheckResults("full", rungs, families(alarms=2))
     assert results.summary() == {
         "status": "failed",
         "size": "full",
@@ -189,7 +189,7 @@ def test_calibration_notices_a_wrong_standard_error_in_the_production_test(clean
         return compare_mean(estimate, trials, exact, sd / 50, *others)
 
     monkeypatch.setattr(family, "compare_mean", too_sure)
-    results = Results("quick", [], calibration.play_families(range(5), seed=1))
+    results = SelfcheckResults("quick", [], calibration.play_families(range(5), seed=1))
     assert failed(results) == [
         *(("uniformity", "z"), ("coverage", "z")),
         *(("family_rejections", None), ("family_alarms", None), ("family_coverage", None)),
@@ -247,7 +247,7 @@ def test_no_two_repeats_of_any_bugs_share_a_stream():
 
 def test_blind_tests_catch_nothing(monkeypatch):
     monkeypatch.setattr(family, "holm", lambda p_values: [1.0] * len(p_values))
-    results = Results("quick", list(climb(bug(0.9), PLANTING, LADDER, 1)), families())
+    results = SelfcheckResults("quick", list(climb(bug(0.9), PLANTING, LADDER, 1)), families())
     assert results.failures == ["the bug lucky survived"]
 
 

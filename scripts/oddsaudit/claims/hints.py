@@ -14,8 +14,8 @@ from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.meant import net_of_stake
 from oddsaudit.claims.reasons import finer
-from oddsaudit.claims.search import Explanation, Found, Search
-from oddsaudit.claims.verdicts import Code, Diagnosis, Hint, Judgement, Verdict
+from oddsaudit.claims.search import Explanation, Search, SearchResult
+from oddsaudit.claims.verdicts import Code, Hint, Judgement, SharedCause, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.printed import Printed
 from oddsaudit.model.variants import write_changes
@@ -40,7 +40,7 @@ def find_hints(
     facts: Facts,
     alpha: float,
     progress: Progress,
-) -> tuple[dict[int, tuple[Hint, ...]], dict[str, Diagnosis]]:
+) -> tuple[dict[int, tuple[Hint, ...]], dict[str, SharedCause]]:
     """Hints by index into `claims`, and diagnoses by source. Searches `MAX_HINTED` times."""
     refuted: dict[str, list[int]] = defaultdict(list)
     others: dict[str, list[int]] = defaultdict(list)
@@ -53,13 +53,13 @@ def find_hints(
         return {}, {}
     search = Search(claims, truths, facts, alpha)
     hints: dict[int, tuple[Hint, ...]] = {}
-    diagnoses: dict[str, Diagnosis] = {}
-    alone: dict[int, Found | None] = {}
+    diagnoses: dict[str, SharedCause] = {}
+    alone: dict[int, SearchResult | None] = {}
     for source in progress(list(refuted)[:MAX_HINTED], "Looking for one cause"):
         rows, rest = refuted[source], others[source]
         if len(rows) > 1 and _all_truncated(rows, rest, claims, truths):
             words = f"All {len(rows):,} refuted numbers are {_TRUNCATED}."
-            diagnoses[source] = Diagnosis(source, Code.MISWRITTEN, words, tuple(rows))
+            diagnoses[source] = SharedCause(source, Code.MISWRITTEN, words, tuple(rows))
             hints |= dict.fromkeys(rows, (Hint(Code.MISWRITTEN, _TRUNCATED),))
             continue
         found = search.explain(rows, rest)
@@ -95,7 +95,7 @@ def _by_column(
 
 def _diagnosis(
     source: str, rows: Sequence[int], has_others: bool, explanations: Sequence[Explanation]
-) -> Diagnosis:
+) -> SharedCause:
     first, is_one = explanations[0], len(rows) == 1
     ways = [each.fitted[rows[0]][0].words if is_one else each.words for each in explanations]
     if len(ways) > 1:
@@ -107,7 +107,7 @@ def _diagnosis(
     if has_others:
         words += " The other numbers still fit."
     rules = tuple(each.words for each in explanations if each.code in _TYPED_AS_RULES)
-    return Diagnosis(source, first.code, words, tuple(rows), rules)
+    return SharedCause(source, first.code, words, tuple(rows), rules)
 
 
 def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> Iterator[Hint]:
@@ -127,7 +127,9 @@ def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> I
         yield Hint(Code.OTHER_RULES, words)
 
 
-def _hints_alone(row: int, claim: Claim, fact: Fact, found: Found, facts: Facts) -> Iterator[Hint]:
+def _hints_alone(
+    row: int, claim: Claim, fact: Fact, found: SearchResult, facts: Facts
+) -> Iterator[Hint]:
     yield from _explained(row, claim, found.explanations)
     if fact.value is not None:
         yield from (Hint(Code.MISWRITTEN, words) for words in _miswritten(claim.printed, fact))

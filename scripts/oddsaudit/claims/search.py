@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
     is_loose: bool = False  # whether it could well fit by luck
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     explanations: list[Explanation]  # those with the fewest departures
     untried: list[Changes]  # rules that were too costly
 
@@ -64,7 +64,7 @@ class Search:
 
     def explain(
         self, refuted: Sequence[int], others: Sequence[int] = (), is_part: bool = False
-    ) -> Found:
+    ) -> SearchResult:
         """What makes all of `refuted` fit, while all of `others` still do.
 
         A mere part of a source is easier to fit by luck, so less is tried on it.
@@ -75,7 +75,7 @@ class Search:
         untried: list[Changes] = []
         cases = [self._claims[row].case for row in refuted]
         if len({case.game for case in cases}) > 1:
-            return Found(found, untried)
+            return SearchResult(found, untried)
         luck = self._luck({row: self._truths[row] for row in refuted})
         for departures, group in groupby(rule_changes(cases), len):
             choices = list(group)
@@ -91,7 +91,7 @@ class Search:
                     untried.append(changes)
         # Rules come first, and a sharp fit makes the loose ones needless.
         found.sort(key=lambda each: each.code is not Code.OTHER_RULES)
-        return Found([each for each in found if not each.is_loose] or found, untried)
+        return SearchResult([each for each in found if not each.is_loose] or found, untried)
 
     @staticmethod
     def _cost(case: Case) -> tuple[int, float]:

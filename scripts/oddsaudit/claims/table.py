@@ -13,7 +13,7 @@ from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.meant import explaining_count, net_of_stake, with_runs_settled
 from oddsaudit.claims.noise import Held, Noise
 from oddsaudit.claims.reasons import doubted_by_count, judge, known_digits
-from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Diagnosis, Judgement, Verdict
+from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Judgement, SharedCause, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
@@ -31,12 +31,12 @@ SOLVING_WORK = 600e9  # in estimated nanoseconds
 _FRACTION_DIGITS = 100
 
 
-class Judged(NamedTuple):
+class JudgedClaims(NamedTuple):
     """A row and a judgement for each claim, in the order given."""
 
     table: pd.DataFrame
     judgements: list[Judgement]
-    diagnoses: dict[str, Diagnosis]  # by source, for those that have one
+    diagnoses: dict[str, SharedCause]  # by source, for those that have one
 
 
 def gravest_first(judgements: Sequence[Judgement]) -> list[int]:
@@ -47,7 +47,7 @@ def gravest_first(judgements: Sequence[Judgement]) -> list[int]:
 
 def audit_claims(
     claims: Sequence[Claim], alpha: float = DEFAULT_ALPHA, progress: Progress = silently
-) -> Judged:
+) -> JudgedClaims:
     """An honest source has a number refuted with a chance of at most `alpha`."""
     facts, questions = Facts(SOLVING_WORK), list(map(Question.about, claims))
     claims = [noise.as_meant(c, q.is_chance) for c, q in zip(claims, questions, strict=True)]
@@ -78,7 +78,7 @@ def audit_claims(
         judgements.get(row) or _undecided(claim, answers[row], row in unsolved)
         for row, claim in enumerate(claims)
     ]
-    diagnoses: dict[str, Diagnosis] = {}
+    diagnoses: dict[str, SharedCause] = {}
     if any(each.verdict is Verdict.REFUTED for each in judged):
         from oddsaudit.claims.hints import find_hints  # a right table need not import the search
 
@@ -93,7 +93,7 @@ def audit_claims(
         for row, claim in enumerate(claims)
     )
     table = make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
-    return Judged(table, judged, diagnoses)
+    return JudgedClaims(table, judged, diagnoses)
 
 
 def judge_claims(

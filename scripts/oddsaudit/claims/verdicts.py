@@ -78,7 +78,7 @@ class Judgement(NamedTuple):
         return _VERDICTS[self.code]
 
 
-class Diagnosis(NamedTuple):
+class SharedCause(NamedTuple):
     """What explains all of a source's refuted numbers, and spoils none of its others."""
 
     source: str

@@ -12,7 +12,7 @@ from oddsaudit.agreement.family import name_test
 from oddsaudit.base.errors import InputError
 from oddsaudit.history.drift import moved_quantities
 from oddsaudit.history.pooling import Pool, gather_pools
-from oddsaudit.history.records import Exact, PooledAlarm, Results, Run
+from oddsaudit.history.records import ExactRecord, PooledAlarm, Results, Run
 from oddsaudit.history.results import exact_values
 from oddsaudit.history.store import History
 from oddsaudit.model.registry import parse_identity
@@ -40,7 +40,7 @@ def unmended(
         return moved_quantities(then.exact if then else (), exact_now(case))
 
     @cache
-    def exact_now(case: str) -> Sequence[Exact]:
+    def exact_now(case: str) -> Sequence[ExactRecord]:
         if case in latest.tallies:
             return latest.exact
         parsed = parse_identity(case)

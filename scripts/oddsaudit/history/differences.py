@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.history.drift import changed_results
-from oddsaudit.history.records import Results, Tested
+from oddsaudit.history.records import Results, TestedRecord
 from oddsaudit.simulation.tally import Tally
 
 _SUM_ROUNDING = 1e-12  # sums of winnings are sums of floats
@@ -71,5 +71,5 @@ def _has_same_counts(before: Tally, after: Tally) -> bool:
     )
 
 
-def _name(test: Tested) -> str:
+def _name(test: TestedRecord) -> str:
     return f"the {test.test} test of {test.name}"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from oddsaudit.history.records import Change, Exact, Results, Run
+from oddsaudit.history.records import Change, ExactRecord, Results, Run
 from oddsaudit.history.results import exact_key
 
 # Floats differ by more than their residual when a library adds them up in another order.
@@ -44,21 +44,21 @@ def changed_conditions(before: Run, after: Run) -> list[Change]:
 
 
 def moved_quantities(
-    before: Iterable[Exact], after: Iterable[Exact]
+    before: Iterable[ExactRecord], after: Iterable[ExactRecord]
 ) -> set[tuple[str, str, int | None]]:
     """Each case, metric and seat with an exact value that both have, and that differs."""
     now = {exact_key(value): value for value in after}
     return {old.quantity for old in before if has_moved(old, now.get(exact_key(old), old))}
 
 
-def has_moved(before: Exact, after: Exact) -> bool:
+def has_moved(before: ExactRecord, after: ExactRecord) -> bool:
     if before.fraction and after.fraction:
         return before.fraction != after.fraction
     slack = before.error + after.error + _ROUNDING * max(1, abs(before.value))
     return abs(after.value - before.value) > slack
 
 
-def _exact_change(before: Exact, after: Exact) -> Change:
+def _exact_change(before: ExactRecord, after: ExactRecord) -> Change:
     part = after.part if after.part.isalpha() else f"chance {after.part}"
     old, new = f"{before.value:.12g}", f"{after.value:.12g}"
     return Change(

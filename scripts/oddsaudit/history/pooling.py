@@ -16,7 +16,7 @@ import pandas as pd
 
 from oddsaudit.agreement.family import NOT_REJECTED, SHAPE_TESTS
 from oddsaudit.history.drift import moved_quantities
-from oddsaudit.history.records import PooledAlarm, Results, Run, Tested
+from oddsaudit.history.records import PooledAlarm, Results, Run, TestedRecord
 from oddsaudit.history.results import with_case
 from oddsaudit.model.rows import KeyRow, TestRow
 from oddsaudit.model.tables import make_table
@@ -150,7 +150,7 @@ def gather_pools(
         name: Pool(name, row, name in alarmed)
         for row in tests
         if row["test"] not in BATCH_TESTS
-        for name in [_name(Tested.model_validate(with_case(row)))]
+        for name in [_name(TestedRecord.model_validate(with_case(row)))]
     }
     for run, results in series:
         for name in pools.keys() & map(_name_of_alarm, run.closed_alarms):
@@ -179,7 +179,7 @@ def pooled_tables(pools: Sequence[Pool]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _name(test: Tested) -> PoolName:
+def _name(test: TestedRecord) -> PoolName:
     return PoolName(test.case, test.metric, test.seat, test.test in SHAPE_TESTS)
 
 

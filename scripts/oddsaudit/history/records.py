@@ -33,12 +33,12 @@ Count = Annotated[int, Field(ge=0, lt=2**63)]
 RunNumber = Annotated[int, Field(ge=1, le=_MOST_RUNS)]
 
 
-class Record(BaseModel):
+class StoredModel(BaseModel):
     # Unknown fields are passed over, so that adding one needs no new format.
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
 
 
-class Series(Record):
+class Series(StoredModel):
     format: int
     alpha: Annotated[Fraction, Field(gt=0, lt=1)]  # the levels of all runs add up to less
     last_run: Annotated[int, Field(ge=0, le=_MOST_RUNS)]  # stays used if its record is lost
@@ -66,7 +66,7 @@ class RunStatus(StrEnum):
         return self.is_alarm or self in quiet
 
 
-class Change(Record):
+class Change(StoredModel):
     kind: Literal["exact", "verdict", "config", "version"]
     what: str
     before: str
@@ -76,7 +76,7 @@ class Change(Record):
         return f"{self.what} changed from {self.before} to {self.after}"
 
 
-class Quantity(Record):
+class MetricRecord(StoredModel):
     case: str  # its identity, which does not depend on how the parameters were written
     metric: str
     seat: int | None = None
@@ -90,7 +90,7 @@ class Quantity(Record):
         return f"{self.case} {self.metric}" + (f" seat {self.seat}" if self.seat else "")
 
 
-class SecondLook(Quantity):
+class SecondLook(MetricRecord):
     """A test that the first look rejected."""
 
     test: str
@@ -107,7 +107,7 @@ class SecondLook(Quantity):
         )
 
 
-class PooledAlarm(Quantity):
+class PooledAlarm(MetricRecord):
     """A test whose pooled scores have left their boundary."""
 
     of_shape: bool  # a distribution has a pool for its mean and one for its shape
@@ -119,7 +119,7 @@ class PooledAlarm(Quantity):
         return f"{self.words} (since run {self.since})"
 
 
-class Run(Record):
+class Run(StoredModel):
     """Written before any game is played, and once more with the outcome."""
 
     run: RunNumber
@@ -173,14 +173,14 @@ class Run(Record):
         return [look for look in self.second_looks if look.verdict != RunStatus.DISAGREES]
 
 
-class Exact(Quantity):
+class ExactRecord(MetricRecord):
     part: str  # "mean", "variance", or a chance such as "= 3" or "<= 4"
     value: float
     fraction: str | None = None  # a hash, since a fraction can have thousands of digits
     error: float = 0  # how far the solver's residual lets a float be off
 
 
-class Tested(Quantity):
+class TestedRecord(MetricRecord):
     test: str
     trials: Annotated[int, Field(gt=0)]
     estimate: float
@@ -189,7 +189,7 @@ class Tested(Quantity):
     verdict: str
 
 
-class Judged(Quantity):
+class ClaimRecord(MetricRecord):
     file: str
     source: str
     level: int | None = None
@@ -198,22 +198,22 @@ class Judged(Quantity):
     verdict: str
 
 
-class Stated(Record):
+class StatementRecord(StoredModel):
     source: str
     name: str
     verdict: str
 
 
-class Results(Record):
+class Results(StoredModel):
     """The bulk of a run, kept apart so that listing a long series reads little."""
 
     simulators: dict[str, str]  # by game, a hash of the simulator's code
     kernels: dict[str, str] = {}  # by case, the kernel that played it and its version
     tallies: dict[str, dict[str, Any]]  # by case
-    exact: tuple[Exact, ...]
-    tests: tuple[Tested, ...]
-    claims: tuple[Judged, ...]
-    statements: tuple[Stated, ...]
+    exact: tuple[ExactRecord, ...]
+    tests: tuple[TestedRecord, ...]
+    claims: tuple[ClaimRecord, ...]
+    statements: tuple[StatementRecord, ...]
 
     @model_validator(mode="after")
     def _name_kernels(self) -> Self:

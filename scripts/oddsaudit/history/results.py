@@ -8,7 +8,13 @@ from typing import Any
 
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
-from oddsaudit.history.records import Exact, Judged, Results, Stated, Tested
+from oddsaudit.history.records import (
+    ClaimRecord,
+    ExactRecord,
+    Results,
+    StatementRecord,
+    TestedRecord,
+)
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import parse_case, part_name
 from oddsaudit.model.rows import AuditRow, KeyRow
@@ -33,13 +39,13 @@ def results_of(findings: Findings) -> Results:
         tallies={each.subject.case.identity: each.tally.to_json() for each in findings.evidence},
         # A claim's exact value gives way to the sweep's, which knows its residual.
         exact=tuple({exact_key(value): value for value in reversed(exact)}.values())[::-1],
-        tests=tuple(Tested.model_validate(with_case(row)) for row in findings.tests),
-        claims=tuple(Judged.model_validate(with_case(row)) for row in claims),
-        statements=tuple(map(Stated.model_validate, findings.statements())),
+        tests=tuple(TestedRecord.model_validate(with_case(row)) for row in findings.tests),
+        claims=tuple(ClaimRecord.model_validate(with_case(row)) for row in claims),
+        statements=tuple(map(StatementRecord.model_validate, findings.statements())),
     )
 
 
-def exact_key(value: Exact) -> tuple[str, str, int | None, str]:
+def exact_key(value: ExactRecord) -> tuple[str, str, int | None, str]:
     return value.case, value.metric, value.seat, value.part
 
 
@@ -53,14 +59,16 @@ def identity_of(game: str, params: str) -> str:
     return parse_case(game, params).identity
 
 
-def exact_values(case: Case, solution: Solution) -> Iterator[Exact]:
+def exact_values(case: Case, solution: Solution) -> Iterator[ExactRecord]:
     # A residual is an error for each step of play, so it can add up over a game's length.
     length = max([1.0, *(float(value.mean) for value in solution.values())])
     for key, value in solution.items():
         about = {"case": case.identity, **key._asdict()}
         for part, number in _parts(value):
             error = 0 if isinstance(number, Fraction) else (value.residual or 0) * length
-            yield Exact.model_validate(about | _number(number) | {"part": part, "error": error})
+            yield ExactRecord.model_validate(
+                about | _number(number) | {"part": part, "error": error}
+            )
 
 
 def _parts(value: Value) -> Iterator[tuple[str, Number]]:
@@ -73,12 +81,12 @@ def _parts(value: Value) -> Iterator[tuple[str, Number]]:
         yield f"<= {2**power}", math.fsum(chances[: 2**power + 1])
 
 
-def _audited(row: AuditRow, exact: float) -> Exact:
+def _audited(row: AuditRow, exact: float) -> ExactRecord:
     part = "mean" if row["level"] is None else f"= {row['level']}"
     if row["summary"]:
         part = row["summary"] if row["level"] is None else f"{row['summary']} {row['level']}"
     number = Fraction(row["fraction"]) if row["fraction"] else exact
-    return Exact.model_validate(with_case(row) | _number(number) | {"part": part})
+    return ExactRecord.model_validate(with_case(row) | _number(number) | {"part": part})
 
 
 def _number(number: Number) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from oddsaudit.base.errors import InputError, RunError
 from oddsaudit.base.files import drafted, write_atomically
 from oddsaudit.base.terminal import say
 from oddsaudit.base.wording import listed
-from oddsaudit.history.records import FORMAT, Record, Results, Run, RunStatus, Series
+from oddsaudit.history.records import FORMAT, Results, Run, RunStatus, Series, StoredModel
 from oddsaudit.workflow.locks import is_held, try_lock
 
 INPUTS = "inputs/"
@@ -185,7 +185,7 @@ class History:
         return self._run_file(number).with_suffix(".results.json.gz")
 
 
-def _readable(record: Record) -> str:
+def _readable(record: StoredModel) -> str:
     return json.dumps(record.model_dump(mode="json"), indent=2) + "\n"
 
 

@@ -24,7 +24,7 @@ from oddsaudit.theory.solving import solve
 KINDS = ("binomial", "z", "chi_square")
 
 
-class Sample(TypedDict):
+class CleanTest(TypedDict):
     planting: str
     test: str
     p: float
@@ -35,7 +35,7 @@ class CleanFamily(TypedDict):
     rejected: bool  # by the first look
     alarm: bool
     covered: bool
-    samples: list[Sample]
+    samples: list[CleanTest]
     of_batches: dict[str, list[float]]  # by test of independence, each case's p
 
 
@@ -53,7 +53,7 @@ def play_families(runs: range, seed: int) -> list[CleanFamily]:
     return families
 
 
-def examine(tests: Sequence[TestRow], samples: list[Sample]) -> CleanFamily:
+def examine(tests: Sequence[TestRow], samples: list[CleanTest]) -> CleanFamily:
     alarm = any(test["verdict"] == Agreement.DISAGREES for test in tests)
     ends = [(test["low"], test["exact"], test["high"]) for test in tests]
     return {
@@ -85,7 +85,7 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
 
 def _samples(
     family: Sequence[Evidence], names: Mapping[Subject, str], run: int, rng: np.random.Generator
-) -> Iterator[Sample]:
+) -> Iterator[CleanTest]:
     """One test of each kind from each case, since tests of the same games are not independent.
 
     The metrics take turns from run to run, whatever their results. Each is tested again by itself,

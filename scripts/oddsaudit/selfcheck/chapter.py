@@ -11,7 +11,7 @@ from oddsaudit.report import style
 from oddsaudit.report.document import Answer, Chapter
 from oddsaudit.selfcheck import design
 from oddsaudit.selfcheck.detection import RungRow
-from oddsaudit.selfcheck.results import TEST_NAMES, Results, name_check, name_planting
+from oddsaudit.selfcheck.results import TEST_NAMES, SelfcheckResults, name_check, name_planting
 from oddsaudit.stats.batches import BATCH_TESTS
 from oddsaudit.stats.distributions import dkw_width
 from oddsaudit.stats.precision import DEFAULT_ALPHA
@@ -20,7 +20,7 @@ _COLUMNS = 4
 _QUESTION = "Would these tests notice a mistake?"
 
 
-def selfcheck_chapter(results: Results) -> Chapter:
+def selfcheck_chapter(results: SelfcheckResults) -> Chapter:
     family = design.default_family()
     last_rungs = {(row["planting"], row["bug"]): row for row in results.rungs}
     rungs = [{**row, "keenest": _keenest(row)} for row in last_rungs.values()]
@@ -41,7 +41,7 @@ def selfcheck_chapter(results: Results) -> Chapter:
     return Chapter("The checks, checked", "selfcheck/chapter.html.j2", context, [_answer(results)])
 
 
-def _answer(results: Results) -> Answer:
+def _answer(results: SelfcheckResults) -> Answer:
     if results.failures:
         detail = f"The self-check failed: {listed(results.failures, most=2)}."
         return Answer(_QUESTION, "Do not count on it.", detail, "bad")
@@ -62,7 +62,7 @@ def _keenest(row: RungRow) -> str | None:
 
 
 @style.drawing("selfcheck_uniformity")
-def _draw_uniformity(results: Results) -> Figure:
+def _draw_uniformity(results: SelfcheckResults) -> Figure:
     rows = math.ceil(len(results.samples) / _COLUMNS)
     figure = style.new_figure(0.35 + 1.05 * rows)
     grid = figure.subplots(rows, _COLUMNS, squeeze=False)

@@ -12,7 +12,7 @@ import pandas as pd
 from oddsaudit.agreement.independence import SHARE_OF_ALPHA
 from oddsaudit.model.naming import game_title
 from oddsaudit.model.tables import KEY_COLUMNS, make_table
-from oddsaudit.selfcheck.calibration import CleanFamily, Sample
+from oddsaudit.selfcheck.calibration import CleanFamily, CleanTest
 from oddsaudit.selfcheck.design import COVERAGE, plantings
 from oddsaudit.selfcheck.detection import RungRow
 from oddsaudit.stats.batches import BATCH_TESTS, REPEATS, SPREAD
@@ -52,7 +52,7 @@ _CHECK_NAMES = {
 
 
 @dataclass(frozen=True)
-class Results:
+class SelfcheckResults:
     size: str
     rungs: Sequence[RungRow]
     families: Sequence[CleanFamily]
@@ -67,7 +67,7 @@ class Results:
         return [row for row in self.bugs if row["alarms"] < row["repeats"]]
 
     @cached_property
-    def samples(self) -> dict[tuple[str, str], list[Sample]]:
+    def samples(self) -> dict[tuple[str, str], list[CleanTest]]:
         """By planting and kind of test. Those in one list are independent."""
         grouped = defaultdict(list)
         for family in self.families:

@@ -37,7 +37,7 @@ class UndefinedError(Exception):
     """The formula has no value at this point. That is a finding, and no bad input."""
 
 
-class _Part(NamedTuple):
+class _Compiled(NamedTuple):
     value: Callable[[_Names], Exact]
     steps: int  # apart from those of the terms of its sums
 
@@ -53,7 +53,7 @@ class _Machine:
         self._steps = 0
         self._times = 1  # how often the work being tried will have to be done
         self._point: _Names = {}  # the game's variables, and the definitions worked out so far
-        self._defined: dict[str, tuple[tuple[str, ...], _Part]] = {}
+        self._defined: dict[str, tuple[tuple[str, ...], _Compiled]] = {}
         for each in expression.definitions:
             self._defined[each.name] = each.arguments, self._part(each.tree, each.arguments)
         self._whole = self._part(expression.tree, ())
@@ -97,16 +97,18 @@ class _Machine:
         if bits > _BITS_IN_A_STEP:
             self._charge(int(bits / _BITS_IN_A_STEP) ** 2)
 
-    def _part(self, node: ast.expr, bound: tuple[str, ...]) -> _Part:
-        def apply(function: Callable[..., Any], *nodes: ast.expr) -> _Part:
+    def _part(self, node: ast.expr, bound: tuple[str, ...]) -> _Compiled:
+        def apply(function: Callable[..., Any], *nodes: ast.expr) -> _Compiled:
             return _applied(function, [self._part(each, bound) for each in nodes])
 
         match node:
             case ast.Constant():
                 number = _simplest(number_in(node))
-                return _Part(lambda _: number, 1)
+                return _Compiled(lambda _: number, 1)
             case ast.Name(name):
-                return _Part(operator.itemgetter(name), 1) if name in bound else self._name(name)
+                return (
+                    _Compiled(operator.itemgetter(name), 1) if name in bound else self._name(name)
+                )
             case ast.BinOp(left, ast.Pow(), right):
                 return apply(self._power, left, right)
             case ast.BinOp(left, sign, right):
@@ -125,7 +127,7 @@ class _Machine:
             case ast.Call(ast.Name(name), arguments) if name in self._defined:
                 slots, body = self._defined[name]
                 call = apply(lambda *x: body.value(dict(zip(slots, x, strict=True))), *arguments)
-                return _Part(call.value, call.steps + body.steps)
+                return _Compiled(call.value, call.steps + body.steps)
             case ast.Call(ast.Name(name), arguments):
                 own: dict[str, Callable[..., Any]] = {
                     "comb": self._comb,
@@ -134,7 +136,7 @@ class _Machine:
                 return apply((_FUNCTIONS | own)[name], *arguments)
         raise AssertionError(f"{ast.dump(node)} was not vetted")
 
-    def _name(self, name: str) -> _Part:
+    def _name(self, name: str) -> _Compiled:
         """A definition is worked out only if it is needed, since it may be undefined if not."""
 
         def value(_: _Names) -> Exact:
@@ -144,9 +146,9 @@ class _Machine:
                 self._point[name] = body.value({})
             return self._point[name]
 
-        return _Part(value, 1)
+        return _Compiled(value, 1)
 
-    def _sum(self, node: ast.Call, bound: tuple[str, ...]) -> _Part:
+    def _sum(self, node: ast.Call, bound: tuple[str, ...]) -> _Compiled:
         parts = sum_in(node)
         assert parts is not None
         tree, index, ends, conditions = parts
@@ -166,7 +168,7 @@ class _Machine:
                 total = add(total, each)
             return total
 
-        return _Part(value, 1 + sum(end.steps for end in limits))
+        return _Compiled(value, 1 + sum(end.steps for end in limits))
 
     def _checked(self, operation: Callable[[Any, Any], Exact]) -> Callable[[Exact, Exact], Exact]:
         def checked(left: Exact, right: Exact) -> Exact:
@@ -201,27 +203,27 @@ class _Machine:
         return math.factorial(n)
 
 
-def _applied(function: Callable[..., Any], parts: Sequence[_Part]) -> _Part:
+def _applied(function: Callable[..., Any], parts: Sequence[_Compiled]) -> _Compiled:
     steps, values = 1 + sum(part.steps for part in parts), [part.value for part in parts]
     if len(values) == 2:  # most nodes, so worth a quicker way
         left, right = values
-        return _Part(lambda names: function(left(names), right(names)), steps)
-    return _Part(lambda names: function(*[value(names) for value in values]), steps)
+        return _Compiled(lambda names: function(left(names), right(names)), steps)
+    return _Compiled(lambda names: function(*[value(names) for value in values]), steps)
 
 
-def _chosen(test: _Part, then: _Part, otherwise: _Part) -> _Part:
+def _chosen(test: _Compiled, then: _Compiled, otherwise: _Compiled) -> _Compiled:
     steps = 1 + test.steps + max(then.steps, otherwise.steps)
-    return _Part(lambda names: (then if test.value(names) else otherwise).value(names), steps)
+    return _Compiled(lambda names: (then if test.value(names) else otherwise).value(names), steps)
 
 
-def _connected(is_or: bool, parts: Sequence[_Part]) -> _Part:
+def _connected(is_or: bool, parts: Sequence[_Compiled]) -> _Compiled:
     def value(names: _Names) -> Exact:
         for part in parts:
             if bool(result := part.value(names)) == is_or:
                 break
         return result
 
-    return _Part(value, sum(part.steps for part in parts))
+    return _Compiled(value, sum(part.steps for part in parts))
 
 
 def _divide(left: Exact, right: Exact) -> Exact:

@@ -24,7 +24,7 @@ _MOST_MINUTES = 30  # of estimated work for the solver
 _LONGEST_FRACTION = 10**1000
 
 
-class Comparison(NamedTuple):
+class PointCheck(NamedTuple):
     point: Point
     given: Exact | str  # the formula's value, or why it has none
     exact: Number
@@ -47,12 +47,12 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedFormula:
     formula: Formula
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[PointCheck]
 
     @cached_property
-    def failures(self) -> list[Comparison]:
+    def failures(self) -> list[PointCheck]:
         return [each for each in self.comparisons if not each.holds]
 
     def table(self) -> pd.DataFrame:
@@ -75,13 +75,15 @@ class Checked:
         return make_table(rows, COLUMNS)
 
 
-def check_formulas(formulas: Sequence[Formula], progress: Progress = silently) -> list[Checked]:
+def check_formulas(
+    formulas: Sequence[Formula], progress: Progress = silently
+) -> list[CheckedFormula]:
     """Each case is solved once. Raises InputError, before it solves any, for what is too costly."""
     values = [values_of(formula) for formula in formulas]
     wanted = _wanted(formulas)
     solutions = {case: solve(case, wanted[case]) for case in progress(list(wanted), "Solving")}
     return [
-        Checked(
+        CheckedFormula(
             formula,
             [
                 _compare(point, value, solutions[point.case][point.key])
@@ -131,10 +133,10 @@ def _wanted(formulas: Sequence[Formula]) -> dict[Case, Wanted]:
     return {case: Wanted(frozenset(m), spread=False, laws=False) for case, m in metrics.items()}
 
 
-def _compare(point: Point, given: Exact | str, value: Value) -> Comparison:
+def _compare(point: Point, given: Exact | str, value: Value) -> PointCheck:
     if not isinstance(value.mean, float):
-        return Comparison(point, given, value.mean, Fraction(0))
+        return PointCheck(point, given, value.mean, Fraction(0))
     size = max(Fraction(1), abs(Fraction(value.mean)))
-    return Comparison(
+    return PointCheck(
         point, given, value.mean, (FLOAT_TOLERANCE + Fraction(value.residual or 0)) * size
     )

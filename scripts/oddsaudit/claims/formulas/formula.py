@@ -73,7 +73,7 @@ class Formula:
         return parameters_of(self.game).words_for(self.coordinates(point)) or USUAL_RULES
 
 
-class Entry(BaseModel):
+class FormulaEntry(BaseModel):
     """One item of a config's `formulas`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
@@ -87,13 +87,13 @@ class Entry(BaseModel):
 
 
 def formula_from(given: object) -> Formula:
-    """From an `Entry` as YAML gives it. Raises InputError."""
+    """From an `FormulaEntry` as YAML gives it. Raises InputError."""
     if not isinstance(given, dict):
         raise InputError("must have the keys game, metric, formula and params")
     try:
-        entry = Entry.model_validate(given)
+        entry = FormulaEntry.model_validate(given)
     except ValidationError as error:
-        raise InputError(*explain(error, Entry, "key")) from None
+        raise InputError(*explain(error, FormulaEntry, "key")) from None
     text = f"{entry.where.strip().rstrip(';')}; {entry.formula}" if entry.where else entry.formula
     params = {name: _as_values(values) for name, values in entry.params.items()}
     return make_formula(entry.game, entry.metric, text, params, entry.title)

@@ -7,7 +7,7 @@ from itertools import chain
 from pydantic import BaseModel
 
 from oddsaudit.base.wording import counted
-from oddsaudit.claims.formulas.checking import FLOAT_TOLERANCE, Checked, as_fraction
+from oddsaudit.claims.formulas.checking import FLOAT_TOLERANCE, CheckedFormula, as_fraction
 from oddsaudit.claims.formulas.lines import typeset_lines
 from oddsaudit.claims.formulas.patterns import patterns
 from oddsaudit.claims.statements import OWN_SOURCE, Statement
@@ -41,7 +41,7 @@ class Outcome(BaseModel):
         return " ".join([self.finding, *self.remarks])
 
 
-def outcome_of(checked: Checked) -> Outcome:
+def outcome_of(checked: CheckedFormula) -> Outcome:
     formula = checked.formula
     return Outcome(
         game=formula.game,
@@ -65,7 +65,7 @@ def outcome_of(checked: Checked) -> Outcome:
     )
 
 
-def statement_of(checks: list[Checked], source: str, name: str, words: str) -> Statement:
+def statement_of(checks: list[CheckedFormula], source: str, name: str, words: str) -> Statement:
     """One row of statements.csv, for formulas over the same range."""
     failures = dict.fromkeys(
         check.formula.label(each.point) for check in checks for each in check.failures
@@ -74,7 +74,7 @@ def statement_of(checks: list[Checked], source: str, name: str, words: str) -> S
     return Statement(source, name, words, checks[0].formula.range_in_words, list(failures), detail)
 
 
-def own_statements(checks: list[Checked]) -> list[tuple[str, Statement]]:
+def own_statements(checks: list[CheckedFormula]) -> list[tuple[str, Statement]]:
     """A config's formulas for statements.csv, each with its game."""
     return [
         (f.game, statement_of([check], OWN_SOURCE, f"formula_{n}", f"{f.metric} = {f.text}"))
@@ -83,7 +83,7 @@ def own_statements(checks: list[Checked]) -> list[tuple[str, Statement]]:
     ]
 
 
-def _finding(checked: Checked) -> str:
+def _finding(checked: CheckedFormula) -> str:
     count, scope = len(checked.comparisons), checked.formula.range_in_words
     if checked.failures:
         return f"For {scope}, it fails at {len(checked.failures):,} of {counted(count, 'value')}."
@@ -94,7 +94,7 @@ def _finding(checked: Checked) -> str:
     return f"It holds for {scope}: {values} exactly, in fractions."
 
 
-def _largest_error(checked: Checked) -> list[str]:
+def _largest_error(checked: CheckedFormula) -> list[str]:
     errors = [(each.error, each) for each in checked.failures if each.error is not None]
     if not errors:
         return []

@@ -8,20 +8,20 @@ from fractions import Fraction
 
 from oddsaudit.base.wording import listed
 from oddsaudit.claims.formulas.arithmetic import Exact
-from oddsaudit.claims.formulas.checking import Checked, Comparison, as_fraction
+from oddsaudit.claims.formulas.checking import CheckedFormula, PointCheck, as_fraction
 
 _LEAST_POINTS = 4  # fewer fit some pattern by chance
 _FEW = 3
 
 
-def patterns(checked: Checked) -> list[str]:
+def patterns(checked: CheckedFormula) -> list[str]:
     if not checked.failures:
         return []
     found = (next(_where_it_holds(checked), ""), next(_what_it_gives(checked), ""))
     return [pattern for pattern in found if pattern]
 
 
-def _where_it_holds(checked: Checked) -> Iterator[str]:
+def _where_it_holds(checked: CheckedFormula) -> Iterator[str]:
     comparisons = checked.comparisons
     if len(checked.failures) == len(comparisons):
         return
@@ -59,7 +59,7 @@ def _told_by(name: str, good: list[str], bad: list[str]) -> Iterator[str]:
         yield f"It fails for {name} = {listed(bad)} only."
 
 
-def _what_it_gives(checked: Checked) -> Iterator[str]:
+def _what_it_gives(checked: CheckedFormula) -> Iterator[str]:
     defined = [
         (each, each.given) for each in checked.comparisons if not isinstance(each.given, str)
     ]
@@ -81,7 +81,7 @@ def _what_it_gives(checked: Checked) -> Iterator[str]:
     yield from _shifts(checked, [each for each, _ in defined])
 
 
-def _shifts(checked: Checked, defined: Sequence[Comparison]) -> Iterator[str]:
+def _shifts(checked: CheckedFormula, defined: Sequence[PointCheck]) -> Iterator[str]:
     """It may count from 0 where the game counts from 1, or the reverse."""
     locate = checked.formula.coordinates
     by_place = {tuple(locate(each.point).items()): each for each in checked.comparisons}

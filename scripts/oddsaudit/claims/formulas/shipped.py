@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from oddsaudit.claims.formulas.checking import Checked, check_formulas
+from oddsaudit.claims.formulas.checking import CheckedFormula, check_formulas
 from oddsaudit.claims.formulas.formula import Formula, formula_from
 from oddsaudit.claims.formulas.lines import typeset_lines
 from oddsaudit.claims.formulas.outcome import statement_of
@@ -40,11 +40,11 @@ def shipped_latex(name: str) -> list[str]:
 
 
 @cache
-def _checked(file: str, game: str) -> dict[str, list[Checked]]:
+def _checked(file: str, game: str) -> dict[str, list[CheckedFormula]]:
     """Together, so that a case that several of them share is solved once."""
     names = [name for name, about in _shipped().items() if about["file"] == file]
     named = [(name, f) for name in names for f in shipped_formulas(name) if f.game == game]
-    checks: dict[str, list[Checked]] = {}
+    checks: dict[str, list[CheckedFormula]] = {}
     for (name, _), check in zip(named, check_formulas([f for _, f in named]), strict=True):
         checks.setdefault(name, []).append(check)
     return checks

@@ -18,7 +18,7 @@ from benchmarks.suite import FOLDER, RIGHT, Simulator
 from oddsaudit.checking import judging
 from oddsaudit.checking.simulators import check_file
 from oddsaudit.model.registry import split_assignments
-from oddsaudit.reading.logs.reader import make_reading
+from oddsaudit.reading.logs.reader import make_log_options
 
 _LOGS_BY_GAMES = {50: 120, 100: 120, 300: 100, 1000: 100, 3000: 40, 10_000: 16, 100_000: 4}
 _DIGITS = "%.1f", "%.2f", "%.2g", "%.3g", "%.4g"
@@ -81,7 +81,7 @@ def count_blamed(style: str, logs_by_games: dict[int, int]) -> tuple[int, int]:
         played = pd.DataFrame(_games_of(simulator.file)("none", games, seed, **simulator.options))
         rules = split_assignments(simulator.rules.split())
         with _no_diagnosis():
-            reading = make_reading(Path(simulator.file).stem, rules, {})
+            reading = make_log_options(Path(simulator.file).stem, rules, {})
             (checked,) = check_file(io.StringIO(write(played, number)), reading)
         blamed += checked.disagrees
     return blamed, len(sizes)
@@ -121,7 +121,9 @@ def count_passed(aspect: str, margins_off: float, logs: int) -> int:
         margin, games = _MARGINS_AND_GAMES[number % len(_MARGINS_AND_GAMES)]
         log = pd.DataFrame(DEPARTURES[aspect](margins_off * margin, games, rng))
         with _no_diagnosis():
-            (checked,) = check_file(log, make_reading("dreidel", {"players": 2}, {}, margin=margin))
+            (checked,) = check_file(
+                log, make_log_options("dreidel", {"players": 2}, {}, margin=margin)
+            )
         passed += checked.verdict == "agrees"
     return passed
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from oddsaudit.checking.judging import judge_log
-from oddsaudit.checking.result import Checked
+from oddsaudit.checking.result import CheckResult
 from oddsaudit.model.registry import split_assignments
 from oddsaudit.reading.logs.objects import read_results
 from oddsaudit.reading.logs.program import output_of
-from oddsaudit.reading.logs.reader import make_reading, read_log
+from oddsaudit.reading.logs.reader import make_log_options, read_log
 from oddsaudit.reading.logs.sources import read_chunks
 
 FOLDER = Path(__file__).parents[1] / "tests" / "data" / "simulators"
@@ -43,11 +43,11 @@ class Simulator:
         variables = f"-v mistake={self.mistake} -v games={games} -v seed={seed}"
         return f"awk {variables} -f {shlex.quote(str(FOLDER / self.file))}"
 
-    def check(self, seed: int, games: int | None = None) -> Checked:
+    def check(self, seed: int, games: int | None = None) -> CheckResult:
         """As a file is checked: with one look."""
         games = games or self.games
         game = self.game or Path(self.file).stem
-        reading = make_reading(game, split_assignments(self.rules.split()), {})
+        reading = make_log_options(game, split_assignments(self.rules.split()), {})
         if not self.file.endswith(".py"):
             chunks = output_of(self.command(games, seed), _HOUR)
             (records,) = read_chunks(chunks, self.file, reading.meanings.knows)

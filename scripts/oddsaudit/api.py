@@ -127,9 +127,9 @@ def check(
     """
     from oddsaudit.checking import marking, result, simulators  # slow to import
     from oddsaudit.checking.submissions import submissions_in
-    from oddsaudit.reading.logs.reader import make_reading
+    from oddsaudit.reading.logs.reader import make_log_options
 
-    reading = make_reading(
+    reading = make_log_options(
         game, params, columns or {}, seats_from, _either(pattern, patterns), seats, margin
     )
     if callable(source):

@@ -6,7 +6,7 @@ from oddsaudit.checking.testing import Examination
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_identity
 from oddsaudit.reading.logs.outcomes import CaseLog, GameLog, Outcomes
-from oddsaudit.reading.logs.values import Form, Values
+from oddsaudit.reading.logs.values import OutcomeForm, Values
 from oddsaudit.stats.samples import Sample
 
 DUEL = "dreidel players=2"  # seat 1 takes the pot in 4 of 7 games; the spins are geometric
@@ -22,11 +22,11 @@ def case_log(case, **columns):
     log = CaseLog(parse_identity(case))
     for header in columns:
         key = key_of(header)
-        log.columns[key] = Outcomes(header, Form.of(log.case.metrics[key.metric], key))
+        log.columns[key] = Outcomes(header, OutcomeForm.of(log.case.metrics[key.metric], key))
     for metric in log.case.metrics.values():
         has_all_seats = metric.per_seat and log.columns.keys() >= set(log.case.keys_of(metric))
         if has_all_seats and log.case.params.seat_total(metric):
-            log.totals[metric.name] = Outcomes(metric.name, Form.AMOUNT)
+            log.totals[metric.name] = Outcomes(metric.name, OutcomeForm.AMOUNT)
     values = {key_of(header): Values.of(column) for header, column in columns.items()}
     log.add(values, 2 + np.arange(len(next(iter(columns.values())))))
     return log

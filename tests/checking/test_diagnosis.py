@@ -12,7 +12,7 @@ from oddsaudit.agreement.bugs import Bug
 from oddsaudit.base.errors import InputError
 from oddsaudit.checking import diagnosis, testing
 from oddsaudit.checking.diagnosis import Suspect, diagnose
-from oddsaudit.checking.estimating import Estimate
+from oddsaudit.checking.estimating import FittedParameters
 from oddsaudit.checking.result import Diagnosis
 from oddsaudit.checking.rewriting import rewritings
 from oddsaudit.checking.testing import Aspect
@@ -276,7 +276,10 @@ def test_a_known_mistake_comes_before_the_rewriting_that_it_amounts_to(world, mo
 def test_each_fitted_value_must_pay_its_cost(world, monkeypatch, supports, names):
     fits = {"ante": ["ante"], "penalty": ["penalty"], "top": ["gimel", "hay", "shin"]}
     offered = [
-        (Estimate(each, np.full(len(each), 2.0), np.eye(len(each))), Diagnosis(name, "", ""))
+        (
+            FittedParameters(each, np.full(len(each), 2.0), np.eye(len(each))),
+            Diagnosis(name, "", ""),
+        )
         for name, each in fits.items()
     ]
     support = dict(zip(("ante", "penalty", "gimel"), supports, strict=True))

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from oddsaudit.checking import estimating
-from oddsaudit.checking.estimating import Estimate, LoggedMoments, estimate, explanations
+from oddsaudit.checking.estimating import FittedParameters, LoggedMoments, estimate, explanations
 from tests.checking.making import DUEL, Played, case_log, geometric, shuffled
 
 FAIR = dict.fromkeys(("nun", "gimel", "hay", "shin"), 1.0)
@@ -80,7 +80,7 @@ def test_lengths_alone_tell_the_chance_of_gimel_and_of_no_other_face(by_formula)
 
 
 def test_faces_that_the_columns_cannot_tell_apart_are_not_named(by_formula, monkeypatch):
-    noise = Estimate(["gimel", "hay", "shin"], np.array([1, 0.05, 0.95]), np.eye(3) / 1000)
+    noise = FittedParameters(["gimel", "hay", "shin"], np.array([1, 0.05, 0.95]), np.eye(3) / 1000)
     monkeypatch.setattr(estimating, "estimate", lambda _, start: "hay" in start and noise)
     ((_, top),) = explanations([case_log(DUEL, spins=shuffled(geometric(2000, 1 / 3)))])
     assert "gimel has about 33" in top.description
@@ -105,7 +105,9 @@ def test_whole_numbers_zeros_and_what_differs_by_case_are_not_fitted(monkeypatch
 
 
 def test_a_face_has_the_interval_of_the_delta_method():
-    found = Estimate(["gimel", "hay", "shin"], np.array([2.0, 1, 1]), np.diag([0.01, 0.04, 0.04]))
+    found = FittedParameters(
+        ["gimel", "hay", "shin"], np.array([2.0, 1, 1]), np.diag([0.01, 0.04, 0.04])
+    )
     # Gimel has 2/5, with the slopes 0.24, −0.08 and −0.08.
     reach = stats.norm.isf(0.0005 / 4) * (0.24**2 * 0.01 + 2 * 0.08**2 * 0.04) ** 0.5
     assert reach == approx(0.1208, abs=1e-4)
@@ -117,7 +119,7 @@ def test_a_face_has_the_interval_of_the_delta_method():
 
 
 def test_the_interval_of_a_face_ends_at_zero():
-    found = Estimate(["shin"], np.array([0.03]), np.array([[1.0]]))
+    found = FittedParameters(["shin"], np.array([0.03]), np.array([[1.0]]))
     (top,) = estimating._of_top(found, FAIR)
     assert top.description.endswith("and shin has about 1.0% (0.0% to 4.6%)")
 
@@ -133,7 +135,7 @@ def test_the_interval_of_a_face_ends_at_zero():
     ],
 )
 def test_the_simplest_fraction_near_a_value_is_tried_first(value, sd, simplest):
-    found = Estimate(["ante"], np.array([value]), np.array([[sd**2]]))
+    found = FittedParameters(["ante"], np.array([value]), np.array([[sd**2]]))
     assert found.candidates() == [{"ante": simplest}, {"ante": str(value)}]
 
 
@@ -153,14 +155,18 @@ def test_the_noise_of_the_moments_is_their_correlation_with_ours_added(by_formul
 
 
 def test_a_whole_number_is_tried_before_any_fraction():
-    found = Estimate(["penalty"], np.array([2.3]), np.array([[0.1**2]]))  # from 1.79 to 2.95
+    found = FittedParameters(
+        ["penalty"], np.array([2.3]), np.array([[0.1**2]])
+    )  # from 1.79 to 2.95
     assert found.candidates()[0] == {"penalty": "2"}
 
 
 def test_an_interval_has_two_digits_of_its_width_and_a_chance_stays_within_100_percent():
-    narrow = Estimate(["penalty"], np.array([20.0]), np.array([[0.001**2]]))  # 3.29 × 0.02 each way
+    narrow = FittedParameters(
+        ["penalty"], np.array([20.0]), np.array([[0.001**2]])
+    )  # 3.29 × 0.02 each way
     (fitted,) = estimating._of_parameter(narrow, 1)
     assert "about 20.00 (19.93 to 20.07)" in fitted.description
-    lopsided = Estimate(["gimel"], np.array([97.0]), np.array([[1.0]]))  # 97% ± 3.66 × 2.91
+    lopsided = FittedParameters(["gimel"], np.array([97.0]), np.array([[1.0]]))  # 97% ± 3.66 × 2.91
     (top,) = estimating._of_top(lopsided, FAIR)
     assert "gimel has about 97% (86% to 100%)" in top.description

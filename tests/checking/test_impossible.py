@@ -2,7 +2,7 @@
 
 import pytest
 
-from oddsaudit.checking.impossible import rules_for
+from oddsaudit.checking.impossible import exclusions_for
 from oddsaudit.model.game import Key
 from oddsaudit.stats.samples import Sample
 from oddsaudit.theory.values import Law, Value
@@ -12,7 +12,7 @@ MAY_ALL_LEAVE = "dreidel_ruin players=2 coins=2 ante_every=spin"
 
 
 def rule_for(case, solution, **columns):
-    [rule] = rules_for(case_log(case, **columns), solution)
+    [rule] = exclusions_for(case_log(case, **columns), solution)
     return rule
 
 
@@ -89,6 +89,6 @@ def test_a_total_has_room_of_a_hundred_thousandth_beside_its_digits():
 
 def test_exactly_one_of_the_seats_columns_says_yes():
     log = case_log(DUEL, takes_pot_1=[1, 0, 1, 0], takes_pot_2=[0, 1, 1, 0])
-    [rule] = (each for each in rules_for(log, {}) if each.is_total)
+    [rule] = (each for each in exclusions_for(log, {}) if each.is_total)
     words = "the columns of takes_pot add up to 2, not 1 (2 such games)"
     assert rule.first_breach() == (4, words)

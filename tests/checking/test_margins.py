@@ -10,7 +10,7 @@ from scipy import stats
 from oddsaudit.checking import judging
 from oddsaudit.checking.judging import judge_log
 from oddsaudit.checking.margins import Nearness
-from oddsaudit.checking.result import Checked
+from oddsaudit.checking.result import CheckResult
 from oddsaudit.checking.testing import Examination
 from oddsaudit.model.game import Key
 from oddsaudit.theory.values import Value
@@ -150,7 +150,7 @@ def test_no_margin_is_named_that_the_option_would_refuse(high, margin):
 
 def test_a_cleared_test_shows_what_its_second_look_does():
     test = row("binomial", 0.7, 0.9, 0.5, second_low=0.47, second_high=0.52, verdict="agrees")
-    assert Checked("a", 1, [test]).within == 0.03
+    assert CheckResult("a", 1, [test]).within == 0.03
 
 
 @pytest.mark.parametrize("solution", [{Key("winnings", 1): Value(1)}, {}])

@@ -9,9 +9,9 @@ import pytest
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.checking import marking
-from oddsaudit.checking.result import Checked, in_all
+from oddsaudit.checking.result import CheckResult, in_all
 from oddsaudit.checking.submissions import submissions_in
-from oddsaudit.reading.logs.reader import make_reading
+from oddsaudit.reading.logs.reader import make_log_options
 
 LOG = "spins\n3\n1\n"
 # Of two players the first takes the pot in 4 of 7 games, and a game has 4 spins on average.
@@ -21,7 +21,7 @@ SHARES = "seat,takes_pot\n1,{}\n2,{}\n"
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_no_judge(tmp_path, monkeypatch):
     def judge(log, margin):
-        return Checked(log.name, log.games, remarks=log.remarks, margin=margin)
+        return CheckResult(log.name, log.games, remarks=log.remarks, margin=margin)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(marking, "judge_log", judge)
@@ -35,7 +35,7 @@ def save(files):
 
 def mark(files, trials=None, columns=None, **options):
     save(files)
-    reading = make_reading("dreidel", {"players": 2}, columns or {}, **options)
+    reading = make_log_options("dreidel", {"players": 2}, columns or {}, **options)
     return marking.mark(submissions_in(list(files)), reading, trials)
 
 
@@ -76,7 +76,7 @@ def test_programs_links_pipes_and_empty_folders_are_listed_and_not_opened():
     Path("hw/c").symlink_to("..")
     os.mkfifo("hw/d")
     Path("hw/e").mkdir()
-    found = marking.mark(submissions_in(["hw"]), make_reading("dreidel", {}, {}))
+    found = marking.mark(submissions_in(["hw"]), make_log_options("dreidel", {}, {}))
     link = "a link or a pipe in a folder is not opened; to check it, name it itself"
     assert [each.problems for each in found] == [
         ["a.PY: this is a program, and was not run; hand in what it prints, or run it with --run"],
@@ -200,5 +200,7 @@ def test_a_sheet_that_cannot_be_read_does_not_stop_the_others():
         for cell in "spins", *cells:
             sheet.append([cell])
     book.save("a.xlsx")
-    found = marking.mark(submissions_in(["a.xlsx"]), make_reading("dreidel", {"players": 2}, {}))
+    found = marking.mark(
+        submissions_in(["a.xlsx"]), make_log_options("dreidel", {"players": 2}, {})
+    )
     assert [(each.games, bool(each.problems)) for each in found] == [(3, False), (0, True)]

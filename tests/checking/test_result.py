@@ -7,7 +7,7 @@ import pytest
 
 from oddsaudit.agreement.family import COLUMNS
 from oddsaudit.checking import result
-from oddsaudit.checking.result import Bars, Checked, Diagnosis
+from oddsaudit.checking.result import Bars, CheckResult, Diagnosis
 
 CAP, SEED = Diagnosis("cap", "Games are cut", "A loop"), Diagnosis("seed", "Reseeded", "srand")
 
@@ -18,7 +18,7 @@ def row(verdict, needed=None, params="players=2", trials=1000):
 
 
 def checked(*verdicts, **more):
-    return Checked("a.csv", 1000, [row(verdict) for verdict in verdicts], **more)
+    return CheckResult("a.csv", 1000, [row(verdict) for verdict in verdicts], **more)
 
 
 @pytest.mark.parametrize(
@@ -60,13 +60,13 @@ def test_the_missing_games_are_those_of_each_cases_neediest_test():
         row("inconclusive", 900, "players=3", 500),
         row("agrees", None, "players=4", 0),
     ]
-    log = Checked("a.csv", 1500, tests)
+    log = CheckResult("a.csv", 1500, tests)
     assert log.games_missing == 12_345 + 400
     assert log.finding == "Nothing disagrees in 5 tests. About 13,000 more games would settle them."
 
 
 def test_the_games_asked_for_are_never_too_few():
-    log = Checked("a.csv", 1000, [row("inconclusive", 1000 + 10_400)])
+    log = CheckResult("a.csv", 1000, [row("inconclusive", 1000 + 10_400)])
     assert "About 11,000 more games" in log.finding
 
 
@@ -82,13 +82,16 @@ def test_the_short_form_has_the_first_cause_and_every_gap():
 def test_a_result_survives_json():
     bars = Bars("2 players", "Spins", [1.0], [], [1.0], [0.25], 5, True)
     log = checked("agrees", diagnoses=[CAP], bars=[bars], remarks=["a note"])
-    restored = Checked.restored(json.loads(json.dumps(asdict(log))))
+    restored = CheckResult.restored(json.loads(json.dumps(asdict(log))))
     assert restored == log
     assert (restored.diagnoses[0].look_for, restored.bars[0].games) == ("A loop", 5)
 
 
 def test_the_tables_name_each_rows_log():
-    logs = [checked("agrees", "disagrees", diagnoses=[CAP]), Checked("b.csv", problems=["empty"])]
+    logs = [
+        checked("agrees", "disagrees", diagnoses=[CAP]),
+        CheckResult("b.csv", problems=["empty"]),
+    ]
     tests = result.tests_table(logs)
     assert list(tests) == [*COLUMNS, "source"]
     assert tests[["source", "verdict"]].to_numpy().tolist() == [

@@ -7,11 +7,11 @@ import pytest
 
 from oddsaudit.base.errors import InputError
 from oddsaudit.checking import simulators
-from oddsaudit.checking.result import Checked
+from oddsaudit.checking.result import CheckResult
 from oddsaudit.checking.simulators import check_file, check_function, check_program
-from oddsaudit.reading.logs.reader import make_reading
+from oddsaudit.reading.logs.reader import make_log_options
 
-READING = make_reading("dreidel", {"players": 2}, {})
+READING = make_log_options("dreidel", {"players": 2}, {})
 
 
 class Judge:
@@ -23,7 +23,7 @@ class Judge:
     def __call__(self, log, replay=None, alpha=0.01, margin=None):
         self.first, self.alpha, self.margin = log, alpha, margin
         self.second = replay(log) if self.looks_again else None
-        return Checked(log.name, log.games, remarks=log.remarks)
+        return CheckResult(log.name, log.games, remarks=log.remarks)
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_file_is_judged_under_its_given_name_and_level(judge, tmp_path):
 
 def test_files_and_functions_are_judged_with_the_users_margin(judge, tmp_path):
     (tmp_path / "games.csv").write_text("spins\n3\n")
-    check_file(tmp_path / "games.csv", make_reading("dreidel", {"players": 2}, {}, margin="2%"))
+    check_file(tmp_path / "games.csv", make_log_options("dreidel", {"players": 2}, {}, margin="2%"))
     assert judge.margin == 0.02
     check_function(lambda: {"spins": 3}, replace(READING, margin=0.03), 1, 1)
     assert judge.margin == 0.03
@@ -157,7 +157,7 @@ def test_sentences_are_read_by_a_pattern_which_is_advised_if_there_is_none(
     text = b"The game took 3 spins\nThe game took 5 spins\n"
     (tmp_path / "games.txt").write_bytes(text)
     monkeypatch.setattr(simulators, "output_of", lambda *_: (chunk for chunk in [text]))
-    reading = make_reading("dreidel", {"players": 2}, {}, patterns="took {spins} spins")
+    reading = make_log_options("dreidel", {"players": 2}, {}, patterns="took {spins} spins")
     assert check_file(tmp_path / "games.txt", reading)[0].games == 2
     assert check_program("", reading, None, 1, None).games == 2
     with pytest.raises(InputError, match=r"^program.* --pattern .*took \{spins\}"):

@@ -14,7 +14,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.cli.arguments import meanings_of
 from oddsaudit.config.logs import log_entries
 from oddsaudit.reading.logs.objects import read_results
-from oddsaudit.reading.logs.reader import make_reading, read_log
+from oddsaudit.reading.logs.reader import make_log_options, read_log
 from oddsaudit.reading.logs.sources import open_logs
 from tests.cli import typing_in
 from tests.reading.test_logs import counts
@@ -25,7 +25,7 @@ SENTENCE = "{winner} wins after {spins} spins"
 
 
 def read(source, players=2, columns=None, game="dreidel", **options):
-    reading = make_reading(game, {"players": players}, columns or {}, **options)
+    reading = make_log_options(game, {"players": players}, columns or {}, **options)
     source = io.StringIO(source) if isinstance(source, str) else source
     logs = open_logs(source, reading.meanings.knows, "log", reading.patterns)
     (log,) = [read_log(records, reading) for records in logs]
@@ -226,7 +226,7 @@ def test_the_sample_with_big_seeds_is_read_without_them():
 
 def test_a_result_may_hold_any_object_beside_the_game():
     results = [{"spins": 3, "out": {1}, "id": 10**5000, "deck": object(), "big": 2**70}] * 2
-    log = read_log(read_results(results, "f"), make_reading("dreidel", {"players": 2}, {}))
+    log = read_log(read_results(results, "f"), make_log_options("dreidel", {"players": 2}, {}))
     assert (counts(log, "spins"), log.unread) == ({3: 2}, ["out", "deck", "big"])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import oddsaudit
-from oddsaudit.reading.logs.reader import make_reading, read_log
+from oddsaudit.reading.logs.reader import make_log_options, read_log
 from oddsaudit.reading.logs.sources import open_logs
 
 SAMPLES = Path(__file__).parents[1] / "data" / "inputs" / "logs"
@@ -15,7 +15,9 @@ LENGTHS = [3, 5, 8, 9, 12, 12, 20, 31, 47, 104, 230]
 
 
 def case(header, cells):
-    reading = make_reading("dreidel", {"players": 2}, {"net_1": "net"} if "net" in header else {})
+    reading = make_log_options(
+        "dreidel", {"players": 2}, {"net_1": "net"} if "net" in header else {}
+    )
     text = io.StringIO("\n".join(map(str, [header, *cells])))
     return read_log(next(open_logs(text, reading.meanings.knows)), reading).cases[0]
 

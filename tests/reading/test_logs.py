@@ -13,7 +13,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.model.game import Key
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.logs import text
-from oddsaudit.reading.logs.reader import make_reading, read_log
+from oddsaudit.reading.logs.reader import make_log_options, read_log
 from oddsaudit.reading.logs.sources import open_logs
 
 GAMES = [(1, 7), (2, 5), (3, 5), (1, 12), (3, 9)]
@@ -24,7 +24,7 @@ RUIN = {"players": 3, "coins": 3}
 def read(content, game="dreidel_ruin", given=RUIN, columns=None, seats_from=None):
     content = content.encode() if isinstance(content, str) else content
     source = io.BytesIO(content) if isinstance(content, bytes) else content
-    reading = make_reading(game, given, columns or {}, seats_from)
+    reading = make_log_options(game, given, columns or {}, seats_from)
     (log,) = [read_log(each, reading) for each in open_logs(source, reading.meanings.knows, "log")]
     return log
 

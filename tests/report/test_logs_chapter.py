@@ -3,7 +3,7 @@
 import pytest
 from scipy import stats
 
-from oddsaudit.checking.result import Bars, Checked, Diagnosis
+from oddsaudit.checking.result import Bars, CheckResult, Diagnosis
 from oddsaudit.report import style
 from oddsaudit.report.chapters.logs import logs_chapter
 from tests.report.making import row
@@ -23,10 +23,10 @@ def result(verdict="agrees", case=DUEL, metric="spins", seat=None, **cells):
 
 
 def log(name="a.csv", verdict="agrees", **more):
-    return Checked(name, **{"games": 1000, "tests": [result(verdict)]} | more)
+    return CheckResult(name, **{"games": 1000, "tests": [result(verdict)]} | more)
 
 
-UNREAD = Checked("bad.csv", problems=["it is empty"])
+UNREAD = CheckResult("bad.csv", problems=["it is empty"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Observed against expected, for the columns of a log that tell the most."""
+"""Makes the data for bar charts of a log's columns, observed against expected."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from oddsaudit.checking.result import Bars
 from oddsaudit.checking.testing import Aspect, Examination, Test
 from oddsaudit.model.game import Key
 from oddsaudit.model.rows import TestRow
-from oddsaudit.reading.logs.values import Floats, Form
+from oddsaudit.reading.logs.values import Floats, OutcomeForm
 from oddsaudit.stats.samples import Sample
 
 MOST_COLUMNS = 6
@@ -18,55 +18,62 @@ _SHARE_LEFT_OUT = 0.002  # at each end; the outer bars take it in
 _LAW_AS_GAMES = 1e15
 
 
-def bars_of(cases: Sequence[Examination], rows: Mapping[Test, TestRow]) -> list[Bars]:
-    """In the log's order. If there are too many, those with the smallest p-values."""
+def bars_of(exams: Sequence[Examination], rows: Mapping[Test, TestRow]) -> list[Bars]:
+    """Returns a bar chart's data for each column of a log, in the log's order.
 
-    def least_p(case: Examination, key: Key) -> float:
+    Of more than `MOST_COLUMNS` columns, those with the smallest p-values are kept.
+    """
+
+    def least_p(exam: Examination, key: Key) -> float:
+        """Returns the smallest p-value among the tests of one column."""
         keys = (
-            [key] if key.seat else [key, *case.log.case.keys_of(case.log.case.metrics[key.metric])]
+            [key] if key.seat else [key, *exam.log.case.keys_of(exam.log.case.metrics[key.metric])]
         )
-        found = (rows.get(Test(case.log.case, k, aspect)) for k in keys for aspect in Aspect)
+        found = (rows.get(Test(exam.log.case, k, aspect)) for k in keys for aspect in Aspect)
         return min((row["p"] or 0.0 for row in found if row), default=1.0)
 
-    columns = [(case, key) for case in cases for key in case.log.columns]
+    columns = [(exam, key) for exam in exams for key in exam.log.columns]
     chosen = sorted(range(len(columns)), key=lambda i: least_p(*columns[i]))[:MOST_COLUMNS]
     return [bars for i in sorted(chosen) if (bars := _bars(*columns[i]))]
 
 
-def _bars(case: Examination, key: Key) -> Bars | None:
-    outcomes, exact = case.log.columns[key], _exact(case, key)
-    seen, expected = outcomes.sample, exact or case.ours.column(key)
+def _bars(exam: Examination, key: Key) -> Bars | None:
+    """Returns one column's observed and expected shares; None if we know of none to expect."""
+    outcomes, exact = exam.log.columns[key], _exact(exam, key)
+    seen, expected = outcomes.sample, exact or exam.ours.column(key)
     if expected is None:
         return None
     labels: list[str] = []
-    if outcomes.form in (Form.COUNT, Form.AMOUNT):
-        places = _places(seen, expected, is_whole=outcomes.form is Form.COUNT)
-    elif outcomes.form is Form.FLAG:
+    if outcomes.form in (OutcomeForm.COUNT, OutcomeForm.AMOUNT):
+        places = _places(seen, expected, is_whole=outcomes.form is OutcomeForm.COUNT)
+    elif outcomes.form is OutcomeForm.FLAG:
         places, labels = np.arange(2.0), ["no", "yes"]
     else:
-        seats = range(1, case.log.case.params.players + 1)
+        seats = range(1, exam.log.case.params.players + 1)
         seen = Sample.of(np.where(np.isin(seen.values, seats), seen.values, 0), seen.games)
         places = np.arange(0.0 if seen.games_at(0) or expected.games_at(0) else 1.0, seats.stop)
         labels = [f"{seat:.0f}" if seat else "none" for seat in places]
     edges = (places[:-1] + places[1:]) / 2
     shares = ((each.between(edges) / each.size).tolist() for each in (seen, expected))
-    title = case.log.case.metrics[key.metric].title + (f", seat {key.seat}" if key.seat else "")
-    title += " (seat)" * (outcomes.form is Form.SEAT)
-    words = case.log.case.in_words
+    title = exam.log.case.metrics[key.metric].title + (f", seat {key.seat}" if key.seat else "")
+    if outcomes.form is OutcomeForm.SEAT:
+        title += " (seat)"
+    words = exam.log.case.in_words
     return Bars(
         words, title, places.tolist(), labels, next(shares), next(shares), seen.size, bool(exact)
     )
 
 
-def _exact(case: Examination, key: Key) -> Sample | None:
-    rules, form = case.log.case, case.log.columns[key].form
-    keys = rules.keys_of(rules.metrics[key.metric]) if form is Form.SEAT else [key]
-    if not all(each in case.solution for each in keys):
+def _exact(exam: Examination, key: Key) -> Sample | None:
+    """Returns a column's exact distribution as a huge sample; None if the solver has none."""
+    rules, form = exam.log.case, exam.log.columns[key].form
+    keys = rules.keys_of(rules.metrics[key.metric]) if form is OutcomeForm.SEAT else [key]
+    if not all(each in exam.solution for each in keys):
         return None
-    if form in (Form.SEAT, Form.FLAG):
-        chances = [float(case.solution[each].mean) for each in keys]
+    if form in (OutcomeForm.SEAT, OutcomeForm.FLAG):
+        chances = [float(exam.solution[each].mean) for each in keys]
         chances.insert(0, round(1 - sum(chances), 9))
-    elif law := case.solution[key].law:
+    elif law := exam.solution[key].law:
         chances = [*map(float, law.chances), float(law.tail)]
     else:
         return None
@@ -74,7 +81,10 @@ def _exact(case: Examination, key: Key) -> Sample | None:
 
 
 def _places(seen: Sample, expected: Sample, is_whole: bool) -> Floats:
-    """The middles of bars of one width. For amounts that is a power of two, as halving gives."""
+    """Returns the middles of bars of equal width that cover nearly all of both samples.
+
+    For amounts the width is a power of two, as halving a pot gives.
+    """
     shares = np.array([_SHARE_LEFT_OUT, 1 - _SHARE_LEFT_OUT])
     ends = [s.values[np.searchsorted(s.games.cumsum(), shares * s.size)] for s in (seen, expected)]
     low, high = float(np.min(ends)), float(np.max(ends))

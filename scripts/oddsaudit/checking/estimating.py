@@ -1,8 +1,8 @@
-"""The values of continuous parameters that suit a log best, with their intervals.
+"""Fits continuous parameters to a log, and gives their intervals.
 
-This is the method of simulated moments. The log's columns give some shares and means, each in
-units of its standard error. Gauss–Newton steps move the logarithms of the parameters until our
-simulator gives the same. The interval comes from the slopes and the covariance of the moments.
+This is the method of simulated moments. The log's columns give some shares and means, each in units
+of its standard error. Gauss–Newton steps move the logarithms of the parameters until our simulator
+gives the same. The interval comes from the slopes and the covariance of the moments.
 """
 
 import math
@@ -23,7 +23,7 @@ from oddsaudit.model.game import Key
 from oddsaudit.model.top import Top
 from oddsaudit.model.variants import Changes, changed
 from oddsaudit.reading.logs.outcomes import CaseLog
-from oddsaudit.reading.logs.values import Floats, Form
+from oddsaudit.reading.logs.values import Floats, OutcomeForm
 from oddsaudit.stats.precision import critical_z
 
 _ALPHA = 1e-3
@@ -35,7 +35,9 @@ _MOST_DENOMINATOR = 12
 _TRADED = 0.8  # of one face's weight, to see whether a log can tell it from another
 
 
-class Estimate(NamedTuple):
+class FittedParameters(NamedTuple):
+    """The values of some parameters that suit a log best, with their uncertainty."""
+
     names: Sequence[str]
     values: Floats
     covariance: Floats  # of their logarithms
@@ -58,13 +60,17 @@ class Moment(NamedTuple):
     at_most: float = math.inf
 
     def of(self, values: Floats) -> Floats:
+        """Returns what each value adds to this moment: itself, or 1 if it lies in the range."""
         if self.above is None:
             return values
         return ((values > self.above) & (values <= self.at_most)).astype(float)
 
 
-def explanations(logs: Sequence[CaseLog]) -> Iterator[tuple[Estimate, Diagnosis]]:
-    """Yields each parameter, and a top as a whole, that is clearly not as it was stated."""
+def explanations(logs: Sequence[CaseLog]) -> Iterator[tuple[FittedParameters, Diagnosis]]:
+    """Yields the fit and the diagnosis of each parameter that is clearly not as it was stated.
+
+    The weights of a top's faces are fitted together.
+    """
     stated = _continuous(logs)
     has_top = dict(logs[0].case.params).keys() >= set(Top._fields)
     for name, value in stated.items():
@@ -96,8 +102,11 @@ def _faces_alike(logs: Sequence[CaseLog], weights: dict[str, float]) -> set[str]
     return alike
 
 
-def estimate(logs: Sequence[CaseLog], start: dict[str, float]) -> Estimate | None:
-    """Returns None if the games take too long, or a step leads to one that cannot be played."""
+def estimate(logs: Sequence[CaseLog], start: dict[str, float]) -> FittedParameters | None:
+    """Fits the parameters in `start` to the logs, beginning at those values.
+
+    Returns None if the games take too long, or a step leads to one that cannot be played.
+    """
     cost = sum(_games(log) * log.case.params.nanoseconds() for log in logs)
     if cost > _MOST_NANOSECONDS:
         return None
@@ -119,11 +128,14 @@ def estimate(logs: Sequence[CaseLog], start: dict[str, float]) -> Estimate | Non
         return None
     unknown = _UNKNOWN_SD * (unit - gain @ slopes)
     noise = block_diag(*(each.covariance for each in moments))
-    return Estimate(names, values, gain @ noise @ gain.T + unknown @ unknown.T)
+    return FittedParameters(names, values, gain @ noise @ gain.T + unknown @ unknown.T)
 
 
 class LoggedMoments:
-    """The moments of one case that vary, in units of their standard errors."""
+    """The moments of one case's log, ready to be held against our games under any rules.
+
+    Only moments that vary between games are used, each in units of its standard error.
+    """
 
     def __init__(self, log: CaseLog) -> None:
         self._log = log
@@ -137,14 +149,17 @@ class LoggedMoments:
             self.covariance = scores @ scores.T / scores.shape[1] * (1 + log.games / _games(log))
 
     def misfits(self, changes: Changes) -> Floats:
-        """Returns the log's moments less ours. Raises InputError for rules that are no game."""
+        """Returns the log's moments less ours under the changed rules, in standard errors.
+
+        Raises InputError for rules that are no game.
+        """
         if not (case := changed(self._log.case, changes)):
             raise InputError("these rules cannot be played")
         ours = reference(case, _games(self._log))
         return np.array([self._gap(each, ours) / error for each, error in self._errors.items()])
 
     def tell_apart(self, one: Changes, other: Changes) -> bool:
-        """Whether some moment differs between these rules by more than the log's noise."""
+        """Tells whether some moment differs between two sets of rules by more than the noise."""
         try:
             gaps = np.abs(self.misfits(one) - self.misfits(other))
         except InputError:
@@ -152,6 +167,7 @@ class LoggedMoments:
         return bool((gaps > critical_z(_ALPHA) * np.sqrt(self.covariance.diagonal())).any())
 
     def _gap(self, moment: Moment, ours: Reference) -> float:
+        """Returns one moment in the log, less the same moment in our games."""
         logged = self._log.columns[moment.key].sample
         played = ours.column(moment.key) or ours.outline(moment.key)
         if not played:
@@ -161,23 +177,29 @@ class LoggedMoments:
 
 
 def _moments(log: CaseLog) -> Iterator[Moment]:
-    """Yields moments that change smoothly with any parameter, as an amount's own shares do not."""
+    """Yields the means and shares of a log's columns that the parameters are fitted to.
+
+    Each changes smoothly with any parameter, as the share of one particular amount does not.
+    """
     ours = reference(log.case, _games(log))
     for key, outcomes in log.columns.items():
-        if outcomes.form is Form.SEAT:
+        if outcomes.form is OutcomeForm.SEAT:
             yield from (Moment(key, seat - 1, seat) for seat in outcomes.sample.values.tolist())
             continue
         yield Moment(key)
-        if outcomes.form is Form.COUNT:
+        if outcomes.form is OutcomeForm.COUNT:
             quartiles = np.quantile(outcomes.opening, [0.25, 0.5, 0.75])
             yield from (Moment(key, quartile) for quartile in quartiles.tolist())
-        elif outcomes.form is Form.AMOUNT and ours.column(key):
+        elif outcomes.form is OutcomeForm.AMOUNT and ours.column(key):
             near_zero = log.rounding(key.metric)
             yield from (Moment(key, near_zero), Moment(key, -2 * near_zero))
 
 
 def _games(log: CaseLog) -> int:
-    """Returns as many games as a suspect plays, or fewer for a small log, since we play often."""
+    """Returns how many of our own games each step of the fit plays.
+
+    That is as many as a suspect plays, or fewer for a small log, since the fit plays often.
+    """
     return min(games_against(log.case, log.games), 1 << (32 * log.games).bit_length())
 
 
@@ -191,7 +213,8 @@ def _continuous(logs: Sequence[CaseLog]) -> dict[str, float]:
     }
 
 
-def _of_parameter(found: Estimate, stated: float) -> Iterator[Diagnosis]:
+def _of_parameter(found: FittedParameters, stated: float) -> Iterator[Diagnosis]:
+    """Yields a diagnosis with the fitted value, if its interval excludes the stated one."""
     (name,), (value,) = found.names, found.values
     reach = math.exp(critical_z(_ALPHA) * math.sqrt(found.covariance[0, 0]))
     low, high = value / reach, value * reach
@@ -205,8 +228,12 @@ def _of_parameter(found: Estimate, stated: float) -> Iterator[Diagnosis]:
 
 
 def _of_top(
-    found: Estimate, stated: dict[str, float], alike: Collection[str] = ()
+    found: FittedParameters, stated: dict[str, float], alike: Collection[str] = ()
 ) -> Iterator[Diagnosis]:
+    """Yields a diagnosis that names each face whose fitted chance is clearly not the stated one.
+
+    Faces in `alike` are never named, since the log cannot tell them apart.
+    """
     weights = stated | dict(zip(found.names, found.values, strict=True))
     chances = {face: weight / sum(weights.values()) for face, weight in weights.items()}
     clauses = []
@@ -230,6 +257,7 @@ def _of_top(
 
 
 def _as_changes(names: Sequence[str], values: Floats) -> Changes:
+    """Writes parameters' values as the texts that a user would type."""
     return {name: f"{value:.6g}" for name, value in zip(names, values, strict=True)}
 
 

@@ -1,4 +1,4 @@
-"""How near is near enough for a log to agree, and how near a log is shown to be.
+"""Sets how near is near enough for a log to agree, and says how near a log is shown to be.
 
 A margin is a share: that much for chances and distribution functions, and twice as many standard
 deviations for means, since a fair coin's standard deviation is a half.
@@ -37,12 +37,16 @@ def with_margin(found: Comparison, margin: float, games: int, alpha: float) -> C
 
 
 class Nearness(NamedTuple):
-    """The least margin that holds all intervals of each aspect. Infinite if one shows nothing."""
+    """How near a log is shown to be to the rules, in its chances, means and distributions.
+
+    Each has the least margin that holds all its intervals; infinite if one shows nothing.
+    """
 
     by_aspect: dict[str, float]
 
     @classmethod
     def of(cls, tests: Iterable[TestRow], margin: float) -> "Nearness":
+        """Works it out from the rows of tests that were made with `margin`."""
         least: dict[str, float] = {}
         for test in tests:
             if aspect := ASPECTS.get(test["test"]):
@@ -51,13 +55,13 @@ class Nearness(NamedTuple):
 
     @property
     def margin(self) -> float | None:
-        """The least margin with which the log agrees, rounded up; None if there is none."""
+        """Returns the least margin with which the log agrees, rounded up; None above 50%."""
         widest = max(self.by_aspect.values(), default=math.inf)
         return _rounded_up(widest) if widest <= 0.5 else None
 
     @property
     def sentence(self) -> str:
-        """Such as "Every chance is within 2.1 points.", or nothing."""
+        """Words it, as in "Every chance is within 2.1 points."; empty if nothing is shown."""
         clauses = [
             f"every {aspect} is within {_in_words(share, aspect)}"
             for aspect, share in self.by_aspect.items()
@@ -67,7 +71,10 @@ class Nearness(NamedTuple):
 
 
 def _least_margin(test: TestRow, aspect: str, margin: float) -> float:
-    """An interval that a second look has cleared is taken from that look."""
+    """Returns the least margin around the exact value that holds one test's interval.
+
+    An interval that a second look has cleared is taken from that look.
+    """
     is_cleared = test["second_low"] is not None
     low = test["second_low"] if is_cleared else test["low"]
     high = test["second_high"] if is_cleared else test["high"]
@@ -79,10 +86,12 @@ def _least_margin(test: TestRow, aspect: str, margin: float) -> float:
 
 
 def _in_words(share: float, aspect: str) -> str:
+    """Writes a margin as "2.1 points", or for a mean as "0.042 standard deviations"."""
     times, unit = (2, "standard deviation") if aspect == "mean" else (100, "point")
     number = _rounded_up(times * share)
     return f"{number:g} {unit}{'s' * (number != 1)}"
 
 
 def _rounded_up(number: float) -> float:
+    """Rounds up to two significant digits."""
     return float(_UP_TO_TWO_DIGITS.create_decimal(f"{number:.12g}"))

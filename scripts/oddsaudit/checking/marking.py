@@ -8,11 +8,11 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import parse_whole
 from oddsaudit.base.progress import Progress, silently
 from oddsaudit.checking.judging import judge_log
-from oddsaudit.checking.result import Checked
+from oddsaudit.checking.result import CheckResult
 from oddsaudit.checking.submissions import Submission
-from oddsaudit.reading.logs.batches import Records
+from oddsaudit.reading.logs.batches import OpenLog
 from oddsaudit.reading.logs.layout import OF_A_SUMMARY
-from oddsaudit.reading.logs.reader import Reading, read_log
+from oddsaudit.reading.logs.reader import LogOptions, read_log
 from oddsaudit.reading.logs.sources import open_logs
 from oddsaudit.reading.opening import NoMatchError
 from oddsaudit.reading.options.patterns import Patterns
@@ -23,10 +23,10 @@ _MOST_CAUSES = 3
 
 def mark(
     submissions: Sequence[Submission],
-    reading: Reading,
+    options: LogOptions,
     trials: object = None,
     show: Progress = silently,
-) -> list[Checked]:
+) -> list[CheckResult]:
     """Returns one result for each file, or for each of its tables. None stops the others.
 
     `trials` are the games behind a summary that does not state them.
@@ -35,16 +35,17 @@ def mark(
         games = None if trials is None else parse_whole(trials, 1, MAX_TRIALS)
     except ValueError as error:
         raise InputError(f"trials {error}") from None
-    reading = replace(reading, is_one_of_many=len(submissions) > 1)
+    options = replace(options, is_one_of_many=len(submissions) > 1)
     return [
-        checked for each in show(submissions, "Checking") for checked in _mark(each, reading, games)
+        checked for each in show(submissions, "Checking") for checked in _mark(each, options, games)
     ]
 
 
-def _mark(file: Submission, reading: Reading, trials: int | None) -> list[Checked]:
+def _mark(file: Submission, options: LogOptions, trials: int | None) -> list[CheckResult]:
+    """Checks one file as a log, and tries it as a summary if that fails or it is a notebook."""
     if file.objection:
-        return [Checked(file.name, problems=[f"{file.name}: {file.objection}"])]
-    found = _as_logs(file, reading)
+        return [CheckResult(file.name, problems=[f"{file.name}: {file.objection}"])]
+    found = _as_logs(file, options)
     if trials is not None:
         note = "ignored --trials, since a log is read to its end"
         found = [
@@ -59,44 +60,49 @@ def _mark(file: Submission, reading: Reading, trials: int | None) -> list[Checke
     try:
         return [
             *logs,
-            check_summary(file.path, file.name + ", summary" * bool(logs), reading, trials),
+            check_summary(file.path, file.name + ", summary" * bool(logs), options, trials),
         ]
     except InputError as error:
         return [_with_the_audits_cause(each, error) for each in found]
 
 
-def _as_logs(file: Submission, reading: Reading) -> list[Checked]:
-    """A pattern may be meant for other files, so one that it does not match is read without it."""
+def _as_logs(file: Submission, options: LogOptions) -> list[CheckResult]:
+    """Checks each log that a file holds; a file that cannot be read gets its problems instead.
+
+    A pattern may be meant for other files, so one that it does not match is read without it.
+    """
     try:
-        tables = open_logs(file.path, reading.meanings.knows, file.name, reading.patterns)
-        return [_as_log(records, reading) for records in tables]
+        tables = open_logs(file.path, options.meanings.knows, file.name, options.patterns)
+        return [_as_log(records, options) for records in tables]
     except InputError as error:
         if not (isinstance(error, NoMatchError) and _can_be_read_again(file)):
-            return [Checked(file.name, problems=list(error.problems))]
-        note = f"ignored --pattern, since no line matches {reading.patterns}"
+            return [CheckResult(file.name, problems=list(error.problems))]
+        note = f"ignored --pattern, since no line matches {options.patterns}"
         return [
             replace(each, problems=[*each.problems, *error.problems])
             if each.problems
             else replace(each, remarks=[note, *each.remarks])
-            for each in _as_logs(file, replace(reading, patterns=Patterns(None)))
+            for each in _as_logs(file, replace(options, patterns=Patterns(None)))
         ]
 
 
-def _as_log(records: Records, reading: Reading) -> Checked:
+def _as_log(records: OpenLog, options: LogOptions) -> CheckResult:
+    """Reads and judges one log, and turns bad input into a result that holds its problems."""
     try:
-        return judge_log(read_log(records, reading), margin=reading.margin)
+        return judge_log(read_log(records, options), margin=options.margin)
     except NoMatchError:
         raise
     except InputError as error:
-        return Checked(records.name, problems=list(error.problems))
+        return CheckResult(records.name, problems=list(error.problems))
 
 
 def _can_be_read_again(file: Submission) -> bool:
+    """Tells whether it is a real file, and not a pipe or standard input."""
     return file.path != "-" and os.path.isfile(file.path)  # noqa: PTH113 (never raises)
 
 
-def _with_the_audits_cause(checked: Checked, error: InputError) -> Checked:
-    """A file that is headed like a summary is first told why it could not be read as one."""
+def _with_the_audits_cause(checked: CheckResult, error: InputError) -> CheckResult:
+    """Adds why the audit refused a file to its problems, if its headers are a summary's."""
     if not any(OF_A_SUMMARY in problem for problem in checked.problems):
         return checked
     return replace(checked, problems=[*error.problems[:_MOST_CAUSES], *checked.problems])

@@ -1,4 +1,4 @@
-"""Our own simulators, right or with a known mistake, played into the columns of a log."""
+"""Plays our own simulators, right or with a known mistake, into the columns of a log."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsaudit.agreement.bugs import Bug, bugs_of
 from oddsaudit.model.game import Case, Key
-from oddsaudit.reading.logs.values import DIGITS, Form, rounded
+from oddsaudit.reading.logs.values import DIGITS, OutcomeForm, rounded
 from oddsaudit.simulation.blocks import Experiment, Purpose, play
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.stats.samples import Sample
@@ -23,29 +23,39 @@ _AMOUNTS_AT_ONCE = 1 << 20
 
 @dataclass(frozen=True)
 class Reference:
-    """Games are played when a column is first asked for."""
+    """Our own games of one case, to hold a log against.
+
+    They are played when a column is first asked for.
+    """
 
     experiment: Experiment
     bug: Bug | None = None
 
     def column(self, key: Key) -> Sample | None:
-        """None for a metric that these rules lack, and for amounts that no player keeps."""
+        """Returns our games' values for one column of a log.
+
+        Returns None for a metric that these rules lack, and for amounts that the simulator does not
+        keep game by game.
+        """
         case, games = self.experiment.case, self.experiment.trials
         if (metric := case.metrics.get(key.metric)) is None:
             return None
-        match Form.of(metric, key):
-            case Form.AMOUNT:
+        match OutcomeForm.of(metric, key):
+            case OutcomeForm.AMOUNT:
                 return self._amounts.get(key)
-            case Form.COUNT:
+            case OutcomeForm.COUNT:
                 histogram = self._tally.histograms[key]
                 return Sample.of(list(histogram), list(histogram.values()))
             case form:
-                keys = case.keys_of(metric) if form is Form.SEAT else [key]
+                keys = case.keys_of(metric) if form is OutcomeForm.SEAT else [key]
                 hits = [self._tally.hits[each] for each in keys]
                 return Sample.of(range(len(hits) + 1), [games - sum(hits), *hits])
 
     def outline(self, key: Key) -> Sample | None:
-        """Returns two values with an amount's mean and spread, for want of its `column`."""
+        """Returns a stand-in for a column of amounts: two values with its mean and its spread.
+
+        It serves where `column` has none.
+        """
         if key not in self._tally.sums:
             return None
         games, (total, squares) = self._tally.games, self._tally.sums[key]
@@ -54,11 +64,12 @@ class Reference:
         return Sample.of([mean - sd, mean + sd], [games / 2] * 2)
 
     def total(self, metric: str) -> Sample | None:
-        """Of a metric over all seats."""
+        """Returns the values of a metric's sum over all seats, game by game."""
         by_seat = self.column(Key(metric))
         if (
             by_seat is None
-            or Form.of(self.experiment.case.metrics[metric], Key(metric)) is Form.AMOUNT
+            or OutcomeForm.of(self.experiment.case.metrics[metric], Key(metric))
+            is OutcomeForm.AMOUNT
         ):
             return by_seat
         return Sample.of(by_seat.values > 0, by_seat.games)
@@ -69,7 +80,7 @@ class Reference:
 
     @cached_property
     def _amounts(self) -> Mapping[Key, Sample]:
-        """With no seat, the total over the seats."""
+        """Plays the games that keep each seat's amounts; a key without a seat has their total."""
         case, games = self.experiment.case, min(self.experiment.trials, ENOUGH)
         bug = self.bug or next((each for each in bugs_of(case.game) if each.is_control), None)
         if not (bug and bug.amounts):
@@ -86,15 +97,20 @@ class Reference:
 
 @lru_cache(maxsize=512)
 def reference(case: Case, games: int, bug: Bug | None = None, look: int = 0) -> Reference:
+    """Returns our own games of a case, and remembers them. Each `look` has other games."""
     return Reference(Experiment(case, games, run=look, purpose=Purpose.CHECK), bug)
 
 
 def games_against(case: Case, logged: int) -> int:
-    """Many more than the log has where that is cheap, and else as many. A power of two."""
+    """Returns how many games we play to compare with a log of `logged` games.
+
+    That is many more where they are cheap, and else as many; always a power of two.
+    """
     cheap = min(max(_TIMES_THE_LOG * logged, _FEWEST), _NANOSECONDS / case.params.nanoseconds())
     return 1 << int(max(min(cheap, 4 * ENOUGH), logged) - 1).bit_length()
 
 
 def _kept_as_in_a_log(samples: list[Sample]) -> Sample:
+    """Joins samples of amounts, rounded to the digits that are kept of a log's amounts."""
     values, games = map(np.concatenate, zip(*samples, strict=True))
     return Sample.of(rounded(values, DIGITS), games)

@@ -1,4 +1,4 @@
-"""All that was found of one log or summary, as plain data that can be stored, printed or drawn."""
+"""Holds all that was found of a log or summary, as plain data to be stored, printed or drawn."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,6 +22,8 @@ ROSTER_COLUMNS = ("source", "verdict", "games", "diagnosis", "within")
 
 
 class Diagnosis(NamedTuple):
+    """A cause that fits a log, with where to look for it in the program."""
+
     name: str
     description: str
     look_for: str
@@ -41,7 +43,9 @@ class Bars(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckResult:
+    """All that was found of one log or summary: its tests, its verdict and the causes."""
+
     source: str
     games: int = 0
     tests: list[TestRow] = field(default_factory=list)
@@ -57,13 +61,14 @@ class Checked:
 
     @classmethod
     def restored(cls, stored: Mapping[str, Any]) -> Self:
-        """From `dataclasses.asdict`, after a trip through JSON."""
+        """Rebuilds a result from its `dataclasses.asdict`, after a trip through JSON."""
         diagnoses = [Diagnosis(*each) for each in stored["diagnoses"]]
         bars = [Bars(*each) for each in stored["bars"]]
         return cls(**{**stored, "diagnoses": diagnoses, "bars": bars})
 
     @property
     def verdict(self) -> str:
+        """Returns "agrees", "disagrees", "inconclusive" or "unreadable"."""
         verdicts = {test["verdict"] for test in self.tests} - {NOT_REJECTED}
         if self.problems:
             return UNREADABLE
@@ -78,7 +83,7 @@ class Checked:
 
     @property
     def finding(self) -> str:
-        """The verdict in a sentence."""
+        """Words the verdict, with what would settle it if it is inconclusive."""
         if self.numbers:
             verdicts = Counter(number["verdict"].replace("_", " ") for number in self.numbers)
             counts = listed(f"{count:,} {verdict}" for verdict, count in verdicts.items())
@@ -99,7 +104,7 @@ class Checked:
 
     @property
     def within(self) -> float | None:
-        """The least margin with which this log agrees."""
+        """Returns the least margin with which this log agrees; None if there is none."""
         return None if self.disagrees else self._nearness.margin
 
     @property
@@ -108,7 +113,7 @@ class Checked:
 
     @property
     def games_missing(self) -> int:
-        """To settle the inconclusive tests of every case."""
+        """Returns how many more games would settle the inconclusive tests of every case."""
         by_case: dict[str, int] = {}
         for test in self.tests:
             missing = (test["trials_needed"] or 0) - test["trials"]
@@ -117,28 +122,31 @@ class Checked:
 
     @property
     def in_short(self) -> str:
-        """The roster's last cell."""
+        """Returns its line in the roster: the problem or likeliest cause, and what is unread."""
         if self.numbers:
             sentences = filter(None, (self.finding, self.departure))
             return "; ".join([" ".join(sentences).removesuffix("."), *self.gaps])
         named = [each.description for each in self.diagnoses]
-        named += [self.departure.removesuffix(".") or NOTHING_FITS] * self.disagrees
+        if self.disagrees:
+            named.append(self.departure.removesuffix(".") or NOTHING_FITS)
         causes = [each.removeprefix(f"{self.source}: ") for each in self.problems[:1]]
         return "; ".join([*causes, *named[:1], *self.gaps])
 
 
-def tests_table(checked: Sequence[Checked]) -> pd.DataFrame:
+def tests_table(checked: Sequence[CheckResult]) -> pd.DataFrame:
+    """Returns one row for each test of each result, with its source."""
     rows = ({**test, "source": each.source} for each in checked for test in each.tests)
     return make_table(rows, (*COLUMNS, "source"))
 
 
-def roster_table(checked: Sequence[Checked]) -> pd.DataFrame:
+def roster_table(checked: Sequence[CheckResult]) -> pd.DataFrame:
+    """Returns one row for each result: its verdict, games, diagnosis and least margin."""
     rows = [(each.source, each.verdict, each.games, each.in_short, each.within) for each in checked]
     return pd.DataFrame(rows, columns=list(ROSTER_COLUMNS))
 
 
-def in_all(checked: Sequence[Checked]) -> dict[str, object]:
-    """The worst verdict, and all else that the table of tests does not hold."""
+def in_all(checked: Sequence[CheckResult]) -> dict[str, object]:
+    """Returns the `attrs` of Python's `check`: the worst verdict, and all causes and remarks."""
     order = Agreement.DISAGREES, UNREADABLE, Agreement.INCONCLUSIVE, Agreement.AGREES
     return {
         "verdict": next(str(v) for v in order if any(each.verdict == v for each in checked)),

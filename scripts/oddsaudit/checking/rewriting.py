@@ -1,4 +1,4 @@
-"""Ways in which right games may be written down wrongly, whatever the game is.
+"""Lists ways in which right games may be written down wrongly, whatever the game is.
 
 A count may be off by one, a column may hold another metric, and the seats may be in another order.
 """
@@ -24,7 +24,7 @@ REORDERED = Diagnosis(
 
 @dataclass(frozen=True)
 class Rewriting:
-    """What is done to the metrics that it names. All others are written rightly."""
+    """One wrong way of writing right games down. Metrics that it does not name stay right."""
 
     diagnosis: Diagnosis
     added: Mapping[str, int] = field(default_factory=dict)
@@ -34,6 +34,7 @@ class Rewriting:
 
     @property
     def metrics(self) -> set[str]:
+        """Returns the metrics that it writes wrongly."""
         return {*self.added, *self.sources, *self.orders}
 
 
@@ -46,6 +47,7 @@ class Rewritten:
     players: int
 
     def column(self, key: Key) -> Sample | None:
+        """Returns the values that such a program would write in one column."""
         sample = self.games.column(self._source(key))
         if sample and key.metric in self.how.orders and key.seat is None:
             written = [0, *(self._seats(key.metric).argsort() + 1)]  # 0 is nobody
@@ -53,22 +55,26 @@ class Rewritten:
         return sample and Sample(sample.values + self.how.added.get(key.metric, 0), sample.games)
 
     def outline(self, key: Key) -> Sample | None:
+        """Returns `Reference.outline` of what that column would really hold."""
         return self.games.outline(self._source(key))
 
     def total(self, metric: str) -> Sample | None:
+        """Returns `Reference.total` of what that metric's columns would really hold."""
         return self.games.total(self._source(Key(metric)).metric)
 
     def _source(self, key: Key) -> Key:
+        """Returns the metric and seat whose values end up in this column."""
         if key.seat and key.metric in self.how.orders:
             return Key(key.metric, int(self._seats(key.metric)[key.seat - 1]) + 1)
         return Key(self.how.sources.get(key.metric, key.metric), key.seat)
 
     def _seats(self, metric: str) -> np.ndarray:
+        """Returns the seat, from 0, that is really written in each place of this metric."""
         return np.array(_order(*self.how.orders[metric], self.players))
 
 
 def rewritings(log: CaseLog) -> Iterator[Rewriting]:
-    """Yields each rewriting of the metrics in this log."""
+    """Yields each wrong way of writing that could apply to the metrics in this log."""
     metrics = log.case.metrics
     logged = [metrics[name] for name in dict.fromkeys(key.metric for key in log.columns)]
     yield from _off_by_one([each.name for each in logged if each.kind is Kind.DISTRIBUTION])
@@ -77,6 +83,7 @@ def rewritings(log: CaseLog) -> Iterator[Rewriting]:
 
 
 def _off_by_one(counts: Sequence[str]) -> Iterator[Rewriting]:
+    """Yields the rewritings in which one count, or all counts, are one too many or too few."""
     look_for = "Where the counter starts, and whether the first and the last step are counted once."
     for names in _each_and_all(counts):
         for step, amount in (1, "many"), (-1, "few"):
@@ -86,6 +93,7 @@ def _off_by_one(counts: Sequence[str]) -> Iterator[Rewriting]:
 
 
 def _other_metrics(logged: Sequence[Metric], metrics: Sequence[Metric]) -> Iterator[Rewriting]:
+    """Yields the rewritings in which a column holds another metric, or two are swapped."""
     look_for = "Which variable is written. If it is meant, say so with --column."
     for metric in logged:
         for other in metrics:
@@ -100,6 +108,7 @@ def _other_metrics(logged: Sequence[Metric], metrics: Sequence[Metric]) -> Itera
 
 
 def _other_orders(by_seat: Sequence[str], players: int) -> Iterator[Rewriting]:
+    """Yields the rewritings in which the seats are reversed or shifted, each order once."""
     ways = {
         (-1, -1): ("seats_reversed", "reversed: the last is written as the first"),
         (-1, 0): ("seats_reversed", "reversed after seat 1, as if play went the other way"),
@@ -122,5 +131,6 @@ def _order(step: int, start: int, players: int) -> list[int]:
 
 
 def _each_and_all(names: Sequence[str]) -> list[Sequence[str]]:
+    """Returns all names together, then each alone: [[a, b], [a], [b]]."""
     each: list[Sequence[str]] = [[name] for name in names]
     return [names, *each] if len(names) > 1 else each

@@ -40,6 +40,7 @@ def support(misfit: Misfit) -> float:
 
 
 def in_mean(logged: Sample, right: Sample, suspect: Sample, slack: float) -> Misfit:
+    """Returns the misfit of a column's mean, against the right games and the suspect's."""
     return Misfit(_squared_z(logged, right, slack), _squared_z(logged, suspect, slack), 1)
 
 
@@ -58,17 +59,19 @@ def in_column(logged: Sample, right: Sample, suspect: Sample, slack: float) -> I
 
 
 def in_bins(logged: Floats, right: Floats, suspect: Floats) -> Misfit:
-    """Each argument holds the games in each bin."""
+    """Returns the misfit of a histogram; each argument holds the games in each bin."""
     return Misfit(_pearson(logged, right), _pearson(logged, suspect), len(logged) - 1)
 
 
 def _pearson(one: Floats, other: Floats) -> float:
+    """Returns Pearson's χ² for two histograms having one distribution."""
     table = np.array([one, other])[:, one + other > 0]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     return float(((table - expected) ** 2 / expected).sum())
 
 
 def _squared_z(logged: Sample, other: Sample, slack: float) -> float:
+    """Returns the squared z-score of the gap between two means, less the rounding `slack`."""
     gap = max(0, abs(logged.mean() - other.mean()) - slack)
     variance = samples.together(logged, other).sd() ** 2 * (1 / logged.size + 1 / other.size)
     return gap**2 / variance if variance else 0.0

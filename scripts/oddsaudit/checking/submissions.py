@@ -14,13 +14,18 @@ _PROGRAMS = {".py", ".r", ".js", ".ts", ".java", ".c", ".cpp", ".jl", ".m", ".pl
 
 
 class Submission(NamedTuple):
+    """One file that was handed in."""
+
     name: str
     path: str  # "-" is standard input
     objection: str = ""  # why it is not opened, with the remedy
 
 
 def submissions_in(arguments: Sequence[str]) -> list[Submission]:
-    """Returns each file once. One in a folder is named by its path from there."""
+    """Returns each file among these files and folders once.
+
+    One in a folder is named by its path from there.
+    """
     given = list(dict.fromkeys(arguments))
     found: list[Submission] = []
     for path, name in zip(given, source_names(given), strict=True):
@@ -32,7 +37,10 @@ def submissions_in(arguments: Sequence[str]) -> list[Submission]:
 
 
 def _in_folder(folder: str, name: str, prefix: str) -> Iterator[Submission]:
-    """A link is not followed: it could put a line of any private file on its author's page."""
+    """Yields the files in a folder and its subfolders, by name, without what tools leave there.
+
+    A link is not followed: it could put a line of any private file on its author's page.
+    """
     try:
         with os.scandir(folder) as listing:
             entries = [each for each in listing if not each.name.startswith(_LEFT_BY_TOOLS)]
@@ -53,6 +61,7 @@ def _in_folder(folder: str, name: str, prefix: str) -> Iterator[Submission]:
 
 
 def _file(name: str, path: str) -> Submission:
+    """Makes a file's submission, with an objection if it is a program and not its output."""
     if Path(path).suffix.lower() in _PROGRAMS:
         remedy = "hand in what it prints, or run it with --run"
         return Submission(name, path, f"this is a program, and was not run; {remedy}")

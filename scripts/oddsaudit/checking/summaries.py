@@ -8,7 +8,7 @@ from typing import cast
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, write
 from oddsaudit.base.wording import counted
-from oddsaudit.checking.result import AUDITED, Checked
+from oddsaudit.checking.result import AUDITED, CheckResult
 from oddsaudit.claims.auditing import Told, audit_reading, read_files
 from oddsaudit.claims.outcome import Audit
 from oddsaudit.claims.verdicts import Verdict
@@ -18,7 +18,7 @@ from oddsaudit.model.naming import name_number
 from oddsaudit.model.registry import make_case, rules_file_of, split_assignments
 from oddsaudit.model.rows import AuditRow, TestRow
 from oddsaudit.model.tables import rows_of
-from oddsaudit.reading.logs.reader import Reading
+from oddsaudit.reading.logs.reader import LogOptions
 from oddsaudit.stats.comparison import Agreement
 
 _MOST_EVIDENCE = 5
@@ -28,8 +28,11 @@ _VERDICTS: dict[str, Agreement] = {
 }
 
 
-def check_summary(path: str, name: str, options: Reading, trials: int | None) -> Checked:
-    """Raises InputError if the file states no number that can be checked."""
+def check_summary(path: str, name: str, options: LogOptions, trials: int | None) -> CheckResult:
+    """Audits a file of means and shares, and returns the verdicts as a result for the roster.
+
+    Raises InputError if the file states no number that can be checked.
+    """
     meanings, params = options.meanings, {key: write(each) for key, each in options.given.items()}
     patterns = [pattern.text for pattern in options.patterns.each]
     game = str(rules_file_of(meanings.game) or meanings.game)
@@ -40,11 +43,11 @@ def check_summary(path: str, name: str, options: Reading, trials: int | None) ->
     claims = tuple(replace(claim, source=name) for claim in reading.claims)
     if claims and not any(_is_asked(case, options) for case in {claim.case for claim in claims}):
         cause = f"its numbers are about {claims[0].case}, and not the rules that were given"
-        return Checked(name, problems=[f"{name}: {cause}"])
+        return CheckResult(name, problems=[f"{name}: {cause}"])
     audit = audit_reading(replace(reading, claims=claims))
     numbers = rows_of(audit.table, AuditRow)
     refuted = [row for row in numbers if row["verdict"] == Verdict.REFUTED]
-    return Checked(
+    return CheckResult(
         name,
         max(claim.trials or 0 for claim in claims),
         tests=[_as_test(row, claim) for row, claim in zip(numbers, claims, strict=True)],
@@ -57,9 +60,10 @@ def check_summary(path: str, name: str, options: Reading, trials: int | None) ->
 
 
 def _may_be_single_games(claims: Sequence[Claim], trials: int | None) -> bool:
-    """Whether one quantity has several values, some whole, and the file counts no games for them.
+    """Tells whether numbers that were read as means may be the results of single games.
 
-    A short log with a bad line can pass for a table of means, which would all be refuted.
+    That is so if one quantity has several values, some whole, and the file counts no games for
+    them. A short log with a bad line can pass for a table of means, which would all be refuted.
     """
     values = defaultdict(set)
     for claim in claims:
@@ -70,8 +74,8 @@ def _may_be_single_games(claims: Sequence[Claim], trials: int | None) -> bool:
     )
 
 
-def _is_asked(case: Case, options: Reading) -> bool:
-    """Whether a case is of the game and the parameters that the user gave."""
+def _is_asked(case: Case, options: LogOptions) -> bool:
+    """Tells whether a case is of the game and the parameters that the user gave."""
     own = split_assignments(case.label.split())
     try:
         return make_case(options.meanings.game, {**own, **options.given}) == case
@@ -80,6 +84,7 @@ def _is_asked(case: Case, options: Reading) -> bool:
 
 
 def _as_test(row: AuditRow, claim: Claim) -> TestRow:
+    """Turns an audited number into a row of the table of tests."""
     verdict = _VERDICTS.get(row["verdict"], Agreement.INCONCLUSIVE)
     cells = {column: row.get(column) for column in TestRow.__annotations__}
     own = {"test": AUDITED, "estimate": float(claim.printed.value), "verdict": verdict.value}
@@ -87,12 +92,13 @@ def _as_test(row: AuditRow, claim: Claim) -> TestRow:
 
 
 def _refutation(row: AuditRow) -> str:
+    """Words one refuted number: its place, what was printed, the reason and any hint."""
     hint = f"; hint: {row['hint']}" if row["hint"] else ""
     return f"{row['place']}: {row['printed']} ({name_number(row)}): {row['reason']}{hint}"
 
 
 def _gaps(audit: Audit) -> Iterator[str]:
-    """Yields all that keeps the audit from saying yes, beside the verdicts."""
+    """Yields what keeps a summary from agreeing: numbers not checked or in doubt, and bad sums."""
     counts = audit.counts
     if counts.unchecked:
         first = audit.unchecked.iloc[0]

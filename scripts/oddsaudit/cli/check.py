@@ -23,7 +23,7 @@ from oddsaudit.cli.prose import print_paragraph, show_progress
 from oddsaudit.cli.sheets import PdfOption, check_destination, write_sheet
 
 if TYPE_CHECKING:
-    from oddsaudit.checking.result import Checked
+    from oddsaudit.checking.result import CheckResult
 
 _SHOWN = ("metric", "seat", "test", "estimate", "exact", "p", "verdict")
 _ROSTER = ("source", "verdict", "games", "within", "diagnosis")
@@ -95,21 +95,23 @@ def check(
     """
     from oddsaudit.checking import marking, simulators
     from oddsaudit.checking.submissions import submissions_in
-    from oddsaudit.reading.logs.reader import make_reading
+    from oddsaudit.reading.logs.reader import make_log_options
 
     files, given = files_and_params(words or ())
     if not files and run is None:
         raise InputError("name a log of games, or give a program with --run")
     if run is None and timeout:
         raise InputError("--timeout goes with --run")
-    reading = make_reading(game, given, meanings_of(columns), seats_from, patterns, seats, margin)
+    options = make_log_options(
+        game, given, meanings_of(columns), seats_from, patterns, seats, margin
+    )
     submissions = submissions_in(files)
     if pdf is not None:
         check_destination(pdf, [each.path for each in submissions])
-    checked = marking.mark(submissions, reading, trials, show_progress)
+    checked = marking.mark(submissions, options, trials, show_progress)
     if run is not None:
         with _signals_as_exits():
-            checked.append(simulators.check_program(run, reading, trials, seed, timeout))
+            checked.append(simulators.check_program(run, options, trials, seed, timeout))
     if len(checked) == 1 and checked[0].problems:
         raise InputError(*checked[0].problems)
     if pdf is not None:
@@ -123,7 +125,7 @@ def check(
         raise typer.Exit(Status.FINDING)
 
 
-def _show(checked: Sequence["Checked"], form: Format) -> None:
+def _show(checked: Sequence["CheckResult"], form: Format) -> None:
     from oddsaudit.checking.result import roster_table, tests_table
 
     for each in checked:
@@ -151,7 +153,7 @@ def _show(checked: Sequence["Checked"], form: Format) -> None:
         say(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
 
 
-def _verdict_in_words(checked: "Checked") -> Iterator[tuple[str, int]]:
+def _verdict_in_words(checked: "CheckResult") -> Iterator[tuple[str, int]]:
     """Paragraphs, each with its indent."""
     from oddsaudit.checking.result import NOTHING_FITS
 

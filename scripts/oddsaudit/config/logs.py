@@ -13,7 +13,7 @@ from oddsaudit.config.entries import FileEntry
 from oddsaudit.model.registry import game_names
 
 if TYPE_CHECKING:
-    from oddsaudit.reading.logs.reader import Reading
+    from oddsaudit.reading.logs.reader import LogOptions
 
 
 class LogEntry(FileEntry):
@@ -23,15 +23,15 @@ class LogEntry(FileEntry):
     seats: str | list[str] | None = None
     margin: str | None = None
 
-    def reading(self, path: Path) -> "Reading":
+    def reading(self, path: Path) -> "LogOptions":
         """Reads the log's first lines. Without `game`, takes the one that knows most columns."""
-        from oddsaudit.reading.logs.reader import make_reading, unread_at_the_start
+        from oddsaudit.reading.logs.reader import make_log_options, unread_at_the_start
 
         options = self.params, self.columns, self.seats_from, self.patterns, self.seats, self.margin
         found, problems = [], Problems()
         for game in [self.game] if self.game else game_names():
             with problems.caught():
-                reading = make_reading(game, *options)
+                reading = make_log_options(game, *options)
                 found.append((len(unread_at_the_start(path, reading)), game, reading))
         best = [each for each in found if each[0] == min(unread for unread, *_ in found)]
         if len(best) == 1:

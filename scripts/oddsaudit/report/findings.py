@@ -9,7 +9,7 @@ import pandas as pd
 
 from oddsaudit.agreement.checks import alpha_of_each
 from oddsaudit.agreement.family import SHAPE_TESTS, Evidence
-from oddsaudit.checking.result import Checked
+from oddsaudit.checking.result import CheckResult
 from oddsaudit.claims.formulas.outcome import Outcome
 from oddsaudit.claims.statements import OWN_SOURCE
 from oddsaudit.config.settings import Settings, name_of
@@ -41,7 +41,7 @@ class Findings:
     tops: Study | None
     versions: Mapping[str, str]
     formulas: Sequence[Outcome] = ()  # the config's own
-    logs: Sequence[Checked] = ()
+    logs: Sequence[CheckResult] = ()
 
     @cached_property
     def alpha_of_each(self) -> float:

@@ -1,4 +1,4 @@
-"""Records in batches, whatever they come from, and finding the header above them."""
+"""Holds a log's rows in batches, whatever they come from, and finds the header above them."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,8 +14,8 @@ from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import counted
 from oddsaudit.reading.formats.cells import looks_numeric
 
-Line = tuple[int, str]  # its number, and its text
-Record = tuple[int, list[str]]  # a line's number, and its cells' texts
+NumberedLine = tuple[int, str]  # its number, and its text
+NumberedRow = tuple[int, list[str]]  # a line's number, and its cells' texts
 Knows = Callable[[str], bool]  # whether a text is the name of a column
 
 MOST_LINES_ABOVE, MOST_LINES_BELOW = 50, 40
@@ -24,7 +24,7 @@ COMMENT = re.compile(r"^(#(?![,;|\t\d]|$|N/A|[A-Z/0]+[!?])|```).*$", re.MULTILIN
 
 
 class LinesError(InputError):
-    """The lines are no table of games as they stand, so a pattern may read them."""
+    """Raised when the lines are no table of games as they stand; a pattern may read them."""
 
     def __init__(self, cause: str, remedy: str = "start any other line with #") -> None:
         super().__init__(f"{cause}; {remedy}")
@@ -32,16 +32,19 @@ class LinesError(InputError):
 
 
 class Batch(NamedTuple):
+    """Some consecutive games of a log, as a table, with the place of each in the file."""
+
     cells: pd.DataFrame  # headed by texts; a cell is a text, a number or a truth value
     places: NDArray[np.int64]  # the line or row of each record
 
     def rows(self, chosen: slice | NDArray[np.bool_]) -> "Batch":
+        """Returns a batch of the chosen rows alone."""
         return Batch(self.cells.iloc[chosen], self.places[chosen])
 
 
 @dataclass(frozen=True)
-class Records:
-    """One log, not yet read."""
+class OpenLog:
+    """One log that has been opened, and whose batches of games are still to be read."""
 
     name: str
     batches: Iterable[Batch]
@@ -53,14 +56,19 @@ class Records:
 
 
 class Header(NamedTuple):
+    """The row of a log that names its columns."""
+
     names: list[str]
     line: int  # 0 if there is none, and the columns are named by their numbers
     texts: list[str]  # as written
     rows: int = 0  # down to it, without empty ones
 
 
-def find_header(top: Sequence[Record], knows: Knows) -> Header | None:
-    """The row that names the most columns. None if no row does, or the games do not fit it."""
+def find_header(top: Sequence[NumberedRow], knows: Knows) -> Header | None:
+    """Returns the row among the first ones that names the most known columns.
+
+    Returns None if no row names any, or the games below do not fit it.
+    """
     named = [sum(map(knows, texts)) for _, texts in top[:MOST_LINES_ABOVE]]
     rows = [i for i, count in enumerate(named) if count and not _has_number(top[i][1], knows)]
     if not rows:
@@ -75,7 +83,7 @@ def find_header(top: Sequence[Record], knows: Knows) -> Header | None:
     return Header(texts, line, texts, best + 1) if fits else None
 
 
-def plain_header(top: Sequence[Record]) -> Header:
+def plain_header(top: Sequence[NumberedRow]) -> Header:
     """Heads a log in which no name is known with its first row, or else the columns' numbers."""
     line, texts = top[0]
     if any(map(looks_numeric, texts)) or any(texts == other for _, other in top[1:]):
@@ -83,25 +91,28 @@ def plain_header(top: Sequence[Record]) -> Header:
     return Header(texts, line, texts, 1)
 
 
-def above(header: Header, top: Sequence[Record]) -> list[str]:
-    """Returns the remark on the lines that come before the header."""
+def above(header: Header, top: Sequence[NumberedRow]) -> list[str]:
+    """Returns a remark on the lines that are skipped above the header, if there are any."""
     lines = [(line, " ".join(_filled(texts))) for line, texts in top[: header.rows][:-1]]
     return skipped(lines, "above the header")
 
 
-def skipped(lines: Sequence[Line], why: str, unit: str = "line") -> list[str]:
-    """Returns one remark for all these lines, with the first one's place and text."""
+def skipped(lines: Sequence[NumberedLine], why: str, unit: str = "line") -> list[str]:
+    """Returns one remark for all these skipped lines, with the first one's place and text."""
     more = f" and {counted(len(lines) - 1, f'more {unit}')}" * (len(lines) > 1)
     return [f"{unit} {line}: skipped {quote(text)}{more}, {why}" for line, text in lines[:1]]
 
 
-def meant(records: Iterable[Record]) -> Iterator[Record]:
-    """Leaves out empty rows and comments."""
+def meant(records: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+    """Yields the rows that are neither empty nor comments."""
     return ((line, texts) for line, texts in records if any(texts) and not COMMENT.match(texts[0]))
 
 
-def batch_of(records: Iterable[Record], header: Header, name: str) -> Batch:
-    """Leaves out the header where it comes again, as in logs that were joined."""
+def batch_of(records: Iterable[NumberedRow], header: Header, name: str) -> Batch:
+    """Makes a batch from split rows, and raises LinesError for one with too few or many cells.
+
+    The header is left out where it comes again, as in logs that were joined.
+    """
     places, rows, width = [], [], len(header.names)
     for line, texts in records:
         if texts == header.texts:
@@ -117,9 +128,10 @@ def batch_of(records: Iterable[Record], header: Header, name: str) -> Batch:
 
 
 def _has_number(texts: list[str], knows: Knows) -> bool:
+    """Tells whether a row holds a number that is not the name of a column."""
     return any(looks_numeric(text) and not knows(text) for text in texts)
 
 
 def _filled(texts: list[str]) -> list[str]:
-    """Leaves out the empty cells at the end."""
+    """Returns a row's cells without the empty ones at its end."""
     return texts[: max((n for n, text in enumerate(texts, 1) if text), default=0)]

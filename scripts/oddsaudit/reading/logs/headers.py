@@ -1,4 +1,4 @@
-"""What each header of one log means: what --column says of it, or else its own words."""
+"""Finds what each header of one log means: what --column says of it, or else its own words."""
 
 import re
 
@@ -11,7 +11,10 @@ _OF_A_SEAT = re.compile(r"(.+?)[ _](?:seat |player |p)?(\d{1,4})", re.IGNORECASE
 
 
 class LogHeaders:
-    """Positions are those of the first batch, since JSON records may bring new keys later."""
+    """The meanings of one log's headers, with the user's --column applied.
+
+    Positions are those of the first batch, since JSON records may bring new keys later.
+    """
 
     def __init__(self, meanings: Meanings) -> None:
         self.stated = StatedColumns(meanings.stated)
@@ -20,7 +23,10 @@ class LogHeaders:
         self._said: dict[str, str | None] = {}
 
     def tidied(self, batch: Batch) -> Batch:
-        """Returns the batch with a column for each seat of a list, and stated twins numbered."""
+        """Returns the batch with a column for each seat where a cell holds a list.
+
+        Of two columns with one header, one that --column names is headed by its number instead.
+        """
         headers = list(batch.cells.columns)
         if not self._first:
             self._first = headers
@@ -39,7 +45,10 @@ class LogHeaders:
         return spread_lists(batch, lists)
 
     def meaning(self, header: str) -> Meaning:
-        """What is said of `money` also holds for `money 1` and `money 2`, each for its seat."""
+        """Returns what the column under this header holds.
+
+        What --column says of `money` also holds for `money 1` and `money 2`, each for its seat.
+        """
         if word := self._word(header):
             return self._meanings.stated_for(word, header)
         of_seat = _OF_A_SEAT.fullmatch(self._meanings.seats.numbered(header))
@@ -56,4 +65,5 @@ class LogHeaders:
         return column_advice(name, meaning, positions[-1] if positions else None)
 
     def _word(self, header: str) -> str | None:
+        """Returns the meaning that --column gives this header, as typed; None if it gives none."""
         return self._said[header] if header in self._said else self.stated.of_header(header)

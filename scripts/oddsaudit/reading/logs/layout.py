@@ -1,4 +1,4 @@
-"""Which columns of a batch hold outcomes, and which case each of its rows belongs to."""
+"""Finds which columns of a log hold outcomes, and which case each of its rows belongs to."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ from oddsaudit.model.top import Top
 from oddsaudit.reading.claims.vocabulary import game_named
 from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.limits import COLUMNS
-from oddsaudit.reading.logs.batches import Batch, LinesError, Records
+from oddsaudit.reading.logs.batches import Batch, LinesError, OpenLog
 from oddsaudit.reading.logs.headers import LogHeaders
 from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
 from oddsaudit.reading.logs.objects import MISSING
@@ -32,9 +32,12 @@ _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
 class LogLayout:
-    """Learns each column at its first sight, since JSON records may bring new ones."""
+    """What each column of one log holds, and the cases that its parameters' columns name.
 
-    def __init__(self, records: Records, meanings: Meanings, given: Mapping[str, object]):
+    Each column is learnt at its first sight, since JSON records may bring new ones.
+    """
+
+    def __init__(self, records: OpenLog, meanings: Meanings, given: Mapping[str, object]):
         self.outcomes: dict[Key, str] = {}  # with their headers
         self.unread: list[str] = []
         self._remarks: list[str] = []
@@ -45,13 +48,14 @@ class LogLayout:
         self._counted_from_zero: set[str] = set()
 
     def learn(self, batch: Batch) -> Batch:
-        """Returns the batch with a column for each seat of a list."""
+        """Learns a batch's new columns, and returns it with a column for each seat of a list."""
         COLUMNS.check(batch.cells.shape[1], self._records.name)
         batch = self.headers.tidied(batch)
         self._learn(batch.cells)
         return batch
 
     def _learn(self, cells: pd.DataFrame) -> None:
+        """Gives each new column its meaning, and raises LinesError if none holds an outcome."""
         new = {h: self.headers.meaning(h) for h in cells.columns if h not in self._learnt}
         COLUMNS.check(len(self._learnt) + len(new), self._records.name)
         new |= self._told_by_their_cells(new, cells.head(1000))
@@ -78,14 +82,21 @@ class LogLayout:
             self._remarks.append(f"--column can say what is unread: {self._example(header, word)}")
 
     def _example(self, header: str, word: str) -> str:
-        """Returns a --column with its condition, since cells that fit a meaning do not prove it."""
+        """Words advice such as "if column 'n' holds spins, add --column n=spins".
+
+        The condition is stated, since cells that fit a meaning do not prove it.
+        """
         condition = "does not matter" if word == IGNORE else f"holds {word}"
         return f"if column {quote(header)} {condition}, add {self.headers.advice(header, word)}"
 
     def _told_by_their_cells(
         self, meanings: Mapping[str, Meaning], cells: pd.DataFrame
     ) -> dict[str, Meaning]:
-        """Columns headed by seats alone may mark the winner. Net amounts must add up to 0."""
+        """Returns the meanings that the cells overrule, by header.
+
+        Columns headed by seats alone mark the winner if they hold one 1 in a row, and zeros.
+        Columns called net are not read unless they add up to 0.
+        """
         bare = {h: m for h, m in meanings.items() if m.is_assumed and m.seat is not None}
         net = [h for h, m in meanings.items() if m.is_net and not m.is_stated]
         told = {}
@@ -101,6 +112,10 @@ class LogLayout:
         return self._learnt[header]
 
     def _learn_column(self, header: str, meaning: Meaning, column: "pd.Series[Any]") -> None:
+        """Notes one column as an outcome or as unread, or refuses the log because of it.
+
+        It refuses a column of a summary, of another game, or of a rule that changes in every game.
+        """
         if meaning.use is Use.OUTCOME:
             self._learn_outcome(header, meaning)
         elif meaning.use is Use.SUMMARY and not _is_counter(column):
@@ -125,11 +140,16 @@ class LogLayout:
             self.unread.append("(no name)")
 
     def _remedies(self, header: str, meaning: Meaning) -> str:
+        """Returns the --column options for a column that may be a rule or an outcome."""
         alike = [each for each in self.meanings.choices if each.startswith(meaning.parameter)]
         words = *alike, IGNORE, meaning.parameter
         return listed((self.headers.advice(header, word) for word in words), conjunction="or")
 
     def _learn_outcome(self, header: str, meaning: Meaning) -> None:
+        """Notes the metric and seat that a column holds.
+
+        Raises InputError if it needs a seat and names none, or if another column holds the same.
+        """
         metric, seat = meaning.metric, meaning.seat
         assert metric
         if needs_a_seat(metric) and seat is None:
@@ -162,10 +182,11 @@ class LogLayout:
         self.outcomes[key] = header
 
     def remarks_at_the_end(self) -> list[str]:
+        """Returns what was assumed about the columns, and each --column that matched none."""
         return self._remarks + self.headers.stated.unused()
 
     def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
-        """Each case's rows, in their order."""
+        """Yields each case in a batch with its rows, in their order."""
         headers = [
             header
             for header in batch.cells.columns
@@ -183,7 +204,10 @@ class LogLayout:
             yield case, batch if is_its.all() else batch.rows(is_its[groups])
 
     def check_one_row_for_each_game(self, rows: Batch) -> None:
-        """Refuses a case's rows if a game's number stays and then goes up, as over its spins."""
+        """Refuses a log that has several rows for one game, such as one for each spin.
+
+        The sign is a game's number that stays and then goes up: 1, 1, 1, 2, 2, 3.
+        """
         for header in rows.cells.columns:
             if self._learnt[header].use is Use.GAME:
                 steps = _steps(rows.cells[header])
@@ -195,6 +219,7 @@ class LogLayout:
                     )
 
     def _case_at(self, batch: Batch, row: int, headers: list[str]) -> Case:
+        """Returns the case that one row's parameters name, or raises InputError with its place."""
         texts = ((header, text_of(batch.cells[header].iloc[row])) for header in headers)
         cells = tuple((h, text) for h, text in texts if not is_blank(text) and text != MISSING)
         if cells not in self._cases:
@@ -212,6 +237,10 @@ class LogLayout:
         return self._cases[cells]
 
     def _make_case(self, cells: tuple[tuple[str, str], ...]) -> Case:
+        """Makes a case from pairs of header and cell, and from the parameters that the user gave.
+
+        Raises InputError where the two contradict each other.
+        """
         if len(self._cases) >= MOST_CASES:
             raise InputError(f"over the limit of {MOST_CASES} cases")
         found: dict[str, object] = {}
@@ -231,10 +260,12 @@ class LogLayout:
         return case
 
     def _error(self, header: str, cause: str) -> InputError:
+        """Returns an error that names the log and the column."""
         return InputError(f"{self._records.name}, column {quote(header)}: {cause}")
 
 
 def _game_named(cell: object) -> str | None:
+    """Returns the game that a cell names; None if it names none."""
     try:
         return game_named(str(cell))
     except ValueError:
@@ -242,23 +273,25 @@ def _game_named(cell: object) -> str | None:
 
 
 def _is_counter(column: "pd.Series[Any]") -> bool:
-    """Whether the column goes up by one, though it may start again."""
+    """Tells whether a column goes up by one, though it may start again: 1, 2, 3, 1, 2, 3."""
     steps = _steps(column)
     return bool(len(steps) > 1 and (steps == 1).mean() > 0.8)
 
 
 def _numbers(cells: pd.DataFrame) -> Floats:
+    """Returns the cells as floats, with NaN for each that is no number."""
     texts = cells.astype(str).replace({"True": "1", "False": "0"})  # a seed may exceed any float
     return np.asarray(texts.apply(pd.to_numeric, errors="coerce"), float)
 
 
 def _steps(column: "pd.Series[Any]") -> Floats:
+    """Returns the differences between neighbouring cells, over a column's first thousand."""
     with np.errstate(invalid="ignore"):  # from one infinity to the next
         return np.diff(_numbers(column.head(1000).to_frame())[:, 0])
 
 
 def _is_restless(column: "pd.Series[Any]") -> bool:
-    """Whether the column changes often, and not in the cycle of a loop over cases."""
+    """Tells whether a column changes often, and not in the cycle of a loop over cases."""
     codes = pd.factorize(column.head(1000))[0]
     period = int(codes.max()) + 1
     is_cycle = len(codes) >= 2 * period and (codes[period:] == codes[:-period]).all()
@@ -266,6 +299,7 @@ def _is_restless(column: "pd.Series[Any]") -> bool:
 
 
 def _is_constant(column: "pd.Series[Any]") -> bool:
+    """Tells cheaply that a column has one value; it may miss that, but never claims it wrongly."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.cat.codes
     return column.dtype.kind in "iu" and not column.hasnans and column.min() == column.max()

@@ -14,7 +14,11 @@ _WORD_BEFORE, _WORD_AFTER = re.compile(r"\S* ?$"), re.compile(r" ?\S*")
 
 
 def untaken_numbers(lines: Iterable[str], patterns: Patterns) -> list[str]:
-    """Names each such number by the words around it. One that counts up is left out."""
+    """Names the numbers that the patterns leave unread, and that differ between the lines.
+
+    With '{winner} wins' on "2 wins in 14 spins", that is "the number in 'in 14 spins'". A number
+    that counts up is left out.
+    """
     by_place: dict[tuple[tuple[str, ...], int], list[re.Match[str]]] = defaultdict(list)
     for line in lines:
         if matches := patterns.find(line):
@@ -27,12 +31,14 @@ def untaken_numbers(lines: Iterable[str], patterns: Patterns) -> list[str]:
 
 
 def _varies(numbers: list[str]) -> bool:
+    """Tells whether numbers differ from line to line, and not by counting up."""
     digits = [int(re.sub(r"\D", "", number)) for number in numbers]
     rises = [later > earlier for earlier, later in pairwise(digits)]
     return len(set(numbers)) > 1 and sum(rises) <= _COUNTING * len(rises)
 
 
 def _named(number: re.Match[str]) -> str:
+    """Names a number by the words on either side of it."""
     before = _WORD_BEFORE.findall(number.string[: number.start()])[0]
     after = _WORD_AFTER.findall(number.string[number.end() :])[0]
     return f"the number in {quote(f'{before}{number[0]}{after}'.strip())}"

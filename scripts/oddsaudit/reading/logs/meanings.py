@@ -1,4 +1,7 @@
-"""What each column of a log holds. The names are the audit's, read as those of single games."""
+"""Tells from a header what a column of a log holds.
+
+The names are those that the audit knows, read as results of single games.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,6 +20,8 @@ from oddsaudit.reading.words import NUMBERING, word_set, words_in
 
 
 class Use(Enum):
+    """What a column of a log is for."""
+
     OUTCOME = auto()
     PARAMETER = auto()
     PARAMS = auto()  # KEY=VALUE words in one cell
@@ -27,6 +32,8 @@ class Use(Enum):
 
 
 class Meaning(NamedTuple):
+    """What one column holds: an outcome with its metric and seat, a parameter, or neither."""
+
     use: Use
     parameter: str = ""
     metric: Metric | None = None
@@ -51,7 +58,7 @@ class Meanings:
     """Reads headers in one game's words, and in those that the user states."""
 
     def __init__(self, game: str, stated: Mapping[str, str], seats: SeatNames) -> None:
-        """Raises InputError for a stated meaning that is none."""
+        """Takes the user's --column and --seats, and raises InputError for an unknown meaning."""
         self.game, self._words, self.seats = game, vocabulary(game), seats
         self.metrics, self._everyday = self._words.metrics, parameters_of(game).EVERYDAY
         self._metrics = {"_".join(words_in(metric.name)): metric for metric in self.metrics}
@@ -64,14 +71,17 @@ class Meanings:
                 raise InputError(f"--column: {unknown('meaning', word, known)}")
 
     def knows(self, text: str) -> bool:
-        """Whether this text marks its row as the header."""
+        """Tells whether a text is a known column's name, which marks its row as the header."""
         if text.isdigit():  # a column's number, unless they are headed from 0
             return "0" in self.stated and text in self.stated
         is_stated = self._columns.of_header(text) is not None
         return is_stated or self.named(text).use in (Use.OUTCOME, Use.PARAMETER, Use.SUMMARY)
 
     def stated_for(self, word: str, header: str) -> Meaning:
-        """Returns what --column says of a header. That may still give the seat, as in `P2=net`."""
+        """Returns the meaning that the user gave with --column HEADER=WORD.
+
+        The header may still give the seat, as in `P2=net`.
+        """
         meaning = self.named(word)
         if meaning.use is Use.UNKNOWN and word in (Field.NOTE, Field.SOURCE):
             meaning = Meaning(Use.IGNORED)
@@ -90,6 +100,7 @@ class Meanings:
         return self._named(self.seats.numbered(header))
 
     def _named(self, header: str) -> Meaning:
+        """Reads a header that is not the game's own name for anything, such as `winning_seat`."""
         words = words_in(header)
         spelled = "_".join(words)
         if spelled in _WEIGHTS:
@@ -116,14 +127,19 @@ class Meanings:
 
     @property
     def choices(self) -> list[str]:
-        """The metrics as --column takes them."""
+        """Returns the names of the game's metrics, as --column takes them."""
         return [m.name + "_1" * needs_a_seat(m) for m in self._metrics.values()]
 
     @property
     def winner(self) -> Metric | None:
+        """Returns the metric that a column headed "winner" holds, if the game has one."""
         return self.named("winner").metric
 
     def _as_the_audit_reads(self, header: str, words: list[str]) -> Meaning:
+        """Reads a header as the audit reads a table's, so that "Player 2 winnings" is understood.
+
+        One that names a mean or a share, such as "Average spins", marks a summary.
+        """
         label = read_label(header, self.game)
         if not is_understood(label, self.game) and (
             numbered := _NUMBERED.fullmatch(" ".join(words))
@@ -148,6 +164,7 @@ class Meanings:
         return Meaning(_OTHER_FIELDS.get(label.key, Use.UNKNOWN))
 
     def _metric(self, label: Label) -> Metric | None:
+        """Returns the metric that a parsed header names, if one game can have a value of it."""
         if not label.words:  # a bare "Player 2" heads an amount
             return self._words.amount()
         metric = self._words.metric(label.words)
@@ -160,5 +177,8 @@ class Meanings:
 
 
 def needs_a_seat(metric: Metric) -> bool:
-    """Whether each seat needs a column. A chance can do with one that names the seat."""
+    """Tells whether a log needs a column for each seat of this metric, as for winnings.
+
+    A chance can do with one column that names the seat, such as the winner.
+    """
     return metric.per_seat and metric.kind is not Kind.PROPORTION

@@ -1,4 +1,4 @@
-"""A log with an object on each line: JSON, a printed dict, or pairs such as `winner=1 spins=5`."""
+"""Reads a log with an object on each line: JSON, a printed dict, or `winner=1 spins=5`."""
 
 import ast
 import json
@@ -13,9 +13,9 @@ from oddsaudit.reading.logs.batches import (
     MOST_LINES_ABOVE,
     MOST_LINES_BELOW,
     Knows,
-    Line,
     LinesError,
-    Records,
+    NumberedLine,
+    OpenLog,
     skipped,
 )
 from oddsaudit.reading.logs.objects import batches_of, is_nested, without_numpy
@@ -25,15 +25,18 @@ _PAIR = re.compile(r"\b([^\W\d]\w*) ?[=:] ?(\[[^\]]*\]|[^\s,;]+)")
 _LEAD = re.compile(r"([^\W\d][^,;|\t]*)?")  # such as "Game 7:"
 
 
-class Object(NamedTuple):
+class ObjectLine(NamedTuple):
+    """The keys and values on one line of a log."""
+
     fields: dict[str, object]
     lead: str = ""  # the words before the pairs, without digits
 
-    def is_like(self, other: "Object") -> bool:
+    def is_like(self, other: "ObjectLine") -> bool:
+        """Tells whether two lines start with the same words and share a key."""
         return self.lead == other.lead and not self.fields.keys().isdisjoint(other.fields)
 
 
-def first_object(start: str, knows: Knows) -> tuple[int, Object] | None:
+def first_object(start: str, knows: Knows) -> tuple[int, ObjectLine] | None:
     """Returns the first game with its line, below any banner. None if the lines are no objects.
 
     A game has the keys of the next one, and may have more. In braces it needs only the known ones.
@@ -55,13 +58,15 @@ def first_object(start: str, knows: Knows) -> tuple[int, Object] | None:
     return None if is_by_column else (lines[0][0], found)
 
 
-def read_object_lines(lines: Iterable[Line], first: tuple[int, Object], name: str) -> Records:
+def read_object_lines(
+    lines: Iterable[NumberedLine], first: tuple[int, ObjectLine], name: str
+) -> OpenLog:
     """Reads the lines that are like the first game. Others may stand above them, or below."""
     remarks: list[str] = []
 
     def games() -> Iterator[tuple[int, object]]:
-        above: list[Line] = []
-        below: list[Line] = []
+        above: list[NumberedLine] = []
+        below: list[NumberedLine] = []
         for line, text in _meant(lines):
             found = _parse(text)
             is_game = found is not None and found.is_like(first[1])
@@ -78,29 +83,33 @@ def read_object_lines(lines: Iterable[Line], first: tuple[int, Object], name: st
             skipped(above, "above the first game") + skipped(below, "below the last game")
         )
 
-    return Records(name, batches_of(games(), name), remarks=remarks)
+    return OpenLog(name, batches_of(games(), name), remarks=remarks)
 
 
-def _meant(lines: Iterable[Line]) -> Iterator[Line]:
-    """Leaves out comments, and the brackets and commas of an array with an object on each line."""
+def _meant(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
+    """Yields the lines that may hold a game, without a closing comma.
+
+    Comments, empty lines and the brackets of an array are left out.
+    """
     for line, written in lines:
         text = written.strip().removesuffix(",")
         if text not in ("", "[", "]") and not text.startswith("#"):
             yield line, text
 
 
-def _parse(text: str) -> Object | None:
+def _parse(text: str) -> ObjectLine | None:
+    """Parses a line of JSON, a printed dict or `Game 7: winner=1 spins=5`; None if it is none."""
     if text.startswith("{"):
         for parse in json.loads, lambda text: ast.literal_eval(without_numpy(text)):
             try:
                 found = parse(text)
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 continue
-            return Object(found) if isinstance(found, dict) else None
+            return ObjectLine(found) if isinstance(found, dict) else None
         return None
     if len(text) > _LONGEST_PAIRS or not (first := _PAIR.search(text)):
         return None
     lead, rest = text[: first.start()], text[first.start() :]
     if not _LEAD.fullmatch(lead) or _PAIR.sub("", rest).strip(" \t,;"):
         return None
-    return Object(dict(_PAIR.findall(rest)), re.sub(r"[\d\s]+", "", lead))
+    return ObjectLine(dict(_PAIR.findall(rest)), re.sub(r"[\d\s]+", "", lead))

@@ -1,4 +1,4 @@
-"""A log as objects: the results of a Python function, parsed lines, or a DataFrame."""
+"""Reads a log of objects: the results of a Python function, parsed lines, or a DataFrame."""
 
 import dataclasses
 import re
@@ -10,16 +10,19 @@ import numpy as np
 import pandas as pd
 
 from oddsaudit.reading.formats.limits import COLUMNS
-from oddsaudit.reading.logs.batches import Batch, Records
+from oddsaudit.reading.logs.batches import Batch, OpenLog
 
 MISSING = "(missing)"  # unlike a null, which in a column of seats says that nobody won
 _PLAIN = (str, float, bool, type(None), np.generic)
 _ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 1 << 16, 1 << 21
 
 
-def read_results(results: Iterable[object], name: str, unit: str = "game") -> Records:
-    """A result is a mapping, a named tuple or a dataclass; the parts of others are numbered."""
-    return Records(name, batches_of(enumerate(results, 1), name), unit)
+def read_results(results: Iterable[object], name: str, unit: str = "game") -> OpenLog:
+    """Opens Python objects, one for each game, as a log.
+
+    A mapping, a named tuple or a dataclass names its columns; the parts of others are numbered.
+    """
+    return OpenLog(name, batches_of(enumerate(results, 1), name), unit)
 
 
 def batches_of(results: Iterable[tuple[int, object]], name: str) -> Iterator[Batch]:
@@ -40,7 +43,8 @@ def batches_of(results: Iterable[tuple[int, object]], name: str) -> Iterator[Bat
         yield Batch(pd.DataFrame(columns, dtype=object), np.array(places, np.int64))
 
 
-def read_frame(frame: pd.DataFrame, name: str) -> Records:
+def read_frame(frame: pd.DataFrame, name: str) -> OpenLog:
+    """Opens a DataFrame as a log. Named levels of its index become columns."""
     COLUMNS.check(len(frame.columns), name)
     named_levels = [level for level in frame.index.names if level and level not in frame.columns]
     frame = frame.reset_index(named_levels) if named_levels else frame
@@ -52,11 +56,11 @@ def read_frame(frame: pd.DataFrame, name: str) -> Records:
     starts = range(0, len(frame), 4 * _ROWS_AT_ONCE)
     parts = ((start, frame.iloc[start : start + starts.step]) for start in starts)
     batches = (Batch(part, start + 1 + np.arange(len(part))) for start, part in parts)
-    return Records(name, batches, "row")
+    return OpenLog(name, batches, "row")
 
 
 def without_numpy(text: str) -> str:
-    """NumPy prints 1.5 inside a list or a dict as np.float64(1.5), and 2.0 in an array as 2."""
+    """Rewrites numbers that NumPy printed as plain ones: `np.float64(1.5)` as 1.5, `2.` as 2."""
     return re.sub(r"np\.\w+\(([^()]*)\)|np\.(True|False)_|(\d)\.(?![\de])", r"\1\2\3", text)
 
 
@@ -73,6 +77,7 @@ def spread_lists(batch: Batch, names: Mapping[str, str]) -> Batch:
 
 
 def _fields(result: object) -> Mapping[object, object]:
+    """Returns one game's result as a mapping, whose keys are numbers if its parts have no names."""
     if isinstance(result, Mapping):
         return result
     if dataclasses.is_dataclass(result) and not isinstance(result, type):
@@ -82,7 +87,10 @@ def _fields(result: object) -> Mapping[object, object]:
 
 
 def _flatten(fields: Mapping[object, object]) -> dict[str, object]:
-    """Gives each seat in a list or a mapping its own key. `params` holds parameters."""
+    """Spreads nested values into columns: {"money": [4, 0]} gives "money 1" and "money 2".
+
+    The entries of `params` keep their own names, and `stacks` is written as 3+5+8.
+    """
     flat: dict[str, object] = {}
     for key, value in fields.items():
         if isinstance(value, Mapping):
@@ -105,4 +113,5 @@ def _cell(value: object) -> object:
 
 
 def is_nested(value: object) -> bool:
+    """Tells whether a value is a mapping or a list of other values."""
     return isinstance(value, Mapping | list | tuple | np.ndarray)

@@ -14,9 +14,10 @@ _SCREENED = 200  # games, which rule out most columns
 
 
 def sorting_column(cells: pd.DataFrame, meaning_of: Callable[[str], Meaning]) -> str | None:
-    """Returns the header of a column that only rises or only falls, and is no counter.
+    """Returns the header of an unread column by which the log was sorted, if there is one.
 
-    While the games' own numbers run in order, one that rises is a clock or a running total.
+    Such a column only rises or only falls, and is no counter. While the games' own numbers run in
+    order, one that rises is a clock or a running total.
     """
     columns = [(str(header), column) for header, column in cells.items()]
     is_as_played = any(meaning_of(h).use is Use.GAME and _runs_up(column) for h, column in columns)
@@ -39,10 +40,12 @@ def _comparable(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _is_in_order(values: "pd.Series[Any]") -> bool:
+    """Tells whether the values never fall, or never rise."""
     return values.is_monotonic_increasing or values.is_monotonic_decreasing
 
 
 def _is_sorted(values: "pd.Series[Any]") -> bool:
+    """Tells whether the values are in order, too many to be so by chance, and no counter."""
     moved = len(values) - values.value_counts(dropna=False).max()
     if moved < _FEWEST_MOVED or not _is_in_order(values):
         return False
@@ -52,7 +55,7 @@ def _is_sorted(values: "pd.Series[Any]") -> bool:
 
 
 def _runs_up(column: "pd.Series[Any]") -> bool:
-    """Whether each number is above the one before, or starts again from the first."""
+    """Tells whether each number is above the one before, or starts again from the first."""
     numbers = _comparable(column).to_numpy()
     rises = numbers[1:] > numbers[:-1]
     return bool(rises.any() and (rises | (numbers[1:] == numbers[0])).all())

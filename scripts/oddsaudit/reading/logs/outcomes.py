@@ -1,4 +1,4 @@
-"""What is kept of a log: for each case and column the values, and a little about their order."""
+"""Keeps what the tests need of a log: each column's values, and a little about their order."""
 
 import math
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.model.game import Case, Key
-from oddsaudit.reading.logs.values import DIGITS, Floats, Form, Values, rounded
+from oddsaudit.reading.logs.values import DIGITS, Floats, OutcomeForm, Values, rounded
 from oddsaudit.stats.samples import Sample
 from oddsaudit.stats.sequences import Neighbours, Repeats, mixed
 
@@ -19,9 +19,9 @@ _FEWEST_IN_ORDER = 10  # fewer games may be so by chance
 
 
 class Outcomes:
-    """One column of one case."""
+    """The values in one column of one case, counted as the batches come in."""
 
-    def __init__(self, header: str, form: Form, ante: int = 0) -> None:
+    def __init__(self, header: str, form: OutcomeForm, ante: int = 0) -> None:
         self.header, self.form = header, form
         self.ante = ante  # that was added to amounts that are printed net of it
         self.sample = Sample.of([])
@@ -34,6 +34,7 @@ class Outcomes:
         self._last = np.nan
 
     def add(self, values: Values, places: Places) -> None:
+        """Takes in a batch's values, and notes their order for the tests of independence."""
         distinct, codes = values.distinct, values.codes
         self.count(values, places)
         self.opening = np.append(self.opening, distinct[codes[: OPENING - len(self.opening)]])
@@ -44,9 +45,11 @@ class Outcomes:
         self._last = kept[-1]
 
     def _kept(self, distinct: Floats) -> Floats:
-        return rounded(distinct, DIGITS) if self.form is Form.AMOUNT else distinct
+        """Returns the values as they are counted: amounts rounded to `DIGITS`, others unchanged."""
+        return rounded(distinct, DIGITS) if self.form is OutcomeForm.AMOUNT else distinct
 
     def count(self, values: Values, places: Places) -> None:
+        """Adds a batch's values to the sample, with the place where each first comes."""
         distinct, codes = self._kept(values.distinct), values.codes
         first_rows = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(distinct)))
         self._set(
@@ -56,18 +59,22 @@ class Outcomes:
         )
 
     def renumber(self, values: Floats) -> None:
-        """Give each of the sample's values another."""
+        """Replaces the sample's distinct values by these, one for one."""
         self.opening = values[np.searchsorted(self.sample.values, self.opening)]
         self._set(values, self.sample.games, self.first_places)
 
     def _set(self, values: Floats, games: Floats, places: Places) -> None:
+        """Stores values with their games; equal ones are merged, and keep their first place."""
         self.sample = Sample.of(values, games)
         self.first_places = np.full(len(self.sample.values), np.iinfo(np.int64).max)
         np.minimum.at(self.first_places, np.searchsorted(self.sample.values, values), places)
 
     @property
     def is_sorted(self) -> bool:
-        """Whether each value's games stand together. Where few are equal, order must show it."""
+        """Tells whether the log was sorted by this column, so that equal values stand together.
+
+        Where few values are equal, they must also rise or fall, as numbers or as texts.
+        """
         if not 1 < self.changes == len(self.sample.values):
             return False
         if self.changes <= self.sample.size / 2:
@@ -81,6 +88,8 @@ class Outcomes:
 
 @dataclass
 class CaseLog:
+    """The games of one case in a log, column by column."""
+
     case: Case
     columns: dict[Key, Outcomes] = field(default_factory=dict)
     totals: dict[str, Outcomes] = field(default_factory=dict)  # of a metric, over all seats
@@ -94,13 +103,14 @@ class CaseLog:
 
     @property
     def sorted_by(self) -> str | None:
+        """Returns the header of a column by which these games were sorted, if there is one."""
         headers = (each.header for each in self.columns.values() if each.is_sorted)
         return next(headers, self.sorted_by_unread)
 
     def rounding(self, metric: str) -> float:
-        """How far printing may have moved an amount of this metric."""
+        """Returns how far printing may have moved an amount of this metric; 0 for counts."""
         columns = [each for key, each in self.columns.items() if key.metric == metric]
-        if columns[0].form is not Form.AMOUNT:
+        if columns[0].form is not OutcomeForm.AMOUNT:
             return 0.0
         if metric not in self._roundings:
             printed = np.concatenate([_as_printed(each) for each in columns])
@@ -109,6 +119,7 @@ class CaseLog:
         return self._roundings[metric]
 
     def add(self, columns: dict[Key, Values], places: Places) -> None:
+        """Takes in a batch of games: each column, the totals over seats, and each game's hash."""
         hashes = np.zeros(len(places), np.uint64)
         for key, outcomes in self.columns.items():
             outcomes.add(columns[key], places)
@@ -122,6 +133,8 @@ class CaseLog:
 
 @dataclass(frozen=True)
 class GameLog:
+    """A whole log once it is read: its cases, and what was assumed or left unread."""
+
     name: str
     unit: str  # what a place counts: lines, rows or games
     cases: list[CaseLog]
@@ -134,18 +147,21 @@ class GameLog:
 
 
 def _as_printed(outcomes: Outcomes) -> Floats:
+    """Returns a column's distinct amounts as the log printed them, before any ante was added."""
     values = outcomes.sample.values
     return np.round(values - outcomes.ante, 2 * DIGITS) if outcomes.ante else values
 
 
 def _last_place(number: float, digits: int) -> float:
+    """Returns the unit of the last of so many significant digits: 0.01 for 12.345 and 4."""
     return 10.0 ** (math.floor(math.log10(max(number, 1e-30))) + 1 - digits)
 
 
 def rounding_of(values: Floats) -> float:
-    """A unit of the last digit, whether the values were printed to decimals or to digits.
+    """Returns the unit of the last digit that these values were printed to: 0.01 for 1.25, 3.5.
 
-    Small whole numbers are taken as they stand, or halving in whole numbers would go unseen.
+    They may have been printed to decimals or to significant digits. Small whole numbers are taken
+    as unrounded, or halving in whole numbers would go unseen.
     """
     largest = float(np.abs(values).max())
 

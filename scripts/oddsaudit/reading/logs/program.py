@@ -21,7 +21,10 @@ _QUIET_SECONDS = 1.0  # after which a program that has ended is not waited for, 
 
 
 def output_of(command: str, seconds: float) -> Generator[bytes]:
-    """Raises RunError if the program fails, or has not ended after so many seconds."""
+    """Runs a shell command, and yields its standard output as it comes.
+
+    Raises RunError if the program fails, or has not ended after so many seconds.
+    """
     pipe, mark = subprocess.PIPE, uuid.uuid4().hex
     with subprocess.Popen(
         command,
@@ -56,6 +59,7 @@ def _end_all(session: int, mark: str) -> None:
 
 
 def _started_by(session: int, mark: str) -> set[psutil.Process]:
+    """Returns the processes in a program's session or with its mark, and their children."""
     found = set()
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
@@ -65,7 +69,10 @@ def _started_by(session: int, mark: str) -> set[psutil.Process]:
 
 
 def _read(process: "subprocess.Popen[bytes]", deadline: float) -> Generator[bytes, None, bytes]:
-    """Yields standard output, and returns the end of standard error."""
+    """Yields a process's standard output, and returns the end of its standard error.
+
+    Raises TimeoutExpired at the deadline.
+    """
     assert process.stdout and process.stderr
     errors = b""
     with selectors.DefaultSelector() as pipes:
@@ -89,6 +96,7 @@ def _read(process: "subprocess.Popen[bytes]", deadline: float) -> Generator[byte
 
 
 def _crash(command: str, status: int, errors: bytes) -> str:
+    """Words the failure of a program, with the last lines of its standard error."""
     how = f"was ended by signal {-status}" if status < 0 else f"ended with exit status {status}"
     lines = [line.strip() for line in errors.decode(errors="replace").splitlines()]
     said = [line for line in lines if line.strip("^~ ")][-_LINES_SHOWN:]

@@ -11,7 +11,7 @@ import pandas as pd
 from oddsaudit.base.errors import InputError
 from oddsaudit.model.game import Key, Kind, Metric
 from oddsaudit.reading.logs.meanings import Meanings, needs_a_seat
-from oddsaudit.reading.logs.values import BadValueError, Form, read_values
+from oddsaudit.reading.logs.values import BadValueError, OutcomeForm, read_values
 from oddsaudit.reading.options.advice import as_typed
 from oddsaudit.reading.options.patterns import LONGEST_PATTERN, LinePattern, Patterns
 
@@ -20,10 +20,10 @@ _MOST_OTHER_LINES = 2  # that name a result and are no games, such as a closing 
 
 
 def pattern_for(head: list[str], meanings: Meanings) -> str | None:
-    """Returns the option for a log whose lines name their results: "spins: 6", or "6 spins".
+    """Returns a --pattern for a log whose lines name their results, as "spins: 6" or "6 spins" do.
 
-    What differs between such lines becomes a field or `{}`, so that no game is left out.
-    Of the patterns that several lines suggest, the one with the most fields is taken.
+    What differs between such lines becomes a field or `{}`, so that no game is left out. Of the
+    patterns that several lines suggest, the one with the most fields is taken.
     """
     texts = _patterns_for(head, meanings)
     fullest = max(texts, key=lambda text: len(LinePattern(text).names), default=None)
@@ -31,6 +31,7 @@ def pattern_for(head: list[str], meanings: Meanings) -> str | None:
 
 
 def _patterns_for(head: list[str], meanings: Meanings) -> Iterator[str]:
+    """Yields patterns made from single lines, which match nearly all lines with such results."""
     lines = [line[:LONGEST_PATTERN] for line in head]
     words = [{_singular(word) for word in _VALUE.findall(line)} for line in lines]
     for line in lines[len(lines) // 2 :][:20]:
@@ -49,12 +50,16 @@ def _singular(word: str) -> str:
 
 
 def _result_named(word: str, meanings: Meanings) -> str | None:
+    """Returns the metric that a word in a sentence names, such as "won"; None if it names none."""
     metric = meanings.named("winner" if word.casefold() in ("wins", "won") else word).metric
     return metric.name if metric and not needs_a_seat(metric) else None
 
 
 def _as_pattern(line: str, names: Mapping[str, str], fixed: Collection[str]) -> str:
-    """Names each value that is not fixed by the word before its colon, or else the one after it."""
+    """Turns a line into a pattern, as "Game 7: 6 spins" into "Game {}: {spins} spins".
+
+    Words in `fixed` stay. Any other is named by the word before its colon, or else the one after.
+    """
     parts = _VALUE.split(line.replace("{", "{{").replace("}", "}}"))  # values are at odd places
     names = {word: name for word, name in names.items() if _singular(word) in fixed}
     made, end, padded = list(parts), 0, [*parts, "", ""]
@@ -71,7 +76,7 @@ def _as_pattern(line: str, names: Mapping[str, str], fixed: Collection[str]) -> 
 def column_for(
     columns: Mapping[str, "pd.Series[Any]"], meanings: Meanings, taken: Collection[str]
 ) -> tuple[str, str] | None:
-    """Returns a header, and a metric that is not taken and that its cells could be values of."""
+    """Suggests a header and a metric for --column: one not `taken`, which the cells could hold."""
     metrics = [metric for metric in meanings.metrics if metric.name not in taken]
     for header, cells in sorted(columns.items(), key=lambda column: -column[1].nunique())[:20]:
         of_seat = re.fullmatch(r"(.*\D) \d+", header)  # from a list
@@ -84,8 +89,9 @@ def column_for(
 
 
 def _fits(cells: "pd.Series[Any]", metric: Metric, meanings: Meanings) -> bool:
+    """Tells whether all cells could be single games' values of this metric."""
     try:
-        read_values(cells, Form.of(metric, Key(metric.name)), "", meanings.seats)
+        read_values(cells, OutcomeForm.of(metric, Key(metric.name)), "", meanings.seats)
     except BadValueError:
         return False
     return True

@@ -1,4 +1,4 @@
-"""Whether a log counts its seats from 0 or from 1."""
+"""Decides whether a log counts its seats from 0 or from 1."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,10 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Case
 from oddsaudit.reading.logs.outcomes import CaseLog, Outcomes
-from oddsaudit.reading.logs.values import LAST_SEAT, NAMED, NOBODY, Form
+from oddsaudit.reading.logs.values import LAST_SEAT, NAMED, NOBODY, OutcomeForm
 from oddsaudit.reading.options.columns import column_advice
 
-Column = list[tuple[Case, str, Outcomes]]  # one header in every case, with its metric
+SeatColumn = list[tuple[Case, str, Outcomes]]  # one header in every case, with its metric
 
 _YES_OR_NO = re.compile(r"win|won|lose|lost|is.*", re.IGNORECASE)
 
@@ -20,11 +20,15 @@ _YES_OR_NO = re.compile(r"win|won|lose|lost|is.*", re.IGNORECASE)
 def settle_seats(
     cases: Sequence[CaseLog], stated: int | None, name: str, trusts_the_log: bool
 ) -> Iterator[str]:
-    """Renumbers all seats from 1, with 0 for nobody, and says how each column was taken."""
-    columns: dict[str, Column] = {}
+    """Renumbers all seats from 1, with 0 for nobody, and yields a remark on each column.
+
+    `stated` is the user's --seats-from; with `trusts_the_log`, what the log shows comes first.
+    Raises InputError if neither tells.
+    """
+    columns: dict[str, SeatColumn] = {}
     for log in cases:
         for key, outcomes in log.columns.items():
-            if outcomes.form is Form.SEAT:
+            if outcomes.form is OutcomeForm.SEAT:
                 columns.setdefault(outcomes.header, []).append((log.case, key.metric, outcomes))
     shown = {header: _first_seat_shown(column) for header, column in columns.items()}
     agreed = set(shown.values()) - {None}
@@ -44,8 +48,11 @@ def settle_seats(
         yield f"the seats in {quote(header)} were taken to count from {first}"
 
 
-def _first_seat_shown(column: Column) -> int | None:
-    """Returns 0 if a seat is 0, 1 if one is the number of players, or None if neither shows."""
+def _first_seat_shown(column: SeatColumn) -> int | None:
+    """Returns the number that a column's seats count from; None if the column does not show it.
+
+    A seat 0 shows 0, and a seat with the number of players shows 1.
+    """
     has_zero = has_last = is_labelled = zero_may_be_nobody = False
     for case, metric, outcomes in column:
         values = set(outcomes.sample.values.tolist())
@@ -59,7 +66,8 @@ def _first_seat_shown(column: Column) -> int | None:
     return 1 if has_last else 0 if has_zero else 1 if is_labelled else None
 
 
-def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
+def _refuse_what_is_no_seat(column: SeatColumn, where: str, is_sure: bool) -> None:
+    """Raises InputError if most cells are no seats, or if its 0 and 1 may mean no and yes."""
     seats = strays = 0
     for case, _, outcomes in column:
         values, games = outcomes.sample
@@ -80,6 +88,7 @@ def _refuse_what_is_no_seat(column: Column, where: str, is_sure: bool) -> None:
 
 
 def _renumber(outcomes: Outcomes, first: int, players: int) -> None:
+    """Rewrites a column's seats, which count from `first`, to count from 1 with 0 for nobody."""
     values = outcomes.sample.values
     named = [values == NOBODY, values == LAST_SEAT, values > NAMED]
     outcomes.renumber(np.select(named, [0, players, values - NAMED], values + 1 - first))

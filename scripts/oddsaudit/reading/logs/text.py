@@ -1,4 +1,4 @@
-"""A log in plain text, a block of lines at a time.
+"""Reads a log in plain text, a block of lines at a time.
 
 pandas reads a block in which every line is a record. Any other block goes through the audit's
 splitter, which knows each line's number.
@@ -23,9 +23,9 @@ from oddsaudit.reading.logs.batches import (
     Batch,
     Header,
     Knows,
-    Line,
-    Record,
-    Records,
+    NumberedLine,
+    NumberedRow,
+    OpenLog,
     above,
     batch_of,
     find_header,
@@ -34,7 +34,7 @@ from oddsaudit.reading.logs.batches import (
     skipped,
 )
 
-Block = tuple[int, str, int]  # the number of its first line, whole lines, and how many
+TextBlock = tuple[int, str, int]  # the number of its first line, whole lines, and how many
 
 BLOCK_SIZE = 1 << 21
 _MOST_LINES_IN_A_CELL = 100
@@ -46,7 +46,8 @@ _LABELLED = re.compile(r"[^\W\d_]{2}\)? ?[:!]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
-def blocks_of(stream: TextIO, name: str) -> Iterator[Block]:
+def blocks_of(stream: TextIO, name: str) -> Iterator[TextBlock]:
+    """Yields a text in blocks of whole lines, without colour codes and never cut inside quotes."""
     line = 1
     while text := stream.read(BLOCK_SIZE):
         text += stream.readline(BLOCK_SIZE)
@@ -63,13 +64,14 @@ def blocks_of(stream: TextIO, name: str) -> Iterator[Block]:
         line += lines
 
 
-def lines_in(blocks: Iterable[Block]) -> Iterator[Line]:
+def lines_in(blocks: Iterable[TextBlock]) -> Iterator[NumberedLine]:
+    """Yields each line of the blocks with its number."""
     for start, text, _ in blocks:
         yield from enumerate(text.split("\n")[:-1], start)
 
 
-def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Records:
-    """Finds the separator and the header in the first block, and reads the others by them."""
+def read_text(first: str, rest: Iterable[TextBlock], name: str, knows: Knows) -> OpenLog:
+    """Opens delimited text as a log, by the separator and the header in its first block."""
     declared = _DECLARED.match(first)
     first = first[declared.end() - 1 :] if declared else first
     lines = first.split("\n", 10 * MOST_LINES_ABOVE)[:-1]
@@ -86,13 +88,13 @@ def read_text(first: str, rest: Iterable[Block], name: str, knows: Knows) -> Rec
     game = next((texts for _, texts in records[header.rows :]), [])
     remarks = above(header, records)
     batches = _batches(_without_closing(blocks, game, separator, remarks), separator, header, name)
-    return Records(name, batches, separator=separator, remarks=remarks)
+    return OpenLog(name, batches, separator=separator, remarks=remarks)
 
 
 def _without_closing(
-    blocks: Iterator[Block], game: list[str], separator: str, remarks: list[str]
-) -> Iterator[Block]:
-    """Leaves out what a program prints after its games, such as "Done!" or an average.
+    blocks: Iterator[TextBlock], game: list[str], separator: str, remarks: list[str]
+) -> Iterator[TextBlock]:
+    """Yields the blocks without what a program prints after its games, such as "Done!" or a mean.
 
     That starts with words, since a short line of numbers may be a game that was cut off.
     """
@@ -117,7 +119,7 @@ def _without_closing(
 
 
 def _is_like(game: list[str], texts: list[str], line: str) -> bool:
-    """Whether a line has as many cells as the first game, and no label that this lacks."""
+    """Tells whether a line looks like the first game: as many cells, and no label that it lacks."""
     if line.count('"') % 2:  # the end of a quoted cell
         return True
     signs = [_LABELLED, _WORD] if len(game) == 1 else [_LABELLED]
@@ -127,7 +129,11 @@ def _is_like(game: list[str], texts: list[str], line: str) -> bool:
 
 def _find_layout(
     top: str, declared: str | None, name: str, knows: Knows
-) -> tuple[str, Header, list[Record]]:
+) -> tuple[str, Header, list[NumberedRow]]:
+    """Returns the separator, the header and the split rows of a log's first lines.
+
+    The first separator under which a known header appears is taken.
+    """
     likeliest = declared or splitting.find_separator(COMMENT.sub("", top))
     is_plain = likeliest in (" ", "")
     tried = {}
@@ -142,7 +148,8 @@ def _find_layout(
     return separator, plain_header(records), records
 
 
-def _split(start: int, text: str, separator: str, name: str) -> Iterator[Record]:
+def _split(start: int, text: str, separator: str, name: str) -> Iterator[NumberedRow]:
+    """Splits text into numbered rows of cells, without empty rows and comments."""
     if separator == _ANY_SPACE:
         lines = enumerate((COMMENT.sub("", text)).split("\n"), start)
         return meant((line, [word.strip('"') for word in text.split()]) for line, text in lines)
@@ -150,7 +157,10 @@ def _split(start: int, text: str, separator: str, name: str) -> Iterator[Record]
     return meant((line, [trim(text) for text in texts]) for line, texts in records)
 
 
-def _batches(blocks: Iterable[Block], separator: str, header: Header, name: str) -> Iterator[Batch]:
+def _batches(
+    blocks: Iterable[TextBlock], separator: str, header: Header, name: str
+) -> Iterator[Batch]:
+    """Yields a batch for each block: by pandas where it is regular, and else line by line."""
     words: list[int] | None = None  # the columns of a few words, which read faster as categories
     for start, text, lines in blocks:
         cells = _read_regular(text, separator, header, words or [])

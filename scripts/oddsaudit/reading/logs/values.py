@@ -1,4 +1,4 @@
-"""One column's cells as numbers. Only its distinct cells are parsed."""
+"""Parses one column's cells into numbers. Only its distinct cells are parsed."""
 
 import re
 from collections.abc import Callable
@@ -39,21 +39,27 @@ _TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), 1.0) | dict.fromke
 )
 
 
-class Form(Enum):
+class OutcomeForm(Enum):
+    """What one game's cell in a column is: a seat, a yes or no, a count or an amount."""
+
     SEAT = auto()  # which seat won, lost, ...
     FLAG = auto()
     COUNT = auto()
     AMOUNT = auto()
 
     @classmethod
-    def of(cls, metric: Metric, key: Key) -> "Form":
+    def of(cls, metric: Metric, key: Key) -> "OutcomeForm":
+        """Returns the form of the column for this metric, or for one seat of it."""
         if metric.kind is Kind.PROPORTION:
             return cls.SEAT if metric.per_seat and key.seat is None else cls.FLAG
         return cls.AMOUNT if metric.kind is Kind.MEAN else cls.COUNT
 
 
 class Values(NamedTuple):
-    """The games had `distinct[codes]`. Codes are numbered in the order in which they first come."""
+    """One column of a batch, in which the games had the values `distinct[codes]`.
+
+    Codes are numbered in the order in which they first come.
+    """
 
     distinct: Floats
     codes: Codes
@@ -66,15 +72,22 @@ class Values(NamedTuple):
 
 
 class BadValueError(ValueError):
+    """Raised for a cell that cannot be read, with its row in the batch."""
+
     def __init__(self, row: int, cause: str) -> None:
         super().__init__(cause)
         self.row = row
 
 
-def read_values(column: "pd.Series[Any]", form: Form, separator: str, seats: SeatNames) -> Values:
-    """Raises BadValueError at the first cell that is not of this form."""
+def read_values(
+    column: "pd.Series[Any]", form: OutcomeForm, separator: str, seats: SeatNames
+) -> Values:
+    """Parses a column's cells as seats, flags, counts or amounts.
+
+    Raises BadValueError at the first cell that is not of this form.
+    """
     codes, cells = pd.factorize(column, use_na_sentinel=False)
-    may_be_named = form is Form.SEAT and bool(seats)
+    may_be_named = form is OutcomeForm.SEAT and bool(seats)
     if cells.dtype.kind in "iuf" and not may_be_named:
         numbers = cells.to_numpy(float, na_value=np.nan)
         if _are_fine(numbers, form):
@@ -97,6 +110,7 @@ def read_values(column: "pd.Series[Any]", form: Form, separator: str, seats: Sea
 
 
 def _name_the_seats(texts: list[str], codes: Codes) -> str:
+    """Returns advice on --seats for a column of names, with those names as its example."""
     commonest = (texts[code] for code in np.argsort(-np.bincount(codes), kind="stable"))
     names = {text.casefold(): text for text in commonest if not _is_nobody(text)}
     if len(names) > _MOST_NAMES_ADVISED or any("," in n or not n.isprintable() for n in names):
@@ -105,6 +119,7 @@ def _name_the_seats(texts: list[str], codes: Codes) -> str:
 
 
 def text_of(cell: object) -> str:
+    """Returns a cell as trimmed text, which is empty for None and NaN."""
     if cell is None or cell is pd.NA or (isinstance(cell, Real) and cell != cell):
         return ""
     return trim(str(cell))
@@ -117,24 +132,28 @@ def rounded(numbers: Floats, digits: int) -> Floats:
     return np.asarray(np.round(numbers * scales) / scales + 0.0)
 
 
-def _are_fine(numbers: Floats, form: Form) -> bool:
-    if form is Form.FLAG:
+def _are_fine(numbers: Floats, form: OutcomeForm) -> bool:
+    """Tells whether cells that pandas read as numbers suit this form, and so need no parsing."""
+    if form is OutcomeForm.FLAG:
         return bool(np.isin(numbers, (0, 1)).all())
-    is_whole = form is Form.AMOUNT or (numbers == np.floor(numbers)).all()
+    is_whole = form is OutcomeForm.AMOUNT or (numbers == np.floor(numbers)).all()
     return bool(is_whole and (np.abs(numbers) <= _LARGEST).all())
 
 
 def _is_nobody(text: str) -> bool:
+    """Tells whether a cell says that no seat won, as "tie", "none", -1 and an empty cell do."""
     return is_blank(text) or text.casefold() in _NOBODY or text == "-1"
 
 
 def _named_seat(seats: SeatNames, text: str, _: Notation) -> float:
+    """Parses a name from --seats into its seat's code, and raises ValueError for any other."""
     if not ((seat := seats.seat(text)) or _is_nobody(text)):
         raise ValueError(f"{quote(text)} is not among the names in --seats")
     return NAMED + seat if seat else NOBODY
 
 
 def _seat(text: str, notation: Notation) -> float:
+    """Parses a seat such as 2, "P2", "B" or "dealer", and raises ValueError for anything else."""
     word = text.casefold()
     if _is_nobody(word):
         return NOBODY
@@ -148,6 +167,7 @@ def _seat(text: str, notation: Notation) -> float:
 
 
 def _flag(text: str, _: Notation) -> float:
+    """Parses "yes", "true" or 1 as 1, and their opposites as 0; raises ValueError otherwise."""
     if text.casefold() not in _TRUTH:
         raise ValueError(
             f"{quote(text)} is neither 0 nor 1, true nor false. A running total must start again "
@@ -157,6 +177,7 @@ def _flag(text: str, _: Notation) -> float:
 
 
 def _count(text: str, notation: Notation) -> float:
+    """Parses a whole number, and raises ValueError for anything else."""
     if (number := _whole(text, notation)) is None:
         raise ValueError(
             f"{quote(text)} is not a whole number, as that of one game would be; "
@@ -166,6 +187,7 @@ def _count(text: str, notation: Notation) -> float:
 
 
 def _amount(text: str, notation: Notation) -> float:
+    """Parses an amount of money such as "$1.50", and raises ValueError for anything else."""
     number = notation.amount(Cell(text, 0, 0)) if is_number(text) else None
     if number is None or number.percent or abs(number.value) > _LARGEST:
         raise ValueError(f"{quote(text)} is not an amount of money")
@@ -173,14 +195,15 @@ def _amount(text: str, notation: Notation) -> float:
 
 
 def _whole(text: str, notation: Notation) -> int | None:
+    """Returns the whole number that a text is, such as "1,200"; None if it is none."""
     # A mean such as 12.345 must not pass for 12,345.
     is_decimal = re.fullmatch(r"\d+\.\d*[1-9]\d*", text)
     return None if is_decimal else notation.count(Cell(text, 0, 0), -(10**15), 10**15)
 
 
-_PARSERS: dict[Form, Callable[[str, Notation], float]] = {
-    Form.SEAT: _seat,
-    Form.FLAG: _flag,
-    Form.COUNT: _count,
-    Form.AMOUNT: _amount,
+_PARSERS: dict[OutcomeForm, Callable[[str, Notation], float]] = {
+    OutcomeForm.SEAT: _seat,
+    OutcomeForm.FLAG: _flag,
+    OutcomeForm.COUNT: _count,
+    OutcomeForm.AMOUNT: _amount,
 }

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from oddsaudit.base.wording import counted, listed
 from oddsaudit.checking.margins import ASPECTS, PRESET
-from oddsaudit.checking.result import NOTHING_FITS, WHOLE_GAMES, Bars, Checked
+from oddsaudit.checking.result import NOTHING_FITS, WHOLE_GAMES, Bars, CheckResult
 from oddsaudit.model.naming import case_in_words, game_title, metric_title, name_quantity
 from oddsaudit.model.rows import AuditRow, TestRow
 from oddsaudit.report import style
@@ -40,13 +40,13 @@ class ListedTest(NamedTuple):
 
 
 class Page(NamedTuple):
-    checked: Checked
+    checked: CheckResult
     title: str  # the game, and its case if there is only one
     lines: list[ListedTest]
     has_cases: bool
 
 
-def logs_chapter(checked: Sequence[Checked]) -> Chapter:
+def logs_chapter(checked: Sequence[CheckResult]) -> Chapter:
     numbers = accumulate(not each.problems for each in checked)  # among the files that were read
     figures = [
         style.drawing(f"log_{number:d}")(_draw)(each.bars) if each.bars else None
@@ -64,12 +64,12 @@ def logs_chapter(checked: Sequence[Checked]) -> Chapter:
     return Chapter(title, "report/chapters/logs.html.j2", context, [_answer(checked)])
 
 
-def _margin_in_words(checked: Sequence[Checked]) -> str:
+def _margin_in_words(checked: Sequence[CheckResult]) -> str:
     margins = {each.margin or PRESET for each in checked if each.tests and not each.numbers}
     return f"a margin of {100 * margins.pop():g}%" if len(margins) == 1 else "its margin"
 
 
-def _answer(checked: Sequence[Checked]) -> Answer:
+def _answer(checked: Sequence[CheckResult]) -> Answer:
     wrong = [each for each in checked if each.disagrees]
     are_right = all(each.verdict == Agreement.AGREES and not each.gaps for each in checked)
     if len(checked) == 1:
@@ -99,7 +99,7 @@ def _sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}." if words else ""
 
 
-def _page(checked: Checked) -> Page:
+def _page(checked: CheckResult) -> Page:
     """With too many tests for a page, those that disagree and those with the smallest p-values."""
     tests = checked.tests
     if checked.problems:

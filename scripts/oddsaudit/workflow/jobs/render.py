@@ -9,7 +9,7 @@ import pandas as pd
 
 from oddsaudit.agreement.family import Evidence
 from oddsaudit.base.files import read_sealed
-from oddsaudit.checking.result import Checked, roster_table, tests_table
+from oddsaudit.checking.result import CheckResult, roster_table, tests_table
 from oddsaudit.claims.formulas.outcome import Outcome
 from oddsaudit.config.rules_files import rename_rules
 from oddsaudit.config.settings import make_settings, name_of
@@ -78,7 +78,7 @@ def gather(
     of_tops = [n._asdict() | {"file": name} for name, file in spins for n in file.unchecked]
     unchecked = [*tables.records(results["unchecked"]), *of_tops]
     results["unchecked"] = tables.make_table(unchecked, list(results["unchecked"].columns))
-    logs = [Checked.restored(each) for path in inputs["logs"] for each in read_sealed(path)]
+    logs = [CheckResult.restored(each) for path in inputs["logs"] for each in read_sealed(path)]
     of_logs = {"logs": roster_table(logs), "log_tests": tests_table(logs)} if logs else {}
     return Findings(
         settings=settings,

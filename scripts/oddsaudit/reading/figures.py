@@ -76,11 +76,11 @@ def split_figure(text: str) -> Figure | None:
             parts = {name: part.strip() for name, part in found.groupdict().items() if part}
             percent = parts.pop("percent", "")
             if all(map(is_number, parts.values())):
-                return _sharing_percent(Figure(**{"number": ""} | parts | fixed), percent)
+                return _with_shared_percent(Figure(**{"number": ""} | parts | fixed), percent)
     return None
 
 
-def _sharing_percent(figure: Figure, sign: str) -> Figure:
+def _with_shared_percent(figure: Figure, sign: str) -> Figure:
     """In "54.7 ± 0.5%" and "53–55%" one sign serves all the parts."""
     last = figure.high or (figure.error if figure.error_is == "±" else "")
     if not (sign or last.endswith("%")):

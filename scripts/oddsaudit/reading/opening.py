@@ -9,7 +9,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import counted
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
 from oddsaudit.reading.formats.grid import Source, read_grids
-from oddsaudit.reading.options.patterns import Found, Patterns
+from oddsaudit.reading.options.patterns import PatternMatch, Patterns
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 
@@ -111,7 +111,7 @@ def _tabulate(rows: Iterable[Row], patterns: Patterns) -> tuple[tuple[Row, ...],
     return tuple(made), left
 
 
-def _matches(line: str, patterns: Patterns) -> list[tuple[str, list[Found]]]:
+def _matches(line: str, patterns: Patterns) -> list[tuple[str, list[PatternMatch]]]:
     """Tries each sentence alone first, so that `{}` does not join two that each have a match."""
     found = [(text, patterns.find(text)) for text in _SENTENCE_END.split(line)]
     return found if len(found) == 1 or any(f for _, f in found) else [(line, patterns.find(line))]
@@ -130,6 +130,6 @@ def _row_at(line: Row, texts: Iterable[str]) -> Row:
     )
 
 
-def _without_values(text: str, found: list[Found]) -> str:
+def _without_values(text: str, found: list[PatternMatch]) -> str:
     cuts = [0, *(end for match in found for span in match.spans for end in span), len(text)]
     return "…".join(text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True))

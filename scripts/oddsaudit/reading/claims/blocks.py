@@ -18,13 +18,13 @@ from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.ledger import Ledger
 from oddsaudit.reading.options.columns import column_advice
 
-Texts = Sequence[Collection[str]]  # the different texts in each column, without blanks
+ColumnTexts = Sequence[Collection[str]]  # the different texts in each column, without blanks
 
 _OF_THE_ROW = (Field.GAME, Field.TRIALS, Field.RUNS, Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
 @dataclass(eq=False)
-class Block:
+class ColumnBlock:
     """Columns that belong together: in each row, its keys and texts label all its numbers."""
 
     keys: list[Column] = field(default_factory=list)
@@ -36,14 +36,14 @@ class Block:
 
 
 def find_blocks(
-    columns: list[Column], texts: Texts, captions: Captions, ledger: Ledger
-) -> list[Block]:
+    columns: list[Column], texts: ColumnTexts, captions: Captions, ledger: Ledger
+) -> list[ColumnBlock]:
     game = captions.game
-    columns = [_settled(column, columns, texts, game) for column in columns]
+    columns = [_resolved_by_cells(column, columns, texts, game) for column in columns]
     blocks = []
-    for part in _side_by_side(columns, game, ledger):
-        block = Block()
-        for column in _with_levels(part, texts, captions):
+    for part in _split_side_by_side(columns, game, ledger):
+        block = ColumnBlock()
+        for column in _with_level_key(part, texts, captions):
             cells = texts[column.number - 1]
             if column.label.key:
                 block.keys.append(column)
@@ -52,13 +52,15 @@ def find_blocks(
             elif cells:
                 block.numbers.append(column)
         blocks.append(block)
-    faults = [fault for block in blocks for fault in _faults(block, blocks[0], game)]
+    faults = [fault for block in blocks for fault in _block_faults(block, blocks[0], game)]
     for column, cause in faults:
         ledger.problems.add(column.head, cause)
     return [] if faults else blocks
 
 
-def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> Column:
+def _resolved_by_cells(
+    column: Column, columns: list[Column], texts: ColumnTexts, game: str
+) -> Column:
     """Some headers mean one thing or another, by what stands under them."""
     cells = texts[column.number - 1]
     is_whole = bool(cells) and all(text.isdigit() for text in cells)
@@ -85,7 +87,7 @@ def _settled(column: Column, columns: list[Column], texts: Texts, game: str) -> 
     return column
 
 
-def _holds_words(column: Column, cells: Collection[str], block: Block, game: str) -> bool:
+def _holds_words(column: Column, cells: Collection[str], block: ColumnBlock, game: str) -> bool:
     words = [text for text in cells if not is_figure(text)]
     if not words or vocabulary(game).metric(column.label.words):
         return False
@@ -96,7 +98,7 @@ def _holds_words(column: Column, cells: Collection[str], block: Block, game: str
     return not block.numbers and any(is_understood(read_label(text, game), game) for text in words)
 
 
-def _side_by_side(columns: list[Column], game: str, ledger: Ledger) -> list[list[Column]]:
+def _split_side_by_side(columns: list[Column], game: str, ledger: Ledger) -> list[list[Column]]:
     """Blocks repeat their keys, and start alike. What stands left of them all is common to all."""
     keys = Counter(column.label.key for column in columns if column.label.key)
     if all(count == 1 or key in _OF_THE_ROW for key, count in keys.items()):
@@ -117,7 +119,7 @@ def _side_by_side(columns: list[Column], game: str, ledger: Ledger) -> list[list
     return [common + part for part in parts]
 
 
-def _with_levels(columns: list[Column], texts: Texts, captions: Captions) -> list[Column]:
+def _with_level_key(columns: list[Column], texts: ColumnTexts, captions: Captions) -> list[Column]:
     """Under "Spins | Probability" the spins are a key, and the probabilities are of them."""
     named = [c for c in columns if not c.label.key and is_understood(c.label, captions.game)]
     if len(named) < 2 or any(column.label.key == Field.LEVEL for column in columns):
@@ -143,7 +145,9 @@ def holds_levels(
     return bool(is_bare and says_so and not any("." in text.rstrip("0.") for text in cells))
 
 
-def _faults(block: Block, first: Block, game: str) -> Iterator[tuple[Column, str]]:
+def _block_faults(
+    block: ColumnBlock, first: ColumnBlock, game: str
+) -> Iterator[tuple[Column, str]]:
     seen: dict[object, Column] = {}
     # One metric may come twice, as a fraction and in percent; a bare seat would not say which.
     seats = [c for c in block.numbers if c.label.seat is not None and not c.label.words]
@@ -157,11 +161,11 @@ def _faults(block: Block, first: Block, game: str) -> Iterator[tuple[Column, str
         yield block.keys[-1], f"{block.keys[-1]} says the same as another column; remove one"
 
 
-def _case_keys(block: Block) -> set[str]:
+def _case_keys(block: ColumnBlock) -> set[str]:
     return {column.label.key for column in block.keys}.difference(_OF_THE_ROW)
 
 
-def spoken_of(text: str, game: str, given: Collection[str]) -> str | None:
+def why_unsafe_to_ignore(text: str, game: str, given: Collection[str]) -> str | None:
     """Why an unknown header cannot be passed over: it may give a parameter or a rule."""
     words, rest = vocabulary(game), find_phrases(text[:100], game).rest
     ignore = column_advice(text, "ignore")

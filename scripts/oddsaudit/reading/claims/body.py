@@ -12,17 +12,22 @@ from typing import NamedTuple
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Kind
-from oddsaudit.reading.claims.blocks import Block, Texts, find_blocks, spoken_of
+from oddsaudit.reading.claims.blocks import (
+    ColumnBlock,
+    ColumnTexts,
+    find_blocks,
+    why_unsafe_to_ignore,
+)
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.counts import OF_NOISE
 from oddsaudit.reading.claims.header import Column, HeaderReader
 from oddsaudit.reading.claims.key_rows import KeyedRows, KeyRows
-from oddsaudit.reading.claims.keys import TEXTS, Setup
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
+from oddsaudit.reading.claims.keys import TEXTS, GridSetup
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, with_metric_of
 from oddsaudit.reading.claims.layout import Table
-from oddsaudit.reading.claims.misfits import misfit
+from oddsaudit.reading.claims.misfits import find_misfit
 from oddsaudit.reading.claims.row_labels import RowLabels
-from oddsaudit.reading.claims.rows import as_text, filled
+from oddsaudit.reading.claims.rows import as_text, filled_cells
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
@@ -35,51 +40,53 @@ _SMALL = re.compile(r"\d{1,3}")
 UNNAMED = Label(unread="its column has no name")
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     """A cell that may hold a claim, with all that is said of it."""
 
     cell: Cell
     label: Label
     captions: Captions
     column: Column
-    block: Block
+    block: ColumnBlock
     row: Row
     source: str  # empty if the row gives none
     note: str
 
 
-def columns_of(entries: Sequence[Entry]) -> list[Column]:
+def columns_of(entries: Sequence[TableEntry]) -> list[Column]:
     return list({id(entry.column): entry.column for entry in entries}.values())
 
 
 class TableReader:
     """Reads a table's sections in order, in one game's words."""
 
-    def __init__(self, table: Table, setup: Setup) -> None:
+    def __init__(self, table: Table, setup: GridSetup) -> None:
         self._game = setup.game
         self._setup = setup
         self._ledger = setup.ledger
         self._header = HeaderReader(setup)
         self._key_rows = KeyRows(table.head, setup)
 
-    def entries(self, rows: Sequence[Row], captions: Captions, common: Label) -> Iterator[Entry]:
+    def entries(
+        self, rows: Sequence[Row], captions: Captions, common: Label
+    ) -> Iterator[TableEntry]:
         """`common` holds for every number."""
-        for record in self._key_rows.records(rows, captions):
+        for group in self._key_rows.groups(rows, captions):
             head = self._key_rows.head
-            width = max(map(len, [*head, *record.rows]))
-            padded = [_padded(row, width) for row in record.rows]
-            texts = [_different(column) for column in zip(*padded, strict=True)]
+            width = max(map(len, [*head, *group.rows]))
+            padded = [_padded(row, width) for row in group.rows]
+            texts = [_distinct_texts(column) for column in zip(*padded, strict=True)]
             columns = self._header.columns(head, width, padded[0])
-            columns = self._key_rows.label(columns, record)
+            columns = self._key_rows.label_columns(columns, group)
             blocks = [
-                self._completed(block, record, captions, common)
+                self._with_full_labels(block, group, captions, common)
                 for block in find_blocks(columns, texts, captions, self._ledger)
             ]
-            readers = [_BlockReader(b, texts, record, captions, self._setup) for b in blocks]
+            readers = [_BlockReader(b, texts, group, captions, self._setup) for b in blocks]
             # Without a header, the positions that the user gives hold for the longest line.
             header = head[-1] if head else padded[0] if self._setup.options.columns else ()
-            for row, whole in zip(record.rows, padded, strict=True):
-                if header and (fault := misfit(row, header, blocks, self._setup.separator)):
+            for row, whole in zip(group.rows, padded, strict=True):
+                if header and (fault := find_misfit(row, header, blocks, self._setup.separator)):
                     self._ledger.problems.add(*fault)
                 elif entries := [entry for reader in readers for entry in reader.entries(whole)]:
                     yield from entries
@@ -93,11 +100,11 @@ class TableReader:
         is_unknown = not is_understood(column.label, self._game)
         return is_unknown and not OF_NOISE.isdisjoint(words_in(column.head.text))
 
-    def _completed(
-        self, block: Block, record: KeyedRows, captions: Captions, common: Label
-    ) -> Block:
+    def _with_full_labels(
+        self, block: ColumnBlock, group: KeyedRows, captions: Captions, common: Label
+    ) -> ColumnBlock:
         """Gives a column what it leaves unsaid, and says why one will not be read."""
-        given = {*self._setup.options.params, *captions.settings, *record.keys}
+        given = {*self._setup.options.params, *captions.settings, *group.keys}
         given |= {column.label.key for column in block.keys}
         has_claims = any(is_understood(c.label, self._game) for c in block.numbers)
         is_headless = not self._key_rows.head
@@ -111,32 +118,39 @@ class TableReader:
             ):
                 label = UNNAMED
             elif label != NOTHING and not is_understood(label, self._game):
-                if has_claims and (cause := spoken_of(column.head.text, self._game, given)):
+                if has_claims and (
+                    cause := why_unsafe_to_ignore(column.head.text, self._game, given)
+                ):
                     self._ledger.problems.add(column.head, cause)
                 elif has_claims:
                     self._ledger.remarks.add(column.head, f"ignored the column {column}")
                 if left == NOTHING and not block.texts:
                     common |= Label(assumed=(f"that the column {column} does not change the game",))
             elif not label.is_error:
-                left = label = borrow(label, left)
+                left = label = with_metric_of(label, left)
                 if are_estimates and not label.origin:
                     label = label._replace(origin=Origin.SIMULATED)
             captions_above = tuple(dict.fromkeys(above_keys + column.captions))
             columns.append(column._replace(label=label | common, captions=captions_above))
-        return Block(block.keys, block.texts, columns)
+        return ColumnBlock(block.keys, block.texts, columns)
 
 
 class _BlockReader:
     """Takes rows as wide as the table. Those with the same headers are worked out once."""
 
     def __init__(
-        self, block: Block, texts: Texts, record: KeyedRows, captions: Captions, setup: Setup
+        self,
+        block: ColumnBlock,
+        texts: ColumnTexts,
+        group: KeyedRows,
+        captions: Captions,
+        setup: GridSetup,
     ) -> None:
-        self._labels = RowLabels(block, texts, record.keys, setup)
+        self._labels = RowLabels(block, texts, group.keys, setup)
         self._block = block
         self._game = captions.game
         self._setup = setup
-        self._captions = [captions.after(column.captions) for column in block.numbers]
+        self._captions = [captions.with_text(column.captions) for column in block.numbers]
         self._source, self._note = block.key(Field.SOURCE), block.key(Field.NOTE)
         self._free_text = {column.number for column in block.keys if column.label.key in TEXTS}
         self._may_ignore = bool(setup.options.columns)
@@ -144,30 +158,30 @@ class _BlockReader:
         understood = [c for c in block.numbers if is_understood(c.label, self._game)]
         self._has_several = len(understood) > 1
 
-    def entries(self, row: Row) -> list[Entry]:
+    def entries(self, row: Row) -> list[TableEntry]:
         block = self._block
         headers = [row[index] for index in self._labels.headers]
         cells = [row[column.number - 1] for column in block.numbers]
         if all(map(is_blank, map(itemgetter(0), cells))):
-            self._labels.pass_over(row)
-            is_alone = not filled(row)[1:]  # then only a small whole number passes for a key
+            self._labels.remember_keys(row)
+            is_alone = not filled_cells(row)[1:]  # then only a small whole number passes for a key
             self._setup.ledger.use(c for c in headers if not is_alone or _SMALL.fullmatch(c.text))
             return []
         if self._may_ignore and any(map(self._is_ignored, headers)):
             self._setup.ledger.use(headers + cells)
             return []
         try:
-            label = self._labels.of(row)
+            label = self._labels.read(row)
         except BadCellError as error:
-            label = self._refuse(error, cells)
+            label = self._label_of_bad_row(error, cells)
         if label.unread:  # a sentence may stand in a key's column
             headers = [c for c in headers if c.column in self._free_text or is_figure(c.text)]
         self._setup.ledger.use(headers)
         if (labels := self._known.get(label)) is None:
-            labels = self._known[label] = [self._both(c.label, label) for c in block.numbers]
-        source, note = _text(row, self._source), _text(row, self._note)
+            labels = self._known[label] = [self._combined(c.label, label) for c in block.numbers]
+        source, note = _text_under(row, self._source), _text_under(row, self._note)
         return [
-            Entry(cell, label, captions, column, block, row, source, note)
+            TableEntry(cell, label, captions, column, block, row, source, note)
             for cell, label, captions, column in zip(
                 cells, labels, self._captions, block.numbers, strict=True
             )
@@ -179,14 +193,14 @@ class _BlockReader:
         said = None if header.text.isdigit() else self._setup.options.meaning(header.text)
         return said is not None and said.key == Field.IGNORE
 
-    def _refuse(self, error: BadCellError, cells: list[Cell]) -> Label:
+    def _label_of_bad_row(self, error: BadCellError, cells: list[Cell]) -> Label:
         """A bad key is a problem only in a row that makes a claim."""
         pairs = zip(self._block.numbers, cells, strict=True)
         if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
             self._setup.ledger.refuse(error)
         return Label(unread=error.faults[0][1])
 
-    def _both(self, column: Label, row: Label) -> Label:
+    def _combined(self, column: Label, row: Label) -> Label:
         # Beside the numbers of a seat or of a level may stand one of the whole game.
         if self._has_several and (metric := vocabulary(self._game).metric(column.words)):
             if row.seat is not None and not metric.per_seat:
@@ -206,10 +220,10 @@ def _padded(row: Row, width: int) -> Row:
     return row + tuple(cell_at(row, number) for number in range(len(row) + 1, width + 1))
 
 
-def _different(cells: Sequence[Cell]) -> list[str]:
+def _distinct_texts(cells: Sequence[Cell]) -> list[str]:
     return [text for text in dict.fromkeys(map(itemgetter(0), cells)) if not is_blank(text)]
 
 
-def _text(row: Row, column: Column | None) -> str:
+def _text_under(row: Row, column: Column | None) -> str:
     text = row[column.number - 1].text if column else ""
     return text[1:] if _DEFUSED.match(text) else "" if is_blank(text) else text

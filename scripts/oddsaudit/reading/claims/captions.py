@@ -15,9 +15,9 @@ from oddsaudit.reading.claims.mentions import (
     USUAL,
     Mention,
     compares,
-    departures_in,
+    house_rules_in,
     mentions_in,
-    unread_in,
+    unread_words_in,
 )
 from oddsaudit.reading.claims.phrases import REFERENCE, Phrases, find_phrases
 from oddsaudit.reading.claims.sentences import numbers_in
@@ -40,7 +40,7 @@ _BESIDE = word_set("versus vs against")
 _MOST_MENTIONS = 20
 
 
-class Said(NamedTuple):
+class CaptionValues(NamedTuple):
     values: tuple[Any, ...]  # more than one if the text gives several
     cell: Cell
     is_stale: bool = False  # it is from the title of an earlier table
@@ -52,12 +52,14 @@ class Captions:
     """In one game's words. What a nearer text says replaces what one farther off said."""
 
     game: str
-    settings: Mapping[str, Said] = field(default_factory=dict)
-    facts: Mapping[str, Said] = field(default_factory=dict)  # fields of `Label`, and "metric"
+    settings: Mapping[str, CaptionValues] = field(default_factory=dict)
+    facts: Mapping[str, CaptionValues] = field(
+        default_factory=dict
+    )  # fields of `Label`, and "metric"
     mentions: tuple[Mention, ...] = ()
 
     @property
-    def has_read(self) -> bool:
+    def says_something(self) -> bool:
         return bool(self.settings or self.facts or any(m.about != UNREAD for m in self.mentions))
 
     def one(self, name: str) -> Any:
@@ -88,7 +90,7 @@ class Captions:
         """What stands below a table fills the titles' gaps, and casts doubt where it differs."""
         if not cells:
             return self
-        notes = Captions(self.game).after(cells, as_notes=True)
+        notes = Captions(self.game).with_text(cells, as_notes=True)
         others = (Mention(s.cell, name, s.values[-1]) for name, s in notes.settings.items())
         return Captions(
             self.game,
@@ -102,7 +104,7 @@ class Captions:
 
         Its other words cast doubt, unless it asks a question, or is far off and gives no parameter.
         """
-        read = self.after([cell])
+        read = self.with_text([cell])
         kept = {name: said for name, said in read.facts.items() if name == "game"}
         if read.one("origin") is Origin.SIMULATED:
             kept["origin"] = read.facts["origin"]
@@ -118,16 +120,16 @@ class Captions:
             added = [mention for mention in added if mention.about not in (UNREAD, "summary")]
         return Captions(self.game, settings, kept, (*self.mentions, *added))
 
-    def after(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
+    def with_text(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
         if not cells:
             return self
-        settings: dict[str, Said] = {}
-        facts: dict[str, Said] = {}
-        doubtful: dict[str, Said] = {}
+        settings: dict[str, CaptionValues] = {}
+        facts: dict[str, CaptionValues] = {}
+        doubtful: dict[str, CaptionValues] = {}
         mentions, earlier = list(self.mentions), dict(self.settings)
         rules = vocabulary(self.game).is_rule
         paragraphs = list(filter(is_running_text, cells))
-        if cells[-1] in paragraphs and not (as_notes or self._is_partly_read(cells[-1])):
+        if cells[-1] in paragraphs and not (as_notes or self._has_unread_words(cells[-1])):
             paragraphs.pop()  # it is a title, however long
         running = set(paragraphs)
         sentences = [(part, cell in running) for cell in cells for part in sentences_of(cell)]
@@ -146,21 +148,23 @@ class Captions:
                 mentions += (Mention(cell, "summary") for fact in found if _changes_summary(fact))
                 found = [fact for fact in found if fact[0] in _HARMLESS]
             elif is_running and not leads_in:
-                _add(doubtful, phrases.settings, cell)
+                _collect(doubtful, phrases.settings, cell)
                 found = [fact for fact in found if fact[0] in _HARMLESS]
             else:
-                _add(settings, phrases.settings, cell)
-            _add(facts, found, cell, is_doubtful=is_running)
+                _collect(settings, phrases.settings, cell)
+            _collect(facts, found, cell, is_doubtful=is_running)
             mentions += () if is_running else mentions_in(phrases, cell, self.game)
             is_title = not is_running or (leads_in and bool(phrases.settings))
             is_note = NOTE_MARK.match(cell.text) and not compares(phrases)
             if is_note or (is_title and not as_notes):
-                mentions += unread_in(cell, self.game)
+                mentions += unread_words_in(cell, self.game)
         if paragraphs and not as_notes:
-            mentions += departures_in(paragraphs[-1], self.game)
+            mentions += house_rules_in(paragraphs[-1], self.game)
         for name, said in doubtful.items():
             if name not in earlier:
-                settings.setdefault(name, Said(said.values[-1:], said.cell, is_doubtful=True))
+                settings.setdefault(
+                    name, CaptionValues(said.values[-1:], said.cell, is_doubtful=True)
+                )
         return replace(
             self,
             settings={**earlier, **settings},
@@ -174,7 +178,7 @@ class Captions:
         names = [name for name, _ in facts]
         return {name: value for name, value in facts if names.count(name) == 1}
 
-    def _is_partly_read(self, cell: Cell) -> bool:
+    def _has_unread_words(self, cell: Cell) -> bool:
         return any(unread_words(part.text, self.game) for part in sentences_of(cell))
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
@@ -204,7 +208,7 @@ class Captions:
             metrics = {words.metric_phrases[phrase] for phrase in longer}
         for metric in words.metrics:
             if metric in metrics and (
-                metric.kind is not Kind.PROPORTION or self._is_its_chance(metric, rest)
+                metric.kind is not Kind.PROPORTION or self._names_chance_of(metric, rest)
             ):
                 yield "metric", metric
         if said & known.MEAN - {"e"}:
@@ -222,7 +226,7 @@ class Captions:
             if not compares(phrases) and _BESIDE.isdisjoint(said):
                 yield "exact", True
 
-    def _is_its_chance(self, metric: Metric, rest: list[str]) -> bool:
+    def _names_chance_of(self, metric: Metric, rest: list[str]) -> bool:
         """An event's short name may just name a player, and its opposite is another event."""
         stems = stems_of(rest) & vocabulary(self.game).stems_of_metric(metric.name)
         is_named = len(stems) > 1 or stems == vocabulary(self.game).stems(metric.name)
@@ -238,14 +242,14 @@ def _changes_summary(fact: tuple[str, object]) -> bool:
     return fact[0] == "summary" and fact[1] != "mean"
 
 
-def _add(
-    found: dict[str, Said],
+def _collect(
+    found: dict[str, CaptionValues],
     pairs: Sequence[tuple[str, object]],
     cell: Cell,
     is_doubtful: bool = False,
 ) -> None:
     for name, value in pairs:
-        earlier = found.get(name, Said((), cell, is_doubtful=is_doubtful))
+        earlier = found.get(name, CaptionValues((), cell, is_doubtful=is_doubtful))
         values = earlier.values if value in earlier.values else (*earlier.values[:9], value)
         found[name] = earlier._replace(
             values=values, is_doubtful=earlier.is_doubtful and is_doubtful

@@ -9,7 +9,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import make_case
-from oddsaudit.reading.claims.captions import Captions, Said
+from oddsaudit.reading.claims.captions import Captions, CaptionValues
 from oddsaudit.reading.claims.doubts import doubts_on_case, is_restated
 from oddsaudit.reading.claims.labels import Field, Label
 from oddsaudit.reading.claims.options import Options
@@ -26,21 +26,23 @@ class LabelError(Exception):
         self.causes = causes
 
 
-class Found(NamedTuple):
+class FoundCase(NamedTuple):
     case: Case
     assumed: tuple[str, ...]
     doubt: str
 
 
-def find_case(label: Label, captions: Captions, options: Options, keys: Collection[str]) -> Found:
+def find_case(
+    label: Label, captions: Captions, options: Options, keys: Collection[str]
+) -> FoundCase:
     """`keys` are those that the table has a column for. Raises LabelError."""
     game, own = captions.game, dict(sorted(label.settings))
     if len(own) < len(label.settings):
         name, value = min(label.settings - set(own.items()))
         raise LabelError((name, f"{name} is given as {quote(value)} and as {quote(own[name])}"))
-    stated = without_other_names(options.params, own, game) | own
+    stated = without_restated(options.params, own, game) | own
     # A long form says all that it means, so there a caption only casts doubt.
-    titled = {} if Field.PARAMS in keys else _from_captions(captions, stated, keys)
+    titled = {} if Field.PARAMS in keys else _settings_from_captions(captions, stated, keys)
     values = {name: said.values[0] for name, said in titled.items()} | stated
     if captions.mentions and Field.PARAMS not in keys:
         titled |= _needed_choice(captions, values)
@@ -49,7 +51,7 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
     is_seated = bool(players and options.seats and "players" not in {*values, *keys})
     if is_seated:
         values["players"] = str(len(options.seats.names))
-    case = _case(game, values, titled)
+    case = _case_or_error(game, values, titled)
     for name, value in sorted(label.or_else):
         if name not in values and case_or_none(game, values | {name: value}) not in (None, case):
             cause = f"{name} is empty, which can mean {value} as above, or the default"
@@ -60,19 +62,17 @@ def find_case(label: Label, captions: Captions, options: Options, keys: Collecti
         why = "as --seats names" if is_seated else "since none is given"
         assumed.append(f"{SPELLED[count] if 0 <= count < 10 else count} players, {why}")
     doubts = doubts_on_case(case, captions, {*stated, *keys}, titled, options)
-    return Found(case, tuple(assumed), next(doubts, ""))
+    return FoundCase(case, tuple(assumed), next(doubts, ""))
 
 
-def without_other_names(
-    outer: Mapping[str, str], inner: Collection[str], game: str
-) -> dict[str, str]:
+def without_restated(outer: Mapping[str, str], inner: Collection[str], game: str) -> dict[str, str]:
     """Some parameters say one thing in two ways. Then only the inner one counts."""
     return {name: value for name, value in outer.items() if not is_restated(name, inner, game)}
 
 
-def _from_captions(
+def _settings_from_captions(
     captions: Captions, stated: dict[str, str], keys: Collection[str]
-) -> dict[str, Said]:
+) -> dict[str, CaptionValues]:
     fields, found = vocabulary(captions.game).fields, {}
     for name, said in captions.settings.items():
         if name in stated or name in keys or is_restated(name, stated, captions.game):
@@ -89,27 +89,33 @@ def _from_captions(
     return found
 
 
-def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, Said]:
+def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, CaptionValues]:
     """A title's "with a joker" gives the deck if there is no case without it."""
     game = captions.game
     named = [m for m in captions.mentions if m.about in vocabulary(game).choices and m.value]
     if len(named) != 1 or named[0].about in values or case_or_none(game, values):
         return {}
     cell, name, value = named[0]
-    return {name: Said((value,), cell)} if case_or_none(game, {**values, name: str(value)}) else {}
+    return (
+        {name: CaptionValues((value,), cell)}
+        if case_or_none(game, {**values, name: str(value)})
+        else {}
+    )
 
 
-def _case(game: str, values: dict[str, str], titled: dict[str, Said]) -> Case:
+def _case_or_error(game: str, values: dict[str, str], titled: dict[str, CaptionValues]) -> Case:
     try:
         return _make_case(game, tuple(values.items()))
     except InputError as error:
         said = " ".join(f"{name}={values[name]}" for name in titled)
         raise LabelError(
-            *(_explained(cause, game, values, said) for cause in error.problems)
+            *(_with_blamed_parameter(cause, game, values, said) for cause in error.problems)
         ) from None
 
 
-def _explained(cause: str, game: str, values: dict[str, str], titled: str) -> tuple[str, str]:
+def _with_blamed_parameter(
+    cause: str, game: str, values: dict[str, str], titled: str
+) -> tuple[str, str]:
     named = [word for word in re.findall(r"\w+", cause) if word in vocabulary(game).parameters]
     name = min(named, key=lambda word: word not in values, default="")
     if titled:

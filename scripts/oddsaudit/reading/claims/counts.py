@@ -7,7 +7,7 @@ from oddsaudit.reading.claims.phrases import MANY, in_digits, whole_count
 from oddsaudit.reading.claims.sentences import without_labels
 from oddsaudit.reading.words import word_set
 
-FEWEST = 1000
+_FEWEST = 1000
 OF_NOISE = word_set("error err n deals hands trials samples simulations millions")
 
 _COUNT = re.compile(rf"(?<!\S){MANY}(?!\S)(?! %)")
@@ -34,17 +34,19 @@ def counts_in(text: str, game: str) -> Iterator[int]:
         return
     spelled = in_digits(without_labels(text), game)
     for found in _COUNT.finditer(spelled):
-        if count := _count(found):
+        if count := _large_count(found):
             yield count
 
 
 def without_counts(words: Sequence[str]) -> tuple[str, ...]:
     """Returns the words without each such count, and without the word for what it counts."""
     pattern = rf"{_COUNT.pattern}(?: \w+s\b)?"
-    return tuple(re.sub(pattern, lambda m: "" if _count(m) else m[0], " ".join(words)).split())
+    return tuple(
+        re.sub(pattern, lambda m: "" if _large_count(m) else m[0], " ".join(words)).split()
+    )
 
 
-def _count(found: re.Match[str]) -> int:
+def _large_count(found: re.Match[str]) -> int:
     is_other = any(form.match(found.string, found.start()) for form in (_YEAR, _DECIMAL))
     count = 0 if is_other else whole_count(found[1], found[2])
-    return count if count >= FEWEST else 0
+    return count if count >= _FEWEST else 0

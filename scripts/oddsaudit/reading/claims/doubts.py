@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
-from oddsaudit.reading.claims.captions import Captions, Said
-from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention, unread_in
+from oddsaudit.reading.claims.captions import Captions, CaptionValues
+from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention, unread_words_in
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.remedies import accepts, setting_example
@@ -23,7 +23,7 @@ def doubts_on_case(
     case: Case,
     captions: Captions,
     stated: Collection[str],
-    titled: Mapping[str, Said],
+    titled: Mapping[str, CaptionValues],
     options: Options,
 ) -> Iterator[str]:
     """`stated` are the parameters of the table and the user, `titled` those of the captions."""
@@ -38,12 +38,12 @@ def doubts_on_case(
     ]
     for name, said in captions.settings.items():  # typing what was read leaves the rest unread
         if said.is_doubtful and (name in titled or options.params.get(name) in said.values):
-            yield from doubts_on_words(unread_in(said.cell, case.game), options)
+            yield from doubts_on_words(unread_words_in(said.cell, case.game), options)
     for mention in [*unused, *captions.mentions]:
         cell, name, value = mention
         if name == USUAL and (changed := _changed_rules(case, options)):
             advice = f"give {changed[0]} in the title or a column of the table where it holds"
-            yield f"{_where(cell)} speaks of the usual rules; {advice}"
+            yield f"{_cited(cell)} speaks of the usual rules; {advice}"
         if name in ("summary", UNREAD, USUAL) or is_restated(name, stated, case.game):
             continue
         if not name:
@@ -58,8 +58,8 @@ def doubts_on_case(
         else:
             is_open = not any(each in stated or each in known for each in words.meanings(name))
         if is_open:
-            advice = _advice(name, value, case)
-            yield f"{_where(cell)} speaks of {name or 'rules'}; say what holds, as in {advice}"
+            advice = _example_settings(name, value, case)
+            yield f"{_cited(cell)} speaks of {name or 'rules'}; say what holds, as in {advice}"
 
 
 def doubts_on_words(mentions: Iterable[Mention], options: Options) -> Iterator[str]:
@@ -69,7 +69,7 @@ def doubts_on_words(mentions: Iterable[Mention], options: Options) -> Iterator[s
         read = find_phrases(cell.text, options.game).settings
         if not (_gives_rule(options, read) or str(options.trials) in words.split()):
             yield (
-                f"{_where(cell)} has words that were not read; if they change nothing, use "
+                f"{_cited(cell)} has words that were not read; if they change nothing, use "
                 f"{column_advice(words, 'ignore')}, or else give the rule, metric or summary"
             )
 
@@ -91,7 +91,7 @@ def _gives_rule(options: Options, read: Collection[tuple[str, str]] = ()) -> boo
     return any(is_rule(name) for name, _ in options.params.items() - set(read))
 
 
-def _advice(name: str, value: str | None, case: Case) -> str:
+def _example_settings(name: str, value: str | None, case: Case) -> str:
     """Returns examples that settle a mention: its own value, and the one that was taken."""
     words = vocabulary(case.game)
     rules = [*case.params.VARIANTS, *filter(words.is_rule, words.parameters)]
@@ -108,5 +108,5 @@ def _advice(name: str, value: str | None, case: Case) -> str:
     return " or ".join(dict.fromkeys(examples))
 
 
-def _where(cell: Cell) -> str:
+def _cited(cell: Cell) -> str:
     return f"{quote(cell.text)} ({cell.row_place})"

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 
 from oddsaudit.model.claim import Draft
 from oddsaudit.model.game import Kind
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.captions import Captions
-from oddsaudit.reading.claims.cases import case_or_none, without_other_names
+from oddsaudit.reading.claims.cases import case_or_none, without_restated
 from oddsaudit.reading.claims.mentions import DERIVED, compares
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import find_phrases
@@ -20,13 +20,13 @@ from oddsaudit.reading.formats.cells import TAG, Cell
 from oddsaudit.reading.options.patterns import pattern_advice
 
 
-def draft_of_cell(entry: Entry, options: Options) -> Draft:
+def draft_of_cell(entry: TableEntry, options: Options) -> Draft:
     """Names the metric only if the number's own markup is all that was not understood."""
     label = entry.label
     metric = vocabulary(options.game).metric(label.words) if entry.cell.unclear else None
     return Draft(
         options.game,
-        _params(entry.captions, options, dict(label.settings)),
+        _likely_params(entry.captions, options, dict(label.settings)),
         metric.name if metric and not (label.unread or label.is_error or label.net) else "",
         label.seat if (label.seat or 0) > 0 else None,
         label.level,
@@ -41,8 +41,8 @@ def draft_of_sentence(
     """Returns the draft in the game that the sentence or the file's title points to, if any."""
     drafts = {}
     for each in options:
-        title = Captions(each.game).after(titles)
-        draft = _draft(cell, results, title, each)
+        title = Captions(each.game).with_text(titles)
+        draft = _draft_in_game(cell, results, title, each)
         drafts[each.game] = bool(draft.metric), title.all("game"), draft
     best, *others = sorted(drafts.values(), key=lambda found: found[:2], reverse=True)
     return Draft() if others and others[0][:2] == best[:2] else best[2]
@@ -67,12 +67,12 @@ def pattern_example(cell: Cell, number: str, draft: Draft, games: Sequence[Optio
     return pattern and " ".join([*game, *titled, pattern])
 
 
-def _draft(cell: Cell, results: Sequence[str], title: Captions, options: Options) -> Draft:
+def _draft_in_game(cell: Cell, results: Sequence[str], title: Captions, options: Options) -> Draft:
     """Names the metric only if the sentence has one result, and no word that may change it."""
     game, text = options.game, cell.text.replace(results[0], ";", 1)
     phrases, said = find_phrases(text, game), Captions(game).facts_in(text)
     seat, summary = said.get("seat"), said.get("summary")
-    params = _params(title, options, dict(phrases.settings))
+    params = _likely_params(title, options, dict(phrases.settings))
     trials = said.get("trials") or options.trials
     seat = seat if seat and seat > 0 else None
     draft = Draft(game, params, "", seat, None, "", trials)
@@ -88,6 +88,6 @@ def _draft(cell: Cell, results: Sequence[str], title: Captions, options: Options
     return draft._replace(metric=metric.name, summary="" if summary in (None, "mean") else summary)
 
 
-def _params(captions: Captions, options: Options, own: Mapping[str, str]) -> dict[str, str]:
+def _likely_params(captions: Captions, options: Options, own: Mapping[str, str]) -> dict[str, str]:
     titled = {name: said.values[0] for name, said in captions.settings.items()}
-    return without_other_names(titled | dict(options.params), own, options.game) | dict(own)
+    return without_restated(titled | dict(options.params), own, options.game) | dict(own)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.claims.keys import Setup
+from oddsaudit.reading.claims.keys import GridSetup
 from oddsaudit.reading.claims.labels import NOTHING, Label, is_understood
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
@@ -27,14 +27,14 @@ class Column(NamedTuple):
 
 
 class HeaderReader:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: GridSetup) -> None:
         self._game = setup.game
         self._options = setup.options
 
     def columns(self, head: Sequence[Row], width: int, first: Row) -> list[Column]:
         """`first` is the table's first row, where a column without a header has its place."""
         columns = []
-        above = list(stacks(head, width))
+        above = list(header_stacks(head, width))
         names = [" ".join(cell.text for cell in stack) for stack in above]
         for number, meaning in enumerate(self._options.columns.of_row(names), 1):
             stack, name = above[number - 1], names[number - 1]
@@ -75,7 +75,7 @@ class HeaderReader:
         return label._replace(doubt=doubt)
 
 
-def stacks(head: Sequence[Row], width: int) -> Iterator[list[Cell]]:
+def header_stacks(head: Sequence[Row], width: int) -> Iterator[list[Cell]]:
     """Each column's header cells, from the top. A cell spans the empty ones to its right."""
     spans: list[Cell | None] = [None] * len(head)
     for number in range(1, width + 1):

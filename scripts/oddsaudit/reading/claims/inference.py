@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from oddsaudit.base.wording import listed
 from oddsaudit.reading.claims.captions import Captions
-from oddsaudit.reading.claims.header import stacks
+from oddsaudit.reading.claims.header import header_stacks
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.mentions import UNREAD
@@ -27,7 +27,7 @@ from oddsaudit.reading.words import TOTAL
 _ROWS_LOOKED_AT = 50
 
 
-class Fit(NamedTuple):
+class GameFit(NamedTuple):
     """How well one game reads some rows. The fields are compared in this order."""
 
     told: int  # 2 if the rows name the game, and 1 if the user does
@@ -40,7 +40,7 @@ class Fit(NamedTuple):
 
 
 class Bid(NamedTuple):
-    fit: Fit
+    fit: GameFit
     table: Table
     rows: list[Row]
     captions: Captions
@@ -77,11 +77,11 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
         if Field.GAME in keys and vocabulary(options.game).is_title(texts[0]):
             told = 2
         some = alike[: 1 if telling else _ROWS_LOOKED_AT]
-        labels = _labels(table.head, some, telling[: len(texts)], options)
+        labels = _header_labels(table.head, some, telling[: len(texts)], options)
         yield Bid(_fit(told, labels, captions, options), table, alike, captions, labels)
 
 
-def award(bids: Sequence[Bid]) -> Iterator[Award]:
+def award_rows(bids: Sequence[Bid]) -> Iterator[Award]:
     """Gives each line to the game with the best bid for it; of equal ones, to the first."""
     owners: dict[tuple[str, int], Bid] = {}
     rivals: dict[int, list[Bid]] = defaultdict(list)
@@ -101,8 +101,8 @@ def award(bids: Sequence[Bid]) -> Iterator[Award]:
         # A game that finds no metric makes no table of what the best game takes for text.
         is_table = bid.fit.has_metric or ranked[0].game in (each.game for each in (bid, *beaten))
         if is_table and won[id(bid)]:
-            advice = _other_game(bid, beaten) if bid.fit.lacking else ""
-            yield Award(bid, won[id(bid)], _grounds(bid, beaten), advice)
+            advice = _advice_on_titled_game(bid, beaten) if bid.fit.lacking else ""
+            yield Award(bid, won[id(bid)], _caveats_of_choice(bid, beaten), advice)
 
 
 def line_of(row: Row) -> tuple[str, int]:
@@ -113,12 +113,12 @@ def _is_name(text: str) -> bool:
     return not (is_blank(text) or text.isdigit())
 
 
-def _labels(
+def _header_labels(
     head: Sequence[Row], rows: Sequence[Row], only: Sequence[int], options: Options
 ) -> dict[str, Label]:
     """Reads the headers of the columns that hold something, and the words that head the rows."""
     used = {cell.column for row in rows for cell in row if not is_blank(cell.text)}
-    above = [[cell.text for cell in stack] for stack in stacks(head, max(used, default=0))]
+    above = [[cell.text for cell in stack] for stack in header_stacks(head, max(used, default=0))]
     names = [text for n in sorted(used) for text in (" ".join(above[n - 1]), *above[n - 1])]
     for row in rows:
         names += (cell.text for cell in ([cell_at(row, n) for n in only] or _row_headers(row)))
@@ -133,7 +133,7 @@ def _row_headers(row: Row) -> Iterator[Cell]:
     return islice((cell for cell in row if cell.text and not is_figure(cell.text)), 3)
 
 
-def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Options) -> Fit:
+def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Options) -> GameFit:
     game = options.game
     words = vocabulary(game)
     known = [t for t, label in labels.items() if is_understood(label, game) or TOTAL.fullmatch(t)]
@@ -146,7 +146,7 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     has_seats = Field.SEAT in given or any(label.seat is not None for label in labels.values())
     is_implied = has_seats and any(metric.implied for metric in words.metrics)
     named += [words.stems(metric.name) for metric in captions.all("metric")]
-    return Fit(
+    return GameFit(
         told,
         len({labels[text] for text in known}) + len(beside.intersection(words.parameters)),
         max((0, *(len(label.game or "") for label in labels.values()), *captions.all("game"))),
@@ -157,7 +157,7 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     )
 
 
-def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
+def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Label:
     """Returns the doubt or the assumption that goes with the choice of this game."""
     fit = bid.fit
     if not fit.has_metric:
@@ -175,7 +175,7 @@ def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
         games = listed([bid.game, *tied], conjunction="or")
         return Label(doubt=f"the game can be {games}; name it, as in --game {bid.game}")
     is_vague = any(m.about == UNREAD and m.value for m in bid.captions.mentions)
-    if is_vague and (advice := _other_game(bid, rivals)):
+    if is_vague and (advice := _advice_on_titled_game(bid, rivals)):
         return Label(doubt=f"{advice}, or else --game {bid.game}")
     is_guess = any(
         rival.fit.lacking and rival.fit._replace(lacking=fit.lacking) == fit for rival in rivals
@@ -183,7 +183,7 @@ def _grounds(bid: Bid, rivals: list[Bid]) -> Label:
     return Label(assumed=(f"the game {bid.game}, since none is named",) * is_guess)
 
 
-def _other_game(bid: Bid, rivals: list[Bid]) -> str:
+def _advice_on_titled_game(bid: Bid, rivals: list[Bid]) -> str:
     """Says how to read the table in the game of its title, if that is not the one that won."""
     for rival in () if bid.fit.told else rivals:
         if rival.fit.title > bid.fit.title and not rival.fit.lacking:

@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 
 from oddsaudit.reading.claims.blocks import holds_levels
 from oddsaudit.reading.claims.captions import Captions
-from oddsaudit.reading.claims.header import Column, stacks
-from oddsaudit.reading.claims.keys import TEXTS, KeyReader, Setup
+from oddsaudit.reading.claims.header import Column, header_stacks
+from oddsaudit.reading.claims.keys import TEXTS, GridSetup, KeyReader
 from oddsaudit.reading.claims.labels import NOTHING, Field, Label
-from oddsaudit.reading.claims.rows import filled, stub
+from oddsaudit.reading.claims.rows import filled_cells, first_filled
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.ledger import BadCellError
@@ -29,7 +29,7 @@ class KeyedRows:
 class KeyRows:
     """Takes them out of one table. Each holds until a later one gives the same key."""
 
-    def __init__(self, head: Sequence[Row], setup: Setup) -> None:
+    def __init__(self, head: Sequence[Row], setup: GridSetup) -> None:
         self._options = setup.options
         self._keys = KeyReader(setup)
         self._ledger = setup.ledger
@@ -40,12 +40,12 @@ class KeyRows:
             if not self._add_to_header(row):
                 self.head.append(row)
 
-    def records(self, rows: Sequence[Row], captions: Captions) -> Iterator[KeyedRows]:
+    def groups(self, rows: Sequence[Row], captions: Captions) -> Iterator[KeyedRows]:
         start = 0
         if not (self.head or self._current) and self._names_first_column(rows):
             self.head, start = [rows[0]], 1
         while self._is_in_header and start < len(rows):
-            if below := self._under_side_label(rows[start:]):
+            if below := self._lift_side_label(rows[start:]):
                 rows = [*rows[:start], *below]
             if below or not self._add_to_header(rows[start]):
                 break
@@ -53,41 +53,41 @@ class KeyRows:
         self._is_in_header &= start == len(rows)
         self._ledger.use(chain(*rows[:start]))
         rows = rows[start:]
-        if self.head and self._label(stub(self.head[-1])).key in _FREE_TEXT:
+        if self.head and self._label(first_filled(self.head[-1])).key in _FREE_TEXT:
             parts = [KeyedRows(rows=list(rows))]
         else:
-            parts = self._split(rows, captions)
+            parts = self._split_at_key_rows(rows, captions)
         for part in parts:
             self._current = self._current | part.keys
             if part.rows:
                 yield KeyedRows(self._current, part.rows)
 
-    def label(self, columns: list[Column], record: KeyedRows) -> list[Column]:
+    def label_columns(self, columns: list[Column], group: KeyedRows) -> list[Column]:
         """The columns with what the key rows say of each."""
         columns = list(columns)
-        for key, row in record.keys.values():
-            name, *values = filled(row)
+        for key, row in group.keys.values():
+            name, *values = filled_cells(row)
             said = NOTHING
             for column in columns[name.column :]:
                 cell = cell_at(row, column.number)
                 if cell.text and not (cell.spanned and cell.text == name.text):
-                    said = self._value(key, cell)
+                    said = self._label_of_value(key, cell)
                 elif not column.head.text and column.number > values[-1].column:
                     continue
                 if not column.label.key:
                     head = column.head if column.head.text or not cell.text else cell
-                    label = self._both(column.label, said, cell)
+                    label = self._combined(column.label, said, cell)
                     columns[column.number - 1] = column._replace(head=head, label=label)
         return columns
 
-    def _value(self, key: Label, cell: Cell) -> Label:
+    def _label_of_value(self, key: Label, cell: Cell) -> Label:
         try:
             return self._keys.label(key, cell)
         except BadCellError as error:
             self._ledger.refuse(error)
             return Label(unread=error.faults[0][1])
 
-    def _both(self, label: Label, said: Label, cell: Cell) -> Label:
+    def _combined(self, label: Label, said: Label, cell: Cell) -> Label:
         try:
             return label | said
         except ValueError as error:
@@ -99,10 +99,10 @@ class KeyRows:
 
     def _key_of(self, row: Row) -> Label | None:
         """The key that the row's first cell names, if the other cells are its values."""
-        key = self._label(stub(row))
-        if not key.key or self._is_value_of_its_column(stub(row)):
+        key = self._label(first_filled(row))
+        if not key.key or self._is_value_of_its_column(first_filled(row)):
             return None
-        values = [cell for cell in filled(row)[1:] if not is_blank(cell.text)]
+        values = [cell for cell in filled_cells(row)[1:] if not is_blank(cell.text)]
         is_value = (cell.fault or self._keys.is_value(key.key, cell.text) for cell in values)
         return key if values and all(is_value) else None
 
@@ -114,7 +114,7 @@ class KeyRows:
     def _add_to_header(self, row: Row) -> bool:
         """False for a row of numbers that the header does not go on through."""
         figures = [cell for cell in row if cell.fault or is_figure(cell.text)]
-        if figures and (names := self._corner(row)):
+        if figures and (names := self._split_corner(row)):
             self.head += names
         elif figures and self._stands_under_key(row, figures):
             self.head.append(row)
@@ -126,9 +126,9 @@ class KeyRows:
             return False
         return True
 
-    def _corner(self, row: Row) -> list[Row]:
+    def _split_corner(self, row: Row) -> list[Row]:
         """In "Coins \\ Players" the first name is that of the rows, the second of the columns."""
-        first = stub(row)
+        first = first_filled(row)
         names = [first._replace(text=text.strip()) for text in first.text.split("\\")]
         if len(names) != 2 or not all(self._label(name).key for name in names):
             return []
@@ -136,7 +136,7 @@ class KeyRows:
         above = (*before, first._replace(text=""), names[1]._replace(column=first.column + 1))
         return [above, (*before, names[0], *after)]
 
-    def _under_side_label(self, rows: Sequence[Row]) -> list[Row]:
+    def _lift_side_label(self, rows: Sequence[Row]) -> list[Row]:
         """Makes a key's name that stands left of a column without a header into its header."""
         if not self.head or any(cell.text for row in self.head for cell in row[:2]):
             return []
@@ -149,54 +149,54 @@ class KeyRows:
 
     def _names_first_column(self, rows: Sequence[Row]) -> bool:
         """Over a column of numbers, "Coins, 2, 3" does not say what 2 and 3 are."""
-        first = stub(rows[0])
+        first = first_filled(rows[0])
         below = cell_at(rows[1], first.column).text if rows[1:] else ""
         return bool(self._label(first).key) and is_figure(below)
 
     def _stands_under_key(self, row: Row, figures: list[Cell]) -> bool:
         """True of "2, 3" under a "Players" that spans them."""
-        has_name = bool(self._label(stub(row)).key)
+        has_name = bool(self._label(first_filled(row)).key)
         if not self.head or is_figure(row[0].text) or not (figures[1:] or has_name):
             return False
-        above = list(stacks([*self.head, row], len(row)))
+        above = list(header_stacks([*self.head, row], len(row)))
         names = {above[cell.column - 1][-2:][0] for cell in figures}
         keys = {self._label(name).key for name in names}
         return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, *_OF_NO_CASE))
 
-    def _split(self, rows: Sequence[Row], captions: Captions) -> list[KeyedRows]:
+    def _split_at_key_rows(self, rows: Sequence[Row], captions: Captions) -> list[KeyedRows]:
         """A record ends where a name comes again, or a parameter follows its numbers."""
-        records, names = [KeyedRows()], set[str]()
+        groups, names = [KeyedRows()], set[str]()
         keys_lead = bool(self._current)
         for row, following in zip_longest(rows, rows[1:]):
-            record, first = records[-1], stub(row)
+            group, first = groups[-1], first_filled(row)
             if is_figure(first.text):
-                record.rows.append(row)
+                group.rows.append(row)
                 keys_lead = True
                 continue
-            key = self._key_of(row) or self._levels(row, following, captions)
+            key = self._key_of(row) or self._level_key(row, following, captions)
             name = key.key if key else first.text
             sets_case = key and key.key not in _OF_NO_CASE and keys_lead
             is_repeated = name in names and (key or not (keys_lead or self.head))
-            if record.rows and (is_repeated or (sets_case and following)):
-                records.append(record := KeyedRows())
+            if group.rows and (is_repeated or (sets_case and following)):
+                groups.append(group := KeyedRows())
                 names.clear()
             names.add(name)
             if key:
-                keys_lead |= not record.rows
-                record.keys[key.key] = key, row
+                keys_lead |= not group.rows
+                group.keys[key.key] = key, row
                 self._ledger.use(row)
             else:
-                record.rows.append(row)
-        return records
+                group.rows.append(row)
+        return groups
 
-    def _levels(self, row: Row, following: Row | None, captions: Captions) -> Label | None:
-        label = self._label(stub(row))
+    def _level_key(self, row: Row, following: Row | None, captions: Captions) -> Label | None:
+        label = self._label(first_filled(row))
         if not following or not label.words:
             return None
-        cells = [cell.text for cell in filled(row)[1:]]
+        cells = [cell.text for cell in filled_cells(row)[1:]]
         has_signs = any("%" in cell.text for cell in following)
         if cells[1:] and holds_levels(
-            label, cells, self._label(stub(following)), captions, has_signs
+            label, cells, self._label(first_filled(following)), captions, has_signs
         ):
             return label._replace(key=Field.LEVEL, counted=False)
         return None

@@ -26,7 +26,7 @@ UNKNOWN_SEAT = Label(unread="its seat has a name")
 TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
-class Setup(NamedTuple):
+class GridSetup(NamedTuple):
     """What holds for all of a grid's tables of one game."""
 
     options: Options
@@ -39,13 +39,13 @@ class Setup(NamedTuple):
         return self.options.game
 
 
-def sums_up(text: str) -> Label:
+def total_row_label(text: str) -> Label:
     advice = f"to leave it out, use {column_advice(text, 'ignore')}"
     return Label(unread=f"its row sums up other rows; {advice}")
 
 
 class KeyReader:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: GridSetup) -> None:
         self._game = setup.game
         self._words = vocabulary(setup.game)
         self._notation = setup.notation
@@ -62,9 +62,9 @@ class KeyReader:
         if key.key == Field.SEAT and (seat := self._seats.seat(cell.text)):
             return key._replace(key="", seat=seat)
         if TOTAL.fullmatch(cell.text) and key.key != Field.METRIC:
-            return sums_up(cell.text)
+            return total_row_label(cell.text)
         try:
-            return self._label(key, cell)
+            return self._read_cell(key, cell)
         except ValueError as error:
             causes = error.problems if isinstance(error, InputError) else [str(error)]
             raise BadCellError(*((cell, cause) for cause in causes)) from None
@@ -82,7 +82,7 @@ class KeyReader:
             return bool(self._seats.seat(text)) or (label.seat is not None and not label.words)
         return key not in (Field.METRIC, Field.SUMMARY) and is_figure(text)
 
-    def _label(self, key: Label, cell: Cell) -> Label:
+    def _read_cell(self, key: Label, cell: Cell) -> Label:
         match key.key:
             case Field.GAME:
                 if cell.text.isdigit() or self._words.is_title(cell.text):
@@ -96,7 +96,7 @@ class KeyReader:
             case Field.SUMMARY:
                 return self._summary(cell.text)
             case Field.SEAT | Field.LEVEL | Field.TRIALS | Field.RUNS:
-                return self._count(key, cell)
+                return self._whole_number(key, cell)
         return self._setting(key.key, cell)
 
     def _assignments(self, text: str) -> dict[str, str]:
@@ -120,7 +120,7 @@ class KeyReader:
             raise ValueError(unknown("summary", text, ("mean", "sd", "median", "q90", *TAILS)))
         return label
 
-    def _count(self, key: Label, cell: Cell) -> Label:
+    def _whole_number(self, key: Label, cell: Cell) -> Label:
         field, named = Field(key.key), key._replace(key="")
         low, high = _RANGES[field]
         # pandas writes a seat as 1.000 if asked for three decimals.
@@ -137,22 +137,22 @@ class KeyReader:
                 if getattr(label, field) is not None and not label.words:
                     return named | label
             if field is Field.LEVEL or _is_wording(text):
-                return self._no_value(field, text)
+                return self._label_of_non_value(field, text)
         least = low + (field is Field.SEAT)
         cause = f"{field} must be a whole number from {least} to {high:,}, not {quote(cell.text)}"
         raise ValueError(cell.fault or cause)
 
     def _setting(self, name: str, cell: Cell) -> Label:
-        if (value := self._value(name, cell)) is not None:
+        if (value := self._parameter_value(name, cell)) is not None:
             return Label(settings=frozenset({(name, value)}))
         for spelled in (cell.text, f"{name} = {cell.text}"):  # "3 players", or "three"
             label = read_label(spelled, self._game)
             value = dict(label.settings).get(name)
             if value and not label.words and (value[0].isdigit() or self.is_value(name, value)):
                 return label
-        return self._no_value(name, cell.text)
+        return self._label_of_non_value(name, cell.text)
 
-    def _value(self, name: str, cell: Cell) -> str | None:
+    def _parameter_value(self, name: str, cell: Cell) -> str | None:
         """None for words that are none of the parameter's choices."""
         if cell.stored:
             return cell.stored
@@ -172,9 +172,9 @@ class KeyReader:
             raise ValueError(f"{name}: write a plain number, not {quote(cell.text)}")
         return write(number.value)
 
-    def _no_value(self, key: str, text: str) -> Label:
+    def _label_of_non_value(self, key: str, text: str) -> Label:
         if AVERAGE.fullmatch(text):
-            return sums_up(text)
+            return total_row_label(text)
         if key == Field.SEAT:
             return UNKNOWN_SEAT
         choices = " or ".join(self._words.choices.get(key, {}).values())

@@ -148,7 +148,7 @@ def is_understood(label: Label, game: str) -> bool:
     return vocabulary(game).metric(label.words) is not None if label.words else label != NOTHING
 
 
-def borrow(label: Label, before: Label) -> Label:
+def with_metric_of(label: Label, before: Label) -> Label:
     """A header such as "Median" or "Exact" alone goes on about the metric before it."""
     is_other_summary = label.summary not in (None, before.summary or "mean")
     if label.words or label.settings or label.seat is not None or not before.words:
@@ -175,7 +175,7 @@ def _describe(phrases: Phrases, game: str) -> Label | None:
     if not names.metric(stems_of(rest)) and (others := without_title(rest, game)) != rest:
         rest, facts["game"] = others, game
     if known.NET.intersection(rest) and not names.metric(stems_of(rest)):
-        rest = _as_net(rest, facts, game)
+        rest = _net_as_amount(rest, facts, game)
     if header := names.duel.get(stems_of(rest)):
         meant = read_label(header, game)
         facts |= {"words": meant.words, "seat": meant.seat, "is_duel": True}
@@ -200,7 +200,7 @@ def _describe(phrases: Phrases, game: str) -> Label | None:
     return label._replace(words=frozenset()) if facts and label.words <= names.units else label
 
 
-def _as_net(rest: list[str], facts: dict[str, Any], game: str) -> list[str]:
+def _net_as_amount(rest: list[str], facts: dict[str, Any], game: str) -> list[str]:
     """Returns the words with the game's amount in place of "net" or "profit", and notes that."""
     amount = vocabulary(game).amount()
     others = [word for word in rest if word not in known.NET]

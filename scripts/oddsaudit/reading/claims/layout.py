@@ -7,13 +7,13 @@ from itertools import pairwise
 from oddsaudit.reading.claims.labels import Field
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.rows import (
-    RowSorter,
-    Sort,
+    RowClassifier,
+    RowKind,
     as_text,
-    filled,
-    key_in,
+    filled_cells,
+    first_filled,
+    key_named_by,
     names_metric,
-    stub,
 )
 from oddsaudit.reading.claims.texts import is_note
 from oddsaudit.reading.figures import is_figure
@@ -53,9 +53,9 @@ class GridLayout:
 
 def find_layout(grid: Grid, options: Options) -> GridLayout:
     """Finds the tables as one game sees them, since only its words tell a header from a title."""
-    builder = _Builder(grid.separator, options)
-    for sort, row in RowSorter(grid, options):
-        builder.add(sort, row)
+    builder = _TableBuilder(grid.separator, options)
+    for kind, row in RowClassifier(grid, options):
+        builder.add(kind, row)
     tables, last = builder.finish()
     texts = [*(cell for t in tables for section in t.sections for cell in section.above), *last]
     _place_lines_below(tables, last)
@@ -64,12 +64,12 @@ def find_layout(grid: Grid, options: Options) -> GridLayout:
         rows = table.rows
         cells += max(map(len, table.head + rows)) * len(rows)  # short rows are read in full
         if grid.separator == " " and table.head:
-            table.head = _over_row_names(table.head, rows)
+            table.head = _shifted_past_row_numbers(table.head, rows)
     limits.CELLS.check(cells, grid.name)
     return GridLayout(tables, texts)
 
 
-class _Builder:
+class _TableBuilder:
     def __init__(self, separator: str, options: Options) -> None:
         self._options = options
         self._separator = separator
@@ -79,65 +79,69 @@ class _Builder:
         self._head: list[Row] = []  # likewise
         self._is_long_form = False
 
-    def add(self, sort: Sort, row: Row) -> None:
-        if sort is Sort.NUMBERS and self._open and not (self._texts or self._open.is_labelled):
+    def add(self, kind: RowKind, row: Row) -> None:
+        if kind is RowKind.NUMBERS and self._open and not (self._texts or self._open.is_labelled):
             rows = self._open.sections[-1].rows
             if row[0].line - rows[-1][-1].line in (0, 1):
                 rows.append(row)  # as most rows do, it just goes on with its table
                 return
-        if sort is Sort.TEXT and self._is_part_of_header(row):
-            sort = Sort.WORDS
+        if kind is RowKind.TEXT and self._is_part_of_header(row):
+            kind = RowKind.WORDS
         if (
-            sort is Sort.WORDS
+            kind is RowKind.WORDS
             and self._is_long_form
             and sum(bool(self._key(c.text)) for c in row) < 2
         ):
-            sort = Sort.NUMBERS  # a row whose number is missing or bad
-        if sort is Sort.WORDS:
+            kind = RowKind.NUMBERS  # a row whose number is missing or bad
+        if kind is RowKind.WORDS:
             self._add_words(row)
-        elif sort in (Sort.NUMBERS, Sort.LABELLED):
-            self._add_numbers(row, sort is Sort.LABELLED)
+        elif kind in (RowKind.NUMBERS, RowKind.LABELLED):
+            self._add_numbers(row, kind is RowKind.LABELLED)
         else:
             self._texts.append(as_text(row, self._separator))
-            if sort is Sort.UNREADABLE:  # the header before it must not be taken for it
-                self._drop_head(len(self._head))
+            if kind is RowKind.UNREADABLE:  # the header before it must not be taken for it
+                self._head_to_text(len(self._head))
                 self._close()
 
     def finish(self) -> tuple[list[Table], list[Cell]]:
         self._close()
-        self._drop_head(len(self._head))
+        self._head_to_text(len(self._head))
         return self._tables, self._texts
 
     def _key(self, text: str) -> str:
-        return key_in(text, self._options)
+        return key_named_by(text, self._options)
 
     def _is_part_of_header(self, row: Row) -> bool:
         """A lone cell can be: a key's name, a name over some columns, or a unit under one."""
-        cells = filled(row)
+        cells = filled_cells(row)
         if len(cells) != 1 or len(cells[0].text.split()) > _LONGEST_GROUP:
             return False
         text = cells[0].text
         if self._key(text) and not is_note(text):
             return True
         if self._head:
-            return cells[0].column > stub(self._head[0]).column
+            return cells[0].column > first_filled(self._head[0]).column
         return cells[0].column > 1 and not self._open
 
     def _add_words(self, row: Row) -> None:
-        if self._open and self._has_only_keys(self._open) and not self._gives_case(self._open):
+        if (
+            self._open
+            and self._has_only_keys(self._open)
+            and not self._as_setting_lines(self._open)
+        ):
             self._open.sections[-1].rows.append(row)  # the header goes on below its key rows
             return
         self._close()
-        if self._head and not _follows(row, self._head[-1]):
-            self._drop_head(len(self._head))
+        if self._head and not _continues_header(row, self._head[-1]):
+            self._head_to_text(len(self._head))
         self._head.append(row)
-        self._drop_head(len(self._head) - _MOST_HEADER_ROWS)
+        self._head_to_text(len(self._head) - _MOST_HEADER_ROWS)
         self._is_long_form = {self._key(cell.text) for cell in row} >= {Field.PARAMS, Field.METRIC}
 
     def _add_numbers(self, row: Row, is_labelled: bool) -> None:
         if is_labelled:
-            self._drop_head(len(self._head))
-        if self._open and (is_labelled != self._open.is_labelled or self._turns_round(row)):
+            self._head_to_text(len(self._head))
+        if self._open and (is_labelled != self._open.is_labelled or self._starts_new_table(row)):
             self._close()
         if not (self._open or self._head or is_labelled) and self._is_title_with_number(row):
             self._texts.append(as_text(row, self._separator))
@@ -152,38 +156,38 @@ class _Builder:
             self._open.sections[-1].rows.append(row)
 
     def _is_title_with_number(self, row: Row) -> bool:
-        first, *others = (cell.text for cell in filled(row))
+        first, *others = (cell.text for cell in filled_cells(row))
         is_name = self._key(first) or names_metric(first, self._options)
         return len(others) == 1 and not (is_figure(first) or is_name)
 
-    def _turns_round(self, row: Row) -> bool:
+    def _starts_new_table(self, row: Row) -> bool:
         """After a break, a row of numbers that starts with a key's name heads a new table."""
         assert self._open
         if self._open.is_labelled:
             return False
         if not self._open.head:  # its rows name themselves, and go on
-            return bool(self._texts) and self._starts_again(row)
-        return len(filled(row)) > 2 and bool(self._key(stub(row).text))
+            return bool(self._texts) and self._repeats_first_row_name(row)
+        return len(filled_cells(row)) > 2 and bool(self._key(first_filled(row).text))
 
-    def _starts_again(self, row: Row) -> bool:
+    def _repeats_first_row_name(self, row: Row) -> bool:
         assert self._open
-        return stub(row).text == stub(self._open.sections[0].rows[0]).text
+        return first_filled(row).text == first_filled(self._open.sections[0].rows[0]).text
 
     def _has_only_keys(self, table: Table) -> bool:
         rows = table.sections[0].rows
         is_short = len(table.sections) == 1 and len(rows) <= _MOST_HEADER_ROWS
-        is_under_keys = table.head and all(self._key(c.text) for c in filled(table.head[-1]))
+        is_under_keys = table.head and all(self._key(c.text) for c in filled_cells(table.head[-1]))
         return is_short and all(
-            self._key(stub(row).text) or (is_under_keys and not row[0].text) for row in rows
+            self._key(first_filled(row).text) or (is_under_keys and not row[0].text) for row in rows
         )
 
-    def _gives_case(self, table: Table) -> list[Cell]:
+    def _as_setting_lines(self, table: Table) -> list[Cell]:
         """A table with one value for each key and nothing else, as lines such as "players = 3"."""
         rows = table.sections[0].rows
         if len(table.sections) > 1 or len(rows) > _MOST_HEADER_ROWS:
             return []
-        pairs = [filled(row) for row in rows]
-        if len(table.head) == len(rows) == 1 and is_figure(stub(rows[0]).text):
+        pairs = [filled_cells(row) for row in rows]
+        if len(table.head) == len(rows) == 1 and is_figure(first_filled(rows[0]).text):
             pairs = [list(pair) for pair in zip(table.head[0], rows[0], strict=False)]
             pairs += [[]] * (len(table.head[0]) != len(rows[0]))
         if not all(len(pair) == 2 and self._key(pair[0].text) for pair in pairs):
@@ -191,13 +195,13 @@ class _Builder:
         return [name._replace(text=f"{name.text} = {value.text}") for name, value in pairs]
 
     def _close(self) -> None:
-        if self._open and (lines := self._gives_case(self._open)):
+        if self._open and (lines := self._as_setting_lines(self._open)):
             self._texts = [*self._open.sections[0].above, *lines, *self._texts]
         elif self._open:
             self._tables.append(self._open)
         self._open, self._is_long_form = None, False
 
-    def _drop_head(self, count: int) -> None:
+    def _head_to_text(self, count: int) -> None:
         """These rows turned out to head nothing."""
         if count > 0:
             self._texts += (as_text(row, self._separator) for row in self._head[:count])
@@ -206,24 +210,24 @@ class _Builder:
 
     def _drop_titles_from_head(self, first: Row) -> None:
         """A lone cell in the table's first column is a title, unless it names a key."""
-        while len(self._head) > 0 and len(cells := filled(self._head[0])) == 1:
-            left = min(stub(row).column for row in (*self._head[1:], first))
-            is_only_name = len(self._head) == 1 == len(filled(first))
+        while len(self._head) > 0 and len(cells := filled_cells(self._head[0])) == 1:
+            left = min(first_filled(row).column for row in (*self._head[1:], first))
+            is_only_name = len(self._head) == 1 == len(filled_cells(first))
             if cells[0].column > left or self._key(cells[0].text) or is_only_name:
                 break
-            self._drop_head(1)
+            self._head_to_text(1)
         is_one_column = len(first) == 1 and not self._head
         if is_one_column and self._texts and self._options.understood(self._texts[-1].text):
             self._head = [(self._texts.pop(),)]
 
 
-def _follows(row: Row, above: Row) -> bool:
+def _continues_header(row: Row, above: Row) -> bool:
     """A rule may stand between two rows of a header, as in Markdown; a row of one cell may not."""
     gap = row[0].line - above[-1].line
     return gap == 1 or (gap == 2 and len(row) == len(above) and not (row[0].text and above[0].text))
 
 
-def _over_row_names(head: list[Row], rows: list[Row]) -> list[Row]:
+def _shifted_past_row_numbers(head: list[Row], rows: list[Row]) -> list[Row]:
     """R writes no header over the rows' numbers."""
     is_numbered = [row[0].text for row in rows] == [str(n) for n in range(1, len(rows) + 1)]
     if len(head) > 1 or not is_numbered or any(len(row) != len(head[0]) + 1 for row in rows):
@@ -254,12 +258,12 @@ def _place_lines_below(tables: list[Table], last: list[Cell]) -> None:
             if not is_below:
                 break
             count += 1
-        _hang(table, lines[:count])
+        _attach_below(table, lines[:count])
         del lines[:count]
-    _hang(tables[-1], last)
+    _attach_below(tables[-1], last)
 
 
-def _hang(table: Table, lines: list[Cell]) -> None:
+def _attach_below(table: Table, lines: list[Cell]) -> None:
     titles = table.sections[0].above
     for line in lines:
         is_title = _is_caption(line) and not any(map(_is_caption, titles))

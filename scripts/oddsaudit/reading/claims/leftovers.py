@@ -7,7 +7,7 @@ from itertools import chain
 
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.claim import Claim, Draft, Unchecked
-from oddsaudit.reading.claims.body import Entry, columns_of
+from oddsaudit.reading.claims.body import TableEntry, columns_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.counts import counts_in
@@ -44,13 +44,18 @@ class Leftovers:
         self._used: dict[str, set[str]] = {}
 
     def add(
-        self, grid: Grid, rows: list[Row], texts: list[Cell], entries: list[Entry], ledger: Ledger
+        self,
+        grid: Grid,
+        rows: list[Row],
+        texts: list[Cell],
+        entries: list[TableEntry],
+        ledger: Ledger,
     ) -> None:
         """Adds those of a grid, in its order. `texts` are its lines outside the tables."""
         self._titles = self._titles or [*grid.headings, *texts, *grid.prose][:1]
         found = list(self._in_tables(rows, entries, ledger))
         for line in texts:
-            is_title = any(Captions(game).after([line]).has_read for game in self._games)
+            is_title = any(Captions(game).with_text([line]).says_something for game in self._games)
             if not (is_title or numbers_in(line.text, self._games)):
                 words = f"skipped {quote(line.text)}, which has no number to check"
                 ledger.remarks.add(line, words, line.row_place)
@@ -69,7 +74,7 @@ class Leftovers:
             self.drafts.append(draft)
 
     def _in_tables(
-        self, rows: list[Row], entries: list[Entry], ledger: Ledger
+        self, rows: list[Row], entries: list[TableEntry], ledger: Ledger
     ) -> Iterator[tuple[Cell, Unchecked, Draft]]:
         numbers = partial(self._numbers_in_cell, ledger)
         found = list(ledger.unchecked(chain(*rows), numbers, "it is in no column of numbers"))

@@ -11,7 +11,7 @@ from oddsaudit.reading.claims.counts import counts_in
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
-from oddsaudit.reading.claims.uncertainty import Errors, NoUncertaintyError, Value
+from oddsaudit.reading.claims.uncertainty import CellValue, ErrorReader, NoUncertaintyError
 from oddsaudit.reading.figures import split_figure
 from oddsaudit.reading.ledger import Excuse, Ledger
 from oddsaudit.reading.numbers import LARGEST, Notation
@@ -20,19 +20,19 @@ _HALF, _PERCENT = Fraction(1, 2), Fraction(1, 100)
 
 
 def make_claims(
-    values: Sequence[Value],
+    values: Sequence[CellValue],
     unread: Sequence[int],
     notation: Notation,
     ledger: Ledger,
     options: Mapping[str, Options],
 ) -> Iterator[Claim]:
     """Yields the claims, and enters their numbers as used. `unread` are the file's counts."""
-    counts = _as_games(unread)
+    counts = _as_unread_counts(unread)
     for value, scale in zip(values, find_scales(values, unread, notation, ledger), strict=True):
         entry, games = value.entry, value.quantity.trials
         own = games.others
         if games.is_open and not value.figure.out_of:
-            own = _in_note(entry.note, entry.captions.game) + counts
+            own = _counts_in_note(entry.note, entry.captions.game) + counts
         try:
             yield _claim(value, scale, own, options[entry.captions.game], notation, ledger)
         except ValueError as error:
@@ -40,16 +40,16 @@ def make_claims(
 
 
 @lru_cache(maxsize=256)
-def _in_note(note: str, game: str) -> tuple[UnreadCount, ...]:
-    return _as_games(counts_in(note, game))
+def _counts_in_note(note: str, game: str) -> tuple[UnreadCount, ...]:
+    return _as_unread_counts(counts_in(note, game))
 
 
-def _as_games(counts: Iterable[int]) -> tuple[UnreadCount, ...]:
+def _as_unread_counts(counts: Iterable[int]) -> tuple[UnreadCount, ...]:
     return tuple(UnreadCount(count, f"--trials {count}") for count in counts)
 
 
 def _claim(
-    value: Value,
+    value: CellValue,
     scale: Scale,
     unread: tuple[UnreadCount, ...],
     options: Options,
@@ -59,25 +59,25 @@ def _claim(
     entry, quantity, figure = value.entry, value.quantity, value.figure
     trials = quantity.trials.games
     if figure.out_of:
-        trials = _whole(value, figure.out_of, notation)
+        trials = _games_in(value, figure.out_of, notation)
     if trials and (figure.out_of or scale.counted):
         count = value.number.value if figure.out_of else count_of(value, notation) or 0
         printed = Printed(f"{count} of {trials}", Fraction(count) / trials, None)
         factor = Fraction(1, trials)
     elif figure.one_in:
-        printed, factor = _one_in(value, notation), Fraction(1)
+        printed, factor = _printed_one_in(value, notation), Fraction(1)
     else:
         printed = _printed(value, scale, notation)
         factor = _PERCENT if printed.percent else Fraction(1)
     has_error = value.errors or (figure.number and (figure.error or figure.low))
-    error = _error(value, printed, factor, notation, ledger) if has_error else None
+    error = _stated_error(value, printed, factor, notation, ledger) if has_error else None
     if figure.number == entry.cell.text or not split_figure(entry.cell.text):
         ledger.use([entry.cell])
     else:
         ledger.use_parts(entry.cell, figure.parts if error or not has_error else [figure.number])
     doubt = quantity.doubt or scale.doubt
     runs = quantity.trials.runs if error else None
-    if quantity.trials.doubt and not (doubt or runs) and _is_no_count(printed, quantity):
+    if quantity.trials.doubt and not (doubt or runs) and _fits_no_count(printed, quantity):
         doubt = quantity.trials.doubt
     origin = Origin.SIMULATED if has_error and not error else quantity.origin
     return Claim(
@@ -101,16 +101,16 @@ def _claim(
     )
 
 
-def _is_no_count(printed: Printed, quantity: Quantity) -> bool:
+def _fits_no_count(printed: Printed, quantity: Quantity) -> bool:
     games = quantity.trials.games or 0
     return not quantity.no_chance and not spans_a_count(printed.low, printed.high, games)
 
 
-def _error(
-    value: Value, printed: Printed, factor: Fraction, notation: Notation, ledger: Ledger
+def _stated_error(
+    value: CellValue, printed: Printed, factor: Fraction, notation: Notation, ledger: Ledger
 ) -> StatedError | None:
     try:
-        error = Errors(value, printed, factor, notation).stated()
+        error = ErrorReader(value, printed, factor, notation).stated()
         if not error or value.quantity.no_chance or error.se <= _HALF:
             ledger.use(each.cell for each in value.errors)
             return error
@@ -122,32 +122,36 @@ def _error(
     return None
 
 
-def _printed(value: Value, scale: Scale, notation: Notation) -> Printed:
+def _printed(value: CellValue, scale: Scale, notation: Notation) -> Printed:
     number, figure, entry = value.number, value.figure, value.entry
     # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
     percent = number.percent or scale.percent or (entry.label.percent and number.value > 1)
     text = entry.cell.text.removeprefix("'")
     if figure.number and not (figure.bound or figure.error_is or figure.low or figure.again):
         text = figure.number.removeprefix("'")  # the cell may hold two claims, or a unit
-    if percent and "%" not in text and _needs_sign(value):
+    if percent and "%" not in text and _needs_percent_sign(value):
         text += "%"
     share = number.value
     if percent:
         share = Fraction(share.numerator, 100 * share.denominator)
     printed = Printed(text, share, number.decimals, percent)
     if figure.bound or not figure.number:
-        return Printed(text, share, number.decimals, percent, _ends(value, printed, notation))
+        return Printed(
+            text, share, number.decimals, percent, _interval_ends(value, printed, notation)
+        )
     return printed
 
 
-def _needs_sign(value: Value) -> bool:
+def _needs_percent_sign(value: CellValue) -> bool:
     """Whether a bare percentage would mean something else, once it is away from its header."""
     number = value.number
     could_be_count = number.decimals == 0 and value.quantity.trials.games
     return bool(0 < number.value <= 1 or could_be_count)
 
 
-def _ends(value: Value, printed: Printed, notation: Notation) -> tuple[Fraction, Fraction]:
+def _interval_ends(
+    value: CellValue, printed: Printed, notation: Notation
+) -> tuple[Fraction, Fraction]:
     least, most = map(Fraction, (-LARGEST, LARGEST) if value.quantity.no_chance else (0, 1))
     match value.figure.bound:
         case "<":
@@ -166,13 +170,13 @@ def _ends(value: Value, printed: Printed, notation: Notation) -> tuple[Fraction,
     return printed.low, top
 
 
-def _one_in(value: Value, notation: Notation) -> Printed:
+def _printed_one_in(value: CellValue, notation: Notation) -> Printed:
     """In "1 in 8,000" the 8,000 is rounded, zeros and all. In "3 in 10" the 3 is."""
     text, count = value.entry.cell.text, value.number.value
     written = notation.as_written(value.entry.cell._replace(text=value.figure.one_in))
     games, unit = written.value, written.unit
     if written.may_be_thousands or written.decimals == 0:
-        games = Fraction(_whole(value, value.figure.one_in, notation))
+        games = Fraction(_games_in(value, value.figure.one_in, notation))
         unit = Fraction(10 ** (len(str(games)) - len(str(games).rstrip("0"))))
     if games < 1:
         raise ValueError(f"{quote(text)} is no chance")
@@ -184,7 +188,7 @@ def _one_in(value: Value, notation: Notation) -> Printed:
     return Printed(text, count / games, None, ends=ends)
 
 
-def _whole(value: Value, text: str, notation: Notation) -> int:
+def _games_in(value: CellValue, text: str, notation: Notation) -> int:
     if (count := notation.count(value.entry.cell._replace(text=text), 1, 10**18)) is None:
         raise ValueError(f"{quote(text)} is not a number of games")
     return count

@@ -36,11 +36,11 @@ class Mention(NamedTuple):
 
 def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
     """Yields each parameter, rule or summary that the text speaks of without giving it."""
-    return (Mention(cell, *said) for said in _spoken_of(phrases.rest, cell.text, game))
+    return (Mention(cell, *said) for said in _topics_in(phrases.rest, cell.text, game))
 
 
 @lru_cache(maxsize=1024)
-def _spoken_of(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, str | None]]:
+def _topics_in(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, str | None]]:
     words = vocabulary(game)
     text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(rest), game)))} "
     text = text.replace(" same rules ", " ")
@@ -63,7 +63,7 @@ def _telling_words(game: str) -> list[tuple[str, str]]:
     return sorted((about | dict.fromkeys(DERIVED, "summary")).items())
 
 
-def departures_in(paragraph: Cell, game: str) -> Iterator[Mention]:
+def house_rules_in(paragraph: Cell, game: str) -> Iterator[Mention]:
     """The signs of a house rule in the running text that leads to a table.
 
     Any account of the game speaks of rules, faces and antes, so those count only if "ours".
@@ -83,7 +83,7 @@ def departures_in(paragraph: Cell, game: str) -> Iterator[Mention]:
                 yield mention
 
 
-def unread_in(cell: Cell, game: str) -> Iterator[Mention]:
+def unread_words_in(cell: Cell, game: str) -> Iterator[Mention]:
     """Yields the words of a title that were not read. A footnote or a result is no title."""
     text = cell.text
     if tag := _TAG_AT_A_NUMBER.search(text):

@@ -2,7 +2,7 @@
 
 import re
 
-from oddsaudit.reading.claims.blocks import Block
+from oddsaudit.reading.claims.blocks import ColumnBlock
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at
 
@@ -10,7 +10,9 @@ _CUT_DECIMALS = re.compile(r"[-−]?\d+,\d+\s?%?")
 _CUT_THOUSANDS = re.compile(r"[-−]?\d{1,3},\d{3}(\.\d+)?")
 
 
-def misfit(row: Row, header: Row, blocks: list[Block], separator: str) -> tuple[Cell, str] | None:
+def find_misfit(
+    row: Row, header: Row, blocks: list[ColumnBlock], separator: str
+) -> tuple[Cell, str] | None:
     """Where and why."""
     if separator == "," and len(row) > len(header) and (cell := _cut_number(row, header, blocks)):
         return cell, (
@@ -26,7 +28,7 @@ def misfit(row: Row, header: Row, blocks: list[Block], separator: str) -> tuple[
     return None
 
 
-def _cut_number(row: Row, header: Row, blocks: list[Block]) -> Cell | None:
+def _cut_number(row: Row, header: Row, blocks: list[ColumnBlock]) -> Cell | None:
     """The first part of what may have been one number, such as 54,3% or 10,000."""
     values = [c.number for block in blocks for c in block.numbers if c.number <= len(header)]
     has_points = any("." in row[number - 1].text for number in values)
@@ -39,7 +41,7 @@ def _cut_number(row: Row, header: Row, blocks: list[Block]) -> Cell | None:
     return None
 
 
-def _ends_early(row: Row, blocks: list[Block]) -> bool:
+def _ends_early(row: Row, blocks: list[ColumnBlock]) -> bool:
     """True of a triangle's row, which stops at its last seat, and beside a shorter block."""
     for block in blocks:
         last = next((column for column in block.numbers if column.number == len(row)), None)

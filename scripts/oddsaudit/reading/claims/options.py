@@ -25,7 +25,7 @@ from oddsaudit.reading.options.seats import SeatNames
 from oddsaudit.reading.options.shares import parse_share
 
 MOST_TRIALS = 10**18
-_AS_LABEL = {Field.METRIC: "{}", Field.SUMMARY: "{}", Field.SEAT: "seat {}", Field.ORIGIN: "{}"}
+_AS_HEADER = {Field.METRIC: "{}", Field.SUMMARY: "{}", Field.SEAT: "seat {}", Field.ORIGIN: "{}"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def options_by_game(
     game = given.pop(Field.GAME, game)
     games = game_names()
     with problems.caught():
-        game = game and _game(game)
+        game = game and _registered_name(game)
         games = (game,) if game else games
     with problems.caught("trials "):
         if Field.TRIALS in given:
@@ -100,18 +100,20 @@ def options_by_game(
     with problems.caught():
         stated, names = StatedColumns(columns), SeatNames(seats)
         problems += _unknown_meanings(stated, [Options(each, seats=names) for each in games])
-    said = {key: given.pop(key) for key in _AS_LABEL if key in given}
+    said = {key: given.pop(key) for key in _AS_HEADER if key in given}
     for key, value in said.items():
-        if not any(_is_meaning(_as_label(key, value), Options(each)) for each in games):
-            valid = ", ".join(_examples(key, games))
+        if not any(_is_meaning(_as_header(key, value), Options(each)) for each in games):
+            valid = ", ".join(_valid_values(key, games))
             problems.append(f"{key}={quote(value)} is not understood; write one of: {valid}")
     for name in given:
         if not any(_parameter(name, each) for each in games):
             problems.append(_unknown_parameter(name, games))
     problems.raise_any()
-    header = " ".join(_as_label(key, value) for key, value in said.items())
+    header = " ".join(_as_header(key, value) for key, value in said.items())
     return {
-        each: Options(each, game, trials, _own(given, each), header, stated, names, share)
+        each: Options(
+            each, game, trials, _own_parameters(given, each), header, stated, names, share
+        )
         for each in (game_names() if game in (None, *game_names()) else games)
     }
 
@@ -123,7 +125,7 @@ def unused_params(params: Iterable[str], games: Collection[str]) -> Iterator[str
             yield f"ignored {name}, which is no parameter of {' or '.join(games)}"
 
 
-def _game(typed: str) -> str:
+def _registered_name(typed: str) -> str:
     """Returns the registry's name for a game, which may be typed as its title."""
     with suppress(InputError):
         parameters_of(typed)
@@ -146,13 +148,13 @@ def _unknown_parameter(name: str, games: Sequence[str]) -> str:
     return own[0] if own else unknown("parameter", name, known)
 
 
-def _own(given: Mapping[str, str], game: str) -> dict[str, str]:
+def _own_parameters(given: Mapping[str, str], game: str) -> dict[str, str]:
     return {own: value for name, value in given.items() if (own := _parameter(name, game))}
 
 
-def _as_label(key: Field, value: str) -> str:
+def _as_header(key: Field, value: str) -> str:
     is_tail = key is Field.SUMMARY and value.replace(" ", "_") in TAILS  # its level is the table's
-    return f"summary {value}" if is_tail else _AS_LABEL[key].format(value)
+    return f"summary {value}" if is_tail else _AS_HEADER[key].format(value)
 
 
 def _unknown_meanings(columns: StatedColumns, games: list[Options]) -> Iterator[str]:
@@ -164,7 +166,7 @@ def _unknown_meanings(columns: StatedColumns, games: list[Options]) -> Iterator[
             yield f"--column {quote(header)}: {unknown('meaning', meaning, known)}"
 
 
-def _examples(key: Field, games: Collection[str]) -> Collection[str]:
+def _valid_values(key: Field, games: Collection[str]) -> Collection[str]:
     metrics = dict.fromkeys(metric.name for game in games for metric in vocabulary(game).metrics)
     return {
         Field.METRIC: tuple(metrics),

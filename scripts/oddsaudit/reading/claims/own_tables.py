@@ -27,7 +27,7 @@ TESTS_WITHOUT_VALUES = ("chi_square", "cdf_bound", "batch_spread", "batch_repeat
 _LONGEST_FRACTION = 4000
 
 
-def as_long_form(table: Table, ledger: Ledger) -> Table:
+def own_table_as_long_form(table: Table, ledger: Ledger) -> Table:
     """Any other table is returned as it is."""
     header = {cell.text: cell for cell in table.head[-1]} if table.head else {}
     if not header.keys() >= {Field.GAME, Field.PARAMS, Field.METRIC}:

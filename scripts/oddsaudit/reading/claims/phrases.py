@@ -57,15 +57,15 @@ def _either(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(sorted(map(re.escape, phrases), key=len, reverse=True)) or '(?!)'})"
 
 
-def _words(pattern: str) -> re.Pattern[str]:
+def _whole_words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
 
 _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], list[Fact]]]
 
 
-def _says(pattern: str, field: str, value: object) -> _Rule:
-    return _words(pattern), lambda _: [(field, value)]
+def _fact_rule(pattern: str, field: str, value: object) -> _Rule:
+    return _whole_words(pattern), lambda _: [(field, value)]
 
 
 def whole_count(digits: str, multiple: str | None) -> int:
@@ -76,62 +76,64 @@ def whole_count(digits: str, multiple: str | None) -> int:
     return int(count) if count.denominator == 1 else 0
 
 
-def _count(pattern: str, field: str, fewest: int) -> _Rule:
+def _count_rule(pattern: str, field: str, fewest: int) -> _Rule:
     def read(found: re.Match[str]) -> list[Fact]:
         count = whole_count(found[1], found[2])
         return [(field, count)] if count >= fewest else []
 
-    return _words(pattern), read
+    return _whole_words(pattern), read
 
 
-def _tail(pattern: str, summary: str) -> _Rule:
+def _tail_rule(pattern: str, summary: str) -> _Rule:
     def read(found: re.Match[str]) -> list[Fact]:
         return [("summary", summary), ("level", int(found[1].replace(",", "")))]
 
-    return _words(pattern.format(level=r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})")), read
+    return _whole_words(pattern.format(level=r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})")), read
 
 
 # Each rule takes its phrase out of the text, in this order. The parameters come between the two.
 _EARLY: list[_Rule] = [
-    _count(rf"(?:{GAME_WORDS})(?: per run)? [=:] {MANY}", "trials", 1),
-    _count(rf"(?:{RUN_WORDS}) [=:] {MANY}", "runs", 1),
-    _count(rf"n = {MANY}(?: (?:{TRIAL_WORDS}))?", "trials", 100),  # a smaller n may be players
-    _count(rf"{_SO_MANY} (?:{RUN_WORDS})", "runs", 2),
-    _count(rf"{_SO_MANY} (?:{GAME_WORDS})", "trials", 5),  # and not "Two games of chance"
-    _count(rf"(?:played|simulated|repeated) {MANY} times", "trials", 1),
+    _count_rule(rf"(?:{GAME_WORDS})(?: per run)? [=:] {MANY}", "trials", 1),
+    _count_rule(rf"(?:{RUN_WORDS}) [=:] {MANY}", "runs", 1),
+    _count_rule(rf"n = {MANY}(?: (?:{TRIAL_WORDS}))?", "trials", 100),  # a smaller n may be players
+    _count_rule(rf"{_SO_MANY} (?:{RUN_WORDS})", "runs", 2),
+    _count_rule(rf"{_SO_MANY} (?:{GAME_WORDS})", "trials", 5),  # and not "Two games of chance"
+    _count_rule(rf"(?:played|simulated|repeated) {MANY} times", "trials", 1),
     (
-        _words(
+        _whole_words(
             r"([5-9]\d(?:\.\d{1,3})?) %(?= (?:, )?(?:ci|c i|confidence|interval|margin|low|up))"
         ),
         lambda found: [("confidence", Fraction(found[1]) / 100)],
     ),
     (
-        _words(r"(\d\d?(?:\.\d{1,6})?) (?:(?:st|nd|rd|th|%) )?(?:percentile|quantile)s?"),
+        _whole_words(r"(\d\d?(?:\.\d{1,6})?) (?:(?:st|nd|rd|th|%) )?(?:percentile|quantile)s?"),
         lambda found: [("summary", f"q{found[1]}")],
     ),
-    (_words(r"q (\d\d(?:\.\d{1,6})?|5)"), lambda found: [("summary", f"q{found[1]}")]),
-    _says("(?:lower|first) quartile|q 1", "summary", "q25"),
-    _says("(?:upper|third) quartile|q 3", "summary", "q75"),
-    _says("iqr|inter ?quartile ranges?|quartiles", "quartiles", True),
-    _says("medians?", "summary", "median"),
-    _says("(?:standard|std|st) (?:, )?err(?:ors?)?|stderr|se|s e|sem|mcse", "error", "se"),
-    _says("(?:standard|std|st) (?:, )?dev(?:iations?)?|sd|s d|std|stdev|stddev|σ", "summary", "sd"),
-    _says("margins? of error|half width", "error", "interval"),
-    _says("(?:confidence )?intervals?|cis?|c i|confidence", "error", "interval"),
-    _says("low(?:er)?(?: (?:bound|limit))?", "end", "low"),
-    _says("(?:high|upper)(?: (?:bound|limit))?", "end", "high"),
-    _says("±|uncertainty", "error", "±"),
-    _says(f"^last {_SEAT}$", "seat", LAST_SEAT),  # and not "last player standing"
+    (_whole_words(r"q (\d\d(?:\.\d{1,6})?|5)"), lambda found: [("summary", f"q{found[1]}")]),
+    _fact_rule("(?:lower|first) quartile|q 1", "summary", "q25"),
+    _fact_rule("(?:upper|third) quartile|q 3", "summary", "q75"),
+    _fact_rule("iqr|inter ?quartile ranges?|quartiles", "quartiles", True),
+    _fact_rule("medians?", "summary", "median"),
+    _fact_rule("(?:standard|std|st) (?:, )?err(?:ors?)?|stderr|se|s e|sem|mcse", "error", "se"),
+    _fact_rule(
+        "(?:standard|std|st) (?:, )?dev(?:iations?)?|sd|s d|std|stdev|stddev|σ", "summary", "sd"
+    ),
+    _fact_rule("margins? of error|half width", "error", "interval"),
+    _fact_rule("(?:confidence )?intervals?|cis?|c i|confidence", "error", "interval"),
+    _fact_rule("low(?:er)?(?: (?:bound|limit))?", "end", "low"),
+    _fact_rule("(?:high|upper)(?: (?:bound|limit))?", "end", "high"),
+    _fact_rule("±|uncertainty", "error", "±"),
+    _fact_rule(f"^last {_SEAT}$", "seat", LAST_SEAT),  # and not "last player standing"
 ]
 _LATE: list[_Rule] = [
-    *(_tail(f"(?:{words}) {{level}}", summary) for summary, words in _TAILS.items()),
-    _tail(r"{level}(?: \+|(?= (?:\w+ )?or (?:more|longer)))", "at_least"),
-    _tail(r"{level}(?= (?:\w+ )?or (?:fewer|less))", "at_most"),
-    (_words("or (?:more|longer|fewer|less)"), lambda _: []),
-    _says("cumulative|cdf", "summary", "at_most"),
-    *(_says(f"summary {name.replace('_', ' ')}", "summary", name) for name in _TAILS),
-    _says("tail", "summary", "above"),
-    (_words(rf"(?:=|exactly) ({_WHOLE})"), lambda found: [("level", int(found[1]))]),
+    *(_tail_rule(f"(?:{words}) {{level}}", summary) for summary, words in _TAILS.items()),
+    _tail_rule(r"{level}(?: \+|(?= (?:\w+ )?or (?:more|longer)))", "at_least"),
+    _tail_rule(r"{level}(?= (?:\w+ )?or (?:fewer|less))", "at_most"),
+    (_whole_words("or (?:more|longer|fewer|less)"), lambda _: []),
+    _fact_rule("cumulative|cdf", "summary", "at_most"),
+    *(_fact_rule(f"summary {name.replace('_', ' ')}", "summary", name) for name in _TAILS),
+    _fact_rule("tail", "summary", "above"),
+    (_whole_words(rf"(?:=|exactly) ({_WHOLE})"), lambda found: [("level", int(found[1]))]),
 ]
 
 
@@ -176,7 +178,7 @@ def in_digits(text: str, game: str) -> str:
     """Returns the text as `spell` does, with its numbers in digits and without "Table 2"."""
     plain = re.sub(r"(?<=\d)[_'’](?=\d{3}\b|\d{3}_)", ",", REFERENCE.sub(",", text))
     plain = re.sub(r"(?<=[\s=:])[-−](?=\d)", " minus ", plain)  # `spell` keeps no signs
-    return _with_digits(spell(_with_plain_powers(plain)), vocabulary(game))
+    return _with_number_words_as_digits(spell(_with_plain_powers(plain)), vocabulary(game))
 
 
 def _with_plain_powers(text: str) -> str:
@@ -188,7 +190,7 @@ def _with_plain_powers(text: str) -> str:
     return re.sub(power, lambda m: f"{m[1] or 1}e{(m[2] or m[3]).translate(plain)}", text)
 
 
-def _with_digits(spelled: str, words: Vocabulary) -> str:
+def _with_number_words_as_digits(spelled: str, words: Vocabulary) -> str:
     """Numbers that are spelled out become digits, unless the game has them in a name."""
     own = _own_words(words)
     spelled = re.sub(
@@ -220,7 +222,7 @@ def _own_words(words: Vocabulary) -> set[str]:
     }
 
 
-class _Patterns(NamedTuple):
+class _GamePatterns(NamedTuple):
     assignment: re.Pattern[str]  # "n = 500", where n is the game's own parameter
     several: re.Pattern[str]  # "2 to 5" or "more than 2" of something, which sets no parameter
     setting: re.Pattern[str]  # one parameter with its value, or a seat
@@ -228,7 +230,7 @@ class _Patterns(NamedTuple):
 
 
 @cache
-def _patterns(words: Vocabulary) -> _Patterns:
+def _patterns(words: Vocabulary) -> _GamePatterns:
     longer = _either(phrase for phrase in words.metric_phrases if " " in phrase)
     singular = (word.removesuffix("s") for word in words.countable)
     counted = rf"(?!{longer}(?!\S)){_either([*words.countable, *singular])}"
@@ -251,14 +253,14 @@ def _patterns(words: Vocabulary) -> _Patterns:
     # Each form numbers its groups, since one expression cannot have a name twice.
     numbered = (re.sub(r"\?P<(\w+)>", rf"?P<\1_{n}>", form) for n, form in enumerate(forms))
     bound = "|".join(_TAILS.values())
-    return _Patterns(
-        _words(rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})"),
-        _words(
+    return _GamePatterns(
+        _whole_words(rf"(?P<name>{name}) = (?P<value>{_NUMBER}|{choice})"),
+        _whole_words(
             rf"((?:{_SEAT}|{amounts}(?: of)?|=) {_NUMBER})"  # these stay
             rf"|{_WHOLE}(?:(?: , {_WHOLE})* (?:to|and|or) {_WHOLE})+"
             rf"|(?:{bound}) {_WHOLE}(?= {counted}(?!\S))"
             rf"|{_WHOLE} (?:\+|or more)(?= {counted}(?!\S))"
         ),
-        _words("|".join(numbered)),
-        _words(rf"({_WHOLE})(?= {_either(words.metric_phrases)}(?!\S))"),
+        _whole_words("|".join(numbered)),
+        _whole_words(rf"({_WHOLE})(?= {_either(words.metric_phrases)}(?!\S))"),
     )

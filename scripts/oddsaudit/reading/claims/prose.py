@@ -8,7 +8,7 @@ from functools import cache
 
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.layout import Table
-from oddsaudit.reading.claims.mentions import Mention, departures_in
+from oddsaudit.reading.claims.mentions import Mention, house_rules_in
 from oddsaudit.reading.claims.phrases import TRIAL_WORDS, find_phrases
 from oddsaudit.reading.claims.texts import LONGEST, is_long
 from oddsaudit.reading.claims.unread import unread_words
@@ -21,34 +21,34 @@ _WORD = re.compile("[a-z]+")
 _EVERYWHERE = re.compile(r"\b(?:throughout|(?:all|every) (?:tables?|games?|results?))\b", re.I)
 
 
-def captioned(
+def captioned_sections(
     tables: Sequence[Table], grid: Grid, prose: Captions
 ) -> Iterator[tuple[Table, list[Row], Captions]]:
     """Yields the rows of each section of each table, with all that the text says of them."""
     headings = list(grid.headings)
-    captions = around = _around(grid, headings, prose) if tables else prose
+    captions = around = _captions_of_grid(grid, headings, prose) if tables else prose
     for table in tables:
         if grid.separator == "|" and (opened := _open_headings(headings, table)) != headings:
-            around, headings = _around(grid, opened, prose), opened
+            around, headings = _captions_of_grid(grid, opened, prose), opened
         if table is not tables[0] and table.sections[0].above:
             captions = captions.for_next_table(around)
         for section in table.sections:
-            captions = captions.after(section.above)
+            captions = captions.with_text(section.above)
             if section.rows:
                 yield table, section.rows, captions.with_notes(table.notes)
 
 
 def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
     """A sentence may be about any table or none, so unless it says "throughout" it casts doubt."""
-    cells = list(_telling(prose, game))
+    cells = list(_telling_sentences(prose, game))
     general = [c for c in cells if _EVERYWHERE.search(c.text) and not unread_words(c.text, game)]
-    settings = Captions(game).after(general).settings
+    settings = Captions(game).with_text(general).settings
     mentions = {
         setting: Mention(cell, *setting)
         for cell in cells
         for setting in find_phrases(cell.text, game).settings
     }
-    facts = Captions(game).after(cells, as_notes=True).facts
+    facts = Captions(game).with_text(cells, as_notes=True).facts
     return Captions(
         game,
         {name: said for name, said in settings.items() if len(said.values) == 1},
@@ -70,19 +70,19 @@ def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
     return headings
 
 
-def _around(grid: Grid, headings: Sequence[Cell], prose: Captions) -> Captions:
+def _captions_of_grid(grid: Grid, headings: Sequence[Cell], prose: Captions) -> Captions:
     """Returns what holds for all of a grid. Its own headings and captions come before the prose."""
     own = Captions(prose.game)
     for heading in headings:
         own = own.under_heading(heading, is_nearest=heading is headings[-1])
-    own = own.after(grid.captions)
+    own = own.with_text(grid.captions)
     mentions = (mention for mention in prose.mentions if mention.about not in own.settings)
     near: list[Mention] = []
     for cell in grid.lead_in:
         if is_long(cell.text):
-            near += departures_in(cell, own.game)
+            near += house_rules_in(cell, own.game)
         else:
-            near += Captions(own.game).after([cell]).mentions
+            near += Captions(own.game).with_text([cell]).mentions
     return replace(
         own,
         settings={**prose.settings, **own.settings},
@@ -91,7 +91,7 @@ def _around(grid: Grid, headings: Sequence[Cell], prose: Captions) -> Captions:
     )
 
 
-def _telling(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
+def _telling_sentences(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
     """The sentences that have a word for a parameter or for the games played."""
     counts: Counter[str] = Counter()
     for cell in {cell.text: cell for cell in prose}.values():

@@ -8,7 +8,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Origin
 from oddsaudit.model.game import Case, Key, Kind, Metric
 from oddsaudit.model.summary import TAILS, Summary
-from oddsaudit.reading.claims.body import UNNAMED, Entry
+from oddsaudit.reading.claims.body import UNNAMED, TableEntry
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
@@ -41,7 +41,7 @@ class NotCheckedError(Exception):
     """What a number is cannot be told. The message says why, with the remedy."""
 
 
-class _Notes:
+class _CaveatList:
     """What one quantity rests on."""
 
     def __init__(self, label: Label) -> None:
@@ -50,10 +50,10 @@ class _Notes:
 
 
 def find_quantity(
-    entry: Entry, options: Options, counts_from_zero: bool, is_repeated: bool
+    entry: TableEntry, options: Options, counts_from_zero: bool, is_repeated: bool
 ) -> Quantity:
     """Raises NotCheckedError, or LabelError."""
-    captions, notes = entry.captions, _Notes(entry.label)
+    captions, notes = entry.captions, _CaveatList(entry.label)
     label = _with_options(entry.label, options, captions.game)
     if label.unread == UNNAMED.unread:
         raise NotCheckedError(why_unnamed(entry, options))
@@ -78,7 +78,7 @@ def find_quantity(
         trials = find_trials(label, captions, options, entry.block.key(Field.RUNS), is_repeated)
     notes.assumed += trials.assumed
     stake = _stake(case, metric) if label.net and not summary.name else Fraction(0)
-    if captions.mentions and not _is_told(entry, label, options):
+    if captions.mentions and not _is_stated_by_user(entry, label, options):
         notes.doubts += doubts_on_words(captions.mentions, options)
         idle = (m.cell.text for m in captions.mentions if m.about == UNREAD and not m.value)
         notes.assumed += (f"that the other words of {quote(t)} change nothing" for t in idle)
@@ -98,7 +98,7 @@ def _stake(case: Case, metric: Metric) -> Fraction:
     return Fraction(total) / len(case.keys_of(metric))
 
 
-def _is_told(entry: Entry, label: Label, options: Options) -> bool:
+def _is_stated_by_user(entry: TableEntry, label: Label, options: Options) -> bool:
     """Whether the user has said what the number is, in place of its caption."""
     own, captions = entry.label, entry.captions
     is_renamed = label.words != own.words and bool(captions.all("metric"))
@@ -125,7 +125,7 @@ def _with_options(label: Label, options: Options, game: str) -> Label:
     )
 
 
-def _metric(entry: Entry, label: Label, notes: _Notes) -> Metric:
+def _metric(entry: TableEntry, label: Label, notes: _CaveatList) -> Metric:
     captions = entry.captions
     words = vocabulary(captions.game)
     if label.words:
@@ -152,7 +152,7 @@ def _metric(entry: Entry, label: Label, notes: _Notes) -> Metric:
     return metric
 
 
-def _fits_option(entry: Entry, metric: Metric) -> bool:
+def _fits_option(entry: TableEntry, metric: Metric) -> bool:
     """metric= is not for a stray column beside one that has that metric, nor a chance for E[T]."""
     words, own = vocabulary(entry.captions.game), entry.column.label
     if own.seat is not None or own.settings or own.level is not None or own.stated:
@@ -162,14 +162,14 @@ def _fits_option(entry: Entry, metric: Metric) -> bool:
     return not (is_taken or (is_expectation and metric.kind is Kind.PROPORTION))
 
 
-def _fits_caption(entry: Entry) -> bool:
+def _fits_caption(entry: TableEntry) -> bool:
     """A caption's metric is not that of a stray "Value" beside columns that name their own."""
     words = vocabulary(entry.captions.game)
     has_names = any(words.metric(column.label.words) for column in entry.block.numbers)
     return not has_names or entry.label.seat is not None
 
 
-def _ask_for_metric(entry: Entry, label: Label) -> str:
+def _ask_for_metric(entry: TableEntry, label: Label) -> str:
     game, has_seat = entry.captions.game, label.seat is not None
     if entry.block.numbers[1:] and not has_seat:  # metric= would hold for other columns too
         choices = metric_choices(game, has_seat, "ignore")
@@ -177,7 +177,7 @@ def _ask_for_metric(entry: Entry, label: Label) -> str:
     return f"name the metric, as in metric={METRIC}, {metric_choices(game, has_seat, seat='')}"
 
 
-def _summary(entry: Entry, label: Label, metric: Metric, notes: _Notes) -> Summary:
+def _summary(entry: TableEntry, label: Label, metric: Metric, notes: _CaveatList) -> Summary:
     captions = entry.captions
     name, level = label.summary, label.level
     if name is None and level is None and metric.kind is not Kind.PROPORTION:
@@ -218,7 +218,9 @@ def _doubts_on_summary(
             yield f"{quote(cell.text)} speaks of another summary; say what it is, as in {example}"
 
 
-def _summary_in(captions: Captions, label: Label, notes: _Notes) -> tuple[str | None, int | None]:
+def _summary_in(
+    captions: Captions, label: Label, notes: _CaveatList
+) -> tuple[str | None, int | None]:
     names, level = captions.all("summary"), captions.one("level")
     name = captions.one("summary")
     is_chance = label.chance or label.percent or captions.one("chance")
@@ -241,7 +243,7 @@ def _summary_in(captions: Captions, label: Label, notes: _Notes) -> tuple[str | 
 
 
 def _seat(
-    entry: Entry, label: Label, metric: Metric, case: Case, from_zero: bool, notes: _Notes
+    entry: TableEntry, label: Label, metric: Metric, case: Case, from_zero: bool, notes: _CaveatList
 ) -> int | None:
     seat, players, captions = label.seat, len(case.keys_of(metric)), entry.captions
     if not metric.per_seat:
@@ -262,7 +264,7 @@ def _seat(
     return int(seat)
 
 
-def _why_no_chance(entry: Entry, label: Label, metric: Metric, summary: Summary) -> str:
+def _why_no_chance(entry: TableEntry, label: Label, metric: Metric, summary: Summary) -> str:
     if summary.level is not None or (metric.kind is Kind.PROPORTION and not summary.name):
         return ""
     if label.seat is not None and not label.words:

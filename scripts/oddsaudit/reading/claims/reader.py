@@ -17,21 +17,21 @@ from operator import attrgetter, itemgetter
 from oddsaudit.base.errors import InputError, Problems
 from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Reading
-from oddsaudit.reading.claims.body import Entry, TableReader, columns_of
+from oddsaudit.reading.claims.body import TableEntry, TableReader, columns_of
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.counts import counts_in
-from oddsaudit.reading.claims.inference import Award, Bid, award, bids_for, line_of
-from oddsaudit.reading.claims.keys import Setup
+from oddsaudit.reading.claims.inference import Award, Bid, award_rows, bids_for, line_of
+from oddsaudit.reading.claims.keys import GridSetup
 from oddsaudit.reading.claims.labels import is_understood
 from oddsaudit.reading.claims.layout import GridLayout, find_layout
 from oddsaudit.reading.claims.leftovers import Leftovers
 from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options, options_by_game, unused_params
-from oddsaudit.reading.claims.own_tables import as_long_form
-from oddsaudit.reading.claims.prose import captioned, said_in_prose
+from oddsaudit.reading.claims.own_tables import own_table_as_long_form
+from oddsaudit.reading.claims.prose import captioned_sections, said_in_prose
 from oddsaudit.reading.claims.rows import as_text, with_errors_joined
-from oddsaudit.reading.claims.single_games import refuse_log
-from oddsaudit.reading.claims.uncertainty import Value
+from oddsaudit.reading.claims.single_games import refuse_single_games
+from oddsaudit.reading.claims.uncertainty import CellValue
 from oddsaudit.reading.claims.values import read_values
 from oddsaudit.reading.figures import is_figure, split_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row
@@ -43,7 +43,7 @@ from oddsaudit.reading.options.patterns import Patterns
 
 
 @dataclass
-class _Part:
+class _GridReading:
     """What one grid gave."""
 
     grid: Grid
@@ -52,8 +52,8 @@ class _Part:
     rows: list[Row]  # of its tables, without their headers
     texts: list[Cell]  # its other lines
     menus: list[Row] = field(default_factory=list)  # a document's tables about something else
-    entries: list[Entry] = field(default_factory=list)
-    values: list[Value] = field(default_factory=list)
+    entries: list[TableEntry] = field(default_factory=list)
+    values: list[CellValue] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)  # to go with a refusal
 
@@ -122,32 +122,36 @@ def require_claims(reading: Reading) -> Reading:
     raise InputError(*causes[:20], *reading.remarks, "no number could be checked")
 
 
-def _read_grid(grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, Options]) -> _Part:
+def _read_grid(
+    grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, Options]
+) -> _GridReading:
     ledger = Ledger(grid.name)
     layouts = {game: find_layout(grid, own) for game, own in options.items()}
     bids: list[Bid] = []
     for game, layout in layouts.items():
-        tables = [as_long_form(table, ledger) for table in layout.tables]
-        for table, rows, captions in captioned(tables, grid, prose[game]):
+        tables = [own_table_as_long_form(table, ledger) for table in layout.tables]
+        for table, rows, captions in captioned_sections(tables, grid, prose[game]):
             bids += bids_for(table, rows, captions, options[game])
-    awards = list(award(bids))
+    awards = list(award_rows(bids))
     rows = sorted((row for each in awards for row in each.rows), key=lambda row: row[0].line)
     winners = dict.fromkeys(each.bid.game for each in awards)
-    texts = _texts([layouts[game] for game in winners or layouts], awards)
-    part = _Part(grid, ledger, Notation(_numbers(awards), grid.separator), rows, texts)
+    texts = _lines_outside_tables([layouts[game] for game in winners or layouts], awards)
+    part = _GridReading(
+        grid, ledger, Notation(_distinct_numbers(awards), grid.separator), rows, texts
+    )
     for (table, game), same in groupby(awards, attrgetter("bid.table", "bid.game")):
-        setup = Setup(options[game], part.notation, grid.separator, ledger)
+        setup = GridSetup(options[game], part.notation, grid.separator, ledger)
         reader = TableReader(table, setup)
         entries = [entry for each in same for entry in _entries(each, reader, setup, part)]
         entries.sort(key=lambda entry: entry.row[0].line)
         part.entries += entries
-        if not refuse_log(entries, ledger):
+        if not refuse_single_games(entries, ledger):
             part.values += read_values(entries, setup)
     part.values.sort(key=lambda value: value.entry.row[0].line)
     return part
 
 
-def _texts(layouts: Sequence[GridLayout], awards: Sequence[Award]) -> list[Cell]:
+def _lines_outside_tables(layouts: Sequence[GridLayout], awards: Sequence[Award]) -> list[Cell]:
     """Returns the lines that no table has won, as the first layout that has them wrote them."""
     taken = {line_of(row) for each in awards for row in (*each.bid.table.head, *each.rows)}
     texts: list[Cell] = []
@@ -157,7 +161,9 @@ def _texts(layouts: Sequence[GridLayout], awards: Sequence[Award]) -> list[Cell]
     return sorted(texts, key=attrgetter("line"))
 
 
-def _entries(won: Award, reader: TableReader, setup: Setup, part: _Part) -> Iterator[Entry]:
+def _entries(
+    won: Award, reader: TableReader, setup: GridSetup, part: _GridReading
+) -> Iterator[TableEntry]:
     bid, named, ledger = won.bid, setup.options.named, setup.ledger
     first = as_text((bid.table.head or won.rows)[0])
     if won.advice:
@@ -177,7 +183,7 @@ def _entries(won: Award, reader: TableReader, setup: Setup, part: _Part) -> Iter
     yield from reader.entries(won.rows, bid.captions, won.common)
 
 
-def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
+def _distinct_numbers(awards: Sequence[Award]) -> Iterator[Cell]:
     """Yields each column's different numbers, which show how the file writes decimals."""
     for each in awards:
         for column in zip_longest(*each.rows, fillvalue=Cell("", 0, 0)):
@@ -187,7 +193,7 @@ def _numbers(awards: Sequence[Award]) -> Iterator[Cell]:
                     yield from (cell._replace(text=part) for part in parts)
 
 
-def _unread_counts(part: _Part, game: str) -> Iterator[int]:
+def _unread_counts(part: _GridReading, game: str) -> Iterator[int]:
     """Yields the counts in all of a grid's text, and in the cells that gave no number or key."""
     grid, values = part.grid, {value.entry.cell for value in part.values}
     columns = columns_of(part.entries)
@@ -198,7 +204,7 @@ def _unread_counts(part: _Part, game: str) -> Iterator[int]:
     return (count for text in {cell.text for cell in cells} for count in counts_in(text, game))
 
 
-def _set_aside(part: _Part) -> None:
+def _set_aside(part: _GridReading) -> None:
     """Lists a refused table's numbers as not checked, since a document cannot be mended."""
     ledger = Ledger(part.ledger.name)
     causes = (line.removeprefix(f"{ledger.name}, ") for line in part.ledger.problems.lines())

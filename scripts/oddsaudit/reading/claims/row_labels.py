@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import chain
 
 from oddsaudit.base.fields import quote, unknown
-from oddsaudit.reading.claims.blocks import Block, Texts, spoken_of
+from oddsaudit.reading.claims.blocks import ColumnBlock, ColumnTexts, why_unsafe_to_ignore
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
-from oddsaudit.reading.claims.keys import TEXTS, UNKNOWN_SEAT, KeyReader, Setup, sums_up
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, borrow, is_understood
+from oddsaudit.reading.claims.keys import TEXTS, UNKNOWN_SEAT, GridSetup, KeyReader, total_row_label
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, with_metric_of
 from oddsaudit.reading.claims.mentions import USUAL
 from oddsaudit.reading.claims.remedies import ask_for_order
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -24,7 +24,9 @@ _NO_METRIC = Label(unread="its row names no metric; fill in the game, params and
 class RowLabels:
     """For the rows of one block, in their order."""
 
-    def __init__(self, block: Block, texts: Texts, key_rows: Collection[str], setup: Setup) -> None:
+    def __init__(
+        self, block: ColumnBlock, texts: ColumnTexts, key_rows: Collection[str], setup: GridSetup
+    ) -> None:
         game, options = setup.game, setup.options
         self._block = block
         self._texts = texts
@@ -49,22 +51,22 @@ class RowLabels:
         self._above: dict[int, Cell] = {}
         self._last = NOTHING
 
-    def of(self, row: Row) -> Label:
+    def read(self, row: Row) -> Label:
         """Raises BadCellError."""
         ditto = NOTHING
         if self._has_index and TOTAL.fullmatch(row[0].text):
-            return sums_up(row[0].text)
+            return total_row_label(row[0].text)
         if (self._parameters or self._stubs) and not self._is_long_form:
             row, ditto = self._with_dittos(row)
         texts = tuple([row[index].stored or row[index].text for index in self._indexes])
         if texts not in self._known:
-            self._known[texts] = self._read(row)
+            self._known[texts] = self._read_cells(row)
         label = self._known[texts]
         if not self._is_long_form and not label.is_error:
-            self._last = label = borrow(label, self._last)
+            self._last = label = with_metric_of(label, self._last)
         return label if ditto is NOTHING else label | ditto
 
-    def pass_over(self, row: Row) -> None:
+    def remember_keys(self, row: Row) -> None:
         """A row without numbers may still head those below it."""
         self._above |= {
             c.number: row[c.number - 1] for c in self._parameters if row[c.number - 1].text
@@ -82,7 +84,9 @@ class RowLabels:
             if is_needed and not (column.head.text and numbers[0].label.seat):
                 return True
         if len(known) < len(labels) and column.head.text:
-            if self._has_claims and (cause := spoken_of(column.head.text, self._game, self._given)):
+            if self._has_claims and (
+                cause := why_unsafe_to_ignore(column.head.text, self._game, self._given)
+            ):
                 self._ledger.problems.add(column.head, cause)
             self._ledger.remarks.add(column.head, f"ignored the column {column}")
         return False
@@ -109,13 +113,17 @@ class RowLabels:
         field = vocabulary(self._game).fields.get(name)
         return bool(field and not field.is_required() and field.default is not None)
 
-    def _read(self, row: Row) -> Label:
+    def _read_cells(self, row: Row) -> Label:
         label = NOTHING
         faults: list[tuple[Cell, str]] = []
         for column in self._key_columns + self._block.texts:
             cell = row[column.number - 1]
             try:
-                said = self._key(column, cell) if column.label.key else self._words(column, cell)
+                said = (
+                    self._label_of_key(column, cell)
+                    if column.label.key
+                    else self._label_of_words(column, cell)
+                )
                 label |= said
             except BadCellError as error:
                 faults += error.faults
@@ -125,10 +133,10 @@ class RowLabels:
             raise BadCellError(*faults)
         return label
 
-    def _key(self, column: Column, cell: Cell) -> Label:
+    def _label_of_key(self, column: Column, cell: Cell) -> Label:
         if column.label.key != Field.METRIC:
             label = self._keys.label(column.label, cell)
-            return self._named_seat(column) if label is UNKNOWN_SEAT else label
+            return self._ask_for_seat_names(column) if label is UNKNOWN_SEAT else label
         if is_blank(cell.text):
             return _NO_METRIC
         if not self._is_long_form:
@@ -139,22 +147,22 @@ class RowLabels:
             raise BadCellError((cell, f"in {self._game}, {unknown('metric', cell.text, names)}"))
         return label._replace(stated=True)
 
-    def _named_seat(self, column: Column) -> Label:
+    def _ask_for_seat_names(self, column: Column) -> Label:
         texts = self._texts[column.number - 1]
         names = [text for text in texts if not (TOTAL.fullmatch(text) or AVERAGE.fullmatch(text))]
         return Label(unread=f"{UNKNOWN_SEAT.unread}; {ask_for_order(names[:20])}")
 
-    def _words(self, column: Column, cell: Cell) -> Label:
+    def _label_of_words(self, column: Column, cell: Cell) -> Label:
         if is_blank(cell.text):
             return NOTHING
         if column in self._stubs:
             return self._row_header(cell)
         if TOTAL.fullmatch(cell.text) and column.number == 1:
-            return sums_up(cell.text)
+            return total_row_label(cell.text)
         label = self._options.label(cell.text)
         if not (label.key or label.words or label.is_error) and (label.settings or label.origin):
             return label
-        aside = Captions(self._game).after([cell], as_notes=True)
+        aside = Captions(self._game).with_text([cell], as_notes=True)
         mentions = [mention for mention in aside.mentions if mention.about != USUAL]
         if aside.settings or mentions or set(aside.all("summary")) - {"mean"}:
             advice = column.advice("ignore")
@@ -165,11 +173,11 @@ class RowLabels:
     def _row_header(self, cell: Cell) -> Label:
         label = self._options.label(cell.text)
         if TOTAL.fullmatch(cell.text) and not vocabulary(self._game).metric(label.words):
-            return sums_up(cell.text)
+            return total_row_label(cell.text)
         if (is_figure(cell.text) and not label.stated) or label.key or label == Label(counted=True):
             label = Label(words=frozenset({cell.text}))
         if is_understood(label, self._game):
             return label
-        if self._has_claims and (cause := spoken_of(cell.text, self._game, self._given)):
+        if self._has_claims and (cause := why_unsafe_to_ignore(cell.text, self._game, self._given)):
             self._ledger.problems.add(cell, cause)
         return label._replace(unknown=cell.text)

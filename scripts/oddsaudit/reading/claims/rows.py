@@ -11,7 +11,7 @@ from oddsaudit.reading.claims.labels import NOTHING, Field
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.spaced import split_at_names
-from oddsaudit.reading.claims.texts import is_marked
+from oddsaudit.reading.claims.texts import has_leading_mark
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
 from oddsaudit.reading.formats.lines import labelled_values
@@ -20,7 +20,7 @@ _LONGEST_LABEL = 5  # words; more make a sentence
 _FREE_TEXT = (Field.SOURCE, Field.NOTE, Field.METRIC, Field.SUMMARY)
 
 
-class Sort(Enum):
+class RowKind(Enum):
     TEXT = auto()  # a title, a note or a sentence
     WORDS = auto()  # cells without a number: a header
     NUMBERS = auto()
@@ -28,23 +28,23 @@ class Sort(Enum):
     UNREADABLE = auto()  # a header that cannot be split into its names
 
 
-def filled(row: Row) -> list[Cell]:
+def filled_cells(row: Row) -> list[Cell]:
     """Without the repeats of a cell that spans several columns."""
     before = ("", *(cell.text for cell in row))
     pairs = zip(row, before, strict=False)
     return [cell for cell, text in pairs if cell.text and not (cell.spanned and cell.text == text)]
 
 
-def stub(row: Row) -> Cell:
+def first_filled(row: Row) -> Cell:
     return row[0] if row[0].text else next((cell for cell in row if cell.text), row[0])
 
 
 def as_text(row: Row, separator: str = "") -> Cell:
     joint = ", " if separator == "," else " "
-    return stub(row)._replace(text=joint.join(cell.text for cell in filled(row)))
+    return first_filled(row)._replace(text=joint.join(cell.text for cell in filled_cells(row)))
 
 
-def key_in(text: str, options: Options) -> str:
+def key_named_by(text: str, options: Options) -> str:
     """Returns the parameter or the field that the whole text names, or ""."""
     return "" if text[:1].isdigit() else (options.understood(text) or NOTHING).key
 
@@ -54,122 +54,136 @@ def names_metric(text: str, options: Options) -> bool:
     return bool(label.words or label.summary or label.seat is not None)
 
 
-class RowSorter:
-    """Gives each row of a grid its sort."""
+class RowClassifier:
+    """Gives each row of a grid its kind."""
 
     def __init__(self, grid: Grid, options: Options) -> None:
         self._rows = grid.rows
         self._is_spaced = grid.separator == " "
         self._options = options
 
-    def __iter__(self) -> Iterator[tuple[Sort, Row]]:
+    def __iter__(self) -> Iterator[tuple[RowKind, Row]]:
         rows = self._rows[1:] if self._only_numbers_the_columns() else self._rows
-        for sort, run in groupby(self._sorted(rows), itemgetter(0)):
+        for kind, run in groupby(self._classified(rows), itemgetter(0)):
             found = list(run)
-            is_text = sort is Sort.TEXT
+            is_text = kind is RowKind.TEXT
             yield from self._with_labelled_values([row for _, row in found]) if is_text else found
 
     def _only_numbers_the_columns(self) -> bool:
         """Tells the row 0, 1, 2 that pandas writes above a frame whose header it took for a row."""
-        texts = [cell.text for cell in filled(self._rows[0])] if len(self._rows) > 2 else []
+        texts = [cell.text for cell in filled_cells(self._rows[0])] if len(self._rows) > 2 else []
         is_count = len(texts) > 1 and texts == [str(number) for number in range(len(texts))]
         return is_count and any(self._options.understood(cell.text) for cell in self._rows[1])
 
-    def _sorted(self, rows: Sequence[Row]) -> Iterator[tuple[Sort, Row]]:
+    def _classified(self, rows: Sequence[Row]) -> Iterator[tuple[RowKind, Row]]:
         last_of_numbers = -1  # its line
         for index, row in enumerate(rows):
-            sort = self._sort(row)
-            if sort is Sort.NUMBERS and row[0].line != last_of_numbers + 1 and self._is_header(row):
-                sort = Sort.WORDS
-            elif self._is_spaced and self._may_be_unsplit(row, sort):
-                sort, row = self._split_again(sort, row, rows[index + 1 : index + 30])
-            if sort is Sort.NUMBERS:
+            kind = self._kind_of(row)
+            if (
+                kind is RowKind.NUMBERS
+                and row[0].line != last_of_numbers + 1
+                and self._is_header(row)
+            ):
+                kind = RowKind.WORDS
+            elif self._is_spaced and self._may_be_unsplit(row, kind):
+                kind, row = self._split_as_header(kind, row, rows[index + 1 : index + 30])
+            if kind is RowKind.NUMBERS:
                 last_of_numbers = row[-1].line
-            yield sort, row
+            yield kind, row
 
-    def _sort(self, row: Row) -> Sort:
+    def _kind_of(self, row: Row) -> RowKind:
         if len(row) > 2 and not self._is_spaced and row[1].text and not row[-1].spanned:
             for cell in reversed(row):  # a shortcut, for speed
                 if cell.text and is_figure(cell.text):
-                    return Sort.NUMBERS
-        cells = filled(row)
+                    return RowKind.NUMBERS
+        cells = filled_cells(row)
         if not cells:
-            return Sort.TEXT
+            return RowKind.TEXT
         first = cells[0].text
         if is_figure(first) or cells[0].fault:
-            return Sort.NUMBERS
-        if len(cells) == 1 or ((self._is_spaced or len(cells) == 2) and self._is_aside(row)):
-            return Sort.TEXT
+            return RowKind.NUMBERS
+        if len(cells) == 1 or (
+            (self._is_spaced or len(cells) == 2) and self._is_note_or_caption(row)
+        ):
+            return RowKind.TEXT
         if any(cell.fault or is_figure(cell.text) for cell in cells):
             is_unknown = self._is_spaced and " " in first and not self._options.understood(first)
             is_sentence = len(cells) == 2 or len(first.split()) > _LONGEST_LABEL
-            return Sort.TEXT if is_unknown and is_sentence else Sort.NUMBERS
-        return Sort.NUMBERS if all(is_blank(cell.text) for cell in cells[1:]) else Sort.WORDS
+            return RowKind.TEXT if is_unknown and is_sentence else RowKind.NUMBERS
+        return RowKind.NUMBERS if all(is_blank(cell.text) for cell in cells[1:]) else RowKind.WORDS
 
-    def _is_aside(self, row: Row) -> bool:
-        return is_marked(as_text(row).text) and not key_in(stub(row).text, self._options)
+    def _is_note_or_caption(self, row: Row) -> bool:
+        return has_leading_mark(as_text(row).text) and not key_named_by(
+            first_filled(row).text, self._options
+        )
 
     def _is_header(self, row: Row) -> bool:
         """Tells a header that has a number among its names, such as a year."""
-        texts = [cell.text for cell in filled(row)]
+        texts = [cell.text for cell in filled_cells(row)]
         return (
             2 * sum(map(is_figure, texts)) < len(texts)
-            and any(key_in(text, self._options) for text in texts)
+            and any(key_named_by(text, self._options) for text in texts)
             and any(names_metric(text, self._options) for text in texts)
         )
 
-    def _may_be_unsplit(self, row: Row, sort: Sort) -> bool:
+    def _may_be_unsplit(self, row: Row, kind: RowKind) -> bool:
         """Tells a line that may be a header. Spaces have cut off only the numbers that end it."""
-        if sort is Sort.WORDS or not all(cell.text.isdigit() for cell in row[1:2]) or len(row) > 2:
+        if (
+            kind is RowKind.WORDS
+            or not all(cell.text.isdigit() for cell in row[1:2])
+            or len(row) > 2
+        ):
             return False
         text = as_text(row).text
         return " " in row[0].text and not (self._options.understood(text) or labelled_values(text))
 
-    def _split_again(self, sort: Sort, row: Row, below: Sequence[Row]) -> tuple[Sort, Row]:
+    def _split_as_header(
+        self, kind: RowKind, row: Row, below: Sequence[Row]
+    ) -> tuple[RowKind, Row]:
         """Returns the line as a header for the rows below it, if it is one."""
-        widths = [len(each) * (self._sort(each) is Sort.NUMBERS) for each in below]
+        widths = [len(each) * (self._kind_of(each) is RowKind.NUMBERS) for each in below]
         if not any(widths[:2]):  # a subheading may stand between
-            return sort, row
+            return kind, row
         if (names := split_at_names(row, max(widths), self._options)) and len(names) > 1:
-            is_header = widths[0] or any(key_in(cell.text, self._options) for cell in names)
-            return (Sort.WORDS, names) if is_header else (sort, row)
+            is_header = widths[0] or any(key_named_by(cell.text, self._options) for cell in names)
+            return (RowKind.WORDS, names) if is_header else (kind, row)
         first, *others = row[0].text.split()
         is_title = re.search(r"[=:]|^\S+ \d", row[0].text)
-        if sort is Sort.TEXT and others and key_in(first, self._options) and not is_title:
-            return Sort.UNREADABLE, row
-        return sort, row
+        if kind is RowKind.TEXT and others and key_named_by(first, self._options) and not is_title:
+            return RowKind.UNREADABLE, row
+        return kind, row
 
-    def _with_labelled_values(self, lines: list[Row]) -> Iterator[tuple[Sort, Row]]:
+    def _with_labelled_values(self, lines: list[Row]) -> Iterator[tuple[RowKind, Row]]:
         """Splits lines such as "mean spins: 16.2". If all give only parameters, they are titles."""
         split = [self._labelled_rows(as_text(line)) for line in lines]
         has_results = any(names_metric(r[0].text, self._options) for rows in split for r in rows)
         for line, rows in zip(lines, split, strict=True):
             if has_results and rows:
-                yield from ((Sort.LABELLED, row) for row in rows)
+                yield from ((RowKind.LABELLED, row) for row in rows)
             else:
-                yield Sort.TEXT, line
+                yield RowKind.TEXT, line
 
     def _labelled_rows(self, line: Cell) -> list[Row]:
         rows: list[Row] = []
         for label, value, unit in labelled_values(line.text):
-            takes_words = key_in(label, self._options) not in ("", *_FREE_TEXT)
+            takes_words = key_named_by(label, self._options) not in ("", *_FREE_TEXT)
             phrases = find_phrases(f"{value} {unit}", self._options.game)
             is_title = phrases.settings or dict(phrases.facts).keys() & {"trials", "runs"}
             if is_title or not (is_figure(value) or takes_words):  # as in "Winnings: 3 players"
                 return []
             text = label if unit in label.casefold() else f"{label} {unit}"
             rows.append((line._replace(text=text, column=1), line._replace(text=value, column=2)))
-        return [] if self._is_aside((line,)) else rows
+        return [] if self._is_note_or_caption((line,)) else rows
 
 
 def with_errors_joined(grid: Grid) -> Grid:
     """Makes one cell of "0.54 ± 0.01", whose sign typesetters give a column of its own."""
     if "±" not in map(itemgetter(0), chain(*grid.rows)):
         return grid
-    return replace(grid, rows=tuple(map(_joined, grid.rows)))
+    return replace(grid, rows=tuple(map(_with_error_cells_joined, grid.rows)))
 
 
-def _joined(row: Row) -> Row:
+def _with_error_cells_joined(row: Row) -> Row:
     cells = list(row)
     for at in range(1, len(row) - 1):
         number, sign, error = cells[at - 1 : at + 2]

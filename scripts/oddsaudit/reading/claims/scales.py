@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
-from oddsaudit.reading.claims.uncertainty import Value
+from oddsaudit.reading.claims.uncertainty import CellValue
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.ledger import Ledger
 from oddsaudit.reading.numbers import DATE_ADVICE, Notation, Number
@@ -31,7 +31,7 @@ PLAIN = Scale()
 
 
 def find_scales(
-    values: Sequence[Value], unread: Sequence[int], notation: Notation, ledger: Ledger
+    values: Sequence[CellValue], unread: Sequence[int], notation: Notation, ledger: Ledger
 ) -> list[Scale]:
     """`unread` are the file's counts, from which a message takes its example."""
     scales = [PLAIN] * len(values)
@@ -41,7 +41,9 @@ def find_scales(
             entry = value.entry
             is_by_row = not (entry.column.label.words or entry.label.printed)
             line = 0 if is_by_row and entry.block.texts else entry.column.number
-            columns[_metric_of(value), entry.label.chance, entry.label.counted, line].append(index)
+            columns[_scale_group(value), entry.label.chance, entry.label.counted, line].append(
+                index
+            )
     # All seats and blocks of one metric share a scale, and in the long form those of one source.
     groups: defaultdict[object, list[int]] = defaultdict(list)
     doubts: dict[int, str] = {}
@@ -51,7 +53,7 @@ def find_scales(
             if counts.counted:
                 scales[index] = counts
             else:
-                groups[_metric_of(values[index])].append(index)
+                groups[_scale_group(values[index])].append(index)
                 doubts[index] = counts.doubt
     for indexes in groups.values():
         scale = _as_percent([values[index] for index in sorted(indexes)], unread, ledger)
@@ -60,18 +62,18 @@ def find_scales(
     return scales
 
 
-def _is_bare_chance(value: Value) -> bool:
+def _is_bare_chance(value: CellValue) -> bool:
     number, figure = value.number, value.figure
     is_ratio = number.decimals is None or figure.one_in or figure.out_of
     return not (value.quantity.no_chance or number.percent or is_ratio)
 
 
-def _metric_of(value: Value) -> object:
+def _scale_group(value: CellValue) -> object:
     entry, quantity = value.entry, value.quantity
     return entry.source, quantity.case.game, quantity.key.metric, entry.label.percent
 
 
-def count_of(value: Value, notation: Notation) -> int | None:
+def count_of(value: CellValue, notation: Notation) -> int | None:
     """The number as a count of its games, if it can be one."""
     if not value.quantity.trials.games or value.figure.bound or not value.figure.number:
         return None
@@ -83,7 +85,7 @@ def count_of(value: Value, notation: Notation) -> int | None:
     return notation.count(cell, 0, value.quantity.trials.games) if is_whole else None
 
 
-def _as_counts(values: list[Value], notation: Notation) -> Scale:
+def _as_counts(values: list[CellValue], notation: Notation) -> Scale:
     label = values[0].entry.label
     are_chances = not label.counted and all(value.number.value <= 1 for value in values)
     if label.percent or label.chance or are_chances:
@@ -98,14 +100,14 @@ def _as_counts(values: list[Value], notation: Notation) -> Scale:
     counted = Scale(counted=True, assumed=("counts of games, since they are whole numbers",))
     if label.counted or most <= 100 or any(count and count > 100 for count in counts):
         return counted
-    advice = f"{_said(values[0], 'count')} or {_said(values[0], '%')}"
+    advice = f"{_scale_advice(values[0], 'count')} or {_scale_advice(values[0], '%')}"
     doubt = f"it may be a count or a percentage; say which with {advice}"
     if most <= _FEW_GAMES or any(value.figure.again for value in values):
         return counted._replace(doubt=doubt)
     return Scale(doubt=doubt) if most <= _MANY_GAMES else PLAIN
 
 
-def _as_percent(values: list[Value], unread: Sequence[int], ledger: Ledger) -> Scale:
+def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) -> Scale:
     entry, metric = values[0].entry, values[0].quantity.key.metric
     bare = [(value.entry.cell, value.number) for value in values]
     large = [(cell, number) for cell, number in bare if number.value > _ONE]
@@ -116,7 +118,7 @@ def _as_percent(values: list[Value], unread: Sequence[int], ledger: Ledger) -> S
             ledger.problems.add(
                 cell, f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}"
             )
-    advice = f"{_said(values[0], 'chance')} or {_said(values[0], '%')}"
+    advice = f"{_scale_advice(values[0], 'chance')} or {_scale_advice(values[0], '%')}"
     either = f"it may be a chance or a percentage; say which with {advice}"
     is_told = entry.column.label.stated
     if entry.label.percent:
@@ -140,12 +142,12 @@ def _as_percent(values: list[Value], unread: Sequence[int], ledger: Ledger) -> S
         for cell, _ in large:
             ledger.problems.add(cell, f"{quote(cell.text)} {cause}")
     else:
-        _check_one_scale(large, small, _said(values[0], "%"), ledger)
+        _check_one_scale(large, small, _scale_advice(values[0], "%"), ledger)
         ledger.remarks.add(head, f"assumed percentages of {metric}, because its numbers pass 1")
     return Scale(percent=True, assumed=("percentages, since the numbers pass 1",))
 
 
-def _said(value: Value, scale: str) -> str:
+def _scale_advice(value: CellValue, scale: str) -> str:
     """Returns the option that gives the value's column, or its row, this scale."""
     entry = value.entry
     is_by_row = entry.block.texts and not entry.column.label.words

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from oddsaudit.model.game import Kind
 from oddsaudit.model.registry import rules_file_of
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.labels import Label
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.ledger import Ledger
@@ -15,8 +15,8 @@ from oddsaudit.reading.ledger import Ledger
 _FEWEST_OUTCOMES, _FEWEST_AMOUNTS = 3, 30
 
 
-def refuse_log(entries: Sequence[Entry], ledger: Ledger) -> bool:
-    repeats: defaultdict[tuple[Label, int, str], list[Entry]] = defaultdict(list)
+def refuse_single_games(entries: Sequence[TableEntry], ledger: Ledger) -> bool:
+    repeats: defaultdict[tuple[Label, int, str], list[TableEntry]] = defaultdict(list)
     for entry in entries:
         label = entry.label
         if not (label.printed or label.stated or label.summary or label.chance or label.percent):
@@ -37,7 +37,7 @@ def refuse_log(entries: Sequence[Entry], ledger: Ledger) -> bool:
     return False
 
 
-def _are_outcomes(entries: list[Entry]) -> bool:
+def _are_outcomes(entries: list[TableEntry]) -> bool:
     label, words = entries[0].label, vocabulary(entries[0].captions.game)
     metric = words.metric(label.words) if label.words else label.seat and words.seat_metric()
     texts = {entry.cell.text.removesuffix(".0") for entry in entries}

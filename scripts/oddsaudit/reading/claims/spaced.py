@@ -22,17 +22,17 @@ def _splits(words: tuple[str, ...], options: Options) -> dict[int, tuple[str, ..
     """Returns a split for each possible number of names. "Mean" goes with what follows it."""
 
     @cache
-    def after(start: int) -> dict[int, tuple[str, ...]]:
+    def splits_from(start: int) -> dict[int, tuple[str, ...]]:
         if start == len(words):
             return {0: ()}
         ways: dict[int, tuple[str, ...]] = {}
         for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
             if _is_name(words[start:end], options):
-                for count, names in after(end).items():
+                for count, names in splits_from(end).items():
                     ways.setdefault(count + 1, (" ".join(words[start:end]), *names))
         return ways
 
-    return after(0)
+    return splits_from(0)
 
 
 def _is_name(words: tuple[str, ...], options: Options) -> bool:

@@ -16,7 +16,7 @@ def is_note(text: str) -> bool:
     return bool(NOTE_MARK.match(text) or FOOTNOTE_MARK.match(text))
 
 
-def is_marked(text: str) -> bool:
+def has_leading_mark(text: str) -> bool:
     """Tells a note, a footnote or a caption such as "Table 2" by its first word."""
     return is_note(text) or bool(REFERENCE.match(text))
 
@@ -34,7 +34,9 @@ def is_sentence(text: str) -> bool:
 def is_running_text(cell: Cell) -> bool:
     """True of a text file's paragraph, but not of a caption or a note, however long."""
     text = cell.text
-    return bool(cell.line and not is_marked(text) and is_long(text) and re.search(r"[.!?]", text))
+    return bool(
+        cell.line and not has_leading_mark(text) and is_long(text) and re.search(r"[.!?]", text)
+    )
 
 
 def sentences_of(cell: Cell) -> Iterator[Cell]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from oddsaudit.base.wording import level
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.printed import Printed
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import Figure, split_figure
@@ -18,21 +18,21 @@ from oddsaudit.reading.numbers import Notation, Number
 _USUAL_CONFIDENCE = Fraction(95, 100)
 
 
-class Value(NamedTuple):
+class CellValue(NamedTuple):
     """A claim whose scale is still open, since that can depend on the numbers around it."""
 
-    entry: Entry
+    entry: TableEntry
     quantity: Quantity
     figure: Figure
     number: Number  # of an interval alone, its low end
-    errors: tuple[Entry, ...] = ()  # cells beside it that give its uncertainty
+    errors: tuple[TableEntry, ...] = ()  # cells beside it that give its uncertainty
 
 
 class NoUncertaintyError(Exception):
     """What stands beside a number cannot be its uncertainty. The message says why."""
 
 
-def is_error(entry: Entry) -> bool:
+def holds_error(entry: TableEntry) -> bool:
     """Under "mean ± se" stand numbers with their errors, and under "se" only errors."""
     text = entry.cell.text
     if not entry.label.is_error and text[0] not in "(±":
@@ -45,7 +45,7 @@ def is_error(entry: Entry) -> bool:
     return bool(figure and not figure.number and figure.error and (text[0] == "±" or not has_keys))
 
 
-def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entry]:
+def attach_errors(values: list[CellValue], errors: Sequence[TableEntry]) -> Iterator[TableEntry]:
     """Gives each error to the nearest number before it that it fits. Yields those that fit none."""
     lines: defaultdict[object, list[int]] = defaultdict(list)
     for index, value in enumerate(values):
@@ -73,11 +73,11 @@ def attach_errors(values: list[Value], errors: Sequence[Entry]) -> Iterator[Entr
                 )
 
 
-def _position(entry: Entry) -> tuple[int, int]:
+def _position(entry: TableEntry) -> tuple[int, int]:
     return entry.cell.line, entry.cell.column
 
 
-def _fits(value: Value, error: Entry) -> bool:
+def _fits(value: CellValue, error: TableEntry) -> bool:
     said, own = error.label, value.entry.label
     is_spread = value.quantity.summary.name == "sd" and said.summary != "sd"
     return (
@@ -90,13 +90,15 @@ def _fits(value: Value, error: Entry) -> bool:
     )
 
 
-def _metric_words(value: Value) -> frozenset[str]:
+def _metric_words(value: CellValue) -> frozenset[str]:
     words = vocabulary(value.quantity.case.game)
     return words.stems_of_metric(value.quantity.key.metric)
 
 
-class Errors:
-    def __init__(self, value: Value, printed: Printed, scale: Fraction, notation: Notation) -> None:
+class ErrorReader:
+    def __init__(
+        self, value: CellValue, printed: Printed, scale: Fraction, notation: Notation
+    ) -> None:
         """`scale` is what the number was multiplied by, as a percentage or a count."""
         self._value = value
         self._printed = printed
@@ -112,7 +114,9 @@ class Errors:
         ends = {e.label.end: (e, f.number) for e, f in parts if e.label.end and f.number}
         singles = [(e, f) for e, f in parts if not f.low and not e.label.end]
         if singles:
-            return self._single(*min(singles, key=lambda part: part[0].label.error != "se"))
+            return self._from_half_width(
+                *min(singles, key=lambda part: part[0].label.error != "se")
+            )
         if interval := next(((e, f) for e, f in parts if f.low), None):
             entry, whole = interval
             ends = {"low": (entry, whole.low), "high": (entry, whole.high)}
@@ -126,7 +130,7 @@ class Errors:
             raise NoUncertaintyError("this interval leaves out its own estimate; correct one")
         return self._from_interval(reach, next(iter(ends.values()))[0], "the interval")
 
-    def _single(self, entry: Entry, figure: Figure) -> StatedError:
+    def _from_half_width(self, entry: TableEntry, figure: Figure) -> StatedError:
         text = figure.error or figure.number
         if figure.error_is == "digits":
             se = (int(text) + Fraction(1, 2)) * self._printed.unit
@@ -143,13 +147,13 @@ class Errors:
         what = f"({text})" if figure.error_is == "brackets" else "±"
         return StatedError(size, f"{what} taken as one standard error")
 
-    def _from_interval(self, reach: Fraction, entry: Entry, what: str) -> StatedError:
+    def _from_interval(self, reach: Fraction, entry: TableEntry, what: str) -> StatedError:
         stated = entry.label.confidence or entry.captions.one("confidence")
         confidence = float(stated or _USUAL_CONFIDENCE)
         se = reach / Fraction(NormalDist().inv_cdf((1 + confidence) / 2))
         return StatedError(se, f"{what} taken as a {level(confidence)} confidence interval")
 
-    def _read(self, entry: Entry, text: str, is_end: bool) -> tuple[Fraction, Fraction]:
+    def _read(self, entry: TableEntry, text: str, is_end: bool) -> tuple[Fraction, Fraction]:
         """The number and its last digit, on the scale of the value."""
         cell = entry.cell._replace(text=text)
         is_amount = self._value.quantity.no_chance
@@ -157,7 +161,7 @@ class Errors:
         scale = self._scale_of(number, entry, is_end)
         return number.value * scale, number.unit * scale
 
-    def _scale_of(self, number: Number, entry: Entry, is_end: bool) -> Fraction:
+    def _scale_of(self, number: Number, entry: TableEntry, is_end: bool) -> Fraction:
         if number.percent and self._value.quantity.no_chance:  # a relative error
             return abs(self._printed.value) / 100
         if number.percent or (entry.label.percent and not self._value.quantity.no_chance):

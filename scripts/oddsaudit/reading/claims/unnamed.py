@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from oddsaudit.base.fields import quote
 from oddsaudit.model.registry import game_names
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.labels import Label, is_understood
 from oddsaudit.reading.claims.options import Options
@@ -22,7 +22,7 @@ from oddsaudit.reading.options.columns import column_advice
 _NAMED_SEAT = re.compile(r"(?i:player|seat) ([A-Z]\w*)\b.*|(\d*[^\W\d_]+)")
 
 
-def why_unknown(entry: Entry, label: Label) -> str:
+def why_unknown(entry: TableEntry, label: Label) -> str:
     """Returns the reason for a number under a name that is no metric."""
     game, name = entry.captions.game, label.unknown or entry.column.head.text
     if label.unknown.isdigit():  # --column would take it for a position
@@ -42,7 +42,7 @@ def why_unknown(entry: Entry, label: Label) -> str:
     return f"{quote(name)} is no metric of {game}; {advice}"
 
 
-def why_unnamed(entry: Entry, options: Options) -> str:
+def why_unnamed(entry: TableEntry, options: Options) -> str:
     """Returns the reason for a number under no header at all."""
     if _has_claims(entry) or entry.block.keys:
         ignore = entry.column.advice("ignore")
@@ -63,10 +63,12 @@ def why_unnamed(entry: Entry, options: Options) -> str:
     return f"no header above it is understood; {advice}, {metric_choices(game, False)}"
 
 
-def ask_for_parameter(name: str, entry: Entry, entries: Sequence[Entry], last_seat: int) -> str:
+def ask_for_parameter(
+    name: str, entry: TableEntry, entries: Sequence[TableEntry], last_seat: int
+) -> str:
     """Points to a column that may give the parameter, or else shows how to type it."""
     game = entry.captions.game
-    if name == "players" and not last_seat and (advice := _by_names(entry, entries)):
+    if name == "players" and not last_seat and (advice := _ask_if_names_are_seats(entry, entries)):
         return advice
     for column in entry.block.numbers:
         is_free = column.label.unread or not is_understood(column.label, game)
@@ -76,12 +78,15 @@ def ask_for_parameter(name: str, entry: Entry, entries: Sequence[Entry], last_se
     return f"give its true value, as in {setting_example(game, name, likely)}"
 
 
-def ask_for_seats(entry: Entry, entries: Sequence[Entry]) -> str:
+def ask_for_seats(entry: TableEntry, entries: Sequence[TableEntry]) -> str:
     """Points to a column of words that may name the seats, or else gives one seat."""
-    return _by_names(entry, entries) or "fill a 'seat' column, or give its true seat, as in seat=1"
+    return (
+        _ask_if_names_are_seats(entry, entries)
+        or "fill a 'seat' column, or give its true seat, as in seat=1"
+    )
 
 
-def _by_names(entry: Entry, entries: Sequence[Entry]) -> str:
+def _ask_if_names_are_seats(entry: TableEntry, entries: Sequence[TableEntry]) -> str:
     for column in entry.block.texts:
         names = [each.row[column.number - 1].text for each in entries if each.block is entry.block]
         if len(set(names)) > 1 and all(map(_NAMED_SEAT.fullmatch, names)):
@@ -89,7 +94,7 @@ def _by_names(entry: Entry, entries: Sequence[Entry]) -> str:
     return ""
 
 
-def _has_claims(entry: Entry) -> bool:
+def _has_claims(entry: TableEntry) -> bool:
     """Tells whether other columns beside it hold claims, so that it need hold none."""
     words = vocabulary(entry.captions.game)
     others = (column.label for column in entry.block.numbers if column is not entry.column)
@@ -99,5 +104,5 @@ def _has_claims(entry: Entry) -> bool:
     )
 
 
-def _is_whole(entry: Entry, column: Column) -> bool:
+def _is_whole(entry: TableEntry, column: Column) -> bool:
     return len(entry.block.numbers) > 1 and entry.row[column.number - 1].text.isdigit()

@@ -89,14 +89,16 @@ def unread_words(text: str, game: str) -> str:
     rest = f" {USUAL_RULES.sub('', ' '.join(phrases.rest))} "
     for phrase in _known_phrases(game):
         rest = rest.replace(f" {phrase} ", " ")
-    read = _HARMLESS | words.units | words.names_in(stems) | _of_choices(phrases.rest, game)
+    read = _HARMLESS | words.units | words.names_in(stems) | _stems_of_choices(phrases.rest, game)
     read |= _OF_A_TAIL if facts.get("summary") in TAILS else set()
     if phrases.settings and phrases.rest[-1:] in (("when",), ("where",)):
         read |= stems_of(phrases.rest[-1:])  # "when shin costs 3"
     left = [word for word in rest.split() if word[0].isalnum() and not stems_of([word]) <= read]
     if metrics := words.metrics_in(stems):
         is_per_seat = any(metric.per_seat for metric in metrics)
-        left += (rate for rate in _RATE.findall(rest) if not (is_per_seat and _is_seat(rate)))
+        left += (
+            rate for rate in _RATE.findall(rest) if not (is_per_seat and _is_rate_by_seat(rate))
+        )
     if "summary" not in facts:
         left += [] if "several" in phrases.rest else _BOUND.findall(spell(text))
         if "level" in facts and (CHANCE | PERCENT).isdisjoint(phrases.rest):
@@ -112,7 +114,7 @@ def speaks_of_play(unread: str, game: str) -> bool:
     return bool(is_marked or stems & (_OF_PLAY | words.play | own))
 
 
-def _is_seat(rate: str) -> bool:
+def _is_rate_by_seat(rate: str) -> bool:
     return rate.endswith(("player", "person", "seat"))
 
 
@@ -129,7 +131,7 @@ def _known_phrases(game: str) -> list[str]:
     return sorted(known, key=len, reverse=True)
 
 
-def _of_choices(rest: tuple[str, ...], game: str) -> Stems:
+def _stems_of_choices(rest: tuple[str, ...], game: str) -> Stems:
     """With "queen" go the other words of "one queen removed"."""
     said, rules = parameters_of(game).WORDS, vocabulary(game).rule_words
     texts = filter(None, (said.get(f"{rules[word]}={word}") for word in rest if word in rules))

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from oddsaudit.model.summary import Summary
-from oddsaudit.reading.claims.body import Entry
+from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.cases import LabelError
-from oddsaudit.reading.claims.keys import Setup
+from oddsaudit.reading.claims.keys import GridSetup
 from oddsaudit.reading.claims.labels import Field
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.quantities import (
@@ -15,7 +15,7 @@ from oddsaudit.reading.claims.quantities import (
     Quantity,
     find_quantity,
 )
-from oddsaudit.reading.claims.uncertainty import Value, attach_errors, is_error
+from oddsaudit.reading.claims.uncertainty import CellValue, attach_errors, holds_error
 from oddsaudit.reading.claims.unnamed import ask_for_parameter, ask_for_seats
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.figures import Figure, split_figure
@@ -26,11 +26,11 @@ from oddsaudit.reading.words import words_in
 _MOST_NAMES = 50
 
 
-def read_values(entries: Sequence[Entry], setup: Setup) -> list[Value]:
+def read_values(entries: Sequence[TableEntry], setup: GridSetup) -> list[CellValue]:
     """Returns the numbers of one table, each with the cells that give its error."""
     reader = _ValueReader(entries, setup)
-    errors = [entry for entry in entries if is_error(entry)]
-    numbers = [entry for entry in entries if not is_error(entry)] if errors else entries
+    errors = [entry for entry in entries if holds_error(entry)]
+    numbers = [entry for entry in entries if not holds_error(entry)] if errors else entries
     values = [value for entry in numbers for value in reader.values(entry)]
     for error in attach_errors(values, errors) if errors else ():
         reason = error.cell.unclear or error.label.unread
@@ -41,16 +41,16 @@ def read_values(entries: Sequence[Entry], setup: Setup) -> list[Value]:
 class _ValueReader:
     """For one table. Entries with the same label are worked out once."""
 
-    def __init__(self, entries: Sequence[Entry], setup: Setup) -> None:
+    def __init__(self, entries: Sequence[TableEntry], setup: GridSetup) -> None:
         self._entries = entries
         self._setup = setup
         self._from_zero = {entry.source for entry in entries if entry.label.seat == 0}
         seats = {entry.label.seat or 0 for entry in entries}
         self._last_seat = max(seats, default=0) + bool(self._from_zero)
-        self._places = Counter(_place(e) for e in entries if "runs" in e.captions.facts)
+        self._repeats = Counter(_claim_identity(e) for e in entries if "runs" in e.captions.facts)
         self._known: dict[object, Quantity | NotCheckedError | LabelError] = {}
 
-    def values(self, entry: Entry) -> Iterator[Value]:
+    def values(self, entry: TableEntry) -> Iterator[CellValue]:
         """None, one, or two from a cell such as "16.2 (sd 13.1)"."""
         quantity = self._quantity(entry)
         if isinstance(quantity, NotCheckedError) or entry.cell.unclear:
@@ -61,7 +61,7 @@ class _ValueReader:
             if isinstance(quantity, Quantity):
                 yield from self._read(entry, quantity, figure)
         except ValueError as error:
-            self._setup.ledger.problems.add(entry.cell, f"{error}{_way_round(entry)}")
+            self._setup.ledger.problems.add(entry.cell, f"{error}{_advice_to_skip_column(entry)}")
         if isinstance(quantity, LabelError):
             named = self._entries[:_MOST_NAMES]
             for blamed, cause in quantity.causes:
@@ -70,26 +70,26 @@ class _ValueReader:
                 elif cause.endswith(NEEDS_A_SEAT):
                     cause += f"; {ask_for_seats(entry, named)}"
                 elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
-                    cause += _way_round(entry)
+                    cause += _advice_to_skip_column(entry)
                 self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
-    def excuse(self, entry: Entry, reason: str) -> None:
+    def excuse(self, entry: TableEntry, reason: str) -> None:
         context = entry.note or entry.label.unknown or entry.column.head.text
         self._setup.ledger.excuse(entry.cell, Excuse(reason, context, entry.source))
 
-    def _quantity(self, entry: Entry) -> Quantity | NotCheckedError | LabelError:
+    def _quantity(self, entry: TableEntry) -> Quantity | NotCheckedError | LabelError:
         from_zero = entry.source in self._from_zero
-        key = _place(entry), from_zero
+        key = _claim_identity(entry), from_zero
         if (found := self._known.get(key)) is None:
             try:
-                is_repeated = self._places[key[0]] > 1
+                is_repeated = self._repeats[key[0]] > 1
                 found = find_quantity(entry, self._setup.options, from_zero, is_repeated)
             except (NotCheckedError, LabelError) as error:
                 found = error
             self._known[key] = found
         return found
 
-    def _figure(self, entry: Entry) -> Figure:
+    def _figure(self, entry: TableEntry) -> Figure:
         """Raises ValueError."""
         text = entry.cell.text
         figure = None if entry.cell.fault else split_figure(text) or _without_unit(entry)
@@ -97,7 +97,7 @@ class _ValueReader:
             self._setup.notation.as_written(entry.cell)  # raises with the cause
         return figure or Figure(text)
 
-    def _read(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+    def _read(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> Iterator[CellValue]:
         if not (figure.number or figure.low):
             self.excuse(
                 entry, f"it is an error without its number; use {entry.column.advice('se')}"
@@ -116,11 +116,11 @@ class _ValueReader:
         elif figure.number and figure.low and quantity.summary.name == "median":
             yield from self._median(entry, quantity, figure)
         elif figure.again:
-            yield from self._restated(entry, quantity, figure)
+            yield from self._two_forms(entry, quantity, figure)
         else:
             yield self._value(entry, quantity, figure)
 
-    def _median(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+    def _median(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> Iterator[CellValue]:
         """The interval beside a median may be its quartiles, its range or its uncertainty."""
         head = dict(find_phrases(entry.column.head.text, entry.captions.game).facts)
         label, said = entry.label, head.keys() | entry.captions.facts.keys()
@@ -138,7 +138,9 @@ class _ValueReader:
             self.excuse(entry, f"nothing says what this interval is; for quartiles, use {advice}")
             yield self._value(entry, quantity, Figure(figure.number))
 
-    def _restated(self, entry: Entry, quantity: Quantity, figure: Figure) -> Iterator[Value]:
+    def _two_forms(
+        self, entry: TableEntry, quantity: Quantity, figure: Figure
+    ) -> Iterator[CellValue]:
         """Two forms of one number make one claim, and two that differ make two."""
         first, second = (
             self._value(entry, quantity, Figure(t)) for t in (figure.number, figure.again)
@@ -157,7 +159,7 @@ class _ValueReader:
             return
         yield first._replace(figure=figure)
 
-    def _value(self, entry: Entry, quantity: Quantity, figure: Figure) -> Value:
+    def _value(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> CellValue:
         notation, cell = self._setup.notation, entry.cell
         if figure.number != cell.text:
             cell = cell._replace(text=figure.number or figure.low)
@@ -165,21 +167,21 @@ class _ValueReader:
         number = notation.amount(cell) if is_amount else notation.as_written(cell)
         if quantity.no_chance and (number.percent or figure.one_in or figure.out_of):
             raise ValueError(quantity.no_chance)
-        return Value(entry, quantity, figure, number)
+        return CellValue(entry, quantity, figure, number)
 
 
-def _place(entry: Entry) -> object:
+def _claim_identity(entry: TableEntry) -> object:
     """Returns what is equal for the entries that claim the same thing in one column."""
     return entry.label, id(entry.captions), id(entry.column)
 
 
-def _way_round(entry: Entry) -> str:
+def _advice_to_skip_column(entry: TableEntry) -> str:
     """Returns how to audit the other columns, where only a correction can mend this one."""
     advice = f"; to go on without its column, use {entry.column.advice('ignore')}"
     return advice if entry.block.numbers[1:] else ""
 
 
-def _without_unit(entry: Entry) -> Figure | None:
+def _without_unit(entry: TableEntry) -> Figure | None:
     """For "16.2 spins"."""
     number, _, unit = entry.cell.text.rpartition(" ")
     words, stems = vocabulary(entry.captions.game), stems_of(words_in(unit))
@@ -187,7 +189,7 @@ def _without_unit(entry: Entry) -> Figure | None:
     return split_figure(number) if is_unit else None
 
 
-def _cell_to_blame(entry: Entry, blamed: str | Cell) -> Cell:
+def _cell_to_blame(entry: TableEntry, blamed: str | Cell) -> Cell:
     """The row's cell for that key; or else its first parameter; or else the number's own."""
     if isinstance(blamed, Cell):
         return blamed

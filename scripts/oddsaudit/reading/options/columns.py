@@ -22,8 +22,8 @@ class StatedColumns:
             raise InputError(f"columns must map each header to its meaning, not {quote(meanings)}")
         # Python and YAML give a position as a number.
         self.meanings = {str(h).strip(): str(m).strip() for h, m in (meanings or {}).items()}
-        self._exact = {_exact(name): name for name in self.meanings}
-        self._loose = {_loose(name): name for name in self.meanings}
+        self._exact = {_folded(name): name for name in self.meanings}
+        self._loose = {_words_only(name): name for name in self.meanings}
         self._found: set[str] = set()
 
     def __bool__(self) -> bool:
@@ -33,8 +33,8 @@ class StatedColumns:
         """Returns the meaning stated for this text, whatever its letter case and punctuation."""
         if not self.meanings:
             return None
-        name = self._exact.get(_exact(header), self._loose.get(_loose(header)))
-        return self._meaning(name)
+        name = self._exact.get(_folded(header), self._loose.get(_words_only(header)))
+        return self._use(name)
 
     def of_row(self, headers: Sequence[str]) -> list[str | None]:
         """Returns the stated meaning of each column of a table. A header may be empty.
@@ -42,13 +42,13 @@ class StatedColumns:
         A name goes to the header that is spelled so, or else to one that has the same words.
         A number that is no header is a position, from 1.
         """
-        names = [self._exact.get(_exact(header)) for header in headers]
-        for spare in ([self._loose.get(_loose(h)) for h in headers], self._positions(headers)):
+        names = [self._exact.get(_folded(header)) for header in headers]
+        for spare in ([self._loose.get(_words_only(h)) for h in headers], self._positions(headers)):
             taken = set(names)
             for at, name in enumerate(spare):
                 if names[at] is None and name not in taken:
                     names[at] = name
-        return list(map(self._meaning, names))
+        return list(map(self._use, names))
 
     def unused(self) -> list[str]:
         """Returns a remark on each name that no table had."""
@@ -61,7 +61,7 @@ class StatedColumns:
     def _positions(self, headers: Sequence[str]) -> list[str | None]:
         return [self._exact.get(str(position)) for position in range(1, len(headers) + 1)]
 
-    def _meaning(self, name: str | None) -> str | None:
+    def _use(self, name: str | None) -> str | None:
         if name is None:
             return None
         self._found.add(name)
@@ -76,9 +76,9 @@ def column_advice(header: str, meaning: str = "MEANING", position: int | None = 
     return as_typed("--column", f"{name}={meaning}")
 
 
-def _exact(header: str) -> str:
+def _folded(header: str) -> str:
     return " ".join(header.casefold().split())
 
 
-def _loose(header: str) -> str:
+def _words_only(header: str) -> str:
     return " ".join(words_in(header.casefold())) or header.strip()

@@ -26,7 +26,7 @@ _LONGEST_PART, _MOST_JOINTS = 60, 8  # "1,000.5" has three parts and two joints
 _WORD_START = r"(?<!\w)(?<!\w[-'’])"
 
 
-class Found(NamedTuple):
+class PatternMatch(NamedTuple):
     """One match of a pattern: a row of its table."""
 
     names: tuple[str, ...]  # of the pattern's fields
@@ -45,16 +45,18 @@ class LinePattern:
         for at, literal in enumerate(literals):
             before, after = fields[at - 1] if at else "", fields[at] if at < len(fields) else None
             pieces[-1] += _WORD_START if not before and re.match(r"\w", literal) else ""
-            pieces[-1] += _literal(literal, follows_field=bool(before), leads_field=bool(after))
+            pieces[-1] += _literal_regex(
+                literal, follows_field=bool(before), leads_field=bool(after)
+            )
             if after:
-                pieces[-1] += _field(literals, at)
+                pieces[-1] += _field_regex(literals, at)
             elif after is not None:
                 pieces.append("")
         self._pieces = [re.compile(piece, re.IGNORECASE) for piece in pieces if piece]
         written = re.sub(_PERCENT, " ", " ".join(literals).lower())
         self._words = {word.removesuffix("s") for word in re.findall(r"\w+|\S", written)}
 
-    def find(self, line: str) -> Iterator[Found]:
+    def find(self, line: str) -> Iterator[PatternMatch]:
         """Yields each match in the line, from the left."""
         if len(line) > LONGEST_PATTERN and not all(map(line.lower().__contains__, self._words)):
             return  # at once, whatever the number of fields
@@ -66,7 +68,7 @@ class LinePattern:
                     return
                 spans += map(found.span, range(1, piece.groups + 1))
                 end = found.end()
-            yield Found(self.names, [line[start:stop] for start, stop in spans], spans)
+            yield PatternMatch(self.names, [line[start:stop] for start, stop in spans], spans)
 
 
 class Patterns:
@@ -94,7 +96,7 @@ class Patterns:
     def matches(self, line: str) -> bool:
         return any(next(pattern.find(line), None) for pattern in self.each)
 
-    def find(self, line: str) -> list[Found]:
+    def find(self, line: str) -> list[PatternMatch]:
         """Returns the rows that the line gives."""
         for pattern in self.each:
             if rows := list(pattern.find(line)):
@@ -116,8 +118,10 @@ def pattern_taking(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
     text, rest = "", " ".join(line.split())
     for value, (_, name) in zip(values, fields, strict=True):
         before, *after = re.split(value, rest, maxsplit=1)
-        text, rest = f"{text}{_loosely(before)}{{{name}}}", "".join(after)
-    text += _loosely(re.findall(r"^\W*[^\W\d]*", rest)[0]).rstrip(" .")  # and the next word
+        text, rest = f"{text}{_with_numbers_as_gaps(before)}{{{name}}}", "".join(after)
+    text += _with_numbers_as_gaps(re.findall(r"^\W*[^\W\d]*", rest)[0]).rstrip(
+        " ."
+    )  # and the next word
     try:
         found = next(LinePattern(text).find(line), None)
     except ValueError:
@@ -126,7 +130,7 @@ def pattern_taking(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
     return text if works else None
 
 
-def _loosely(text: str) -> str:
+def _with_numbers_as_gaps(text: str) -> str:
     return re.sub(r"[-+−]?\d+([.,:/]\d+)*", "{}", text.replace("{", "{{").replace("}", "}}"))
 
 
@@ -167,7 +171,7 @@ def _check_fields(literals: list[str], fields: list[str]) -> None:
             raise ValueError(f"nothing tells {{{one}}} from {{{other}}}; put a space between them")
 
 
-def _literal(text: str, follows_field: bool, leads_field: bool) -> str:
+def _literal_regex(text: str, follows_field: bool, leads_field: bool) -> str:
     """Returns the expression for literal text. A number keeps the `%` or `$` that stands at it."""
     start = end = ""
     if follows_field and (percent := re.match(_PERCENT, text, re.IGNORECASE)):
@@ -179,7 +183,7 @@ def _literal(text: str, follows_field: bool, leads_field: bool) -> str:
     return start + r"(?<!\s)\s++".join(map(re.escape, re.split(r"\s+", text))) + end
 
 
-def _field(literals: list[str], at: int) -> str:
+def _field_regex(literals: list[str], at: int) -> str:
     """Returns the expression for one whole word or number, between these two literal texts.
 
     "1,000" and "non-dealer" are whole, unless the pattern has that mark alone beside the field.

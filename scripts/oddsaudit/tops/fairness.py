@@ -1,4 +1,4 @@
-"""Tests tops for fairness, as one family."""
+"""Tests tops for fairness, with one error rate for all of them together."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ COLUMNS = (
 
 @dataclass(frozen=True)
 class Share:
-    """How often one face came up."""
+    """Holds how often one face came up, with an interval for its chance and a fair top's chance."""
 
     face: str
     count: int
@@ -46,6 +46,8 @@ class Share:
 
 @dataclass(frozen=True)
 class Finding:
+    """Holds what the test found for one top, with its faces' shares and each seat's winnings."""
+
     top: CountedTop
     evenness: Evenness
     p_holm: float
@@ -56,17 +58,19 @@ class Finding:
 
     @property
     def verdict(self) -> str:
-        """Never "fair": no number of spins can show that."""
+        """Gives "unfair" or "no_bias_found". No number of spins can show that a top is fair."""
         return "unfair" if self.is_unfair else "no_bias_found"
 
     @property
     def largest_bias(self) -> float:
-        """The most by which any counted face's chance could differ from a fair one."""
+        """Gives the most by which any counted face's chance could differ from a fair top's."""
         return max(max(s.high - s.fair, s.fair - s.low) for s in self.shares if s.face != OTHER)
 
 
 @dataclass(frozen=True)
 class Study:
+    """Holds the findings for all the tops that were tested together, and the settings used."""
+
     findings: list[Finding]
     alpha: float
     bias: float
@@ -83,7 +87,11 @@ def study_tops(
     progress: Progress = silently,
     unchecked: Sequence[Unchecked] = (),
 ) -> Study:
-    """`alpha` bounds the chance of calling any fair top unfair, and of any share's miss."""
+    """Tests each top for fairness, and estimates its shares and the winnings of a game with it.
+
+    `alpha` bounds the chance of calling any fair top unfair, and that of any interval missing its
+    share. `bias` is the excess of one face for which the spins needed are given.
+    """
     fair_winnings = list(map(float, exact_winnings([1] * len(FACES), players)))
     each = alpha / len(tops)
     tests = [_test(top) for top in progress(tops, "Testing")]
@@ -97,7 +105,10 @@ def study_tops(
 
 
 def study_table(study: Study) -> pd.DataFrame:
-    """For each top a row for each face, then one for each seat. All carry the top's test."""
+    """Returns a study as a table: for each top a row for each face, and then one for each seat.
+
+    Every row carries its top's test.
+    """
     rows = (
         {
             "top": finding.top.name,
@@ -117,32 +128,40 @@ def study_table(study: Study) -> pd.DataFrame:
 
 
 def _test(top: CountedTop) -> Evenness:
-    """Where faces were lumped together: the binomial test, with Bonferroni's correction."""
+    """Tests one top's counts against a fair top's, by the multinomial or the chi-square test.
+
+    Where faces were counted together, each share gets a binomial test, with Bonferroni's
+    correction.
+    """
     counts, spins = top.fairest_counts, top.spins
     if top.has_all_faces:
         return evenness(counts)
     pairs = list(zip(counts, top.fair_shares, strict=True))
     statistic = sum((count - spins * fair) ** 2 / (spins * fair) for count, fair in pairs)
     least = min(binomial_p(count, spins, float(fair)) for count, fair in pairs)
-    return Evenness("binomial", float(statistic), min(1.0, _questions(top) * least))
+    return Evenness("binomial", float(statistic), min(1.0, _shares_tested(top) * least))
 
 
-def _questions(top: CountedTop) -> int:
-    """How many shares are asked about. One face and the rest are the same question."""
+def _shares_tested(top: CountedTop) -> int:
+    """Returns how many of a top's shares are tested. One face and the rest count as one."""
     return 1 if len(top.faces) == 2 else len(top.faces)
 
 
 def _shares(top: CountedTop, alpha: float) -> list[Share]:
+    """Returns each face's share of the spins, with intervals that hold together at `alpha`."""
     ranges = top.ranges or [(count, count) for count in top.counts]
     shares = []
     for face, count, ends, fair in zip(top.faces, top.counts, ranges, top.fair_shares, strict=True):
-        intervals = [clopper_pearson(end, top.spins, alpha / _questions(top)) for end in set(ends)]
+        intervals = [
+            clopper_pearson(end, top.spins, alpha / _shares_tested(top)) for end in set(ends)
+        ]
         low, high = min(intervals)[0], max(intervals)[1]
         shares.append(Share(face, count, count / top.spins, low, high, float(fair)))
     return shares
 
 
 def _winnings(top: CountedTop, players: int, alpha: float) -> tuple[list[Winnings], str]:
+    """Returns each seat's mean winnings at dreidel with this top, or none and the reason why."""
     if not top.has_all_faces:
         return [], "no winnings, since they need a count for each of the four faces"
     try:
@@ -154,6 +173,7 @@ def _winnings(top: CountedTop, players: int, alpha: float) -> tuple[list[Winning
 
 
 def _estimates(finding: Finding, fair_winnings: list[float]) -> Iterator[dict[str, Any]]:
+    """Yields the table's cells for each of a top's shares, and then for each seat's winnings."""
     for share in finding.shares:
         yield {"metric": "share", **vars(share)}
     for seat, (won, fair) in enumerate(zip(finding.winnings, fair_winnings, strict=False), 1):

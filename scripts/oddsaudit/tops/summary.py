@@ -1,4 +1,4 @@
-"""A study's findings in sentences, for the terminal and for the page alike."""
+"""Puts a study's findings into sentences, for the terminal and for the report alike."""
 
 from oddsaudit.base.wording import counted, fixed, level, listed, p_value, percent, significant
 from oddsaudit.reading.spins.counts import CountedTop
@@ -13,10 +13,12 @@ _TESTS = {
 
 
 def headline(finding: Finding) -> str:
+    """Returns a top's verdict in a few words, such as "no bias found in 200 spins"."""
     return f"{finding.verdict.replace('_', ' ')} in {counted(finding.top.spins, 'spin')}"
 
 
 def evidence(finding: Finding) -> str:
+    """Returns the sentences behind a verdict: the test, the bias still possible, any assumption."""
     test, statistic, p = finding.evenness
     holm = f", {_p(finding.p_holm)} after Holm's correction" if _p(finding.p_holm) != _p(p) else ""
     top, room = finding.top, points(finding.largest_bias)
@@ -34,7 +36,7 @@ def evidence(finding: Finding) -> str:
 
 
 def _tail(top: CountedTop) -> str:
-    """The chance of a count as far out, on the side where it fell."""
+    """Says how likely a fair top is to give as many of one face as this top did, or as few."""
     count = top.fairest_counts[0]
     tail, side = (at_least, "more") if count >= FAIR_SHARE * top.spins else (at_most, "fewer")
     chance = tail(count, top.spins, FAIR_SHARE)
@@ -43,6 +45,7 @@ def _tail(top: CountedTop) -> str:
 
 
 def spins_needed(study: Study) -> str:
+    """Returns the sentence on how many spins it takes to detect the study's bias."""
     each = " of each top" if len(study.findings) > 1 else ""
     return (
         f"To detect a bias of {points(study.bias)} (one face at "
@@ -53,20 +56,24 @@ def spins_needed(study: Study) -> str:
 
 
 def count_unfair(study: Study) -> str:
+    """Returns the closing line, such as "3 tops: 1 found unfair", with any numbers not checked."""
     unfair = sum(finding.is_unfair for finding in study.findings)
     words = f"{counted(len(study.findings), 'top')}: {unfair or 'none'} found unfair"
     return f"{words}; {count_unchecked(study)}" if study.unchecked else words
 
 
 def count_unchecked(study: Study) -> str:
+    """Returns words such as "2 numbers were not checked"."""
     return f"{counted(len(study.unchecked), 'number was', 'numbers were')} not checked"
 
 
 def _p(p: float) -> str:
+    """Writes a p-value for a sentence, with its sign: "p = 0.03", or "p < " and a bound."""
     text = p_value(p).replace("\u00a0", " ")
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def points(share: float) -> str:
+    """Writes a difference of chances in percentage points: 0.05 is "5 points"."""
     text = f"{100 * share:.3g}"
     return f"{text} point{'s' * (text != '1')}"

@@ -1,4 +1,4 @@
-"""What each seat would win at dreidel if a top's measured shares were its true chances."""
+"""Works out what each seat would win at dreidel if a top's measured shares were its chances."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _MEANS_ONLY = Wanted(frozenset({"winnings"}), spread=False, laws=False)
 
 
 class Winnings(NamedTuple):
-    """Mean winnings in antes, with the uncertainty that comes from the counts."""
+    """Holds one seat's mean winnings in antes, with an interval if the counts allow one."""
 
     mean: float
     low: float | None = None
@@ -28,14 +28,21 @@ class Winnings(NamedTuple):
 
 
 def exact_winnings(weights: Sequence[int], players: int) -> list[Fraction]:
-    """By seat. Raises InputError if the game would not end with this top."""
+    """Returns each seat's exact mean winnings, with a top whose faces have these weights.
+
+    Raises InputError if the game would not end with this top.
+    """
     case = make_case("dreidel", {"players": players, **dict(zip(FACES, weights, strict=True))})
     solution = solve(case, _MEANS_ONLY)
     return [Fraction(solution[Key("winnings", seat)].mean) for seat in range(1, players + 1)]
 
 
 def measured_winnings(counts: Sequence[int], players: int, alpha: float) -> list[Winnings]:
-    """By seat, with intervals that hold together at about the level `alpha`."""
+    """Returns each seat's mean winnings with a top of these counts, and an interval around each.
+
+    The intervals hold together at about the level `alpha`. There are none if some face was seen too
+    seldom.
+    """
     means = exact_winnings(counts, players)
     if min(counts) < FEWEST_FOR_INTERVAL:
         return [Winnings(float(mean)) for mean in means]
@@ -47,10 +54,11 @@ def measured_winnings(counts: Sequence[int], players: int, alpha: float) -> list
 
 
 def _standard_errors(counts: Sequence[int], means: Sequence[Fraction]) -> list[float]:
-    """The delta method: each spin adds the square of its pull on a mean to that mean's variance.
+    """Returns the standard error of each seat's mean that the counts leave, by the delta method.
 
-    The pull is found by one gimel more, or one fewer of another face. Neither makes gimel rarer,
-    which could put the game past its limit.
+    Each spin adds the square of its pull on a mean to that mean's variance. The pull is found by
+    one gimel more, or one fewer of another face. Neither makes gimel rarer, which could put the
+    game past its limit.
     """
     variances = [0.0] * len(means)
     for face, count in zip(FACES, counts, strict=True):

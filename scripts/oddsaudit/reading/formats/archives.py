@@ -1,4 +1,4 @@
-"""Office files are ZIP archives of XML. Tells which kind one is, before any of it is parsed."""
+"""Checks an office file, which is a ZIP archive of XML, and tells its kind before it is parsed."""
 
 import io
 import re
@@ -19,6 +19,10 @@ _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 
 
 def kind_of(content: bytes, name: str) -> Literal["xlsx", "docx", "ods"]:
+    """Tells from the names of its parts whether a ZIP archive is .xlsx, .docx or .ods.
+
+    Raises InputError if it is none of these, is locked, or is past a limit.
+    """
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         # zipfile unpacks no more than the size that a part declares.
         limits.UNPACKED_BYTES.check(sum(part.file_size for part in archive.infolist()), name)
@@ -49,7 +53,7 @@ def kind_of(content: bytes, name: str) -> Literal["xlsx", "docx", "ods"]:
 
 
 def chunks_of(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
-    """A part's bytes, a megabyte at a time, cut after a table's row where there is one."""
+    """Yields an archived file's bytes by the megabyte, cut at the end of a row if it has rows."""
     rest = b""
     with archive.open(part) as stream:
         while chunk := stream.read(_CHUNK):
@@ -61,7 +65,10 @@ def chunks_of(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
 
 
 def _check_markup(archive: zipfile.ZipFile, name: str) -> None:
-    """Refuses XML that would fill the memory as a tree. A sheet's rows are read one at a time."""
+    """Refuses XML with so many elements and attributes that it would fill the memory as a tree.
+
+    A sheet's rows do not count, since they are read one at a time.
+    """
     nodes = 0
     for part in archive.namelist():
         is_sheet = "worksheets/" in part or part == "content.xml"

@@ -1,4 +1,4 @@
-"""A table as rows of cells, each of which knows where it stands in its file."""
+"""The cells, rows and grids in which every format's content ends, each cell with its place."""
 
 import re
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ TAG = re.compile("⟦([^⟦⟧]*)⟧")
 
 
 class Cell(NamedTuple):
+    """Holds the text of one cell, or of one sentence, and where it stands in its file."""
+
     text: str  # trimmed; in a workbook, what the cell shows
     line: int  # from 1: the physical line of a text file, or a table's row; 0 outside a table
     column: int  # from 1
@@ -31,7 +33,7 @@ class Cell(NamedTuple):
 
     @property
     def unclear(self) -> str:
-        """Why it is not known what the page shows here; empty if it is known."""
+        """Says why the cell's number cannot be checked if it holds a tag, and is else empty."""
         if "⟦" not in self.text or not (tag := TAG.search(self.text)):
             return ""
         return (
@@ -41,14 +43,16 @@ class Cell(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Names the cell for a message, as in "line 3, column 2" or "sheet Odds, cell B3"."""
         if self.area:
             return f"{self.row_place}, column {self.column}" if self.line else self.area
         if self.sheet is None:
             return f"line {self.line}, column {self.column}"
-        return f"sheet {self.sheet}, cell {_letters(self.column)}{self.line}"
+        return f"sheet {self.sheet}, cell {_column_letters(self.column)}{self.line}"
 
     @property
     def row_place(self) -> str:
+        """Names the cell's row for a message, as in "line 3" or "sheet Odds, row 3"."""
         if self.area:
             return f"{self.area}, row {self.line}" if self.line else self.area
         return f"line {self.line}" if self.sheet is None else f"sheet {self.sheet}, row {self.line}"
@@ -59,9 +63,10 @@ Row = tuple[Cell, ...]
 
 @dataclass(frozen=True)
 class Grid:
-    """A text file, a sheet, or a table of a document. Empty rows are left out; lengths may differ.
+    """Holds the rows of a text file, of a sheet, or of one table of a document.
 
-    A document's running text is one more grid, with `prose` and no rows.
+    Empty rows are left out, and rows may differ in length. A document's running text is one more
+    grid, with `prose` and no rows.
     """
 
     name: str  # the file's, without its folder
@@ -75,36 +80,39 @@ class Grid:
 
 
 def tagged(markup: str, text: str = "") -> str:
-    """The text, marked as changed in an unknown way by the named markup."""
+    """Puts a tag before text that the named markup changes in an unknown way: "⟦root⟧12"."""
     return f"⟦{markup}⟧{text}"
 
 
 def trim(text: str) -> str:
+    """Strips spaces of any kind, and invisible characters, from both ends of the text."""
     return text.strip() if text.isascii() else text.strip(_PADDING)
 
 
 @lru_cache(maxsize=4096)
 def looks_numeric(text: str) -> bool:
-    """Whether the text is shaped like a number. That tells a table's body from its words."""
+    """Tells whether the text is shaped like one number, such as "0.54", "19/35" or "$1 200"."""
     return _NUMBER.fullmatch(text) is not None
 
 
 @lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
-    """Whether the text is empty, or a dash or "n/a" that stands for empty."""
+    """Tells whether the text is empty, or is a dash or a word such as "n/a" that means empty."""
     return not text.strip(_DASHES) or text.lower() in _NOTHING
 
 
 def cell_at(row: Row, column: int) -> Cell:
-    """The cell in that column, which is empty if the row ends before it."""
+    """Returns the row's cell in that column (from 1), or an empty cell if the row is shorter."""
     if column <= len(row):
         return row[column - 1]
     return Cell("", row[0].line, column, row[0].sheet, area=row[0].area)
 
 
 def words_of_row(row: Row) -> str:
+    """Joins the texts of a row's cells with spaces."""
     return " ".join(cell.text for cell in row if cell.text)
 
 
-def _letters(column: int) -> str:
-    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+def _column_letters(column: int) -> str:
+    """Returns a column's name in a spreadsheet: "A" for 1, and "AA" for 27."""
+    return _column_letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""

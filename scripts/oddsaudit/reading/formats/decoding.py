@@ -1,4 +1,4 @@
-"""From bytes to text, in the encodings that editors and spreadsheets save."""
+"""Turns bytes into text, from any of the encodings that editors and spreadsheets save."""
 
 import re
 
@@ -27,7 +27,10 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
 
 def decode(content: bytes, name: str) -> tuple[str, list[str]]:
-    """The text with plain line ends, and a remark if it is not Unicode. Raises InputError."""
+    """Returns the bytes as text with plain line ends, and a remark if they were not Unicode.
+
+    Raises InputError for a picture, an old Office file or other bytes that are no text.
+    """
     if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
         raise InputError(f"{name}: this file {PASSWORD}")
     start = content[:_SAMPLE].lstrip().lower()
@@ -45,11 +48,12 @@ def decode(content: bytes, name: str) -> tuple[str, list[str]]:
 
 
 def without_colours(text: str) -> str:
+    """Removes the escape codes with which a terminal colours text."""
     return _COLOUR.sub("", text)
 
 
 def encoding_of(content: bytes, size: int = _ENOUGH) -> str:
-    """Returns the best of the encodings in which charset-normalizer can read `size` bytes.
+    """Returns the likeliest encoding of the first `size` bytes, by charset-normalizer.
 
     First comes UTF-8, whose characters of several bytes hardly arise by chance, and then what the
     file declares. The library's own order, by tidiness, takes a small table with − for cp1252.

@@ -1,4 +1,4 @@
-"""From a file to rows of cells, whatever program saved it. docs/file-formats.md has the rules.
+"""Tells a file's format, and has it read into grids. docs/file-formats.md gives the rules.
 
 Each format's reader is imported only when it is needed, since its library is slow to import.
 """
@@ -34,7 +34,7 @@ _JSON = re.compile(r'\s*((```|//|#).*\n\s*){0,20}(\[\s*[\[{]|\{\s*"|\[\s*\]\s*\Z
 
 
 def read_grids(source: "Source | OpenFile", is_whole: LineTest | None = None) -> list[Grid]:
-    """One grid for a text file, a sheet or a document's table, then one for a document's prose.
+    """Returns a grid for each table of a file in any format, and then one for a document's prose.
 
     "-" is standard input. The content tells the format, not the name. A line of text that passes
     `is_whole` stays one cell. Raises InputError rather than return nothing.
@@ -68,7 +68,7 @@ def read_grids(source: "Source | OpenFile", is_whole: LineTest | None = None) ->
 
 
 def is_plain_text(file: OpenFile) -> bool:
-    """Whether a file starts as lines of text, and not as a workbook, a document or markup."""
+    """Tells whether a file is plain lines of text, and no workbook, document, JSON or markup."""
     if _is_binary(file):
         return False
     text = file.head[:_SAMPLE]
@@ -76,10 +76,12 @@ def is_plain_text(file: OpenFile) -> bool:
 
 
 def _is_binary(file: OpenFile) -> bool:
+    """Tells whether the file begins as a ZIP archive or a PDF does."""
     return file.start.startswith(archives.SIGNATURE) or _PDF.match(file.start) is not None
 
 
 def _read_binary(content: bytes, name: str) -> "list[Grid] | Document":
+    """Reads a workbook into grids, or a Word file or a PDF into a document."""
     try:
         match archives.kind_of(content, name) if content.startswith(archives.SIGNATURE) else "pdf":
             case "xlsx":
@@ -105,6 +107,7 @@ def _read_binary(content: bytes, name: str) -> "list[Grid] | Document":
 
 
 def _read_text(text: str, name: str, is_whole: LineTest | None) -> "list[Grid] | Document":
+    """Reads JSON or a plain table into grids, or a page, a notebook or LaTeX into a document."""
     if _JSON.match(text):
         if '"nbformat"' in text and '"cell_type"' in text:
             from oddsaudit.reading.formats.documents.notebook import read_notebook

@@ -1,4 +1,4 @@
-"""A table that comes as named columns, written out as a person would head it."""
+"""Lays out named columns, from JSON or a DataFrame, as a table with header rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -6,19 +6,26 @@ from itertools import groupby
 from oddsaudit.reading.formats.cells import Cell, trim
 from oddsaudit.reading.formats.spans import Span
 
-Name = tuple[str, ...]  # a column's, with one part for each row of the header
+ColumnName = tuple[str, ...]  # a column's, with one part for each row of the header
 
 
-def headed(names: Sequence[Name], rows: Iterable[Iterable[str]], area: str) -> list[Span]:
+def table_with_header(
+    names: Sequence[ColumnName], rows: Iterable[Iterable[str]], area: str
+) -> list[Span]:
+    """Returns the cells of a table: a header made of the columns' names, and the rows below it."""
     depth = max(map(len, names), default=0)
-    spans = [span for level in range(depth) for span in _header(names, level, depth, area)]
+    spans = [span for level in range(depth) for span in _header_row(names, level, depth, area)]
     for line, texts in enumerate(rows, depth + 1):
         spans += (Span(Cell(trim(text), line, n, area=area)) for n, text in enumerate(texts, 1))
     return spans
 
 
-def _header(names: Sequence[Name], level: int, depth: int, area: str) -> Iterator[Span]:
-    """A part spans the columns that share it. A name's last part reaches down to the body."""
+def _header_row(names: Sequence[ColumnName], level: int, depth: int, area: str) -> Iterator[Span]:
+    """Yields the cells of one row of a header that has `depth` rows.
+
+    The names ("wins", "low") and ("wins", "high") share one merged cell "wins". The last part of a
+    short name reaches down to the body.
+    """
     column = 1
     for start, group in groupby(names, key=lambda name: name[: level + 1]):
         sharing = list(group)

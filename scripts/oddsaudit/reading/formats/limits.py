@@ -1,4 +1,4 @@
-"""How much a file may hold. Each limit lies far above any table that a person would audit."""
+"""The limits on what a file may hold. Each lies far above any table that a person would audit."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,13 @@ from oddsaudit.reading.formats.cells import Cell
 
 
 class Limit(NamedTuple):
+    """Holds the most of something that an input may have, and that thing's name for messages."""
+
     most: int
     unit: str
 
     def check(self, count: int, where: str) -> None:
+        """Raises InputError, with `where` as the place, if the count is over the limit."""
         if count > self.most:
             raise InputError(f"{where}: over the limit of {self.most:,} {self.unit}")
 
@@ -32,6 +35,7 @@ TOO_DEEP = "its parts are nested too deeply to be read; copy the table into a fi
 
 
 def check_cell(cell: Cell, name: str) -> None:
+    """Raises InputError if a cell of the file `name` is too long, or too far to the right."""
     if cell.column > COLUMNS.most or len(cell.text) > CELL_LENGTH.most:
         COLUMNS.check(cell.column, f"{name}, {cell.place}")
         CELL_LENGTH.check(len(cell.text), f"{name}, {cell.place}")

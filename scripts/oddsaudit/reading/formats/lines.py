@@ -1,4 +1,4 @@
-"""Lines of text that separators do not explain: labelled values, prose, and aligned columns."""
+"""Reads lines of text that separators do not explain: labelled values, prose, aligned columns."""
 
 import re
 from collections import Counter
@@ -16,14 +16,19 @@ _PAIR = re.compile(
 )
 
 
-class Pair(NamedTuple):
+class LabelledValue(NamedTuple):
+    """Holds the three parts of a text such as "mean length: 16.2 spins"."""
+
     label: str
     value: str
     unit: str
 
 
-def labelled_values(line: str) -> list[Pair]:
-    """The parts of "mean spins: 16.2" or "players=2, wins=0.51". Empty for any other line."""
+def labelled_values(line: str) -> list[LabelledValue]:
+    """Returns the labelled values of a line such as "spins: 16.2" or "players=2, wins=0.51".
+
+    The list is empty unless the whole line is made of them.
+    """
     if len(line) > _LONGEST or not re.search(r"[:=]", line):
         return []
     pairs, start, line = [], 0, line.strip().removeprefix("- ")
@@ -32,18 +37,26 @@ def labelled_values(line: str) -> list[Pair]:
         # In "pairs=4,54%" the comma parts two cells.
         if not found or re.search(r"\S=\d+,\d", found[0]):
             return []
-        pairs.append(Pair(found["label"].strip(), found["value"], found["unit"] or ""))
+        pairs.append(LabelledValue(found["label"].strip(), found["value"], found["unit"] or ""))
         start = found.end()
     return pairs
 
 
 def is_punctuated(line: str, mark: str) -> bool:
-    """Whether each mark stands as in prose: before a space, or as in "10,000 games"."""
+    """Tells whether every `mark` in the line, such as a comma, is punctuation and no separator.
+
+    Punctuation stands before a space, or groups digits as in "10,000 games". A line without the
+    mark passes.
+    """
     return not re.search(rf"{mark}(?! |(?<=\d,)\d{{3}}(?:,\d{{3}})* [^\W\d])", line)
 
 
 def aligned_lines(lines: Sequence[str]) -> list[int]:
-    """Finds a printed frame: lines of one length, and the shorter one of an index's names."""
+    """Returns the indexes of the lines that have the commonest length, as a printed DataFrame's do.
+
+    The shorter line on which pandas names the index is included. The list is empty if no two lines
+    are equally long.
+    """
     length, count = Counter(map(len, lines)).most_common(1)[0]
     at = [index for index, line in enumerate(lines) if len(line) == length]
     second = at[0] + 1
@@ -53,7 +66,10 @@ def aligned_lines(lines: Sequence[str]) -> list[int]:
 
 
 def split_at_gutters(lines: Sequence[str]) -> list[list[str]]:
-    """Cells that stand under each other. The header ends at the next line with a digit."""
+    """Splits aligned lines into cells, at the positions where every line has a space.
+
+    The header is the first line, with any lines without a digit that follow it.
+    """
     width = max(map(len, lines))
     padded = (line.ljust(width) for line in lines)
     ink = "".join(" " if set(column) == {" "} else "x" for column in zip(*padded, strict=True))

@@ -1,4 +1,4 @@
-"""The digits that a spreadsheet shows for a number, which are the digits that its author claims."""
+"""Works out the digits that a spreadsheet shows for a number, which its author claims."""
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -24,35 +24,41 @@ _FRACTION = re.compile(r"[#0?, ]*[#0?]\s*/\s*(?:([1-9]\d{0,8})|([#0?]{1,9}))")
 _DECIMAL = re.compile(r"([#0?,]*)(?:\.([#0?]{0,30}))?(e[-+][#0]+)?")
 
 
-def stored(number: float, digits: int = _STORED_DIGITS) -> str:
+def stored_digits(number: float, digits: int = _STORED_DIGITS) -> str:
+    """Writes a number without an exponent, and a float with at most `digits` significant digits."""
     return str(number) if isinstance(number, int) else f"{Decimal(f'{number:.{digits}g}'):f}"
 
 
-def shown(number: float, number_format: str) -> str:
-    """What a cell shows, with a decimal point and no thousands marks; tagged if that is not known.
+def shown_digits(number: float, number_format: str) -> str:
+    """Returns what a cell shows for a number: 0.5428 in the format "0.0%" is "54.3%".
 
-    Raises ValueError for a fraction that its format has rounded.
+    The text has a decimal point and no thousands marks, and is tagged if the format is not
+    understood. Raises ValueError for a fraction that the format has rounded.
     """
-    before, code, after, percents = _section(number_format, number < 0)
-    value = Decimal(stored(number)).scaleb(2 * percents)
+    before, code, after, percents = _parts_of_format(number_format, number < 0)
+    value = Decimal(stored_digits(number)).scaleb(2 * percents)
     decimal = _DECIMAL.fullmatch(code)
     if code == "general":
-        digits = stored(number, _GENERAL_DIGITS)
+        digits = stored_digits(number, _GENERAL_DIGITS)
     elif fraction := _FRACTION.fullmatch(code):
         digits = _as_fraction(Fraction(value), *fraction.groups())
     elif not decimal or not code or re.search(r",(\.|$)", code):  # a last comma divides by 1,000
-        return tagged(f"number format {number_format}", stored(number))
+        return tagged(f"number format {number_format}", stored_digits(number))
     elif not decimal[3]:
         digits = _rounded(value, decimal[2] or "")
     else:
         step = len(decimal[1]) or 1  # ##0.0E+0 has powers of a thousand
         power = value.adjusted() // step * step if value else 0
         digits = f"{_rounded(value.scaleb(-power), decimal[2] or '')}E{power:+03}"
-    return framed(before, digits, after)
+    return with_meaningful_text(before, digits, after)
 
 
-def framed(before: str, digits: str, after: str) -> str:
-    """A number with as much of the text around it as changes its meaning, as in "1 in 8.0"."""
+def with_meaningful_text(before: str, digits: str, after: str) -> str:
+    """Returns the digits with the text that a format puts around them, if it changes the meaning.
+
+    "$" and "8.0" give "8.0", but "1 in " and "8.0" give "1 in 8.0". Text that is not understood
+    gives a tag.
+    """
     if digits.startswith("-"):
         before, after = (re.sub("[-−–]", "", text, count=1) for text in (before, after))
     around = f"{before} {after}"
@@ -64,10 +70,11 @@ def framed(before: str, digits: str, after: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _section(number_format: str, negative: bool) -> tuple[str, str, str, int]:
-    """The text before a number, the code of its digits, the text after, and the % that scale it.
+def _parts_of_format(number_format: str, negative: bool) -> tuple[str, str, str, int]:
+    """Splits a format into the text before the digits, their code, the text after, and its % count.
 
-    The code is empty if the format has conditions, or shows no digits.
+    "$0.00 each" has the code "0.00". A negative number may have a section of its own. The code is
+    empty if the format has conditions, or shows no digits.
     """
     sections: list[list[str]] = [[]]
     for piece in _PIECE.findall(number_format.replace("@", "General")):
@@ -86,19 +93,23 @@ def _section(number_format: str, negative: bool) -> tuple[str, str, str, int]:
 
 
 def _printed(pieces: list[str]) -> str:
-    """The text of a format's pieces, without colours, padding and a locale's currency."""
+    """Returns the text that a format's pieces print, without colours, padding and locale codes."""
     text = (piece for piece in pieces if len(piece) == 1 or piece[0] not in "_*[")
     return "".join(piece.strip('"').removeprefix("\\") for piece in text)
 
 
 def _rounded(value: Decimal, places: str) -> str:
-    """The value to places such as "00#", where a # drops a trailing zero."""
+    """Rounds the value to a format's decimal places, such as "00#", where # drops a last zero."""
     rounded = _ROUNDING.quantize(value, Decimal(1).scaleb(-len(places)))
     whole, _, decimals = f"{rounded:f}".partition(".")
     return f"{whole}.{decimals.rstrip('0').ljust(places.count('0'), '0')}".removesuffix(".")
 
 
 def _as_fraction(value: Fraction, denominator: str | None, places: str | None) -> str:
+    """Writes the value as a format's fraction, with a fixed denominator or `places` for its digits.
+
+    Raises ValueError if that fraction is not the value itself.
+    """
     if denominator:
         near = Fraction(round(value * int(denominator)), int(denominator))
     else:
@@ -107,7 +118,10 @@ def _as_fraction(value: Fraction, denominator: str | None, places: str | None) -
 
 
 def unrounded_fraction(near: Fraction, value: Fraction) -> str:
-    """The fraction as text. Raises ValueError if it is rounded, since it claims to be exact."""
+    """Writes `near`, the fraction that a cell shows for `value`, as text such as "19/35".
+
+    Raises ValueError if the two differ, since a printed fraction claims to be exact.
+    """
     text = f"{near.numerator}/{near.denominator}"
     if abs(near - value) > abs(value) / 10**_GENERAL_DIGITS:
         raise ValueError(

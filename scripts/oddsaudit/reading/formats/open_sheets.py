@@ -1,4 +1,4 @@
-"""The sheets of an .ods workbook, as the text that their cells show."""
+"""Reads the sheets of an .ods workbook, as the text that their cells show."""
 
 import io
 import re
@@ -12,9 +12,14 @@ from lxml import etree
 from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Cell, Grid, tagged
 from oddsaudit.reading.formats.documents.marks import lowered, raised, tidy
-from oddsaudit.reading.formats.number_formats import framed, shown, stored, unrounded_fraction
+from oddsaudit.reading.formats.number_formats import (
+    shown_digits,
+    stored_digits,
+    unrounded_fraction,
+    with_meaningful_text,
+)
 from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
-from oddsaudit.reading.formats.spans import Layout, Span
+from oddsaudit.reading.formats.spans import RowBuilder, Span
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}"
@@ -29,8 +34,8 @@ _CELLS_REPEATED = re.compile(rb'columns-repeated="(\d{1,20})"[^>]*+(?<!/)><text:
 
 
 def read_open_sheets(content: bytes, name: str) -> list[Grid]:
-    """One grid for each sheet that holds anything."""
-    layout, grids = Layout(name), []
+    """Returns a grid for each sheet of an .ods file that holds anything."""
+    layout, grids = RowBuilder(name), []
     looks: dict[str, str] = {}
     spans: list[Span] = []
     line = 1
@@ -61,7 +66,7 @@ def read_open_sheets(content: bytes, name: str) -> list[Grid]:
 
 
 def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    """Counts the rows and cells that hold text, with their repeats, before any is parsed."""
+    """Refuses too many rows or cells with text, repeats included, before any is parsed."""
     rows = cells = 0
     for chunk in archives.chunks_of(archive, "content.xml"):
         for row in chunk.split(b"<table:table-row"):
@@ -75,6 +80,7 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
 
 
 def _look(style: etree._Element) -> str:
+    """Returns what a style does to text: "struck", "raised", "lowered", or "" for none of these."""
     for text in style.iter(f"{_STYLE}text-properties"):
         if text.get(f"{_STYLE}text-line-through-style", "none") != "none":
             return "struck"
@@ -86,6 +92,7 @@ def _look(style: etree._Element) -> str:
 def _row(
     row: etree._Element, line: int, sheet: str, looks: dict[str, str], name: str
 ) -> Iterator[Span]:
+    """Yields the cells of one row that show any text. `looks` holds each style's `_look`."""
     column = 1
     for cell in row.iterchildren(f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"):
         repeats = _count(cell, "columns-repeated")
@@ -100,11 +107,12 @@ def _row(
 
 
 def _count(element: etree._Element, what: str) -> int:
+    """Returns a count that a row or a cell declares, such as "rows-spanned"; by default 1."""
     return max(1, int(element.get(f"{_TABLE}number-{what}", 1)))
 
 
 def _content(cell: etree._Element, looks: dict[str, str]) -> tuple[str, str, str]:
-    """A cell's text, its fault and its stored number."""
+    """Returns the text that a cell shows, why it is unusable if it is, and its unrounded number."""
     text = tidy(" ".join(_text(part, looks) for part in cell.iterchildren(f"{_TEXT}p")))
     kind, value = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_OFFICE}value")
     if cell.get(f"{_CALC}value-type") == "error":
@@ -115,15 +123,16 @@ def _content(cell: etree._Element, looks: dict[str, str]) -> tuple[str, str, str
     if kind in ("float", "percentage", "currency") and value:
         number = float(value)
         try:
-            return _plain(text, number, kind == "percentage"), "", stored(number)
+            return _without_locale(text, number, kind == "percentage"), "", stored_digits(number)
         except ValueError as error:
-            return stored(number), str(error), stored(number)
+            return stored_digits(number), str(error), stored_digits(number)
     if not text and kind != "string" and cell.get(f"{_TABLE}formula"):
         return "=", UNCALCULATED, ""
     return text or tidy(cell.get(f"{_OFFICE}string-value", "")), "", ""
 
 
 def _text(element: etree._Element, looks: dict[str, str]) -> str:
+    """Returns the text in an element, with scripts raised or lowered and struck parts left out."""
     if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
         return " "
     inner = (_text(child, looks) + (child.tail or "") for child in element)
@@ -132,13 +141,17 @@ def _text(element: etree._Element, looks: dict[str, str]) -> str:
     return {"struck": "", "raised": raised(text), "lowered": lowered(text)}[look] if look else text
 
 
-def _plain(text: str, number: float, is_percentage: bool) -> str:
-    """What a cell shows, with a decimal point. The number tells what its locale's marks mean."""
+def _without_locale(text: str, number: float, is_percentage: bool) -> str:
+    """Rewrites the text that a cell shows for `number` in plain digits: "1.234,5 €" is "1234.5".
+
+    The number tells which mark is the decimal one. Text that does not show the number is tagged.
+    Raises ValueError for a rounded fraction.
+    """
     if not text.strip("#"):
-        return shown(number, "General")
+        return shown_digits(number, "General")
     if _SCIENTIFIC.fullmatch(text):
         return text.replace(",", ".")
-    value = Decimal(stored(number)).scaleb(2 * is_percentage)
+    value = Decimal(stored_digits(number)).scaleb(2 * is_percentage)
     minus, percent = "-" * (number < 0), "%" * ("%" in text)
     if fraction := _FRACTION.search(text):
         near = int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
@@ -148,7 +161,9 @@ def _plain(text: str, number: float, is_percentage: bool) -> str:
         for decimals in (len(last) if before else 0, 0):
             printed = Decimal(re.sub(r"\D", "", found[0])).scaleb(-decimals)
             if abs(printed - abs(value)) <= Decimal(1).scaleb(-decimals) + abs(value) / 10**14:
-                return framed(text[: found.start()], f"{minus}{printed:f}", text[found.end() :])
+                return with_meaningful_text(
+                    text[: found.start()], f"{minus}{printed:f}", text[found.end() :]
+                )
     if not number and not _DIGITS.search(text):  # an accountant's dash
         return "0"
     return tagged("number format", text)

@@ -25,30 +25,33 @@ _GZIP = b"\x1f\x8b"
 
 
 class OpenFile:
-    """Bytes that can be read once, by `lines` or `content`. Those in gzip are unpacked."""
+    """Gives a file's bytes once, by `lines` or by `content`, and unpacks them if they are gzip.
+
+    `start` and `head` show how the file begins, and do not use it up.
+    """
 
     def __init__(self, chunks: Iterable[bytes], name: str) -> None:
         self.name = name
-        self._rest: io.BufferedIOBase = io.BufferedReader(_Chunks(chunks))
+        self._rest: io.BufferedIOBase = io.BufferedReader(_ChunkStream(chunks))
         self.start = self._read()
         if self.start.startswith(_GZIP):
             packed = chain([self.start], iter(self._rest.read1, b""))
-            self._rest = gzip.GzipFile(fileobj=io.BufferedReader(_Chunks(packed)))
+            self._rest = gzip.GzipFile(fileobj=io.BufferedReader(_ChunkStream(packed)))
             self.start = self._read()
 
     @cached_property
     def head(self) -> str:
-        """The start as text, by which its format can be told."""
+        """Gives the first 256 kB as text, from which the format can be told."""
         return self.start.decode(encoding_of(self.start, _CHUNK), "replace")
 
     def lines(self) -> TextIO:
         """Returns the text as a stream, of any length. Raises InputError if it is no text."""
         decode(self.start, self.name)
-        stream = io.BufferedReader(_Chunks(self._chunks()), _CHUNK)
+        stream = io.BufferedReader(_ChunkStream(self._chunks()), _CHUNK)
         return io.TextIOWrapper(stream, encoding_of(self.start, _CHUNK), "replace")
 
     def content(self) -> bytes:
-        """All the bytes. Raises InputError as soon as they pass the limit."""
+        """Returns all the bytes. Raises InputError as soon as they pass the limit."""
         content = io.BytesIO()
         for chunk in self._chunks():
             content.write(chunk)
@@ -56,9 +59,11 @@ class OpenFile:
         return content.getvalue()
 
     def _chunks(self) -> Iterator[bytes]:
+        """Yields all the bytes in chunks, beginning with the start that was already read."""
         return chain([self.start], iter(self._read, b""))
 
     def _read(self) -> bytes:
+        """Reads the next chunk, which is empty at the end. Raises InputError for damaged gzip."""
         try:
             return self._rest.read(_CHUNK)
         except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -73,7 +78,10 @@ def open_file(source: Source, name: str | None = None) -> Iterator[OpenFile]:
 
 
 def name_of(source: Source) -> str:
-    """What messages and the column `source` call a file, whose name may hold any bytes."""
+    """Returns what messages call a source: a file's name without its folder, or "standard input".
+
+    Bytes of a name that are not UTF-8 are replaced, so that it can be printed.
+    """
     if is_frame(source):
         return "DataFrame"
     path = source if isinstance(source, Path | str) else getattr(source, "name", None)
@@ -85,11 +93,13 @@ def name_of(source: Source) -> str:
 
 
 def is_frame(source: object) -> bool:
+    """Tells whether the source is a pandas DataFrame, without importing pandas."""
     pandas = sys.modules.get("pandas")  # whoever holds a frame has imported it
     return pandas is not None and isinstance(source, pandas.DataFrame)
 
 
 def _chunks_of(source: Any) -> Generator[bytes]:
+    """Yields the bytes of a path, an open file or "-", and turns any failure into InputError."""
     stream = (sys.stdin.buffer if sys.stdin else io.BytesIO()) if source == "-" else source
     is_open = hasattr(stream, "read")
     where = name_of(source) if is_open else source
@@ -108,8 +118,8 @@ def _chunks_of(source: Any) -> Generator[bytes]:
         raise InputError(f"{where}: cannot be read ({cause})") from None
 
 
-class _Chunks(io.RawIOBase):
-    """Chunks of bytes as a stream."""
+class _ChunkStream(io.RawIOBase):
+    """Presents a series of chunks of bytes as a binary file that can be read."""
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._chunks, self._left = filter(None, chunks), memoryview(b"")
@@ -118,6 +128,7 @@ class _Chunks(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
+        """Fills the buffer from the current chunk, and returns how many bytes it put there."""
         self._left = self._left or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(self._left))
         buffer[:size], self._left = self._left[:size], self._left[size:]

@@ -1,4 +1,4 @@
-"""JSON as tables: a list of records, one record on each line, or any other way that pandas saves.
+"""Reads JSON as tables: a list of records, one record on each line, or another layout of pandas.
 
 A number is kept as its text, since the digits that are written are the digits that are claimed.
 """
@@ -12,8 +12,8 @@ from typing import Any
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, Grid
-from oddsaudit.reading.formats.headed import Name, headed
-from oddsaudit.reading.formats.spans import Layout
+from oddsaudit.reading.formats.headed import ColumnName, table_with_header
+from oddsaudit.reading.formats.spans import RowBuilder
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _NEXT = re.compile(r"\S")
@@ -21,15 +21,16 @@ _NOT_JSON = re.compile(r"^[ \t]*(?:```.*|(?://|#)(.*))", re.MULTILINE)  # a fenc
 _NEXT_RECORD = re.compile(r"[\]}]\s*+,?\s*+[\[{]")
 _PARAMETERS = ("params", "parameters")
 
-_Record = dict[Name, str]
-_Table = tuple[list[_Record], tuple[str, ...]]  # with its captions
+_FlatRecord = dict[ColumnName, str]
+_RecordsAndCaptions = tuple[list[_FlatRecord], tuple[str, ...]]  # with its captions
 
 
 def read_json(text: str, name: str) -> list[Grid]:
+    """Returns a grid for each table in the JSON. Comments and values beside it are its captions."""
     _check_size(text, name)
     comments = tuple(filter(None, map(str.strip, _NOT_JSON.findall(text))))
-    values = list(_values(_NOT_JSON.sub("", text), name))
-    layout = Layout(name)
+    values = list(_parsed_values(_NOT_JSON.sub("", text), name))
+    layout = RowBuilder(name)
     grids: list[Grid] = []
     said_in_all = 0
     for records, said in _tables(values[0] if len(values) == 1 else values, comments, name):
@@ -40,7 +41,7 @@ def read_json(text: str, name: str) -> list[Grid]:
         limits.CELLS.check(len(names) * len(records), name)
         area = f"table {len(grids) + 1}"
         body = ([record.get(key, "") for key in names] for record in records)
-        if rows := layout.rows(headed(names, body, area)):
+        if rows := layout.rows(table_with_header(names, body, area)):
             captions = tuple(Cell(words, 0, 1, area=f"beside {area}") for words in said)
             grids.append(Grid(name, rows, captions=captions))
     return grids
@@ -54,7 +55,8 @@ def _check_size(text: str, name: str) -> None:
     )
 
 
-def _values(text: str, name: str) -> Iterator[Any]:
+def _parsed_values(text: str, name: str) -> Iterator[Any]:
+    """Yields each JSON value in the text: one for a plain file, and many for JSON lines."""
     position = 0
     while start := _NEXT.search(text, position):
         try:
@@ -65,8 +67,12 @@ def _values(text: str, name: str) -> Iterator[Any]:
         yield value
 
 
-def _tables(value: Any, captions: tuple[str, ...], name: str) -> Iterator[_Table]:
-    """Each list of records, with what stands beside it, such as "players": 3, as its captions."""
+def _tables(value: Any, captions: tuple[str, ...], name: str) -> Iterator[_RecordsAndCaptions]:
+    """Yields the records and the captions of each table within a JSON value, however nested.
+
+    In {"players": 3, "results": [...]} the list is a table, with "players: 3" and "results" as
+    captions.
+    """
     limits.CELL_LENGTH.check(max(map(len, captions), default=0), name)
     try:
         records = _records(value)
@@ -74,10 +80,10 @@ def _tables(value: Any, captions: tuple[str, ...], name: str) -> Iterator[_Table
         raise InputError(f"{name}: {error}") from None
     if records is not None:
         limits.ROWS.check(len(records), name)
-        yield [dict(_fields(record)) for record in records], captions
+        yield [dict(_flattened(record)) for record in records], captions
         return
     inner = {key: part for key, part in value.items() if _holds_records(part)}
-    beside = dict(_fields({key: part for key, part in value.items() if key not in inner}))
+    beside = dict(_flattened({key: part for key, part in value.items() if key not in inner}))
     if not inner:
         yield [beside], captions
     said = [f"{' '.join(key)}: {text}" for key, text in beside.items() if text]
@@ -86,37 +92,47 @@ def _tables(value: Any, captions: tuple[str, ...], name: str) -> Iterator[_Table
 
 
 def _holds_records(value: Any) -> bool:
+    """Tells whether the value is a list of objects or of lists, or an object with one inside."""
     if isinstance(value, dict):
         return any(map(_holds_records, value.values()))
     return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
 
 
 def _records(value: Any) -> list[dict[str, Any]] | None:
-    """The rows of a value that is one table."""
+    """Returns the rows of a value that is one table, or None if the value is some other object.
+
+    A table is a list of records, a list of rows under a header, an object of equally long columns
+    or of alike records, or pandas' layout "split" or "table".
+    """
     if isinstance(value, list):
         if value and all(isinstance(row, list) for row in value):
-            return _under(value[0], value[1:])
+            return _keyed_by_header(value[0], value[1:])
         return [row if isinstance(row, dict) else {"": row} for row in value]
     if isinstance(value.get("data"), list):
         if "schema" in value:
             return _records(value["data"])
         if isinstance(value.get("columns"), list) and isinstance(value.get("index", []), list):
-            return _labelled(_under(value["columns"], value["data"]), value.get("index", []))
+            return _with_row_labels(
+                _keyed_by_header(value["columns"], value["data"]), value.get("index", [])
+            )
     parts = list(value.values())
     if not parts or _holds_records(value):
         return None
     if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
-        return _under(list(value), list(map(list, zip(*parts, strict=True))))
+        return _keyed_by_header(list(value), list(map(list, zip(*parts, strict=True))))
     if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
         return None
     if all(map(str.isdecimal, parts[0])):  # the keys of each column are the rows' labels
         rows = [{key: part[label] for key, part in value.items()} for label in parts[0]]
-        return _labelled(rows, list(parts[0]))
-    return _labelled(parts, list(value))
+        return _with_row_labels(rows, list(parts[0]))
+    return _with_row_labels(parts, list(value))
 
 
-def _under(header: list[Any], rows: list[Any]) -> list[dict[str, Any]]:
-    """The rows as records. Raises ValueError unless each can be matched with the header."""
+def _keyed_by_header(header: list[Any], rows: list[Any]) -> list[dict[str, Any]]:
+    """Turns each row into a record with the header's names as keys.
+
+    Raises ValueError if a name is repeated, or a row is longer than the header.
+    """
     names = [_text(part) for part in header]
     rows = [row if isinstance(row, list) else [row] for row in rows]
     if len(set(names)) < len(names) or any(len(row) > len(names) for row in rows):
@@ -124,21 +140,27 @@ def _under(header: list[Any], rows: list[Any]) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=False)) for row in rows]
 
 
-def _labelled(records: list[dict[str, Any]], labels: list[Any]) -> list[dict[str, Any]]:
+def _with_row_labels(records: list[dict[str, Any]], labels: list[Any]) -> list[dict[str, Any]]:
+    """Puts each record's label first, under an empty name, unless the labels are 0, 1, 2, ..."""
     if len(labels) != len(records) or labels == [str(n) for n in range(len(labels))]:
         return records
     return [{"": label, **record} for label, record in zip(labels, records, strict=True)]
 
 
-def _fields(record: dict[str, Any], above: Name = ()) -> Iterator[tuple[Name, str]]:
+def _flattened(record: dict[str, Any], above: ColumnName = ()) -> Iterator[tuple[ColumnName, str]]:
+    """Yields each value of a record with its path of keys: {"a": {"b": 1}} gives ("a", "b"), "1".
+
+    The keys "params" and "parameters" are left out of a path.
+    """
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _fields(value, above if key in _PARAMETERS else (*above, key))
+            yield from _flattened(value, above if key in _PARAMETERS else (*above, key))
         else:
             yield (*above, key), _text(value)
 
 
 def _text(value: Any) -> str:
+    """Returns a JSON value as a cell's text: null is empty, and a list reads "[1, 2]"."""
     if isinstance(value, list):
         return f"[{', '.join(map(_text, value))}]"
     if isinstance(value, bool):

@@ -1,4 +1,4 @@
-"""What .xlsx and .ods workbooks have in common: sheets' names, and cells that hold no number."""
+"""What the readers of .xlsx and .ods share: sheets' names, and cells that hold no number."""
 
 import re
 
@@ -15,14 +15,17 @@ _DEFAULT_NAME = re.compile(
 
 
 def name_as_caption(sheet: str) -> tuple[Cell, ...]:
+    """Returns a sheet's name as its one caption, or none for a default name such as "Sheet1"."""
     if _DEFAULT_NAME.fullmatch(sheet):
         return ()
     return (Cell(sheet, 0, 1, sheet, area=f"the name of sheet {sheet}"),)
 
 
 def date_fault(date: str) -> str:
+    """Returns the message for a cell that holds a date where a number is expected."""
     return f"the cell holds the date or time {date}; {DATE_ADVICE}"
 
 
 def error_fault(error: str) -> str:
+    """Returns the message for a cell that shows an error such as #DIV/0!."""
     return f"the cell shows the error {error}"

@@ -1,4 +1,4 @@
-"""From cells with their places to rows, with a merged cell repeated over its range."""
+"""Arranges cells that know their places into rows, with a merged cell repeated over its range."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,26 +12,29 @@ from oddsaudit.reading.formats.cells import TAG, Cell, Grid, Row
 
 
 class Span(NamedTuple):
+    """Holds a cell with the number of rows and columns that it covers, if it is merged."""
+
     cell: Cell  # the top left one
     height: int = 1
     width: int = 1
 
 
-class Layout:
-    """Lays out the tables of one file, and holds them to the limits together."""
+class RowBuilder:
+    """Builds the rows of each table of one file. The limits on size hold for all together."""
 
     def __init__(self, name: str) -> None:
         self._name = name
         self._rows = self._cells = 0
 
     def rows(self, spans: Sequence[Span]) -> tuple[Row, ...]:
+        """Returns a table's rows that hold text, with merged cells repeated over their range."""
         lines: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
         for cell, _, _ in spans:
             if cell.text:
                 limits.check_cell(cell, self._name)
                 lines[cell.line][cell.column] = _with_fault(cell) if "⟦" in cell.text else cell
         widths = {line: max(cells) for line, cells in lines.items()}
-        ranges = list(self._ranges(spans, lines))
+        ranges = list(self._merged_ranges(spans, lines))
         for _, down, across in ranges:
             widths.update((line, max(widths.get(line, 0), across[-1])) for line in down)
         self._rows, self._cells = self._rows + len(widths), self._cells + sum(widths.values())
@@ -44,10 +47,10 @@ class Layout:
                 )
         return tuple(_row(lines[line]) for line in sorted(lines))
 
-    def _ranges(
+    def _merged_ranges(
         self, spans: Sequence[Span], lines: dict[int, dict[int, Cell]]
     ) -> Iterator[tuple[Cell, range, range]]:
-        """Each merged cell with its lines and its columns."""
+        """Yields each merged cell with the lines and the columns that it covers."""
         bottom, right = max(lines, default=0), max(map(max, lines.values()), default=0)
         area = self._cells
         for cell, height, width in (s for s in spans if s.height + s.width > 2 and s.cell.text):
@@ -64,6 +67,7 @@ class Layout:
 
 
 def _row(cells: dict[int, Cell]) -> Row:
+    """Makes a row from cells by their column, with empty cells in the gaps."""
     last = cells[max(cells)]
     return tuple(
         cells.get(column) or Cell("", last.line, column, last.sheet, area=last.area)
@@ -72,14 +76,17 @@ def _row(cells: dict[int, Cell]) -> Row:
 
 
 def _with_fault(cell: Cell) -> Cell:
-    """Marks a number in unknown markup as unusable. Below the header, bare markup may be one."""
+    """Gives a tagged cell a fault if it is a number, such as "⟦root⟧12", so that none reads it.
+
+    Below the first row, a tag with no text counts as a number too.
+    """
     bare = TAG.sub("", cell.text).strip("₀₁₂₃₄₅₆₇₈₉\ufffd ")
     is_number = is_figure(bare) if bare else cell.line > 1
     return cell._replace(fault=cell.unclear) if is_number else cell
 
 
 def unmerged(grid: Grid) -> Grid:
-    """The grid with each merged cell only in its first place, so that no number counts twice."""
+    """Returns the grid with each merged cell in its first place only, so that it counts once."""
     if not any(cell.spanned for row in grid.rows for cell in row):
         return grid
     rows = (tuple(c._replace(text="") if c.spanned else c for c in row) for row in grid.rows)

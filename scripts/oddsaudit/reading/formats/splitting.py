@@ -1,4 +1,4 @@
-"""From text to cells: separated values, Markdown, and columns that only spaces set apart."""
+"""Splits text into cells: separated values, Markdown, and columns that only spaces set apart."""
 
 import csv
 import io
@@ -30,14 +30,14 @@ _STRUCK_OUT = re.compile("~~[^~]+~~")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _GLUED_NUMBERS = re.compile(r"[\d.%/]+\s*[;|\s][\d.%/;|\s]+")
 
-Record = tuple[int, list[str]]  # a line's number, and its cells' texts
+SplitLine = tuple[int, list[str]]  # a line's number, and its cells' texts
 LineTest = Callable[[str], bool]
 
 
 def split_text(
     text: str, name: str, is_whole: LineTest | None = None
 ) -> tuple[tuple[Row, ...], str]:
-    """The rows that hold anything, and the separator between their cells.
+    """Splits a text into rows of cells, and returns those that hold anything with the separator.
 
     A line that passes `is_whole` stays one cell, and has no say in how the others are split.
     """
@@ -69,28 +69,33 @@ def split_text(
 
 
 def _count_cells(text: str, separator: str) -> int:
-    """About how many cells there are, without making them. Between spaces, each word counts."""
+    """Estimates the number of cells without making them. Between spaces, each word counts."""
     if separator != " ":
         return text.count(separator) + text.count("\n")
     step = 1 << 20
     return sum(len(text[at : at + step].split()) for at in range(0, len(text), step))
 
 
-def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[Record]:
-    """Splits each line into its cells' texts. `start` is the number of the first line."""
+def records(text: str, separator: str, name: str, start: int = 1) -> Iterable[SplitLine]:
+    """Splits each line at the separator, and gives the line's number with its cells' texts.
+
+    `start` is the number of the first line. With "" as the separator, each line is one cell.
+    """
     if separator not in ("|", " ", ""):
-        return _quoted_records(text, separator, name, start)
+        return _split_as_csv(text, separator, name, start)
     lines = [each for each in enumerate(text.split("\n"), start) if not _RULE.fullmatch(each[1])]
     if separator == "|":
         return ((number, _split_at_bars(line)) for number, line in lines)
     if separator == " ":
         runs = groupby(enumerate(lines), lambda item: item[1][0] - item[0])
-        return (record for _, run in runs for record in _spaced([line for _, line in run]))
+        return (
+            record for _, run in runs for record in _split_spaced_lines([line for _, line in run])
+        )
     return ((number, [_unquote(line)]) for number, line in lines)
 
 
-def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
-    """Splits consecutive lines at their gaps or, if that gives unequal rows, by alignment."""
+def _split_spaced_lines(lines: list[tuple[int, str]]) -> Iterator[SplitLine]:
+    """Splits consecutive lines at their spaces or, if that gives unequal rows, by alignment."""
     texts = [line for _, line in lines]
     split, part = list(map(_split_at_spaces, texts)), aligned_lines(texts)
     if len({len(split[index]) for index in part}) > 1:
@@ -104,8 +109,10 @@ def _spaced(lines: list[tuple[int, str]]) -> Iterator[Record]:
     )
 
 
-def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) -> Iterator[Record]:
-    """Keeps a line of prose or of labelled values as one cell, whatever separators it holds."""
+def _with_whole_sentences(
+    split: Iterable[SplitLine], text: str, separator: str
+) -> Iterator[SplitLine]:
+    """Yields the split lines, but joins a sentence or "wins: 5, games: 9" back into one cell."""
     if separator not in (",", ";", " "):
         yield from split
         return
@@ -126,8 +133,12 @@ def _with_whole_sentences(split: Iterable[Record], text: str, separator: str) ->
 
 
 def _is_prose(line: str, texts: list[str], width: int, below: list[str]) -> bool:
-    """Whether the line is a sentence. `width` is the table's, or 0 if it is punctuated too."""
-    if '"' in line or _is_figure(texts[0]):
+    """Tells whether a line that splits into `texts` is a sentence with commas, and not a row.
+
+    `width` is the number of the table's columns, or 0 if a space follows its separators too.
+    `below` is the next line, split likewise.
+    """
+    if '"' in line or _is_number_or_blank(texts[0]):
         return False
     if len(texts) == width:  # it may be a row, unless it is wordy or stands above the header
         if all(len(text.split()) > 3 for text in texts):
@@ -137,6 +148,10 @@ def _is_prose(line: str, texts: list[str], width: int, below: list[str]) -> bool
 
 
 def _row(line: int, texts: list[str], name: str) -> Row:
+    """Makes a row of trimmed cells from a line's texts, or an empty row if all are blank.
+
+    Raises InputError if the row is too wide, or a cell too long.
+    """
     if len(texts) > limits.COLUMNS.most:
         filled = max((n for n, text in enumerate(texts, 1) if text.strip()), default=0)
         limits.COLUMNS.check(filled, f"{name}, line {line}")
@@ -152,7 +167,10 @@ def _row(line: int, texts: list[str], name: str) -> Row:
 
 
 def find_separator(text: str) -> str:
-    """The one that best sets numbers apart; "" for a file of one column."""
+    """Returns the tab, semicolon, bar, comma or space that best splits the text into numbers.
+
+    It is "" for a file of one column.
+    """
     filled = (found[0][:_SAMPLE_WIDTH] for found in re.finditer(".+", text) if found[0].strip())
     filled = (line for line in filled if not labelled_values(line))
     lines = list(islice(filled, _SAMPLE_LINES))
@@ -165,33 +183,41 @@ def find_separator(text: str) -> str:
     numeric = {mark: sum(map(_is_row_of_numbers, split[mark])) for mark in _SEPARATORS}
     best = max(_SEPARATORS, key=lambda mark: (numeric[mark], _count_split(split[mark])))
     spaced = [_split_at_spaces(line) for line in lines if "\t" not in line]
-    if sum(sum(map(_is_figure, texts)) > 1 for texts in spaced) > numeric[best]:
+    if sum(sum(map(_is_number_or_blank, texts)) > 1 for texts in spaced) > numeric[best]:
         return " "
-    if numeric[best] or _is_used(split[best]):
+    if numeric[best] or _splits_most(split[best]):
         return best
     return " " if 2 * sum(map(_is_row_of_numbers, spaced)) >= len(lines) else ""
 
 
-def _is_used(rows: list[list[str]]) -> bool:
+def _splits_most(rows: list[list[str]]) -> bool:
+    """Tells whether a separator has split at least half of the lines into several cells."""
     return 2 * _count_split(rows) >= len(rows)
 
 
 def _count_split(rows: list[list[str]]) -> int:
+    """Counts the rows that have more than one cell."""
     return sum(len(texts) > 1 for texts in rows)
 
 
 def _is_row_of_numbers(texts: list[str]) -> bool:
-    """Whether it has a number, and was not cut at decimal commas, as "9;54" and "3" were."""
+    """Tells whether a line was split well: into several cells, of which at least one is a number.
+
+    No cell may hold numbers that are still joined, as "9;54" does when "9;54,3" is split at its
+    comma.
+    """
     texts = [trim(text).strip('"') for text in texts]
     words = [text for text in texts if not looks_numeric(text)]
     return len(texts) > max(1, len(words)) and not any(map(_GLUED_NUMBERS.fullmatch, words))
 
 
-def _is_figure(text: str) -> bool:
+def _is_number_or_blank(text: str) -> bool:
+    """Tells whether the text can stand in a column of numbers, as "0.5 ± 0.1" and "n/a" can."""
     return is_blank(text) or is_figure(text)
 
 
-def _quoted_records(text: str, separator: str, name: str, start: int) -> Iterator[Record]:
+def _split_as_csv(text: str, separator: str, name: str, start: int) -> Iterator[SplitLine]:
+    """Yields the number and the cells of each row of CSV, in which a quoted cell may span lines."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = start
     try:
@@ -220,11 +246,13 @@ def _check_quotes(texts: list[str], separator: str, where: str) -> None:
 
 
 def _split_at_bars(line: str) -> list[str]:
+    """Returns the plain texts of the cells in a row of a Markdown table, such as "| 9 | 0.54 |"."""
     texts = _BAR.split(trim(line).removeprefix("|"), limits.COLUMNS.most + 1)
-    return [_plain(trim(text)) for text in (texts if texts[-1] else texts[:-1])]
+    return [_without_markdown(trim(text)) for text in (texts if texts[-1] else texts[:-1])]
 
 
-def _plain(markdown: str) -> str:
+def _without_markdown(markdown: str) -> str:
+    """Returns the text that a Markdown cell shows, without emphasis, escapes or struck parts."""
     markdown = _STRUCK_OUT.sub("", markdown).strip()
     emphasised = _EMPHASIS.fullmatch(markdown)
     text = emphasised[2] if emphasised else markdown
@@ -232,12 +260,15 @@ def _plain(markdown: str) -> str:
 
 
 def _split_at_spaces(line: str) -> list[str]:
-    """Splits at two spaces, and at one between the numbers that end a line."""
+    """Splits a line at two or more spaces, and at single spaces between the numbers that end it.
+
+    "dealer wins 0.54 0.56" has three cells.
+    """
     cells: list[str] = []
     for chunk in re.split(r"\s{2,}|\t", trim(line), maxsplit=limits.COLUMNS.most):
         words = re.split(r"(?<!±) (?![%±]|\([\d.,]+%?\))", chunk, maxsplit=limits.COLUMNS.most)
         label = len(words)
-        while label and _is_figure(words[label - 1]):
+        while label and _is_number_or_blank(words[label - 1]):
             label -= 1
         if label and (label >= len(words) - 1) and chunk != trim(line):
             cells.append(chunk)  # "Player 3" in a line with wide gaps
@@ -247,5 +278,6 @@ def _split_at_spaces(line: str) -> list[str]:
 
 
 def _unquote(line: str) -> str:
+    """Trims a cell's text, and removes the quotation marks that CSV puts around it."""
     text = trim(line)
     return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text

@@ -1,4 +1,4 @@
-"""What each column holds, in a table whose faces run down the page."""
+"""Tells what each column holds, in a table whose faces run down the page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from oddsaudit.reading.spins.sheet import filled
 
 
 class Role(Enum):
+    """Names what a column of a table of spins holds."""
+
     FACES = auto()
     NAMES = auto()
     IDENTIFIERS = auto()
@@ -22,15 +24,22 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Column:
+class TallyColumn:
+    """Holds one column of a table of spins: its header and the cells below."""
+
     head: Cell  # empty in a table without a header
     cells: list[Cell]  # one for each row
 
     @property
     def title(self) -> str:
+        """Gives the header's text in the plain form that `heading` makes."""
         return heading(self.head)
 
     def role(self, faces_are_headed: bool) -> Role:
+        """Tells what the column holds, from its header and its cells.
+
+        `faces_are_headed` is true if some header of the table is "face" or the like.
+        """
         cells, title = filled(self.cells), self.title
         faces = sum(bool(spins_in(cell.text)) or names_a_face(cell) for cell in cells)
         # "Dreidel" may head the faces, and "name" their names, but a top may also be called G.
@@ -54,6 +63,7 @@ class Column:
         return Role.IGNORED if title and not labels.FACE_HEADINGS.fullmatch(title) else Role.FACES
 
     def _role_of_numbers(self) -> Role:
+        """Tells whether a column of numbers holds counts, shares or running totals."""
         percentages = sum(cell.text.endswith("%") for cell in self.cells)
         has_shares = labels.SHARE.search(self.title) or 2 * percentages > len(filled(self.cells))
         if labels.CUMULATIVE.fullmatch(self.title):
@@ -61,17 +71,18 @@ class Column:
         return Role.SHARES if has_shares else Role.NUMBERS
 
     def _numbers_the_rows(self) -> bool:
+        """Tells whether this is the first column and just counts 1, 2, 3, ... or 0, 1, 2, ..."""
         texts = [cell.text for cell in filled(self.cells)]
         counting = [str(number) for number in range(len(texts) + 1)]
         return self.head.column == 1 and len(texts) > 1 and texts in (counting[1:], counting[:-1])
 
 
-def columns_by_role(header: Row, body: Sequence[Row]) -> dict[Role, list[Column]]:
+def columns_by_role(header: Row, body: Sequence[Row]) -> dict[Role, list[TallyColumn]]:
     """Sorts the columns by what they hold. `header` may be empty."""
-    roles: dict[Role, list[Column]] = {role: [] for role in Role}
+    roles: dict[Role, list[TallyColumn]] = {role: [] for role in Role}
     faces_are_headed = any(labels.FACE_HEADINGS.fullmatch(heading(cell)) for cell in header)
     for number in range(1, max(map(len, [header, *body])) + 1):
         head = cell_at(header, number) if header else cell_at(body[0], number)._replace(text="")
-        column = Column(head, [cell_at(row, number) for row in body])
+        column = TallyColumn(head, [cell_at(row, number) for row in body])
         roles[column.role(faces_are_headed)].append(column)
     return roles

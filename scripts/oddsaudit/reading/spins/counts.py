@@ -1,4 +1,4 @@
-"""A real top, as far as its spins tell."""
+"""What reading a file of spins gives: each top's counts, and what was not read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ Range = tuple[int, int]  # both ends included
 
 @dataclass(frozen=True)
 class CountedTop:
+    """Holds how often each face of one real top came up."""
+
     name: str
     counts: tuple[int, ...]
     faces: tuple[str, ...] = FACES  # or one or two of them, and then `OTHER`
@@ -26,16 +28,21 @@ class CountedTop:
 
     @property
     def has_all_faces(self) -> bool:
+        """Tells whether each of the four faces has a count of its own."""
         return self.faces == FACES
 
     @property
     def fair_shares(self) -> list[Fraction]:
+        """Gives a fair top's chance of each of `faces`: 1/4, and for OTHER all that is left."""
         named = [Fraction(1, len(FACES))] * (len(self.faces) - 1)
         return [*named, Fraction(1) - sum(named)]
 
     @property
     def fairest_counts(self) -> tuple[int, ...]:
-        """A test of these accuses no top of what rounding did."""
+        """Gives the counts nearest to a fair top's that rounded shares allow, or else the counts.
+
+        A test of these accuses no top of what rounding did.
+        """
         return (
             nearest_counts(self.fair_shares, self.ranges, self.spins)
             if self.ranges
@@ -45,7 +52,7 @@ class CountedTop:
 
 @dataclass(frozen=True)
 class Spins:
-    """All that one file holds."""
+    """Holds the tops of one file, with the remarks and the numbers that were not checked."""
 
     tops: tuple[CountedTop, ...]
     remarks: tuple[str, ...] = ()  # what was ignored or assumed, to be shown to the user
@@ -55,7 +62,7 @@ class Spins:
 def nearest_counts(
     shares: Sequence[Fraction], ranges: Sequence[Range], spins: int
 ) -> tuple[int, ...]:
-    """The counts within `ranges` that add up to `spins` and are nearest to `shares` of them."""
+    """Returns counts within `ranges` that add up to `spins`, as near as can be to these shares."""
     counts = [low for low, _ in ranges]
     while left := spins - sum(counts):
         with_room = [i for i, (_, high) in enumerate(ranges) if counts[i] < high]

@@ -23,14 +23,17 @@ _RUN_OF_INITIALS = re.compile(r"(?:Sh|[NGHSP]){2,}|[nghsp]{4,}|[נגהשפ]{4,}"
 
 @lru_cache(maxsize=4096)
 def face_in(text: str) -> str | None:
-    """The face that a label names: "Gimmel", "ג", "gimel (take all)" or "shin/pei"."""
+    """Returns the one face that a label such as "Gimmel", "ג" or "gimel (all)" names, or None."""
     faces = {_FACE_OF.get(word.casefold()) for word in _words(text)}
     return faces.pop() if len(faces) == 1 else None
 
 
 @lru_cache(maxsize=4096)
 def spins_in(text: str) -> tuple[str, ...] | None:
-    """The spins in one cell of a log: "nun", "N G G H" or "NGGH". None if it holds other words."""
+    """Returns the faces spun in one cell of a log, such as "nun", "N G G H" or "NGGH".
+
+    It is None if the cell is empty or holds any other word.
+    """
     words = _words(text)
     if len(words) == 2 and words[0].casefold() != words[1].casefold() and face_in(text):
         words = words[:1]  # one spin in two spellings, such as "ג gimel"
@@ -46,13 +49,13 @@ def spins_in(text: str) -> tuple[str, ...] | None:
 
 
 def nearest_face(text: str) -> str | None:
-    """Returns the face of which the text may be a misspelling."""
+    """Returns the face of which the text may be a misspelling, as "gimle" is, or None."""
     close = difflib.get_close_matches(text.casefold()[:20], _FACE_OF, n=1, cutoff=0.75)
     return _FACE_OF[close[0]] if close else None
 
 
 def _words(text: str) -> list[str]:
-    """Returns the words without vowel points, direction marks, apostrophes and brackets."""
+    """Splits a text into words, without vowel points, apostrophes and remarks in brackets."""
     letters = unicodedata.normalize("NFKD", re.sub(r"\([^()\d%]*\)", " ", text))
     plain = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
     return re.findall(r"[^\s,;:./|-]+", re.sub("['\"׳״’]", "", plain))

@@ -1,4 +1,4 @@
-"""What the label of a row or column says about its numbers."""
+"""Reads what the label of a row or a column says about its numbers."""
 
 import re
 from collections.abc import Sequence
@@ -39,41 +39,46 @@ _SPINS = re.compile(
 _COUNT_WORDS = re.compile(r"\bcounts?\b|^(number of|n) |#")
 
 
-class Label(NamedTuple):
+class CountLabel(NamedTuple):
+    """Says what the numbers under a label count, and whether they are given as shares."""
+
     meaning: str  # a face, OTHER, SUM or SPINS
     is_share: bool = False
 
 
 def heading(cell: Cell) -> str:
+    """Returns a cell's text in the form in which labels are compared: "Top_ID:" is "top id"."""
     return _plain(cell.text)
 
 
 def _plain(text: str) -> str:
+    """Returns the text in lower case, with spaces for underscores and no outer "." or ":"."""
     return " ".join(text.casefold().replace("_", " ").split()).strip(".:")
 
 
 def without_share(text: str) -> str:
-    """The rest of a heading that speaks of shares: "clay" from "clay (%)"."""
+    """Removes the words for a share from a heading: "clay (%)" becomes "clay"."""
     rest = re.sub(SHARE.pattern, "", text, flags=re.IGNORECASE)
     return text if rest == text else re.sub(r"\(\s*\)|\[\s*\]", "", rest).strip(" _")
 
 
 @lru_cache(maxsize=4096)
-def label_in(text: str) -> Label | None:
-    """Reads a label such as "Gimels", "gimel (%)", "not gimel", "total" or "number of spins"."""
+def label_in(text: str) -> CountLabel | None:
+    """Reads a label such as "Gimels", "gimel (%)", "not gimel" or "total", or returns None."""
     words = without_share(_plain(text))
     is_share = SHARE.search(_plain(text)) is not None
     if face := face_in(text) or _face_counted_in(words):
-        return Label(face, is_share)
+        return CountLabel(face, is_share)
     negated = re.fullmatch(r"no[tn]?[- ](.+)", words)
     if _OTHERS.fullmatch(words) or (negated and _face_counted_in(negated[1])):
-        return Label(OTHER, is_share)
+        return CountLabel(OTHER, is_share)
     if _SPINS.fullmatch(words) and not is_share:
-        return Label(SPINS)
-    return Label(SUM, is_share) if TOTAL.fullmatch(words) else None
+        return CountLabel(SPINS)
+    return CountLabel(SUM, is_share) if TOTAL.fullmatch(words) else None
 
 
 def _face_counted_in(words: str) -> str | None:
+    """Returns the face that words such as "gimels" or "number of nuns" count, or None."""
     bare = _COUNT_WORDS.sub("", words).strip()
     if len(bare) == 1 and bare != words and bare in "np":  # "n (%)" names no face
         return None
@@ -81,14 +86,16 @@ def _face_counted_in(words: str) -> str | None:
 
 
 def is_known_heading(cell: Cell) -> bool:
+    """Tells whether the cell heads a column of faces or of tops, as "result" and "dreidel" do."""
     return any(known.fullmatch(heading(cell)) for known in (FACE_HEADINGS, NAMES))
 
 
 def names_a_face(cell: Cell) -> bool:
+    """Tells whether the cell is a label for one face, such as "Gimel" or "nuns (%)"."""
     return (label := label_in(cell.text)) is not None and label.meaning in FACES
 
 
-def labels_of(cells: Sequence[Cell]) -> list[Label | None]:
+def labels_of(cells: Sequence[Cell]) -> list[CountLabel | None]:
     """Reads one top's labels together: "n" may be nun or the spins, and "p" pei or a chance.
 
     Such a letter is a face if it completes the four, or is written like the other faces' initials.
@@ -106,5 +113,5 @@ def labels_of(cells: Sequence[Cell]) -> list[Label | None]:
         if len(set(faces.values())) == len(FACES) or is_like_others(i):
             spellings.setdefault(faces[i], cells[i].text)
         if spellings.get(faces[i]) != cells[i].text:
-            labels[i] = Label(SPINS) if heading(cells[i]) == "n" else None
+            labels[i] = CountLabel(SPINS) if heading(cells[i]) == "n" else None
     return labels

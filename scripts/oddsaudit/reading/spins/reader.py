@@ -1,4 +1,4 @@
-"""From a file of counts or a log of spins to counted tops."""
+"""Reads a file of counts or a log of spins, and returns each top's counts."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,7 +17,6 @@ from oddsaudit.reading.options.patterns import Patterns
 from oddsaudit.reading.spins.across import is_header_of_faces, read_across
 from oddsaudit.reading.spins.counts import CountedTop, Spins
 from oddsaudit.reading.spins.down import read_down
-from oddsaudit.reading.spins.entry import add_top
 from oddsaudit.reading.spins.faces import FACES, face_in, nearest_face, spins_in
 from oddsaudit.reading.spins.labels import (
     FACE_HEADINGS,
@@ -27,8 +26,9 @@ from oddsaudit.reading.spins.labels import (
     names_a_face,
 )
 from oddsaudit.reading.spins.remedies import remedy_for
-from oddsaudit.reading.spins.sheet import Sheet, filled
+from oddsaudit.reading.spins.sheet import TallySheet, filled
 from oddsaudit.reading.spins.stated import as_stated, checked_columns
+from oddsaudit.reading.spins.top_cells import add_top
 
 TOPS = Limit(1000, "tops")
 _OUT_OF = re.compile(r"(\d[\d,.]*) (?:out )?of (\d[\d,.]*)(?: spins| times)?", re.IGNORECASE)
@@ -44,6 +44,7 @@ _EACH = re.compile(r"(?i)\b(each|per|apiece)\b")
 
 
 def read_tops(source: Path | str) -> tuple[CountedTop, ...]:
+    """Returns just the tops of a file, read without options."""
     return read_spins(source).tops
 
 
@@ -52,7 +53,11 @@ def read_spins(
     columns: Mapping[str, str] | None = None,
     patterns: str | Iterable[str] | None = None,
 ) -> Spins:
-    """Reads a file, or "-" for standard input. Raises InputError with a line for each cause."""
+    """Returns a file's tops, with remarks and the numbers not checked. "-" is standard input.
+
+    `columns` and `patterns` are --column and --pattern. Raises InputError with a line for each
+    cause.
+    """
     stated, given = checked_columns(columns), Patterns(patterns)
     grids = [unmerged(grid) for grid in read_grids(source, given.matches if given else None)]
     file = grids[0].name
@@ -60,7 +65,7 @@ def read_spins(
         _read_sheet(g, stated) for g in ([table_of_matches(grids, given)] if given else grids)
     ]
     used = [sheet for sheet in sheets if sheet.tops]
-    tops = tuple(top for sheet in used for top in _tops(sheet, name_the_sheet=len(used) > 1))
+    tops = tuple(top for sheet in used for top in _named_tops(sheet, name_the_sheet=len(used) > 1))
     TOPS.check(len(tops), file)
     problems = [line for sheet in sheets for line in sheet.ledger.problems.lines()]
     problems = problems or [f"{file}: {quote(t.name)} has no spins" for t in tops if not t.spins]
@@ -72,7 +77,11 @@ def read_spins(
     return Spins(tops, (*remarks, *in_vain), unchecked)
 
 
-def _tops(sheet: Sheet, name_the_sheet: bool) -> list[CountedTop]:
+def _named_tops(sheet: TallySheet, name_the_sheet: bool) -> list[CountedTop]:
+    """Returns a sheet's tops, with the sheet's name before each if asked.
+
+    A top that has no name then gets the file's.
+    """
     prefix = _name_of(sheet.grid) if name_the_sheet else ""
     return [
         replace(top, name=f"{prefix} {top.name}".strip() or sheet.grid.name) for top in sheet.tops
@@ -84,8 +93,9 @@ def _name_of(grid: Grid) -> str:
     return grid.rows[0][0].sheet or grid.rows[0][0].area
 
 
-def _read_sheet(grid: Grid, stated: StatedColumns) -> Sheet:
-    sheet = Sheet(replace(grid, rows=tuple(_split_further(grid))))
+def _read_sheet(grid: Grid, stated: StatedColumns) -> TallySheet:
+    """Reads one grid, whether its faces run across or down, into a sheet of tops and problems."""
+    sheet = TallySheet(replace(grid, rows=tuple(_split_further(grid))))
     rows = [tuple(_count_of(sheet, cell) for cell in row) for row in sheet.grid.rows]
     rows = as_stated(sheet, rows, stated)
     start = next((index for index, row in enumerate(rows) if _has_faces(row)), None)
@@ -96,21 +106,25 @@ def _read_sheet(grid: Grid, stated: StatedColumns) -> Sheet:
         return sheet
     if any(is_header_of_faces(rows[start], below) for below in rows[start + 1 : start + 3]):
         titles, sheet.header = rows[:start], rows[start]
-        entries = read_across(sheet, rows[start], rows[start + 1 :])
+        candidates = read_across(sheet, rows[start], rows[start + 1 :])
     else:
         titles, sheet.header, early = _split_above(rows[:start], rows[start])
-        entries = read_down(sheet, [*early, *rows[start:]], "face" in stated.meanings.values())
-    TOPS.check(len(entries), grid.name)
+        candidates = read_down(sheet, [*early, *rows[start:]], "face" in stated.meanings.values())
+    TOPS.check(len(candidates), grid.name)
     above = [*grid.captions, *(cell for row in titles for cell in row)]
-    in_title = _spins_stated(above, len(entries))
+    in_title = _spins_stated(above, len(candidates))
     sheet.skip_titles(row for row in titles if not in_title or row[0].line != in_title.line)
-    for entry in entries:
-        add_top(sheet, entry, in_title)
+    for given in candidates:
+        add_top(sheet, given, in_title)
     return sheet
 
 
 def _spins_stated(titles: list[Cell], tops: int) -> Cell | None:
-    """The number in "2,000 spins", unless several tops may have shared them."""
+    """Returns the number of spins that a title gives, such as "2,000 spins", as a cell of its own.
+
+    It is None unless exactly one is given. With several tops, the title must say "each" or the
+    like.
+    """
     found = [
         cell._replace(text=stated[1] or stated[2], stored="")
         for cell in titles
@@ -120,8 +134,8 @@ def _spins_stated(titles: list[Cell], tops: int) -> Cell | None:
     return found[0] if len(found) == 1 else None
 
 
-def _count_of(sheet: Sheet, cell: Cell) -> Cell:
-    """Returns the 12 of "12 of 40", and notes the 40 as its top's spins."""
+def _count_of(sheet: TallySheet, cell: Cell) -> Cell:
+    """Reduces a cell such as "12 of 40" to its 12, and notes the 40 in the sheet as the spins."""
     if not (found := _OUT_OF.fullmatch(cell.text)):
         return cell
     count, spins = (cell._replace(text=text) for text in found.groups())
@@ -130,7 +144,7 @@ def _count_of(sheet: Sheet, cell: Cell) -> Cell:
 
 
 def _has_faces(row: Row) -> bool:
-    """Whether the row names a face. The "n" of the header "face, n" is no nun."""
+    """Tells whether the row names a face. In the header "face, n", the "n" is not taken for nun."""
     words = [cell for cell in row if spins_in(cell.text) or names_a_face(cell)]
     if any(FACE_HEADINGS.fullmatch(heading(cell)) for cell in row):
         return len(words) > 2
@@ -138,7 +152,10 @@ def _has_faces(row: Row) -> bool:
 
 
 def _split_above(above: list[Row], first: Row) -> tuple[list[Row], Row, list[Row]]:
-    """The rows above the first face: titles, the header if any, and rows that lack their face."""
+    """Sorts the rows above the first that names a face into titles, a header and rows of data.
+
+    The header is empty if there is none. Such rows of data have a misspelled face, or none.
+    """
     for index in reversed(range(len(above))):
         cells = filled(above[index])
         if len(cells) >= min(2, len(filled(first))) and any(map(is_known_heading, cells)):
@@ -152,20 +169,23 @@ def _split_above(above: list[Row], first: Row) -> tuple[list[Row], Row, list[Row
 
 
 def _is_like_data(row: Row) -> bool:
-    """Whether the row has a word and a number, unlike a header of years with an empty corner."""
+    """Tells whether the row has several cells, starts in the first column and holds a number.
+
+    A header of years with an empty corner does not pass.
+    """
     cells = filled(row)
     return len(cells) > 1 and bool(row[0].text) and any(looks_numeric(c.text) for c in cells)
 
 
 def _is_header(row: Row, below: Row) -> bool:
-    """Whether the row is neither a title nor the first spin misspelled."""
+    """Tells whether the row just above the data is a header, and no title or misspelled spin."""
     cells = filled(row)
     is_title = len(cells) == 1 and cells[0].column == filled(below)[0].column
     return bool(cells) and not is_title and not any(nearest_face(c.text) for c in cells)
 
 
 def _split_further(grid: Grid) -> Iterator[Row]:
-    """Yields the rows, with the cells that only a person would see in a line of single spaces."""
+    """Yields the grid's rows, with lines such as "gimel: 12" or "nun gimel hay shin" as cells."""
     texts: Sequence[str] = ()
     for row in (row for row in grid.rows if not row[0].text.startswith("```")):
         text, is_in_list, texts = words_of_row(row), bool(texts), ()

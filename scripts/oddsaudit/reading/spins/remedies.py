@@ -14,7 +14,7 @@ _ENOUGH_LINES = 200
 
 
 def remedy_for(grids: Sequence[Grid]) -> str:
-    """Returns what the user can do about a file without spins."""
+    """Returns advice for a file in which no spins were found, with an option made from its text."""
     rows = [(grid.separator, row) for grid in grids for row in grid.rows][:_ENOUGH_LINES]
     lines = [f"{separator} ".join(cell.text for cell in row) for separator, row in rows]
     lines += [cell.text for grid in grids for cell in grid.prose][:_ENOUGH_LINES]
@@ -32,11 +32,15 @@ def remedy_for(grids: Sequence[Grid]) -> str:
 
 
 def _is_heading(cell: Cell) -> bool:
+    """Tells whether the cell is a known header or label, such as "face", "count" or "total"."""
     return bool(is_known_heading(cell) or COUNTS.fullmatch(heading(cell)) or label_in(cell.text))
 
 
 def _pattern_for(lines: list[str]) -> str | None:
-    """Returns a pattern for every line that has a face. Unless faces repeat, they have counts."""
+    """Makes a --pattern that matches every line which names a face, or returns None.
+
+    If no face comes twice, the lines are taken for counts, and their numbers become fields too.
+    """
     found = [(line, face) for line in lines if (face := _first_face(line))]
     if not found:
         return None
@@ -57,5 +61,6 @@ def _pattern_for(lines: list[str]) -> str | None:
 
 
 def _first_face(line: str) -> re.Match[str] | None:
+    """Finds a line's first word that names a face. A lone letter must be a capital, or Hebrew."""
     words = re.finditer(r"\w{3,}|[א-ת]+|\b[NGHS]\b", line)
     return next((word for word in words if names_a_face(Cell(word[0], 0, 0))), None)

@@ -1,4 +1,4 @@
-"""One grid while its spins are read: its tops, and its ledger."""
+"""Keeps the state of one grid while its spins are read: its tops, its problems and its ledger."""
 
 import re
 import unicodedata
@@ -24,11 +24,12 @@ _UNREAD = "it was not read as a count of spins"
 
 
 def filled(cells: Iterable[Cell]) -> list[Cell]:
+    """Returns the cells that hold something: text other than a dash or "n/a", or a fault."""
     return [cell for cell in cells if cell.fault or not is_blank(cell.text)]
 
 
-class Sheet:
-    """Collects every problem instead of stopping at the first."""
+class TallySheet:
+    """Reads the cells of one grid as names and counts, and collects its tops and its problems."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -43,25 +44,29 @@ class Sheet:
         self._notation = Notation((), grid.separator)
 
     def use(self, cells: Iterable[Cell]) -> None:
-        """Enters cells in the ledger. One may hold just one number of its place, as of a title."""
+        """Enters cells in the ledger as read, so that their numbers are not listed as unchecked.
+
+        A cell that was cut down to one number, such as a title's, enters only that number.
+        """
         for cell in cells:
             self.ledger.use([cell])
             self.ledger.use_parts(cell, [cell.text, self.out_of.get(cell, cell).text])
 
     def refuse(self, cell: Cell, cause: str, remedy: str = "") -> None:
-        """Notes a problem. Those of one cause get one line, with the first one's remedy."""
+        """Notes a problem at a cell. Problems of one cause share a line, and the first's remedy."""
         remedy = self._remedies.setdefault(cause.replace(quote(cell.text), ""), remedy)
         self.ledger.problems.add(cell, cause + remedy)
         self.refusals += 1
 
     def refuse_as_no_face(self, cell: Cell) -> None:
+        """Notes the problem that a cell names no face, with the --column that would name one."""
         cause = f"{quote(cell.text)} is not a face: write nun, gimel, hay or shin (or pei)"
         advice = column_advice(cell.text, nearest_face(cell.text) or IGNORE)
         can_be_named = any(map(str.isalpha, cell.text)) and not cell.fault
         self.refuse(cell, cell.fault or cause, f", or say what it is: {advice}" * can_be_named)
 
     def ignoring(self, cell: Cell) -> str:
-        """Returns the --column that leaves out a cell's row, or else its column."""
+        """Returns the --column option that would leave out a cell's row, or else its column."""
         row = self._rows.get(cell.line) or (cell,)
         words = [each for each in row if any(map(str.isalpha, each.text))]
         label = next((each for each in words if label_in(each.text)), words[0] if words else None)
@@ -73,10 +78,11 @@ class Sheet:
         return column_advice(head.text, IGNORE, cell.column)
 
     def skip_row(self, title: Cell) -> None:
+        """Remarks that the row with this title was ignored."""
         self.ledger.remarks.add(title, f"ignored {quote(title.text)}", title.row_place)
 
     def skip_titles(self, rows: Iterable[Row]) -> None:
-        """Skips the rows above the table, unless one is rather its misspelled first row."""
+        """Remarks that the rows above the table were ignored, but refuses a misspelled face."""
         for cells in filter(None, map(filled, rows)):
             self.skip_row(cells[0])
             for cell in cells:
@@ -84,6 +90,7 @@ class Sheet:
                     self.refuse_as_no_face(cell)
 
     def skip_columns(self, headings: Iterable[Cell]) -> None:
+        """Remarks that the columns under these headings were ignored, unless the user said so."""
         if heads := [cell for cell in headings if cell.text != IGNORE]:
             names = listed(quote(cell.text) if cell.text else cell.column for cell in heads)
             words = f"ignored the column{'s' * (len(heads) > 1)} {names}"
@@ -95,7 +102,7 @@ class Sheet:
             self.refuse(cell, "this row has more cells than the header")
 
     def name(self, cell: Cell) -> str:
-        """Returns a top's name as it was first written: "Clay" and "clay." are one top."""
+        """Reads a cell as a top's name, spelled as it first was: "Clay" and "clay." are one top."""
         if not cell.text:
             self.refuse(cell, "the top's name is missing")
         self.use([cell])
@@ -103,7 +110,7 @@ class Sheet:
         return self._names.setdefault(plain, " ".join(cell.text.split()))
 
     def count(self, cell: Cell) -> int:
-        """Returns the cell's count, and refuses a cell that holds none."""
+        """Reads a cell as a count of spins. If it holds none, notes a problem and returns 0."""
         self.use([cell])
         if not filled([cell]):
             self.refuse(cell, "a count is missing; write 0 for a face that never came up")
@@ -115,11 +122,12 @@ class Sheet:
         return self.whole(cell)
 
     def whole(self, cell: Cell, otherwise: int = 0) -> int:
+        """Returns the cell's whole number, or else `otherwise`. The ledger is not told."""
         count = self._notation.count(cell, 0, MOST_SPINS)
         return otherwise if count is None else count
 
     def number(self, cell: Cell) -> Number | None:
-        """Returns the cell's number if it is 0 or more."""
+        """Returns the cell's number if it is 0 or more, or else None. The ledger is not told."""
         try:
             number = self._notation.as_written(cell)
         except ValueError:
@@ -127,7 +135,11 @@ class Sheet:
         return number if number.value >= 0 else None
 
     def check(self, cell: Cell, right: Fraction, is_share: bool = False) -> None:
-        """Uses a number that follows from the counts, if it is right."""
+        """Compares a total or a share in the table with `right`, which the counts give.
+
+        A cell that agrees counts as read. One that differs stays unchecked, with the right value in
+        its reason.
+        """
         number = self.number(cell)
         if number is None:
             return
@@ -142,15 +154,17 @@ class Sheet:
             self.ledger.excuse(cell, Excuse(f"the counts give {wanted}, and the test goes by them"))
 
     def check_sum(self, cell: Cell, parts: Sequence[Cell]) -> None:
+        """Compares a cell with the sum of the parts, as `check` does, if they are all counts."""
         counts = [self.whole(part, -1) for part in parts]
         if min(counts, default=-1) >= 0:
             self.check(cell, Fraction(sum(counts)))
 
     def is_sum(self, cell: Cell, parts: Sequence[Cell]) -> bool:
+        """Tells whether the cell holds the sum of the parts' counts."""
         return self.whole(cell, -1) == sum(self.whole(part) for part in parts)
 
     def unchecked(self) -> Iterator[Unchecked]:
-        """Yields each number that was not used. One in the table names the option to drop it."""
+        """Yields each number of the grid that was not read, with the option that leaves it out."""
         grid = self.grid
         captions = (cell for cell in grid.captions if cell.text != cell.sheet)
         cells = chain(captions, *grid.rows, grid.prose)
@@ -162,4 +176,5 @@ class Sheet:
 
 
 def _numbers_in(cell: Cell) -> list[str]:
+    """Returns the numbers in a cell's text as they are written, but not the 2 of "Table 2"."""
     return _NUMBER.findall(cell.text)

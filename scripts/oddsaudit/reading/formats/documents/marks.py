@@ -1,6 +1,8 @@
-"""Superscripts, bars, fractions and unknown markup as plain text, which never joins other digits.
+"""Writes superscripts, bars, fractions and unknown markup as text that never joins other digits.
 
-A reader puts a line together from these pieces, and `tidy` then settles what depends on neighbours.
+A reader puts a line together from these pieces, and `tidy` then settles what depends on their
+neighbours. A tag, as in ⟦root⟧12, keeps a number from being checked. A provisional tag, such as
+⟦1|picture|⟧, becomes one only if it turns out to stand beside a digit (1) or between two (2).
 """
 
 import re
@@ -40,7 +42,7 @@ class Footnotes:
         self._waiting: list[str] = []
 
     def cite(self, text: str | None, label: str = "") -> str:
-        """Returns a note's mark. Its text is None if it is printed elsewhere."""
+        """Returns the mark for the next footnote, and keeps its text, unless that is None."""
         self._count += 1
         mark = note_mark(label or str(self._count))
         if text is not None:
@@ -48,84 +50,102 @@ class Footnotes:
         return mark
 
     def take(self) -> list[str]:
+        """Returns the notes that were cited since the last call, each after its mark."""
         notes, self._waiting = self._waiting, []
         return notes
 
 
 def raised(text: str) -> str:
-    """The text as a superscript. The ending of an ordinal, as in "2nd", stays on the line."""
+    """Writes text in superscript characters, as "²" for "2". The "nd" of "2nd" stays as it is."""
     if text.strip() in ("st", "nd", "rd", "th"):
         return text
     return "".join(p if p.startswith("⟦") else p.translate(_UP) for p in _ANY_TAG.split(text))
 
 
 def note_mark(text: str) -> str:
-    """A superscript that is known to point at a note, and so is no exponent."""
+    """Writes a footnote's mark as a superscript that `tidy` will not take for an exponent of 10."""
     return _NOTE + raised(text.replace(_NOTE, "").strip())
 
 
 def lowered(text: str) -> str:
+    """Writes the text's digits as subscripts, as "₂" for "2", unless the text holds a tag."""
     return text if "⟦" in text else text.translate(_DOWN)
 
 
 def accented(text: str, accent: str = BAR) -> str:
-    """The text with a bar or a dot over each digit."""
+    """Puts a bar, or the given accent, over each digit of the text, as in a recurring decimal."""
     return re.sub(r"\d", rf"\g<0>{accent}", tidy(text)) if re.search(r"\d", text) else text
 
 
 def fraction(above: str, below: str) -> str:
-    """A stacked fraction, with spaces around it so that 1 and 1/7 make no 11/7."""
+    """Writes a stacked fraction as " 1/7 ", with spaces so that 1 beside it makes no 11/7.
+
+    A fraction that has digits but is not of two whole numbers is tagged.
+    """
     parts = (tidy(above), tidy(below))
     text = "{}/{}".format(*(part if part.isalnum() else f"({part})" for part in parts))
     is_plain = "".join(parts).isdecimal() or not re.search(r"\d", text)
     return f" {text if is_plain else tagged('fraction', text)} "
 
 
-def unknown(markup: str, text: str = "") -> str:
-    """The text in markup that is not understood, which is tagged if it holds or touches a digit."""
-    edge = beside_digits(markup)
+def in_unknown_markup(markup: str, text: str = "") -> str:
+    """Marks text that stands in markup which is not understood: it gets a tag if it holds a digit.
+
+    Other text gets provisional tags, which stay only if a digit stands next to it.
+    """
+    edge = tag_if_beside_digit(markup)
     return tagged(markup, text) if re.search(r"\d", tidy(text)) else edge + text + edge * bool(text)
 
 
 def with_glyphs_tagged(text: str) -> str:
-    """The text with a tag for each glyph that has no character, and so may be a sign or a digit."""
+    """Puts a provisional tag for each glyph without a character, which may be a sign or a digit."""
     if text.isascii() and text.isprintable():
         return text
     return _NO_CHARACTER.sub(
-        lambda found: beside_digits("unknown glyph", found[0] if found[0] > "\x9f" else " "), text
+        lambda found: tag_if_beside_digit("unknown glyph", found[0] if found[0] > "\x9f" else " "),
+        text,
     )
 
 
-def beside_digits(markup: str, otherwise: str = "") -> str:
-    """A tag that stays only if a digit stands next to it, and else becomes `otherwise`."""
+def tag_if_beside_digit(markup: str, otherwise: str = "") -> str:
+    """Returns a provisional tag, which stays beside a digit and else becomes `otherwise`."""
     return tagged(f"1|{markup}|{otherwise}")
 
 
 def set_apart(markup: str, text: str) -> str:
-    """Text that is moved or painted over, which is harmless unless it borders on other digits."""
+    """Marks text that is moved or painted over, so that a tag parts its digits from adjacent ones.
+
+    A 1 that is shifted up after 0.54 must not make 0.541. Away from other digits, the text is read
+    as usual.
+    """
     seam = tagged(f"2|{markup}|")
     return seam + text + seam
 
 
 def tidy(text: str) -> str:
-    """A cell's or a paragraph's whole text, on one line."""
+    """Finishes the text of a whole cell or paragraph, and puts it on one line with single spaces.
+
+    It settles provisional tags, writes ¹⁄₇ as 1/7 and P₁ as P1, and tags scripts and bars that
+    leave a number unclear.
+    """
     text = " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
     if not text.isascii() and _SPECIAL.search(text):
-        text = settled(text)
+        text = settle_tags(text)
         text = _SLANTED.sub(lambda found: f" {found[1]}/{found[2]}".translate(_LEVEL), text)
         text = _INDEX.sub(lambda found: found[0].translate(_LEVEL), text)
         text = _ODD_SCRIPT.sub(tagged("power or index"), text)
         text = _NOT_A_POWER.sub(r"⁽\1⁾", text).replace(_NOTE, "")
-        text = " ".join(_ACCENTED.sub(_recurring, text).split())
+        text = " ".join(_ACCENTED.sub(_recurring_or_tagged, text).split())
     return trim(text)
 
 
-def settled(text: str) -> str:
-    """The text with only those tags that have the digits beside them that they ask for."""
-    return _UNSETTLED.sub(_settled, text)
+def settle_tags(text: str) -> str:
+    """Makes each provisional tag a real one if digits stand beside it, and removes the others."""
+    return _UNSETTLED.sub(_settled_tags, text)
 
 
-def _settled(tags: re.Match[str]) -> str:
+def _settled_tags(tags: re.Match[str]) -> str:
+    """Returns what replaces one series of provisional tags, by the characters on either side."""
     before = tags.string[max(0, tags.start() - 4) : tags.start()][::-1]
     after = tags.string[tags.end() : tags.end() + 4]
     kept = []
@@ -135,7 +155,8 @@ def _settled(tags: re.Match[str]) -> str:
     return "".join(dict.fromkeys(kept))
 
 
-def _recurring(number: re.Match[str]) -> str:
+def _recurring_or_tagged(number: re.Match[str]) -> str:
+    """Returns a number with bars or dots as it is if it is a recurring decimal, and else tagged."""
     if RECURRING.fullmatch(number[0]):
         return number[0]
     return tagged("bar or dot", number[0].replace(BAR, "").replace(DOT, ""))

@@ -1,4 +1,4 @@
-"""The text of a page that was copied from a browser, with each cell of a table on its own line.
+"""Reads the text of a page that was copied from a browser, with each cell on a line of its own.
 
 Nothing marks where a row ends, so a table is taken only if its header and its columns agree on it.
 """
@@ -9,7 +9,12 @@ from collections.abc import Iterator, Sequence
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, is_blank
-from oddsaudit.reading.formats.documents.blocks import Block, Document, Paragraph, Table
+from oddsaudit.reading.formats.documents.blocks import (
+    Document,
+    DocumentBlock,
+    DocumentTable,
+    Paragraph,
+)
 from oddsaudit.reading.formats.documents.marks import tidy
 from oddsaudit.reading.formats.spans import Span
 
@@ -20,27 +25,31 @@ _WIDEST = 40
 
 
 def read_pasted_page(text: str, name: str) -> Document | None:
-    """Returns the page's tables and paragraphs, or None if it has no such table."""
+    """Returns the page's tables and paragraphs, or None if no table has one cell to a line."""
     has_bars = _BAR.search(text) is not None
     limits.ROWS.check(text.count("\n"), name)
     cells = list(
         _between_bars(text) if has_bars else filter(None, map(str.strip, text.splitlines()))
     )
     kinds = "".join(map(_kind, cells))
-    blocks: list[Block] = []
+    blocks: list[DocumentBlock] = []
     done = 0
     for body in _BODY.finditer(kinds):
-        if found := _shape(kinds, done, body.start(), body.end(), has_bars):
+        if found := _start_and_width(kinds, done, body.start(), body.end(), has_bars):
             start, width = found
             texts = enumerate(map(tidy, cells[start : body.end()]))
             table = [Span(Cell(text, n // width + 1, n % width + 1)) for n, text in texts]
-            blocks += [*_paragraphs(cells[done:start]), Table(table)]
+            blocks += [*_paragraphs(cells[done:start]), DocumentTable(table)]
             done = body.end()
     return Document([*blocks, *_paragraphs(cells[done:])]) if blocks else None
 
 
 def _between_bars(text: str) -> Iterator[str]:
-    """A cell may wrap. Prose has no bar after it, so only its last line is taken for a cell."""
+    """Yields the cells and the lines of prose of a text in which a lone "|" ends each cell.
+
+    A cell may wrap over lines. Prose has no bar after it, so only the last line before a bar is
+    taken for a cell. A line of prose is yielded with a tab at its end.
+    """
     *cells, rest = _BAR.split(text)
     for number, cell in enumerate(cells):
         lines = [line.strip() for line in cell.splitlines() if line.strip()]
@@ -52,7 +61,7 @@ def _between_bars(text: str) -> Iterator[str]:
 
 
 def _kind(cell: str) -> str:
-    """A letter for a whole number (i), another figure (f), a name (w), prose (p) or a blank."""
+    """Classes a line: whole number (i), other number (f), name (w), prose (p) or blank (space)."""
     if "\t" in cell:
         return "p"
     if is_figure(cell):
@@ -60,8 +69,14 @@ def _kind(cell: str) -> str:
     return " " if is_blank(cell) else "w" if _NAME.fullmatch(cell) else "p"
 
 
-def _shape(kinds: str, free: int, first: int, end: int, has_bars: bool) -> tuple[int, int] | None:
-    """Where the table starts whose figures lie from `first` to `end`, and its width."""
+def _start_and_width(
+    kinds: str, free: int, first: int, end: int, has_bars: bool
+) -> tuple[int, int] | None:
+    """Returns the line at which a table starts and its number of columns, or None if none fits.
+
+    `kinds` has each line's `_kind`, and the table's numbers lie from `first` up to `end`. The
+    header starts at `free` or later. A width fits if each column then holds one kind of thing.
+    """
     names = len(re.split("[^w ]", kinds[max(free, first - _WIDEST) : first])[-1])
     for labels in (0, 1):  # each row may open with a name
         body = kinds[first - labels : end]
@@ -80,7 +95,10 @@ def _shape(kinds: str, free: int, first: int, end: int, has_bars: bool) -> tuple
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
-    """Joins lines up to the end of a sentence. Cells that count 1, 2, 3 only number their rows."""
+    """Joins lines into paragraphs, each up to the end of a sentence or a lone whole number.
+
+    Lines that count 1, 2, 3 only number their rows, and are left out.
+    """
     words: list[str] = []
     count = 0
     for line in lines:

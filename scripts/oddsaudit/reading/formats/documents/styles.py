@@ -1,4 +1,4 @@
-"""What a web page's own style sheets do to its text. tinycss2 parses them; cssselect2 matches."""
+"""Finds what a web page's own style sheets do to its text, with tinycss2 and cssselect2."""
 
 import re
 from collections import defaultdict
@@ -36,16 +36,18 @@ _PROPERTIES = re.compile(
 _Declarations = tuple[tuple[bool, str, str], ...]  # whether it is !important, property, value
 
 
-class Style(NamedTuple):
+class TextStyle(NamedTuple):
+    """Holds what CSS does to one element's text: how it looks, and what is added around it."""
+
     look: str = ""  # a key of _LOOKS
     before: str | None = ""  # text that the style sheet adds; None if it cannot be told
     after: str | None = ""
 
 
-def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
-    """The style of each element that has one which bears on its text."""
+def styles_of(root: etree._Element) -> dict[etree._Element, TextStyle]:
+    """Returns the style of each element whose text CSS hides, moves, marks or adds to."""
     styles = {}
-    for element, matches in _matched(root):
+    for element, matches in _with_matching_rules(root):
         if not matches and not element.attrib:
             continue
         declared: defaultdict[str | None, _Declarations] = defaultdict(tuple)
@@ -53,18 +55,20 @@ def styles_of(root: etree._Element) -> dict[etree._Element, Style]:
         for _, _, pseudo_element, declarations in matches:
             declared[pseudo_element] += declarations
         declared[None] += _declarations(element.get("style", ""))
-        style = Style(_look(declared[None]), _added(declared["before"]), _added(declared["after"]))
-        if style != Style():
+        style = TextStyle(
+            _look(declared[None]), _added_text(declared["before"]), _added_text(declared["after"])
+        )
+        if style != TextStyle():
             styles[element] = style
     return styles
 
 
-def _matched(root: etree._Element) -> Iterable[tuple[etree._Element, Any]]:
-    """Each element with the rules that match it, in the order of the cascade."""
+def _with_matching_rules(root: etree._Element) -> Iterable[tuple[etree._Element, Any]]:
+    """Gives each element of the page with the CSS rules that match it, the weakest first."""
     sheets = (sheet for sheet in root.iter("style") if _is_for_screens(sheet.get("media", "")))
     parsed = (tinycss2.parse_stylesheet(sheet.text or "", True, True) for sheet in sheets)
     rules = [rule for sheet in parsed for rule in _rules(sheet)]
-    if not any(_look(declared) or _added(declared) != "" for _, declared in rules):
+    if not any(_look(declared) or _added_text(declared) != "" for _, declared in rules):
         return zip(root.iter(), repeat(()))  # matching would take a third of the reading's time
     matcher = cssselect2.Matcher()
     for selectors, declarations in rules:
@@ -76,7 +80,7 @@ def _matched(root: etree._Element) -> Iterable[tuple[etree._Element, Any]]:
 
 
 def _rules(sheet: Iterable[Any]) -> Iterator[tuple[Any, _Declarations]]:
-    """The selectors and declarations of each rule that is in force and may bear on text."""
+    """Yields the selectors and declarations of each rule that holds on screen and affects text."""
     for rule in sheet:
         if rule.type == "qualified-rule":
             if declarations := _declarations(tinycss2.serialize(rule.content)):
@@ -87,12 +91,13 @@ def _rules(sheet: Iterable[Any]) -> Iterator[tuple[Any, _Declarations]]:
 
 
 def _is_for_screens(query: str) -> bool:
-    """Whether a media query holds on a wide screen."""
+    """Tells whether a media query holds on a wide screen, unlike "print" or "(max-width: 40em)"."""
     return any(not re.search(r"print|speech|max-|prefers|not ", part) for part in query.split(","))
 
 
 @lru_cache(maxsize=1024)
 def _declarations(css: str) -> _Declarations:
+    """Parses CSS such as "display: none; margin: 0", and keeps what may change the text shown."""
     return tuple(
         (each.important, each.lower_name, tinycss2.serialize(each.value).strip())
         for each in tinycss2.parse_blocks_contents(css, True, True)
@@ -101,18 +106,23 @@ def _declarations(css: str) -> _Declarations:
 
 
 def _winning(declarations: _Declarations) -> dict[str, str]:
+    """Returns the value in force for each property: the last one, unless another is !important."""
     return {name: value for _, name, value in sorted(declarations, key=lambda each: each[0])}
 
 
 @lru_cache(maxsize=1024)
 def _look(declarations: _Declarations) -> str:
+    """Returns the key of `_LOOKS` that the declarations amount to, such as "sup", or else ""."""
     css = "".join(f";{name}:{value}" for name, value in _winning(declarations).items()).lower()
     return next((look for look, pattern in _PATTERNS.items() if pattern.search(f"{css};")), "")
 
 
 @lru_cache(maxsize=1024)
-def _added(declarations: _Declarations) -> str | None:
-    """What a ::before or an ::after adds to a number; None if that cannot be told."""
+def _added_text(declarations: _Declarations) -> str | None:
+    """Returns the text that a ::before or ::after rule adds to a number, or None if it is unknown.
+
+    Text without a digit or a sign, such as an icon, counts as "".
+    """
     content, look = _winning(declarations).get("content", "none"), _look(declarations)
     if content in ("none", "normal") or look in ("gone", "blank"):
         return ""

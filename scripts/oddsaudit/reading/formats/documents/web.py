@@ -1,4 +1,4 @@
-"""A web page as blocks. Nothing that it links to is fetched, and no script is run."""
+"""Reads a web page into blocks. Nothing that it links to is fetched, and no script is run."""
 
 import re
 from collections import defaultdict
@@ -11,22 +11,22 @@ from oddsaudit.base.wording import counted
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.formats.documents.blocks import (
-    Block,
     Document,
+    DocumentBlock,
+    DocumentTable,
     Heading,
     Listing,
     Paragraph,
-    Table,
 )
-from oddsaudit.reading.formats.documents.captions import within_float
-from oddsaudit.reading.formats.documents.marks import settled, tidy
+from oddsaudit.reading.formats.documents.captions import attach_float_captions
+from oddsaudit.reading.formats.documents.marks import settle_tags, tidy
 from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.documents.web_text import (
     BLOCKS,
     HEADINGS,
     Element,
     PageText,
-    without_tex,
+    with_formulas_typeset,
 )
 from oddsaudit.reading.formats.spans import Span
 
@@ -35,6 +35,7 @@ _LONGEST_CELL = 500  # a table of a few rows with a longer one only arranges the
 
 
 def read_web_page(text: str, name: str) -> Document:
+    """Returns the blocks that a page shows, with remarks that count hidden tables and pictures."""
     limits.ROWS.check(text.count("<tr") + text.count("<TR"), name)
     limits.MARKUP.check(text.count("<") - text.count("</") + text.count('="'), name)
     parser = etree.HTMLParser(
@@ -50,13 +51,15 @@ def read_web_page(text: str, name: str) -> Document:
     page_text = PageText(root)
     hidden = tables - len(root.findall(".//table"))
     remarks = [f"{name}: {counted(hidden, 'hidden table')} not read"] if hidden else []
-    blocks = _Page(root, page_text).blocks
+    blocks = _PageReader(root, page_text).blocks
     return Document(blocks, remarks + unread_pictures(page_text.pictures, name))
 
 
-class _Page:
+class _PageReader:
+    """Walks a page's elements when it is made, and collects what they show in `blocks`."""
+
     def __init__(self, root: Element, text: PageText) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[DocumentBlock] = []
         self._text = text
         self._words: list[str] = []  # of the paragraph that is being read
         self._around_blocks: set[Element] = set()  # such as a <font> around a table
@@ -67,6 +70,7 @@ class _Page:
         self._read(root)
 
     def _read(self, element: Element) -> None:
+        """Adds the blocks in an element, or adds an inline one's text to the open paragraph."""
         tag = element.tag
         if element not in self._around_blocks and tag != "br":
             self._words.append(self._text.of(element))
@@ -75,7 +79,7 @@ class _Page:
         if tag in HEADINGS:
             self.blocks.append(Heading(self._text.line(element), HEADINGS[tag]))
         elif tag == "pre":
-            self.blocks.append(Listing(settled(self._text.inner(element))))
+            self.blocks.append(Listing(settle_tags(self._text.inner(element))))
         elif tag == "figcaption":
             self.blocks.append(Paragraph(self._text.line(element), is_caption=True))
         elif tag == "table" and (table := self._table(element)):
@@ -88,27 +92,28 @@ class _Page:
                 self._words.append(child.tail or "")
             self._end_paragraph()
             if tag == "figure":
-                self.blocks[start:] = within_float(self.blocks[start:])
+                self.blocks[start:] = attach_float_captions(self.blocks[start:])
 
     def _end_paragraph(self) -> None:
-        if text := tidy(without_tex("".join(self._words))):
+        """Adds the text collected so far as a paragraph, if there is any, and starts a new one."""
+        if text := tidy(with_formulas_typeset("".join(self._words))):
             self.blocks.append(Paragraph(text))
         self._words.clear()
 
-    def _table(self, table: Element) -> Table | None:
-        """Returns the table, or None if it only arranges the page."""
+    def _table(self, table: Element) -> DocumentTable | None:
+        """Returns a <table> with its cells and captions, or None if it only arranges the page."""
         if next(table.iterdescendants("table", "pre"), None) is not None:
             return None
-        rows = sorted(table.iter("tr"), key=_group_of)
+        rows = sorted(table.iter("tr"), key=_display_rank)
         spans = list(self._spans(rows))
         if len(spans) < 2 or (
             len(rows) < 4 and max(len(s.cell.text) for s in spans) > _LONGEST_CELL
         ):
             return None
-        return Table(spans, [self._text.line(caption) for caption in table.iter("caption")])
+        return DocumentTable(spans, [self._text.line(caption) for caption in table.iter("caption")])
 
     def _spans(self, rows: list[Element]) -> Iterator[Span]:
-        """Places each cell in the first column that no cell above reaches down into."""
+        """Yields the rows' cells, each in the first column that no cell above reaches down into."""
         last_lines = {row.getparent(): line for line, row in enumerate(rows, 1)}
         taken_until: defaultdict[int, int] = defaultdict(int)
         for line, row in enumerate(rows, 1):
@@ -125,10 +130,12 @@ class _Page:
                 column += width
 
 
-def _group_of(row: Element) -> int:
+def _display_rank(row: Element) -> int:
+    """Returns -1 for a row in <thead>, 1 for one in <tfoot>, and else 0: the order on screen."""
     return next((_GROUPS[str(group.tag)] for group in row.iterancestors(*_GROUPS)), 0)
 
 
 def _count(cell: Element, attribute: str) -> int:
+    """Returns the number in a cell's attribute, such as "colspan", or 1 if there is none."""
     digits = re.match(r"\s*(\d{1,9})", cell.get(attribute, ""))
     return int(digits[1]) if digits else 1

@@ -1,4 +1,4 @@
-"""What a reader sees of the markup within a line or a cell of a web page."""
+"""Gives the text that a reader sees for the markup within a line or a cell of a web page."""
 
 import re
 
@@ -6,7 +6,7 @@ from lxml import etree
 
 from oddsaudit.reading.formats.cells import tagged
 from oddsaudit.reading.formats.documents import marks
-from oddsaudit.reading.formats.documents.styles import Style, styles_of
+from oddsaudit.reading.formats.documents.styles import TextStyle, styles_of
 
 Element = etree._Element
 
@@ -27,11 +27,11 @@ _STRUCK = ("del", "s", "strike")
 _ACCENTS = dict.fromkeys("¯‾_―—\u0304\u0305", marks.BAR) | dict.fromkeys("˙.\u0307", marks.DOT)
 _MARK = re.compile(r"\s*[(\[]?(\d{1,3}|[a-z]|[*†‡§]+)[)\]]?\s*")
 _TEX = re.compile(r"\\\((.{1,200}?)\\\)|\$\$?([^$]{0,200}[\\^][^$]{0,200})\$\$?")
-_PLAIN = Style()
+_PLAIN = TextStyle()
 
 
 class PageText:
-    """Gives the text of a page's elements. Making one empties those that are hidden or struck."""
+    """Gives the text of a page's elements. Making one erases those that are hidden or struck."""
 
     def __init__(self, root: Element) -> None:
         self.pictures = 0
@@ -47,20 +47,22 @@ class PageText:
             if style.look in ("gone", "blank") and not (
                 is_faded or element.tag in ("html", "body")
             ):
-                _empty(element, keeps_place=style.look == "blank")
+                _erase(element, keeps_place=style.look == "blank")
 
     def line(self, element: Element) -> str:
-        return marks.tidy(without_tex(self.of(element)))
+        """Returns the finished text of a whole cell, heading or caption, on one line."""
+        return marks.tidy(with_formulas_typeset(self.of(element)))
 
     def of(self, element: Element) -> str:
+        """Returns an element's text as its tag and its style show it, still to be tidied."""
         tag, style = str(element.tag), self._styles.get(element, _PLAIN)
         text = self._drawn(element)
         if style.look in ("gone", "blank"):
             return text
         if style is not _PLAIN and (tag not in BLOCKS or tag == "td"):  # not a heading's number
-            added = (marks.unknown("added text") if s is None else s for s in style[1:])
+            added = (marks.in_unknown_markup("added text") if s is None else s for s in style[1:])
             text = text.join(added)
-        if tag == "a" and "#" in element.get("href", "") and _is_mark(element, text):
+        if tag == "a" and "#" in element.get("href", "") and _is_footnote_mark(element, text):
             return marks.note_mark(text)
         match tag if tag in ("sup", "sub") else style.look:
             case "sup" | "sub" as look if tag not in BLOCKS:
@@ -76,11 +78,15 @@ class PageText:
         return f" {text}\n" if tag in BLOCKS else text
 
     def inner(self, element: Element) -> str:
+        """Returns the text inside an element, without the effect of its own tag and style."""
         children = (self.of(child) + (child.tail or "") for child in element)
         return (element.text or "") + "".join(children)
 
     def _drawn(self, element: Element) -> str:
-        """The text of an element as its tag draws it."""
+        """Returns an element's text as its tag alone shows it, as "1/7" for an <mfrac>.
+
+        Digits in a root, or in an unknown element, are tagged.
+        """
         tag = str(element.tag)
         if tag in ("img", "svg"):
             return self._picture(element)
@@ -92,24 +98,26 @@ class PageText:
                 return marks.accented(first, _ACCENTS[second])
             if tag in ("msup", "msub"):
                 return first + (marks.raised if tag == "msup" else marks.lowered)(second)
-            return marks.unknown(f"<{tag}>", f"{first} {second}")
+            return marks.in_unknown_markup(f"<{tag}>", f"{first} {second}")
         text = self.inner(element)
         if tag in ("msqrt", "mroot") or "katex-html" in element.get("class", ""):
             return tagged("root" if tag != "span" else "KaTeX", text)
         if tag in BLOCKS or tag in ("sup", "sub", "br") or _HARMLESS.fullmatch(tag):
             return text + "\n" * (tag == "br")
-        return marks.unknown(f"<{tag}>" if re.fullmatch(r"[\w:-]+", tag) else "HTML", text)
+        return marks.in_unknown_markup(
+            f"<{tag}>" if re.fullmatch(r"[\w:-]+", tag) else "HTML", text
+        )
 
     def _picture(self, image: Element) -> str:
-        """Counts a picture, or reads the formula that blogs and wikis keep as its `alt` text."""
+        """Counts a picture and returns a provisional tag, or reads a formula from its `alt`."""
         if re.search("tex|math", image.get("class", "")) and image.get("alt"):
-            return without_tex(rf"\({image.get('alt')}\)")
+            return with_formulas_typeset(rf"\({image.get('alt')}\)")
         self.pictures += image.tag == "img"
-        return marks.beside_digits("picture", " ")
+        return marks.tag_if_beside_digit("picture", " ")
 
 
-def without_tex(text: str) -> str:
-    """The text with its formulas typeset, which pages that use MathJax hold as LaTeX."""
+def with_formulas_typeset(text: str) -> str:
+    r"""Replaces each LaTeX formula in the text, such as \(\frac{1}{7}\), by what it prints."""
     if ("\\" not in text and "^" not in text) or not _TEX.search(text):
         return text
     from oddsaudit.reading.formats.documents.latex.text import text_of_math
@@ -117,8 +125,8 @@ def without_tex(text: str) -> str:
     return _TEX.sub(lambda found: text_of_math(found[1] or found[2]), text)
 
 
-def _empty(element: Element, keeps_place: bool) -> None:
-    """Takes out an element's text. Unless they keep their place, its rows and cells go too."""
+def _erase(element: Element, keeps_place: bool) -> None:
+    """Erases the text in an element. Unless it keeps its place, its rows and cells go too."""
     tail = element.tail
     for part in element.iter():
         part.text = part.tail = None
@@ -129,14 +137,14 @@ def _empty(element: Element, keeps_place: bool) -> None:
 
 
 def _copies_a_formula(element: Element) -> bool:
-    """Whether the element draws a formula that stands beside it in MathML, as KaTeX does."""
+    """Tells whether the element draws a formula that is also there in MathML, as in KaTeX."""
     parent = element.getparent()
     is_inline = parent is not None and parent.tag not in BLOCKS and element.tag != "math"
     return is_inline and parent is not None and parent.find(".//math") is not None
 
 
-def _is_mark(link: Element, text: str) -> bool:
-    """Whether a link into the page shows only a footnote's mark, right after other text."""
+def _is_footnote_mark(link: Element, text: str) -> bool:
+    """Tells whether a link shows only a footnote's mark, such as "[1]", right after other text."""
     before, parent = link.getprevious(), link.getparent()
     follows = before is not None or (parent is not None and (parent.text or parent.tag == "sup"))
     return bool(follows and _MARK.fullmatch(marks.tidy(text)))

@@ -1,7 +1,8 @@
-"""A Word document as blocks, as it reads with all tracked changes accepted.
+"""Reads a Word document into blocks, as it stands with all tracked changes accepted.
 
-python-docx opens it and resolves its styles. Its own `text` leaves out insertions and equations
-and joins superscripts to the digits before them, so the runs are read here.
+python-docx opens it and resolves its styles. Its own `text` leaves out insertions and equations and
+joins superscripts to the digits before them, so the runs (stretches of text in one font) are read
+here.
 """
 
 import io
@@ -17,7 +18,13 @@ from lxml import etree
 
 from oddsaudit.reading.formats.cells import Cell, tagged
 from oddsaudit.reading.formats.documents import marks
-from oddsaudit.reading.formats.documents.blocks import Block, Document, Heading, Paragraph, Table
+from oddsaudit.reading.formats.documents.blocks import (
+    Document,
+    DocumentBlock,
+    DocumentTable,
+    Heading,
+    Paragraph,
+)
 from oddsaudit.reading.formats.documents.marks import tidy
 from oddsaudit.reading.formats.documents.outline import unread_pictures
 from oddsaudit.reading.formats.spans import Span
@@ -41,15 +48,18 @@ for kind in ("document.macroEnabled", "template.macroEnabledTemplate"):
 
 
 def read_word(content: bytes, name: str) -> Document:
+    """Returns the blocks of a .docx file, with a remark that counts its pictures."""
     part: Any = Package.open(io.BytesIO(content)).main_document_part
     document = part.document
     body = document.element.body
-    blocks = list(_Reader(document).read(body))
+    blocks = list(_WordReader(document).read(body))
     pictures = sum(1 for _ in body.iter("{*}pic"))
     return Document(blocks, unread_pictures(pictures, name))
 
 
-class _Reader:
+class _WordReader:
+    """Walks one Word document's XML, with its styles and footnotes at hand."""
+
     def __init__(self, document: Any) -> None:
         self._styles = {style.style_id: style for style in document.styles}
         self._notes = {
@@ -63,13 +73,14 @@ class _Reader:
         self._cited = marks.Footnotes()
         self._boxes: list[Element] = []  # the text boxes of the block that is being read
 
-    def read(self, parent: Element) -> Iterator[Block]:
+    def read(self, parent: Element) -> Iterator[DocumentBlock]:
+        """Yields the blocks in a body, a cell or a text box, each followed by its text boxes."""
         for element in _children(parent, "p", "tbl"):
             if element.tag == f"{_W}p":
                 yield from self._paragraph(element)
             elif element.find(f".//{_W}tbl") is None and len(element.findall(f".//{_W}tc")) > 1:
                 spans = self._spans(element)
-                yield Table(spans, self._cited.take())
+                yield DocumentTable(spans, self._cited.take())
             else:  # it only arranges the page
                 for row in _children(element, "tr"):
                     for cell in _children(row, "tc"):
@@ -78,9 +89,10 @@ class _Reader:
             for box in boxes:
                 yield from self.read(box)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
+    def _paragraph(self, paragraph: Element) -> Iterator[DocumentBlock]:
+        """Yields a paragraph as a heading or as text, by its style, with its footnotes."""
         text = tidy(self._text(paragraph))
-        styles = " ".join(style.name or "" for style in self._lineage(paragraph, "pPr", "pStyle"))
+        styles = " ".join(style.name or "" for style in self._styles_of(paragraph, "pPr", "pStyle"))
         if heading := re.search(r"^title|heading (\d)", styles, re.IGNORECASE):
             yield Heading(text, int(heading[1] or 0))
         elif text:
@@ -90,6 +102,7 @@ class _Reader:
         yield from map(Paragraph, self._cited.take())
 
     def _spans(self, table: Element) -> list[Span]:
+        """Returns the cells of a table's visible rows, each with its height and width."""
         spans: list[Span] = []
         latest: dict[int, int] = {}  # for each column, where in `spans` its last cell is
         rows = (row for row in _children(table, "tr") if _is_shown(row))
@@ -107,6 +120,7 @@ class _Reader:
         return spans
 
     def _text(self, element: Element) -> str:
+        """Returns the text that an element shows, and sets aside its footnotes and text boxes."""
         tag = str(element.tag)
         if tag in (f"{_W}t", f"{_M}t"):
             return marks.with_glyphs_tagged(element.text or "")
@@ -130,15 +144,18 @@ class _Reader:
         if tag.startswith(_M):
             return _in_equation(element, parts)
         if tag in _PICTURES:
-            return marks.beside_digits("picture")
+            return marks.tag_if_beside_digit("picture")
         if tag == f"{_W}ruby":
-            return marks.unknown("ruby", text)
+            return marks.in_unknown_markup("ruby", text)
         return f"{text} " if tag == f"{_W}p" else text
 
     def _in_font(self, text: str, run: Element) -> str:
-        """A run's text as its own format shows it, or else its style or its paragraph's."""
+        """Returns a run's text as its font shows it: raised, lowered, or empty if hidden or struck.
+
+        The run's own settings come first, then its style's, and then its paragraph's style's.
+        """
         paragraph = next(run.iterancestors(f"{_W}p"), run)
-        styles = self._lineage(run, "rPr", "rStyle") + self._lineage(paragraph, "pPr", "pStyle")
+        styles = self._styles_of(run, "rPr", "rStyle") + self._styles_of(paragraph, "pPr", "pStyle")
         font = {
             str(setting.tag).removeprefix(_W): setting.get(f"{_W}val", "")
             for holder in reversed([run, *(style.element for style in styles)])
@@ -152,12 +169,12 @@ class _Reader:
         if font.get("vertAlign") == "subscript":
             return marks.lowered(text)
         if font.get("em", "none") != "none":
-            return marks.unknown("emphasis mark", text)
+            return marks.in_unknown_markup("emphasis mark", text)
         is_apart = position != "0" or font.get("color", "").upper() == "FFFFFF"
         return marks.set_apart("text set apart", text) if is_apart else text
 
-    def _lineage(self, element: Element, properties: str, name: str) -> list[Any]:
-        """An element's style, and those on which it is based."""
+    def _styles_of(self, element: Element, properties: str, name: str) -> list[Any]:
+        """Returns the style that an element's setting names, and those on which it is based."""
         key = _setting(element, properties, name)
         if key not in self._lineages:
             styles = self._lineages[key] = []
@@ -169,7 +186,7 @@ class _Reader:
 
 
 def _in_equation(element: Element, parts: list[str]) -> str:
-    """The text of a part of an equation, from those of its own parts."""
+    """Returns the text of a part of an equation, such as a fraction, from its children's texts."""
     name, text = str(element.tag).removeprefix(_M), "".join(parts)
     given = {
         str(setting.tag).removeprefix(_M): setting.get(f"{_M}val", "")
@@ -188,15 +205,16 @@ def _in_equation(element: Element, parts: list[str]) -> str:
             return marks.accented(text, given["chr"])
         case "rad":
             return tagged("root", text)
-    return text if _HARMLESS_MATH.fullmatch(name) else marks.unknown("equation", text)
+    return text if _HARMLESS_MATH.fullmatch(name) else marks.in_unknown_markup("equation", text)
 
 
 def _is_shown(row: Element) -> bool:
+    """Tells whether a table's row is neither deleted nor hidden."""
     return _setting(row, "trPr", "del") is None and _setting(row, "trPr", "hidden") not in _ON
 
 
 def _children(parent: Element, *names: str) -> Iterator[Element]:
-    """The children of these names, with those that a content control or an insertion wraps."""
+    """Yields the children with these tags, also from inside a content control or an insertion."""
     for child in parent:
         name = str(child.tag).removeprefix(_W)
         if name in names:
@@ -206,6 +224,9 @@ def _children(parent: Element, *names: str) -> Iterator[Element]:
 
 
 def _setting(element: Element, properties: str, name: str) -> str | None:
-    """The value of one of an element's properties: None if it is not set, and "" if bare."""
+    """Returns a setting of an element, such as "gridSpan" among a cell's properties "tcPr".
+
+    It is None if the setting is absent, and "" if it has no value.
+    """
     found = element.find(f"{_W}{properties}/{_W}{name}")
     return None if found is None else found.get(f"{_W}val", "")

@@ -1,4 +1,4 @@
-"""What a LaTeX table's column types, and the options of siunitx, do to the numbers in it."""
+"""Finds what a LaTeX table's column types, and the options of siunitx, do to its numbers."""
 
 import re
 from collections.abc import Mapping
@@ -21,6 +21,8 @@ _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 @dataclass
 class ColumnType:
+    """Holds what a table's specification, such as ">{$}l S r", says about one of its columns."""
+
     before: str = ""  # the markup of >{…}
     after: str = ""  # and of <{…}
     is_math: bool = False
@@ -29,6 +31,10 @@ class ColumnType:
 
 
 def column_types(source: str, defined: Mapping[str, Macro], name: str) -> list[ColumnType]:
+    r"""Parses a table's specification, such as "l*{3}{S}", into a type for each column.
+
+    `defined` holds the document's own types, from \newcolumntype.
+    """
     tokens, columns, before = Tokens(source, name), list[ColumnType](), ""
     while sign := "".join(tokens.argument()):
         if sign in defined:
@@ -56,7 +62,10 @@ def column_types(source: str, defined: Mapping[str, Macro], name: str) -> list[C
 
 
 def as_siunitx_prints(number: str, options: str) -> str:
-    """The number rounded as the options ask, or tagged if they ask for anything else unknown."""
+    """Returns the number as siunitx prints it with these options, such as "round-mode=places".
+
+    The number is tagged if an option may change it in a way that is not understood.
+    """
     given = {key: value.strip("{} \n") for key, value in _OPTION.findall(options)}
     mode, digits = given.pop("round-mode", "none"), given.get("round-precision", "2")
     if others := [key for key in given if not _HARMLESS_OPTION.fullmatch(key)]:

@@ -1,4 +1,4 @@
-"""A LaTeX source, or a piece of one, as blocks. No other file is included."""
+"""Reads a LaTeX source, or a piece of one, into blocks. No other file is included."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,14 +12,14 @@ from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.cells import Cell, tagged
 from oddsaudit.reading.formats.documents.blocks import (
-    Block,
     Document,
+    DocumentBlock,
+    DocumentTable,
     Heading,
     Listing,
     Paragraph,
-    Table,
 )
-from oddsaudit.reading.formats.documents.captions import within_float
+from oddsaudit.reading.formats.documents.captions import attach_float_captions
 from oddsaudit.reading.formats.documents.latex.columns import (
     ColumnType,
     as_siunitx_prints,
@@ -31,7 +31,7 @@ from oddsaudit.reading.formats.documents.latex.text import (
     Node,
     Typesetter,
     arguments_of,
-    name_of,
+    node_name,
     parse,
     source_of,
 )
@@ -58,8 +58,9 @@ _SETTING = re.compile(r"\\(?:hsize|linewidth)\s*=?[\d. ]*\\hsize|\\let\s*\\newli
 
 
 def read_latex(text: str, name: str) -> Document:
+    r"""Returns the blocks of a LaTeX source, with remarks on its pictures and its \input files."""
     limits.LATEX.check(len(text), name)
-    reader = _Reader(text, name)
+    reader = _LatexReader(text, name)
     try:
         blocks = list(reader.read())
     except latexwalker.LatexWalkerError:
@@ -72,28 +73,36 @@ def read_latex(text: str, name: str) -> Document:
     return Document(blocks, others + pictures)
 
 
-class _Reader:
+class _LatexReader:
+    """Reads one LaTeX source. Making one removes the comments and expands the macros."""
+
     def __init__(self, source: str, name: str) -> None:
         self._name = name
         self._listings: list[str] = []
-        expander = Expander(_UNPRINTED.sub(self._keep, source), name)
+        expander = Expander(_UNPRINTED.sub(self._replace_unprinted, source), name)
         source = expander.expanded().partition(r"\end{document}")[0]
         self._preamble, _, self.body = source.rpartition(r"\begin{document}")
         self._column_types = expander.column_types
         self._typesetter = Typesetter()
 
-    def _keep(self, found: re.Match[str]) -> str:
+    def _replace_unprinted(self, found: re.Match[str]) -> str:
+        """Returns what replaces a match of `_UNPRINTED`, which for a comment is nothing.
+
+        A listing is set aside, and leaves an environment "listed" with its number.
+        """
         if found["kind"]:
             self._listings.append(found["listing"])
             return rf"\begin{{listed}}{len(self._listings) - 1}\end{{listed}}"
         return found["math"] + r"\ensuremath{}" if found["math"] else found["escaped"] or ""
 
-    def read(self) -> Iterator[Block]:
+    def read(self) -> Iterator[DocumentBlock]:
+        """Yields the document's title, and then the blocks of its body."""
         preamble = parse(self._preamble)
-        titles = [node for node in preamble if name_of(node) == "title"]
+        titles = [node for node in preamble if node_name(node) == "title"]
         yield from self._blocks([*titles, *parse(self.body)])
 
-    def _blocks(self, nodes: Sequence[Node]) -> Iterator[Block]:
+    def _blocks(self, nodes: Sequence[Node]) -> Iterator[DocumentBlock]:
+        """Yields the headings, tables and listings among the nodes, and the paragraphs between."""
         running: list[Node] = []
         for node in nodes:
             inner = self._blocks_in(node)
@@ -105,9 +114,9 @@ class _Reader:
                 running = []
         yield from self._paragraphs(running)
 
-    def _blocks_in(self, node: Node) -> Iterator[Block] | None:
+    def _blocks_in(self, node: Node) -> Iterator[DocumentBlock] | None:
         """Returns a node's blocks, or None if it is part of a paragraph."""
-        name, last = name_of(node), (arguments_of(node) or [[]])[-1]
+        name, last = node_name(node), (arguments_of(node) or [[]])[-1]
         if name in SECTIONS:
             return iter([Heading(self._line(last), SECTIONS.index(name))])
         if name in ("caption", "captionof"):
@@ -122,7 +131,7 @@ class _Reader:
         if name in TABULARS:
             return self._table(node)
         if name in _FLOATS:
-            return iter(within_float(list(self._blocks(node.nodelist))))
+            return iter(attach_float_captions(list(self._blocks(node.nodelist))))
         if name == "tablenotes":
             return self._table_notes(node.nodelist)
         is_formula = name.startswith(("align", "gather", *_MATH))
@@ -133,28 +142,31 @@ class _Reader:
         )
 
     def _paragraphs(self, nodes: Sequence[Node]) -> Iterator[Paragraph]:
+        """Yields the footnotes of some running text, and then the text, split at empty lines."""
         texts = re.split(r"\n\s*\n", self._typesetter.text(nodes))
         notes = self._typesetter.notes.take()
         # Notes go first, so that none comes between a table and the sentence that leads to it.
         yield from map(Paragraph, filter(None, map(tidy, [*notes, *texts])))
 
-    def _table_notes(self, nodes: Sequence[Node]) -> Iterator[Block]:
-        yield from self._paragraphs(list(takewhile(lambda node: name_of(node) != "item", nodes)))
-        items = [node for node in nodes if name_of(node) == "item"]
+    def _table_notes(self, nodes: Sequence[Node]) -> Iterator[DocumentBlock]:
+        r"""Yields the notes of a `tablenotes` environment, each \item after its raised mark."""
+        yield from self._paragraphs(list(takewhile(lambda node: node_name(node) != "item", nodes)))
+        items = [node for node in nodes if node_name(node) == "item"]
         for item, words in zip(items, _split(nodes, ("item",))[1:], strict=True):
             yield Paragraph(
                 tidy(f"{raised(self._line(arguments_of(item)[0]))} {self._line(words)}")
             )
 
-    def _table(self, node: Node) -> Iterator[Block]:
-        arguments = [(name_of(n), (arguments_of(n) or [[]])[-1]) for n in node.nodelist]
+    def _table(self, node: Node) -> Iterator[DocumentBlock]:
+        """Yields the one table of a `tabular` or its like, with its captions and footnotes."""
+        arguments = [(node_name(n), (arguments_of(n) or [[]])[-1]) for n in node.nodelist]
         captions = [self._line(last) for name, last in arguments if name == "caption"]
         setup = "".join(source_of(last) for name, last in arguments if name == "sisetup")
-        nodes = [part for part in _without_repeats(node.nodelist) if name_of(part) != "caption"]
+        nodes = [part for part in _without_repeats(node.nodelist) if node_name(part) != "caption"]
         preamble = source_of((arguments_of(node) or [[]])[-1])
         columns = dict(enumerate(column_types(preamble, self._column_types, self._name), 1))
         for column in columns.values():
-            column.is_math = r"\ensuremath" in column.before or name_of(node) == "array"
+            column.is_math = r"\ensuremath" in column.before or node_name(node) == "array"
             column.options = None if column.options is None else f"{setup},{column.options}"
             column.before, column.after = (
                 self._line(parse(_SETTING.sub("", markup)))
@@ -166,22 +178,26 @@ class _Reader:
         for row in _split(nodes, _ROW_ENDS):
             cells = list(self._row(row, line, columns))
             if len(cells) > 1 or cells[0].cell.text:
-                spans += _joined(cells, joints)
+                spans += _with_split_numbers_joined(cells, joints)
                 line += 1
-        yield Table(spans, captions + self._typesetter.notes.take())
+        yield DocumentTable(spans, captions + self._typesetter.notes.take())
 
     def _row(
         self, nodes: Sequence[Node], line: int, columns: dict[int, ColumnType]
     ) -> Iterator[Span]:
+        r"""Yields the cells of a row, with the sizes that \multicolumn and \multirow give."""
         column = 1
         for cell in _split(nodes, ("&",)):
-            width, height = (_count(source_of(cell), m) for m in ("multicolumn", "multirow"))
+            width, height = (
+                _cells_spanned(source_of(cell), m) for m in ("multicolumn", "multirow")
+            )
             top = max(1, line + height + 1) if height < 0 else line  # a negative one reaches up
             text = self._cell(cell, columns.get(column) or ColumnType())
             yield Span(Cell(text, top, column), abs(height), max(width, 1))
             column += max(width, 1)
 
     def _cell(self, nodes: Sequence[Node], column: ColumnType) -> str:
+        """Returns a cell's text as its column's type prints it, tagged where that is not known."""
         text, source = tidy(self._typesetter.text(nodes, column.is_math)), source_of(nodes).strip()
         if "\\" in text and re.search(r"\d|^\\\w+$", text):  # an unknown macro may be the number
             return re.sub(r"(?<!⟦)(\\[A-Za-z]+) ?", lambda macro: tagged(macro[1]), text)
@@ -194,13 +210,15 @@ class _Reader:
         return tagged("column type", text)
 
     def _line(self, nodes: Sequence[Node]) -> str:
+        """Returns the finished text that the nodes print, on one line."""
         return tidy(self._typesetter.text(nodes))
 
 
 def _split(nodes: Sequence[Node], at: tuple[str, ...]) -> list[list[Node]]:
+    """Splits the nodes at each one whose name is in `at`, such as "&", and drops those."""
     parts: list[list[Node]] = [[]]
     for node in nodes:
-        if name_of(node) in at:
+        if node_name(node) in at:
             parts.append([])
         else:
             parts[-1].append(node)
@@ -212,7 +230,7 @@ def _without_repeats(nodes: Sequence[Node]) -> list[Node]:
     kept: list[Node] = []
     start = 0
     for node in nodes:
-        name = name_of(node)
+        name = node_name(node)
         if name == "endfoot" or (name == "endhead" and start):
             del kept[start:]
         elif name in ("endfirsthead", "endhead", "endlastfoot"):
@@ -222,13 +240,17 @@ def _without_repeats(nodes: Sequence[Node]) -> list[Node]:
     return kept
 
 
-def _count(cell: str, macro: str) -> int:
+def _cells_spanned(cell: str, macro: str) -> int:
+    """Returns the count given to the macro "multicolumn" or "multirow" in a cell, or else 1."""
     found = re.search(rf"\\{macro}\s*(?:\[\w*\])?\s*\{{?\s*(-?\d{{1,4}})", cell)
     return int(found[1]) if found else 1
 
 
-def _joined(row: Sequence[Span], joints: dict[int, str]) -> list[Span]:
-    """The row with each pair of cells that print one number, as in r@{.}l, made one."""
+def _with_split_numbers_joined(row: Sequence[Span], joints: dict[int, str]) -> list[Span]:
+    """Joins each two cells of a row that print one number, as 0 & 54 do in the columns r@{.}l.
+
+    `joints` holds the sign after each column that is joined to the next.
+    """
 
     def moved(column: int) -> int:
         return column - sum(joint < column for joint in joints)

@@ -1,4 +1,4 @@
-"""LaTeX as the text that it prints. A macro that is not known is tagged."""
+"""Turns LaTeX into the text that it prints. A macro that is not known is tagged."""
 
 import logging
 import re
@@ -21,6 +21,7 @@ logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 
 def _each(arguments: str, names: str) -> dict[str, str]:
+    """Maps each of the names, which are separated by spaces, to the same text."""
     return dict.fromkeys(names.split(), arguments)
 
 
@@ -92,27 +93,30 @@ _SCRIPT = re.compile(r"([_^])\s*(.?)")
 
 
 def text_of_math(source: str) -> str:
+    r"""Returns the text that a formula prints, as " 1/7 " for \frac{1}{7}."""
     return Typesetter().text(parse(source), is_math=True)
 
 
 def parse(source: str) -> list[Node]:
+    """Parses LaTeX into pylatexenc's nodes, and passes over errors where it can."""
     walker = latexwalker.LatexWalker(source, _context(), tolerant_parsing=True)
     return list(walker.get_latex_nodes()[0])
 
 
-def name_of(node: Node) -> str:
-    """The name of a macro, an environment or a special character; otherwise empty."""
+def node_name(node: Node) -> str:
+    """Returns the name of a macro, an environment or a special character, or "" for other nodes."""
     names = (getattr(node, kind, "") for kind in ("macroname", "environmentname", "specials_chars"))
     return "".join(names)
 
 
 def arguments_of(node: Node) -> list[list[Node]]:
-    """A node's arguments, each as the nodes within its brackets. One left out has none."""
+    """Returns a node's arguments, each as the nodes in its brackets. An omitted one is empty."""
     given = node.nodeargd.argnlist if getattr(node, "nodeargd", None) else []
     return [[] if part is None else getattr(part, "nodelist", [part]) for part in given or []]
 
 
 def source_of(nodes: Sequence[Node]) -> str:
+    """Returns the LaTeX source from which the nodes were parsed."""
     return "".join(node.latex_verbatim() for node in nodes)
 
 
@@ -123,9 +127,11 @@ class Typesetter:
         self.notes = marks.Footnotes()
 
     def text(self, nodes: Sequence[Node], is_math: bool = False) -> str:
+        """Returns the text that the nodes print, still to be tidied."""
         return "".join(self._pieces(nodes, is_math))
 
     def _pieces(self, nodes: Sequence[Node], is_math: bool) -> Iterator[str]:
+        """Yields the text of each node in turn, with what follows ^ or _ raised or lowered."""
         script = ""  # a ^ or _ that waits for the next node
         for node in nodes:
             if isinstance(node, latexwalker.LatexCharsNode) and is_math:
@@ -137,6 +143,7 @@ class Typesetter:
                 script = ""
 
     def _node(self, node: Node, is_math: bool) -> str:
+        """Returns the text that one node prints: characters, a group, an environment or a macro."""
         match node:
             case latexwalker.LatexCharsNode():
                 return str(node.chars)
@@ -145,30 +152,33 @@ class Typesetter:
             case latexwalker.LatexGroupNode():
                 return self.text(node.nodelist, is_math)
             case latexwalker.LatexEnvironmentNode():
-                is_math |= name_of(node).startswith(("equation", "align", "gather", "displaymath"))
+                is_math |= node_name(node).startswith(
+                    ("equation", "align", "gather", "displaymath")
+                )
                 text = self.text(node.nodelist, is_math)
-                is_known = name_of(node) in _ENVIRONMENTS or _PLAIN_TEXT.match(name_of(node))
-                return f" {text if is_known else marks.unknown(name_of(node), text)} "
+                is_known = node_name(node) in _ENVIRONMENTS or _PLAIN_TEXT.match(node_name(node))
+                return f" {text if is_known else marks.in_unknown_markup(node_name(node), text)} "
             case latexwalker.LatexMacroNode():
                 return self._macro(node, is_math)
             case latexwalker.LatexSpecialsNode():
-                return str(_library().node_to_text(node))
+                return str(_symbol_printer().node_to_text(node))
         return ""
 
     def _macro(self, node: Node, is_math: bool) -> str:
-        name, arguments = name_of(node), arguments_of(node)
+        r"""Returns the text that a macro prints with its arguments, as "0.5" for \textbf{0.5}."""
+        name, arguments = node_name(node), arguments_of(node)
         if name in _SILENT or name in _SYMBOLS:
             return _SYMBOLS.get(name, "")
         if name in _NOTES or name == "footnotemark":
             label, *note = map(self.text, arguments or [[]])
             return self.notes.cite(note[0] if note else None, label)
         if name in ("includegraphics", "input"):
-            return marks.beside_digits(f"\\{name}")
+            return marks.tag_if_beside_digit(f"\\{name}")
         before, last = (self.text(part, is_math) for part in [[], [], *arguments][-2:])
         if name in _ACCENTS and re.search(r"\d", last):
             return marks.accented(last, _ACCENTS[name])
         if name not in _KNOWN:
-            return _symbol(node, before + last)
+            return _other_macro(node, before + last)
         if name in _FRACTIONS:
             return marks.fraction(before, last)
         if name in ("num", "tablenum"):
@@ -180,24 +190,28 @@ class Typesetter:
         return _SHIFTS.get(name, str)(last)
 
 
-def _symbol(node: Node, arguments: str) -> str:
-    """A macro that has no rule here, as pylatexenc prints it if it holds no digit."""
-    macro = f"\\{name_of(node)}"
+def _other_macro(node: Node, arguments: str) -> str:
+    r"""Returns the text of a macro that has no rule here, such as \alpha, as pylatexenc prints it.
+
+    The macro is tagged if its arguments hold a digit, or if it is unknown and stands beside one.
+    """
+    macro = f"\\{node_name(node)}"
     if re.search(r"\d", arguments):
         return tagged(macro, arguments)
-    if _library().latex_context.get_macro_spec(name_of(node)) is not None:
+    if _symbol_printer().latex_context.get_macro_spec(node_name(node)) is not None:
         with suppress(LookupError, TypeError, AttributeError):  # it fails if an argument is missing
-            return str(_library().node_to_text(node)) or marks.beside_digits(macro)
-    return marks.beside_digits(macro, f"{macro} ") + arguments
+            return str(_symbol_printer().node_to_text(node)) or marks.tag_if_beside_digit(macro)
+    return marks.tag_if_beside_digit(macro, f"{macro} ") + arguments
 
 
 def _shifted(script: str, text: str) -> str:
+    """Raises the text if `script` is "^", lowers it if that is "_", and else leaves it alone."""
     return marks.raised(text) if script == "^" else marks.lowered(text) if script == "_" else text
 
 
 @cache
 def _context() -> Any:
-    """Tells the parser which arguments each macro and environment takes."""
+    """Returns the parser's settings, which say what arguments each macro and environment takes."""
     context = latexwalker.get_default_latex_context_db()
     line_end = MacroStandardArgsParser("*[", optional_arg_no_space=True)
     context.add_context_category(
@@ -210,6 +224,6 @@ def _context() -> Any:
 
 
 @cache
-def _library() -> Any:
-    """Prints accents, dashes and symbols."""
+def _symbol_printer() -> Any:
+    """Returns pylatexenc's converter to text, which prints accents, dashes and symbols."""
     return latex2text.LatexNodes2Text()

@@ -1,27 +1,31 @@
-"""From a table's rows to its columns, and to the range of each merged cell."""
+"""Finds a table's columns from its rows, and the range of each merged cell."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from oddsaudit.reading.formats.cells import Cell
-from oddsaudit.reading.formats.documents.pdf.rows import Box, Row
+from oddsaudit.reading.formats.documents.pdf.rows import Box, PageRow
 from oddsaudit.reading.formats.spans import Span
 
 _CENTRED = 0.6  # ems by which a header may miss the middle of the columns under it
 _LARGEST_GROUP = 20  # columns under one header
 
 
-class Column(NamedTuple):
+class ColumnExtent(NamedTuple):
+    """Holds how far the text of one column reaches to the left and to the right."""
+
     left: float
     right: float
 
     @property
     def middle(self) -> float:
+        """Gives the point halfway between the column's left and right edges."""
         return (self.left + self.right) / 2
 
 
-def spans_of(rows: Sequence[Row]) -> list[Span]:
+def spans_of(rows: Sequence[PageRow]) -> list[Span]:
+    """Returns a table's cells, each with its row, its column, and its size if it is merged."""
     columns = _columns(rows)
     placed = [list(_placed(row, columns)) for row in rows]
     body = next((n for n, row in enumerate(rows) if len(row.boxes) == len(columns)), 1)
@@ -32,7 +36,7 @@ def spans_of(rows: Sequence[Row]) -> list[Span]:
     spans = []
     for n, (row, ranges) in enumerate(zip(rows, placed, strict=True)):
         for box, across in zip(row.boxes, ranges, strict=True):
-            down = _reach(box, across, n, rows, taken)
+            down = _rows_covered(box, across, n, rows, taken)
             for line in down:
                 taken[line].update(across)
             area = "" if row.page == rows[0].page else f"page {row.page}"
@@ -41,8 +45,8 @@ def spans_of(rows: Sequence[Row]) -> list[Span]:
     return spans
 
 
-def _columns(rows: Sequence[Row]) -> list[Column]:
-    """Finds the columns from the fullest rows, and adds those that only other rows have."""
+def _columns(rows: Sequence[PageRow]) -> list[ColumnExtent]:
+    """Finds a table's columns from its fullest rows, and adds those that only other rows have."""
     fullest = sorted(rows, key=lambda row: -len(row.boxes))
     full = [row.boxes for row in fullest if len(row.boxes) == len(fullest[0].boxes)]
     columns = [_around(boxes) for boxes in zip(*full, strict=True)]
@@ -58,28 +62,32 @@ def _columns(rows: Sequence[Row]) -> list[Column]:
     return columns
 
 
-def _around(parts: Iterable[Box | Column]) -> Column:
+def _around(parts: Iterable[Box | ColumnExtent]) -> ColumnExtent:
+    """Returns the narrowest extent that holds all these boxes and columns."""
     lefts, rights = zip(*((part.left, part.right) for part in parts), strict=True)
-    return Column(min(lefts), max(rights))
+    return ColumnExtent(min(lefts), max(rights))
 
 
-def _under(box: Box, columns: Sequence[Column]) -> list[int]:
+def _under(box: Box, columns: Sequence[ColumnExtent]) -> list[int]:
+    """Returns the indexes of the columns that the box overlaps."""
     return [n for n, (left, right) in enumerate(columns) if left < box.right and box.left < right]
 
 
-def _lies_between(box: Box, row: Row, columns: Sequence[Column]) -> bool:
-    """Whether a box that touches no column can belong to a neighbouring one that its row lacks."""
+def _lies_between(box: Box, row: PageRow, columns: Sequence[ColumnExtent]) -> bool:
+    """Tells whether a box that overlaps no column has one next to it that its row leaves free."""
     after = sum(column.right <= box.left for column in columns)
     used = {n for other in row.boxes for n in _under(other, columns)}
     return any(0 <= n < len(columns) and n not in used for n in (after - 1, after))
 
 
-def _placed(row: Row, columns: Sequence[Column]) -> Iterator[range]:
-    """Each box's columns. Two boxes never share one."""
+def _placed(row: PageRow, columns: Sequence[ColumnExtent]) -> Iterator[range]:
+    """Yields the range of columns that each box of a row stands in. Two boxes never share one."""
     free = 0
     for n, box in enumerate(row.boxes):
         allowed = range(free, max(free + 1, len(columns) - len(row.boxes) + n + 1))
-        under = [m for m in _walled(box, row, columns) or _under(box, columns) if m in allowed]
+        under = [
+            m for m in _between_rules(box, row, columns) or _under(box, columns) if m in allowed
+        ]
         if not under:
             near = (m for m in allowed if m < len(columns))
             under = [min(near, key=lambda m: abs(columns[m].middle - box.middle), default=free)]
@@ -87,8 +95,8 @@ def _placed(row: Row, columns: Sequence[Column]) -> Iterator[range]:
         free = under[-1] + 1
 
 
-def _walled(box: Box, row: Row, columns: Sequence[Column]) -> list[int]:
-    """The columns between the vertical rules on either side, if the box is alone between them."""
+def _between_rules(box: Box, row: PageRow, columns: Sequence[ColumnExtent]) -> list[int]:
+    """Returns the columns between the vertical rules around a box, if it is alone there."""
     y = box.first - 0.3 * box.em
     left, right = row.rules.down(-1e6, box.left + 1, y), row.rules.down(box.right - 1, 1e6, y)
     if not left or not right:
@@ -105,18 +113,21 @@ def _walled(box: Box, row: Row, columns: Sequence[Column]) -> list[int]:
 
 
 def _is_centred(box: Box, left: float, right: float) -> bool:
+    """Tells whether the box stands in the middle between `left` and `right`."""
     return abs((left + right) / 2 - box.middle) < _CENTRED * box.em
 
 
-def _widened(row: Row, ranges: list[range], columns: Sequence[Column], below: Row) -> list[range]:
-    """Spreads each header over the columns that it speaks for."""
+def _widened(
+    row: PageRow, ranges: list[range], columns: Sequence[ColumnExtent], below: PageRow
+) -> list[range]:
+    """Returns the ranges of a row of headers, each spread over the columns that it speaks for."""
     if groups := _repeating_groups(ranges, below, len(columns)):
         return [*ranges[: -len(groups)], *groups]
     widened: list[range] = []
     for n, (box, across) in enumerate(zip(row.boxes, ranges, strict=True)):
         start = widened[-1].stop if widened else min(1, across.start)
         room = range(start, ranges[n + 1].start if n + 1 < len(ranges) else len(columns))
-        if across.start == 0 or _walled(box, row, columns):
+        if across.start == 0 or _between_rules(box, row, columns):
             widened.append(across)
         else:
             underlined = _underlined(box, row, below, columns, room)
@@ -124,8 +135,8 @@ def _widened(row: Row, ranges: list[range], columns: Sequence[Column], below: Ro
     return widened
 
 
-def _repeating_groups(ranges: Sequence[range], below: Row, count: int) -> list[range]:
-    """Returns each header's columns if the row below repeats its names, as in a b a b."""
+def _repeating_groups(ranges: Sequence[range], below: PageRow, count: int) -> list[range]:
+    """Returns the columns of a row's last headers, if the names below repeat, as in a b a b."""
     names = [""] * (count - len(below.boxes)) + [box.text for box in below.boxes]
     for rounds, stop in product(range(len(ranges), 1, -1), range(count, ranges[-1].stop - 1, -1)):
         for size in range(min(stop // rounds, _LARGEST_GROUP), 1, -1):
@@ -139,8 +150,13 @@ def _repeating_groups(ranges: Sequence[range], below: Row, count: int) -> list[r
     return []
 
 
-def _underlined(box: Box, row: Row, below: Row, columns: Sequence[Column], room: range) -> range:
-    """The columns of a short rule under a header, such as booktabs' cmidrule."""
+def _underlined(
+    box: Box, row: PageRow, below: PageRow, columns: Sequence[ColumnExtent], room: range
+) -> range:
+    r"""Returns the columns over which a short rule under a header runs, such as a \cmidrule.
+
+    The range is empty unless there is such a rule, and it stays within the columns `room`.
+    """
     for rule in row.rules.across(box.last, below.first, box.middle):
         inside = [n for n, column in enumerate(columns) if rule.start < column.middle < rule.end]
         if inside and inside[0] in room and inside[-1] in room:
@@ -148,7 +164,8 @@ def _underlined(box: Box, row: Row, below: Row, columns: Sequence[Column], room:
     return range(0)
 
 
-def _centred_over(box: Box, columns: Sequence[Column], room: range) -> range:
+def _centred_over(box: Box, columns: Sequence[ColumnExtent], room: range) -> range:
+    """Returns the widest range of columns within `room` over which the box is centred, if any."""
     for width in range(len(room), 0, -1):
         for start in range(room.start, room.stop - width + 1):
             if _is_centred(box, columns[start].left, columns[start + width - 1].right):
@@ -156,8 +173,14 @@ def _centred_over(box: Box, columns: Sequence[Column], room: range) -> range:
     return range(0)
 
 
-def _reach(box: Box, across: range, n: int, rows: Sequence[Row], taken: list[set[int]]) -> range:
-    """The rows of a cell: those that no rule parts from it, or those in whose middle it stands."""
+def _rows_covered(
+    box: Box, across: range, n: int, rows: Sequence[PageRow], taken: list[set[int]]
+) -> range:
+    """Returns the rows that a box of row `n` covers, which are several if its cell is merged.
+
+    Those are the rows that no rule parts from it, or else those in whose middle it stands. `across`
+    is its columns, and `taken` holds the columns that are filled in each row.
+    """
     top, bottom = n, n + 1
     while top > 0 and _is_open(box, across, rows[top - 1 : top + 1], taken[top - 1]):
         top -= 1
@@ -178,8 +201,8 @@ def _reach(box: Box, across: range, n: int, rows: Sequence[Row], taken: list[set
     return range(n, last + 1)
 
 
-def _is_open(box: Box, across: range, pair: Sequence[Row], taken: set[int]) -> bool:
-    """Whether a rule parts two rows at the other cells, but not at this one."""
+def _is_open(box: Box, across: range, pair: Sequence[PageRow], taken: set[int]) -> bool:
+    """Tells whether a box's cell covers two rows: a rule parts them, but not at this box."""
     above, below = pair
     if above.page != below.page or not taken.isdisjoint(across):
         return False

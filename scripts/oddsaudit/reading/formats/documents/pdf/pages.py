@@ -1,4 +1,4 @@
-"""A PDF with a text layer as blocks. A table may run on over several pages."""
+"""Reads a PDF with a text layer into blocks. A table may run on over several pages."""
 
 import io
 import logging
@@ -17,10 +17,10 @@ from oddsaudit.base.wording import listed
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.archives import PASSWORD
 from oddsaudit.reading.formats.documents.blocks import Document, Paragraph
-from oddsaudit.reading.formats.documents.marks import beside_digits, with_glyphs_tagged
+from oddsaudit.reading.formats.documents.marks import tag_if_beside_digit, with_glyphs_tagged
 from oddsaudit.reading.formats.documents.outline import unread_pictures
-from oddsaudit.reading.formats.documents.pdf.rows import Row, rows_of
-from oddsaudit.reading.formats.documents.pdf.runs import Rules, Run, Stroke, runs_of
+from oddsaudit.reading.formats.documents.pdf.rows import PageRow, rows_of
+from oddsaudit.reading.formats.documents.pdf.runs import PageStrokes, Stroke, TextRun, runs_of
 from oddsaudit.reading.formats.documents.pdf.tables import blocks_of
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it remarks on colours and fonts
@@ -32,7 +32,11 @@ _SCAN = "run text recognition (OCR) on it and compare the digits, or type the ta
 
 
 def read_pdf(content: bytes, name: str) -> Document:
-    pages: list[list[Row]] = []
+    """Returns the blocks of a PDF, with remarks on its pictures and its scanned pages.
+
+    Raises InputError if it holds no text at all.
+    """
+    pages: list[list[PageRow]] = []
     scans, pictures = [], 0
     pdf = _opened(content, name)  # not closed, since that would first load every page
     for count, _ in enumerate(PDFPage.create_pages(pdf.doc), 1):
@@ -58,6 +62,7 @@ def read_pdf(content: bytes, name: str) -> Document:
 
 
 def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
+    """Opens a PDF with pdfplumber. Raises InputError if it is locked with a password."""
     try:
         return pdfplumber.open(io.BytesIO(content))
     except PdfminerException as error:
@@ -66,25 +71,28 @@ def _opened(content: bytes, name: str) -> pdfplumber.pdf.PDF:
         raise
 
 
-def _rows(page: Any, is_tex: bool) -> Iterator[Row]:
-    """The rows within a page's crop box. Text on its side is read as a page of its own."""
-    turned: defaultdict[int, list[Run]] = defaultdict(list)
+def _rows(page: Any, is_tex: bool) -> Iterator[PageRow]:
+    """Yields the rows in a page's visible part. Text on its side is read as a page of its own."""
+    turned: defaultdict[int, list[TextRun]] = defaultdict(list)
     left, bottom, right, top = _crop_box(page)
     for char in page.chars:
         a, b, _, _, x, y = char["matrix"]
         turns = (0 if a > 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
         glyph, outside = _glyph(char, turns), max(left - x, x - right, bottom - y, y - top)
         if 0 < outside < glyph.em:  # the edge may cut through a number
-            glyph.text = beside_digits("edge of the page")
+            glyph.text = tag_if_beside_digit("edge of the page")
         if max(outside, 0) < glyph.em:
             turned[turns].append(glyph)
     for turns, glyphs in sorted(turned.items()):
-        rules = _rules(page, turns)
+        rules = _strokes(page, turns)
         yield from rows_of(runs_of(glyphs, rules, is_tex), rules, page.page_number)
 
 
 def _crop_box(page: Any) -> tuple[float, float, float, float]:
-    """The part of a page that is shown. pdfplumber's own `cropbox` is wrong on a rotated page."""
+    """Returns the left, bottom, right and top edges of the part of a page that is shown.
+
+    pdfplumber's own `cropbox` is wrong on a rotated page.
+    """
     x0, y0, x1, y1 = page.page_obj.mediabox
     left, bottom, right, top = page.page_obj.cropbox
     margins, turns = [left - x0, bottom - y0, x1 - right, y1 - top], page.rotation // 90
@@ -93,29 +101,31 @@ def _crop_box(page: Any) -> tuple[float, float, float, float]:
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
-    """Turns a point of the PDF, whose y runs upwards, so that the text reads normally."""
+    """Rotates a point of the PDF by quarter turns so that its text reads normally, with y down."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
 
 
 def _extent(shape: dict[str, Any], turns: int) -> tuple[list[float], list[float]]:
+    """Returns [left, right] and [top, bottom] of a glyph or a shape, once it is turned upright."""
     corners = _upright(shape["x0"], shape["y0"], turns), _upright(shape["x1"], shape["y1"], turns)
     xs, ys = zip(*corners, strict=True)
     return sorted(xs), sorted(ys)
 
 
-def _glyph(char: dict[str, Any], turns: int) -> Run:
+def _glyph(char: dict[str, Any], turns: int) -> TextRun:
+    """Makes a run of one of pdfplumber's characters. A glyph without a character is tagged."""
     (left, right), (top, bottom) = _extent(char, turns)
     _, baseline = _upright(*char["matrix"][4:], turns)  # type: ignore[call-arg]
     if bottom < baseline and char["text"].isalnum():  # raised by the operator Ts, not the matrix
         baseline = bottom - 0.2 * (bottom - top)
     is_bold = _BOLD.search(str(char["fontname"])) is not None
     text = "\ufffd" if char["text"].startswith("(cid:") else char["text"]
-    text = with_glyphs_tagged(text) or beside_digits("unknown glyph")
-    return Run(text, left, right, baseline, bottom - top, is_bold)
+    text = with_glyphs_tagged(text) or tag_if_beside_digit("unknown glyph")
+    return TextRun(text, left, right, baseline, bottom - top, is_bold)
 
 
-def _rules(page: Any, turns: int) -> Rules:
-    """Collects lines, thin rectangles and the sides of outlined ones, but no cell's shading."""
+def _strokes(page: Any, turns: int) -> PageStrokes:
+    """Collects a page's lines, thin rectangles and the sides of outlined ones, but no shading."""
     across, down = [], []
     for shape in (*page.lines, *page.rects, *page.curves):
         (left, right), (top, bottom) = _extent(shape, turns)
@@ -127,11 +137,14 @@ def _rules(page: Any, turns: int) -> Rules:
         elif is_outline:
             across += [Stroke(top, left, right), Stroke(bottom, left, right)]
             down += [Stroke(left, top, bottom), Stroke(right, top, bottom)]
-    return Rules(across, down)
+    return PageStrokes(across, down)
 
 
-def _take_margins(pages: Sequence[list[Row]]) -> list[Paragraph]:
-    """Removes page numbers and running heads, so that they part no table from its next page."""
+def _take_margins(pages: Sequence[list[PageRow]]) -> list[Paragraph]:
+    """Removes page numbers and running heads from the pages, and returns each head once.
+
+    Otherwise they would part a table from its rest on the next page.
+    """
     edges = [(rows, row) for rows in pages for row in _edges(rows)]
     counts = Counter(_without_page_number(row) for _, row in edges)
     heads: dict[str, Paragraph] = {}
@@ -143,8 +156,8 @@ def _take_margins(pages: Sequence[list[Row]]) -> list[Paragraph]:
     return list(heads.values())
 
 
-def _edges(rows: Sequence[Row]) -> Iterator[Row]:
-    """The highest and the lowest row of a page, if they stand apart from the rest."""
+def _edges(rows: Sequence[PageRow]) -> Iterator[PageRow]:
+    """Yields the highest and the lowest row of a page, each if it stands apart from the rest."""
     down = sorted(rows, key=lambda row: row.first)
     if len(down) > 1:
         lowest = max(box.last for row in down[:-1] for box in row.boxes)
@@ -156,7 +169,8 @@ def _edges(rows: Sequence[Row]) -> Iterator[Row]:
                 yield row
 
 
-def _without_page_number(row: Row) -> str:
+def _without_page_number(row: PageRow) -> str:
+    """Returns a row's text without its page number, such as "7" or "Page 7 of 9", if it has one."""
     texts = [box.text for box in row.boxes]
     others = [text for text in texts if not _PAGE_NUMBER.fullmatch(text)]
     if others and str(row.page) not in re.findall(r"\d+", " ".join(set(texts) - set(others)))[:1]:

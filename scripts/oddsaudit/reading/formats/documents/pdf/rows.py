@@ -1,4 +1,4 @@
-"""From runs to boxes, each a cell or a paragraph with all its lines, and from boxes to rows."""
+"""Groups runs into boxes, each a cell or a paragraph with all its lines, and boxes into rows."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from statistics import median
 
 from oddsaudit.reading.formats.documents.blocks import CAPTION
 from oddsaudit.reading.formats.documents.marks import MARK
-from oddsaudit.reading.formats.documents.pdf.runs import Rules, Run
+from oddsaudit.reading.formats.documents.pdf.runs import PageStrokes, TextRun
 
 _FIGURE = re.compile(r"(?:⟦[^⟧]*⟧)*[-−+<>~≈$€£]?[.,]?\d(?:⟦[^⟧]*⟧|[^A-Za-z⟦])*([eE][-+]?\d+)?")
 _STARTS_A_NOTE = re.compile(rf"{MARK}|(Notes?|Sources?):")
@@ -20,10 +20,13 @@ _PAGE_COLUMN = 5  # lines, from which on text to the left is a column of the pag
 
 @dataclass(frozen=True)
 class Box:
-    lines: tuple[Run, ...]
+    """Holds the lines of one cell or one paragraph on a page."""
+
+    lines: tuple[TextRun, ...]
 
     @cached_property
     def text(self) -> str:
+        """Joins the lines with spaces, but with none after a hyphen that breaks a word."""
         ends = [re.sub(r"(?<=[a-z]{2})[-‐]$", "\0", line.text) for line in self.lines]
         return re.sub(r"\0 (?=[a-z])", "-", " ".join(ends)).replace("\0", "-")
 
@@ -37,44 +40,50 @@ class Box:
 
     @property
     def middle(self) -> float:
+        """Gives the point halfway between the box's left and right edges."""
         return (self.left + self.right) / 2
 
     @property
     def first(self) -> float:
-        """The baseline of its first line."""
+        """Gives the height of the first line's baseline."""
         return self.lines[0].baseline
 
     @property
     def last(self) -> float:
+        """Gives the height of the last line's baseline."""
         return self.lines[-1].baseline
 
     @property
     def em(self) -> float:
+        """Gives the size of the first line's type, in points."""
         return self.lines[0].em
 
     @property
     def is_figure(self) -> bool:
+        """Tells whether the box holds a number without words, such as "0.54 ± 0.01"."""
         return _FIGURE.fullmatch(self.text) is not None
 
     def overlaps(self, other: "Box") -> bool:
+        """Tells whether two boxes overlap from left to right, whatever their heights."""
         return self.left < other.right and other.left < self.right
 
 
 @dataclass
-class Row:
-    """A row of a table, or a paragraph."""
+class PageRow:
+    """Holds the boxes that stand side by side: a table's row, or just one paragraph."""
 
     boxes: list[Box]
-    rules: Rules
+    rules: PageStrokes
     page: int
 
     @property
     def first(self) -> float:
+        """Gives the height of the row's highest baseline."""
         return min(box.first for box in self.boxes)
 
     @property
     def last(self) -> float:
-        """Where its highest box ends; a merged cell can reach further down."""
+        """Gives the height at which the first box ends; a merged cell can reach further down."""
         return min(box.last for box in self.boxes)
 
     @property
@@ -82,24 +91,26 @@ class Row:
         return " ".join(box.text for box in self.boxes)
 
 
-def rows_of(runs: Sequence[Run], rules: Rules, page: int) -> Iterator[Row]:
+def rows_of(runs: Sequence[TextRun], rules: PageStrokes, page: int) -> Iterator[PageRow]:
     """Yields a page's rows, down each of its columns in turn."""
-    leading = _leading(runs)
+    leading = _line_spacing(runs)
     for column in _page_columns(_with_lines_whole(runs)):
-        rows = [Row(boxes, rules, page) for boxes in _rows(list(_boxes(column, rules, leading)))]
+        rows = [
+            PageRow(boxes, rules, page) for boxes in _rows(list(_boxes(column, rules, leading)))
+        ]
         yield from _with_level_rows_joined(sorted(rows, key=lambda row: row.first))
 
 
-def _leading(runs: Sequence[Run]) -> float:
-    """The distance between the lines of a paragraph, in ems."""
+def _line_spacing(runs: Sequence[TextRun]) -> float:
+    """Returns the usual distance between the lines of a paragraph on this page, in ems."""
     prose = [(a, b) for a, b in pairwise(runs) if min(len(a.text), len(b.text)) > 2 * _PROSE]
     steps = [(b.baseline - a.baseline) / a.em for a, b in prose if not a.text.endswith(".")]
     return median([step for step in steps if 1 < step < 2.5] or [1.3])
 
 
-def _with_lines_whole(runs: Sequence[Run]) -> list[Run]:
-    """Joins what a wide space parted in a line of prose, a caption or a numbered heading."""
-    whole: list[Run] = []
+def _with_lines_whole(runs: Sequence[TextRun]) -> list[TextRun]:
+    """Joins the runs that a wide space has parted in a line of prose, or after "Table 2:"."""
+    whole: list[TextRun] = []
     for run in runs:
         last = whole[-1] if whole else run
         if last is not run and last.is_level_with(run) and 0 < run.left - last.right < 2 * run.em:
@@ -113,9 +124,12 @@ def _with_lines_whole(runs: Sequence[Run]) -> list[Run]:
     return whole
 
 
-def _page_columns(runs: Sequence[Run]) -> Iterator[list[Run]]:
-    """Parts the page's columns where the text goes back up, right of many lines with prose."""
-    column: list[Run] = []
+def _page_columns(runs: Sequence[TextRun]) -> Iterator[list[TextRun]]:
+    """Splits a page's runs into its columns of text, as in a paper set in two columns.
+
+    A column starts where the text goes back up, to the right of many lines with prose.
+    """
+    column: list[TextRun] = []
     for run in runs:
         if column and run.baseline < column[-1].baseline - 2 * run.em:
             beside = [other for other in column if other.baseline > run.baseline - run.em]
@@ -128,23 +142,26 @@ def _page_columns(runs: Sequence[Run]) -> Iterator[list[Run]]:
     yield column
 
 
-def _boxes(runs: Sequence[Run], rules: Rules, leading: float) -> Iterator[Box]:
+def _boxes(runs: Sequence[TextRun], rules: PageStrokes, leading: float) -> Iterator[Box]:
+    """Groups consecutive runs into boxes, each with the lines of one cell or paragraph."""
     before: Box | None = None
     start = 0
     while start < len(runs):
         end = start + 1
         while end < len(runs) and (
             _wraps(runs[end - 1], runs[end], rules, leading)
-            or _is_enclosed(runs[end - 1 : end + 2])
+            or _is_two_line_cell(runs[end - 1 : end + 2])
         ):
             end += 1
-        for lines in _parted(runs[start:end], before, runs[end] if end < len(runs) else None):
+        for lines in _split_where_rows_start(
+            runs[start:end], before, runs[end] if end < len(runs) else None
+        ):
             yield (before := Box(tuple(lines)))
         start = end
 
 
-def _wraps(above: Run, below: Run, rules: Rules, leading: float) -> bool:
-    """Whether `below` can be the next line of the same cell or paragraph."""
+def _wraps(above: TextRun, below: TextRun, rules: PageStrokes, leading: float) -> bool:
+    """Tells whether `below` can be the next line of the cell or paragraph that `above` is in."""
     step = (below.baseline - above.baseline) / above.em
     if not 0.7 < step < max(1.2 * leading, 1.6) or abs(above.em - below.em) > 0.08 * above.em:
         return False
@@ -161,8 +178,8 @@ def _wraps(above: Run, below: Run, rules: Rules, leading: float) -> bool:
     return not rules.across(above.baseline, below.baseline - 0.6 * below.em, below.middle)
 
 
-def _is_enclosed(runs: Sequence[Run]) -> bool:
-    """Whether the text goes one line down and then back up to the right: two lines of a cell."""
+def _is_two_line_cell(runs: Sequence[TextRun]) -> bool:
+    """Tells whether two runs are lines of one cell, since a third goes back up beside the first."""
     if len(runs) < 3:
         return False
     above, below, after = runs
@@ -172,8 +189,13 @@ def _is_enclosed(runs: Sequence[Run]) -> bool:
     return is_under and is_next_line and comes_back
 
 
-def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list[Sequence[Run]]:
-    """Parts lines that follow each other closely, where the boxes beside them show a new row."""
+def _split_where_rows_start(
+    lines: Sequence[TextRun], before: Box | None, after: TextRun | None
+) -> list[Sequence[TextRun]]:
+    """Splits closely stacked lines into several cells, where their neighbours show a new row.
+
+    `before` is the box that was drawn before the lines, and `after` is the run drawn next.
+    """
     first, last = lines[0], lines[-1]
     cuts = set()
     has_left = before and before.right < first.left and before.last > first.baseline - 2 * first.em
@@ -181,7 +203,7 @@ def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list
         # What reaches back under the cell to the left is no longer this one.
         cuts |= {n for n, line in enumerate(lines) if line.left < before.right}
         if cuts:
-            return [lines[: min(cuts)], *_parted(lines[min(cuts) :], None, after)]
+            return [lines[: min(cuts)], *_split_where_rows_start(lines[min(cuts) :], None, after)]
     if after and after.left > last.right and after.baseline < last.baseline + 0.5 * last.em:
         ends_level = before and has_left and before.last > last.baseline - 0.2 * last.em
         if after.is_level_with(last) and not ends_level:
@@ -192,7 +214,10 @@ def _parted(lines: Sequence[Run], before: Box | None, after: Run | None) -> list
 
 
 def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
-    """Groups boxes into rows, which go on rightwards. Only a merged cell may stand lower."""
+    """Groups boxes into rows: a row goes on while each box lies to the right of the one before.
+
+    Only a merged cell may stand lower than the others.
+    """
     row: list[Box] = []
     top = -math.inf
     for box, after in zip(boxes, [*boxes[1:], None], strict=True):
@@ -207,9 +232,9 @@ def _rows(boxes: Sequence[Box]) -> Iterator[list[Box]]:
     yield from filter(None, [row])
 
 
-def _with_level_rows_joined(rows: Sequence[Row]) -> list[Row]:
+def _with_level_rows_joined(rows: Sequence[PageRow]) -> list[PageRow]:
     """Joins rows at one height, since a cell that is drawn out of turn makes its own."""
-    joined: list[Row] = []
+    joined: list[PageRow] = []
     for row in rows:
         is_level = joined and abs(joined[-1].first - row.first) < 0.2 * row.boxes[0].em
         if is_level and not any(a.overlaps(b) for a in joined[-1].boxes for b in row.boxes):

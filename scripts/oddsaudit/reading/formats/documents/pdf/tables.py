@@ -4,9 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from oddsaudit.reading.formats.documents.blocks import CAPTION, Block, Heading, Paragraph, Table
+from oddsaudit.reading.formats.documents.blocks import (
+    CAPTION,
+    DocumentBlock,
+    DocumentTable,
+    Heading,
+    Paragraph,
+)
 from oddsaudit.reading.formats.documents.pdf.columns import spans_of
-from oddsaudit.reading.formats.documents.pdf.rows import Box, Row
+from oddsaudit.reading.formats.documents.pdf.rows import Box, PageRow
 
 _WIDEST_STEP = 3.6  # ems from one row of a table to the next
 _LONGEST_HEADING = 150
@@ -15,7 +21,8 @@ _NUMBERING = re.compile(r"(\d\d?\.?)+|[A-Z]\.?(\d\.?)*|[IVX]+\.")
 _LIST_MARK = re.compile(r"[•◦▪‣\uf0b7\ufffd]|\[\d+\]|\d+[.)]")
 
 
-def blocks_of(rows: Sequence[Row]) -> Iterator[Block]:
+def blocks_of(rows: Sequence[PageRow]) -> Iterator[DocumentBlock]:
+    """Yields the tables, headings and paragraphs that the rows of a whole PDF make up."""
     sizes: Counter[float] = Counter()
     for line in (line for row in rows for box in row.boxes for line in box.lines):
         sizes[round(line.em, 1)] += len(line.text)
@@ -25,17 +32,22 @@ def blocks_of(rows: Sequence[Row]) -> Iterator[Block]:
         table, end = _table_from(rows, start, body)
         end = max(end, start + 1)
         if len(table) > 1 and any(_has_digits(box) for row in table for box in row.boxes):
-            yield Table(spans_of(table), page=table[0].page)
+            yield DocumentTable(spans_of(table), page=table[0].page)
         else:  # such as prose with gaps where its formulas are drawn
             yield from (_as_text(row, body) for row in rows[start:end])
         start = end
 
 
 def _has_digits(box: Box) -> bool:
+    """Tells whether the box is a number, or a short text with a digit."""
     return box.is_figure or (len(box.text) < _LONGEST_NUMBER and any(map(str.isdigit, box.text)))
 
 
-def _as_text(row: Row, body: float) -> Block:
+def _as_text(row: PageRow, body: float) -> DocumentBlock:
+    """Returns a row outside any table as a heading or a paragraph, without a list's bullet.
+
+    `body` is the size of the document's ordinary type.
+    """
     box = row.boxes[-1]
     if not _is_heading(row, body):
         is_listed = len(row.boxes) == 2 and _LIST_MARK.fullmatch(row.boxes[0].text)
@@ -43,8 +55,8 @@ def _as_text(row: Row, body: float) -> Block:
     return Heading(box.text, -round(2 * box.em), row.page)
 
 
-def _is_heading(row: Row, body: float) -> bool:
-    """Whether the type is larger than the text's, or bold after a section's number."""
+def _is_heading(row: PageRow, body: float) -> bool:
+    """Tells whether a row is a heading: larger than the `body` type, or bold after a number."""
     *before, box = row.boxes
     if len(before) > 1 or len(box.text) > _LONGEST_HEADING or CAPTION.match(box.text):
         return False
@@ -55,17 +67,21 @@ def _is_heading(row: Row, body: float) -> bool:
     )
 
 
-def _has_cells(row: Row, body: float) -> bool:
+def _has_cells(row: PageRow, body: float) -> bool:
+    """Tells whether a row has several cells, and is no list item and no numbered heading."""
     if len(row.boxes) == 2 and _LIST_MARK.fullmatch(row.boxes[0].text):
         return row.boxes[1].is_figure
     return len(row.boxes) > 1 and not _is_heading(row, body)
 
 
-def _table_from(rows: Sequence[Row], start: int, body: float) -> tuple[list[Row], int]:
-    """The table that starts at this row, if any, and where the rows after it start."""
+def _table_from(rows: Sequence[PageRow], start: int, body: float) -> tuple[list[PageRow], int]:
+    """Returns the rows of a table that begins at `start`, and the index of the row after them.
+
+    If no table begins there, it returns no rows and `start`.
+    """
     first = next((n for n in range(start, len(rows))[:3] if _has_cells(rows[n], body)), None)
     if first is None or not all(
-        _is_spanner(rows[n], rows[n + 1 : first + 3]) for n in range(start, first)
+        _is_group_header(rows[n], rows[n + 1 : first + 3]) for n in range(start, first)
     ):
         return [], start
     table, end = list(rows[start : first + 1]), first + 1
@@ -82,8 +98,8 @@ def _table_from(rows: Sequence[Row], start: int, body: float) -> tuple[list[Row]
     return table, end
 
 
-def _is_spanner(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row is a lone header over some columns, and no title over them all."""
+def _is_group_header(row: PageRow, below: Sequence[PageRow]) -> bool:
+    """Tells whether the row is one header over some columns of the rows below, and not a title."""
     box = row.boxes[0]
     fullest = max(below, key=lambda other: len(other.boxes)).boxes
     is_title = abs(box.middle - (fullest[0].left + fullest[-1].right) / 2) < 0.6 * box.em
@@ -92,14 +108,20 @@ def _is_spanner(row: Row, below: Sequence[Row]) -> bool:
     return is_inside and _follows(row, below[0]) and not is_title and not is_text
 
 
-def _follows(above: Row, below: Row) -> bool:
-    """Whether one row stands close below the other, on the same page."""
+def _follows(above: PageRow, below: PageRow) -> bool:
+    """Tells whether one row stands close below the other, on the same page."""
     bottom = max(box.last for box in above.boxes)
     step = _WIDEST_STEP * below.boxes[0].em
     return above.page == below.page and above.first < below.first < bottom + step
 
 
-def _is_next_row(table: Sequence[Row], row: Row, after: Sequence[Row], body: float) -> bool:
+def _is_next_row(
+    table: Sequence[PageRow], row: PageRow, after: Sequence[PageRow], body: float
+) -> bool:
+    """Tells whether a row on the same page still belongs to the table above it.
+
+    `after` holds the row that comes next, if there is one.
+    """
     if not _follows(table[-1], row):
         return False
     has_body = any(_has_figures(other) for other in table[1:3]) or len(table) > 3
@@ -115,16 +137,19 @@ def _is_next_row(table: Sequence[Row], row: Row, after: Sequence[Row], body: flo
     return len(row.boxes[0].lines) == 1 and (not has_body or _has_figures(after[0]))
 
 
-def _has_figures(row: Row) -> bool:
+def _has_figures(row: PageRow) -> bool:
+    """Tells whether any cell of the row but the first is a number."""
     return any(box.is_figure for box in row.boxes[1:])
 
 
-def _is_aligned(row: Row, table: Sequence[Row]) -> bool:
+def _is_aligned(row: PageRow, table: Sequence[PageRow]) -> bool:
+    """Tells whether each box of the row stands under a box in the table's first or last rows."""
     above = [box for other in (*table[:3], *table[-3:]) for box in other.boxes]
     return all(any(box.overlaps(other) for other in above) for box in row.boxes)
 
 
-def _after_repeated_header(table: Sequence[Row], rows: Sequence[Row], start: int) -> int:
+def _after_repeated_header(table: Sequence[PageRow], rows: Sequence[PageRow], start: int) -> int:
+    """Returns the index of the first row from `start` on that is no repeat of the header."""
     end = start
     for header, row in zip(table[:-1], rows[start : start + 4], strict=False):
         if header.text != row.text:
@@ -133,8 +158,8 @@ def _after_repeated_header(table: Sequence[Row], rows: Sequence[Row], start: int
     return end
 
 
-def _runs_on(table: Sequence[Row], next_rows: Sequence[Row], repeats_header: bool) -> bool:
-    """Whether a page opens with the rest of the table that ended the page before."""
+def _runs_on(table: Sequence[PageRow], next_rows: Sequence[PageRow], repeats_header: bool) -> bool:
+    """Tells whether a page's first row goes on with the table that ended the page before."""
     return any(
         len(row.boxes) > 1 and (repeats_header or (_has_figures(row) and _is_aligned(row, table)))
         for row in next_rows

@@ -117,7 +117,10 @@ def refutations_of_right(tables: int) -> Count:
 
 def _refuted_sources(claims: Sequence[Claim]) -> set[str]:
     # Hints, and the error that would have gone unnoticed, take long and change no verdict.
-    with patch.object(hints, "MAX_HINTED", 0), patch.object(noise, "reach", lambda *_: 1.0):
+    with (
+        patch.object(hints, "MAX_HINTED", 0),
+        patch.object(noise, "largest_passing_gap", lambda *_: 1.0),
+    ):
         judged = zip(claims, table.audit_claims(claims).judgements, strict=True)
     return {claim.source for claim, each in judged if each.verdict is Verdict.REFUTED}
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 from scipy.stats import binom, norm, t
 
-from oddsaudit.claims.noise import Held, hold, ordinary_games
+from oddsaudit.claims.noise import Miss, miss_of, ordinary_games
 from oddsaudit.claims.table import audit_claims
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.stats.bounds import moment_bound
@@ -77,8 +77,8 @@ def test_a_median_is_tested_on_its_stated_error_alone():
 
 
 def test_a_number_fits_without_a_gap_or_with_a_p_above_the_level():
-    held = [Held(0), Held(1), Held(1, 0.01), Held(1, 0.011)]
-    assert [each.fits(0.01) for each in held] == [True, False, False, True]
+    misses = [Miss(0), Miss(1), Miss(1, 0.01), Miss(1, 0.011)]
+    assert [each.fits(0.01) for each in misses] == [True, False, False, True]
 
 
 def test_trials_come_before_a_stated_error():
@@ -129,7 +129,7 @@ def test_the_risk_of_our_own_games_is_added_to_every_p_value():
     ours = replace(ours, games=4096, risk=0.001)
 
     def p(text, **stated):
-        return hold(claim("old_maid pairs=2", "dealer_wins", text, **stated), ours, 0.01).p
+        return miss_of(claim("old_maid pairs=2", "dealer_wins", text, **stated), ours, 0.01).p
 
     assert p("60/100") == 0.001
     assert p("60/100", trials=100) == pytest.approx(2 * binom.sf(59, 100, 0.51) + 0.001)

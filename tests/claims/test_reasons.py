@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from oddsaudit.claims.noise import hold
+from oddsaudit.claims.noise import miss_of
 from oddsaudit.claims.reasons import judge
 from oddsaudit.model.claim import Origin
 from oddsaudit.theory.facts import Chance, Deviation, Mean
@@ -166,8 +166,8 @@ REASONS = [
 
 def judged(number, fact):
     """As one of two numbers, which doubles its p."""
-    held = hold(number, fact, 0.01)
-    return judge(number, fact, held, None if held.p is None else 2 * held.p, 0.01, 0.01)
+    miss = miss_of(number, fact, 0.01)
+    return judge(number, fact, miss, None if miss.p is None else 2 * miss.p, 0.01, 0.01)
 
 
 @pytest.mark.parametrize(("text", "stated", "fact", "code", "reason"), REASONS)
@@ -187,8 +187,3 @@ def test_unstated_rules_are_named_unless_no_rules_could_give_the_number(text, ru
     number = claim("old_maid pairs=2 draw_from=next", "dealer_wins", text)
     expected = ("the usual rules (first=1), since no others are given",) * rules
     assert judged(number, HALF).assumed == expected
-
-
-@pytest.mark.parametrize(("text", "fact", "miss"), [("70%", HALF, 0.195), ("4000", LONG, 0.499875)])
-def test_a_miss_is_in_points_for_a_chance_and_otherwise_relative(text, fact, miss):
-    assert judged(claim("dreidel players=2", "spins", text), fact).miss == pytest.approx(miss)

@@ -5,10 +5,15 @@ from pathlib import Path
 import pytest
 
 import oddsaudit
-from oddsaudit.claims.auditing import audit_files
+from oddsaudit.claims.auditing import Told, audit_files, read_files
 
 RULES = Path(__file__).parents[1] / "data" / "rules"
 FIT = {"confirmed", "within_noise"}
+
+
+@pytest.mark.parametrize("path", sorted(RULES.iterdir()), ids=lambda path: path.name)
+def test_no_number_of_a_sample_is_left_unread(path):
+    assert read_files([path], Told()).unchecked == ()
 
 
 def test_a_shin_of_three_is_confirmed():

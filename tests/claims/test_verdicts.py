@@ -1,12 +1,10 @@
 import math
-from dataclasses import replace
 
 import pytest
 from scipy.stats import binom, norm
 
 from oddsaudit.claims import table as verdicts
 from oddsaudit.claims.auditing import audit_files
-from oddsaudit.claims.table import audit_claims, gravest_first
 from oddsaudit.model.claim import Origin
 from tests.claims.making import audited, claim, table_of
 
@@ -136,14 +134,6 @@ def test_nothing_is_refuted_in_doubt_and_the_doubt_is_always_named(text, verdict
     row = audited("old_maid pairs=2", "dealer_wins", text, doubt="a title", assumed=("a mean",))
     assert (row["verdict"], row["assumed"]) == (verdict, "a mean")
     assert row["reason"].endswith("a title")
-
-
-def test_the_gravest_finding_comes_first():
-    texts = ["60%", "61%", "90%", "59%", "30%"]
-    claims = [claim("old_maid pairs=2", "dealer_wins", text) for text in texts]
-    claims[3] = replace(claims[3], trials=100)
-    claims.append(claim("dreidel players=2", "spins", "5"))  # off by an eighth
-    assert gravest_first(audit_claims(claims).judgements) == [2, 4, 5, 1, 3, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,11 @@
 import math
 
 from oddsaudit.model.registry import parse_identity
-from oddsaudit.model.variants import changed, rule_changes, variants_of
+from oddsaudit.model.variants import changed, rule_changes
+
+
+def variants_of(case):
+    return filter(None, (changed(case, changes) for changes in rule_changes([case])))
 
 
 def test_every_other_choice_of_rules_comes_once_and_the_nearest_first():
@@ -15,13 +19,13 @@ def test_every_other_choice_of_rules_comes_once_and_the_nearest_first():
 def test_a_stated_rule_is_kept_even_if_it_is_the_default():
     open_case = parse_identity("dreidel_ruin players=2 coins=3")
     stated = parse_identity("dreidel_ruin players=2 coins=3 half=up")
-    assert {other.params.half for _, other in variants_of(open_case)} == {"up", "down"}
-    assert {other.params.half for _, other in variants_of(stated)} == {"up"}
+    assert {other.params.half for other in variants_of(open_case)} == {"up", "down"}
+    assert {other.params.half for other in variants_of(stated)} == {"up"}
 
 
 def test_rules_that_cannot_be_played_are_left_out():
     case = parse_identity("old_maid players=3 pairs=2")
-    assert {other.params.first for _, other in variants_of(case)} - {1} == {2, 3}
+    assert {other.params.first for other in variants_of(case)} - {1} == {2, 3}
 
 
 def test_none_takes_a_parameter_away():

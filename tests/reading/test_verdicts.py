@@ -36,7 +36,6 @@ CONFIRMED = {
     "numbered_columns.csv": 2,
     "nan.md": 9,
     "merged_index.xlsx": 9,
-    "shin_costs_three.csv": 2,
 }
 
 
@@ -66,9 +65,6 @@ def test_a_right_sample_is_confirmed_in_full(name, count):
         ("article.tex", {}, 3, ["44.2 ± 0.3"], []),
         ("seats_down.csv", {"game": "dreidel", "trials": 1e7}, 8, ["0.956"], []),
         ("summary_lines.txt", {}, 2, [], []),
-        ("draw_from_next.csv", {"draw_from": "next"}, 8, [], []),
-        ("ante_every_spin.csv", {"ante_every": "spin"}, 3, ["44.644", "509.66"], []),
-        ("short_deck.csv", {}, 0, ["54.3%", "27.2%", "13.5%", "6.6%", "0.02%"], []),
     ],
 )
 def test_a_sample_has_just_its_wrong_numbers_refuted(name, options, fitting, refuted, unchecked):
@@ -84,7 +80,6 @@ def test_a_sample_has_just_its_wrong_numbers_refuted(name, options, fitting, ref
         ("cards_53.csv", {}, 1, "deck=joker"),
         ("first_exit_as_length.csv", {}, 1, "first_exit"),
         ("net_of_ante.csv", {"game": "dreidel", "trials": 1e5}, 4, "ante"),
-        ("draw_from_next.csv", {}, 8, "draw_from=next"),
     ],
 )
 def test_a_sample_of_another_game_is_refuted_with_its_cause(name, options, count, cause):

@@ -1,4 +1,4 @@
-"""Files in, verdicts out: what the audit command, the Python interface and a build share."""
+"""Audits files, from reading to verdicts, for the command, the Python interface and a build."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ from oddsaudit.stats.precision import DEFAULT_ALPHA
 
 @dataclass(frozen=True)
 class Told:
-    """What the user says about the files, where they do not say it themselves."""
+    """Holds the user's options for reading the files, such as the game or the number of trials."""
 
     game: str | None = None
     trials: int | float | str | None = None
@@ -45,6 +45,7 @@ def audit_files(
 
 
 def with_articles_formulas(audit: Audit) -> Audit:
+    """Returns the audit with the verdicts on the two shipped articles' formulas added."""
     from oddsaudit.claims.formulas.shipped import shipped_with  # no other audit pays for it
 
     return replace(audit, formulas=rows_of(statements_table(shipped_with(ARTICLES)), StatementRow))
@@ -53,6 +54,10 @@ def with_articles_formulas(audit: Audit) -> Audit:
 def audit_reading(
     reading: Reading, alpha: float = DEFAULT_ALPHA, progress: Progress = silently
 ) -> Audit:
+    """Judges every claim that was read, and checks the sums over seats.
+
+    Raises InputError if the reading holds no claim.
+    """
     judged = audit_claims(require_claims(reading).claims, alpha, progress)
     return Audit(
         judged.table,
@@ -65,7 +70,10 @@ def audit_reading(
 
 
 def read_files(sources: Sequence[Source], told: Told) -> Reading:
-    """The claims of all files; one named twice counts once. Raises with every file's problems."""
+    """Reads the claims of all the files into one reading. A file named twice counts once.
+
+    Raises InputError with the problems of every file.
+    """
     problems, trials = Problems(), None
     with problems.caught():
         if told.game is not None:
@@ -77,7 +85,7 @@ def read_files(sources: Sequence[Source], told: Told) -> Reading:
     for source in {_identity(source): source for source in sources}.values():
         with problems.caught():
             reading = read_claims(source, **vars(told) | {"trials": trials})
-            readings.append(_told_apart(reading, source, sources))
+            readings.append(_with_distinct_source(reading, source, sources))
     problems.raise_any()
     return Reading(
         tuple(claim for reading in readings for claim in reading.claims),
@@ -88,11 +96,12 @@ def read_files(sources: Sequence[Source], told: Told) -> Reading:
 
 
 def _identity(source: Source) -> object:
+    """Returns a key that is equal for two mentions of one path, or of one table in memory."""
     return source if isinstance(source, str | Path) else id(source)
 
 
-def _told_apart(reading: Reading, file: Source, files: Iterable[Source]) -> Reading:
-    """Files of one name in different folders are different sources, so these go by their paths."""
+def _with_distinct_source(reading: Reading, file: Source, files: Iterable[Source]) -> Reading:
+    """Names the reading's numbers by the file's whole path, if another file has the same name."""
     if not isinstance(file, str | Path):
         return reading
     name, paths = Path(file).name, [other for other in files if isinstance(other, str | Path)]

@@ -1,4 +1,4 @@
-"""The exact values behind claims: each case solved once, for what is asked, within a budget."""
+"""Finds the exact values behind claims, solving each case once and within a budget of work."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -17,7 +17,10 @@ _PLAIN = Summary()
 
 
 class Question(NamedTuple):
-    """One number of one case. `spread` asks for its sampling error too."""
+    """Asks for one true number of one case, such as the median number of spins with 4 players.
+
+    `spread` asks for the variance of one game too, from which a sampling error follows.
+    """
 
     case: Case
     key: Key
@@ -26,6 +29,7 @@ class Question(NamedTuple):
 
     @classmethod
     def about(cls, claim: Claim) -> "Question":
+        """Returns the question that this claim is an answer to."""
         is_plain = not claim.summary and claim.level is None
         summary = _PLAIN if is_plain else Summary(claim.summary, claim.level)
         is_estimate = bool(claim.trials or claim.error or claim.origin is Origin.SIMULATED)
@@ -41,17 +45,22 @@ class Question(NamedTuple):
 
     @property
     def is_chance(self) -> bool:
+        """Tells whether the answer is a probability, and not a mean, a deviation or a quantile."""
         return self.summary.form(self.metric) is Form.CHANCE
 
     @property
     def needs_moments(self) -> bool:
+        """Tells whether the solver must work out a variance beside the mean."""
         if self.metric.kind is Kind.PROPORTION or self.summary.needs_law:
             return False
         return self.spread or self.summary.name == "sd"
 
 
 class Facts:
-    """Answers questions, and remembers. `budget` is the estimated work that is left for solving."""
+    """Answers questions with the exact solvers, and remembers what it has solved.
+
+    `budget` is the work that is left for solving, in estimated nanoseconds.
+    """
 
     def __init__(self, budget: float) -> None:
         self.budget = budget
@@ -59,16 +68,17 @@ class Facts:
         self._answers: dict[Question, Fact | str] = {}
 
     def prepare(self, case: Case, questions: list[Question]) -> None:
-        """Solve `case` once for all these questions, if that is in reach."""
+        """Solves `case` once for all these questions, so that answering them costs nothing more."""
         self._solution(case, _wanted(case, questions))
 
     def answer(self, question: Question) -> Fact | str:
-        """The fact, or why it is out of reach."""
+        """Returns the exact value that is asked for, or in words why it is out of reach."""
         if (answer := self._answers.get(question)) is None:
             answer = self._answers[question] = self._find(question)
         return answer
 
     def _find(self, question: Question) -> Fact | str:
+        """Works out the answer to a question that was not asked before."""
         case, key, summary, _ = question
         if not summary.applies_to(question.metric):
             return f"only counts have their whole distribution computed, and {key.metric} is none"
@@ -76,6 +86,7 @@ class Facts:
         return found if isinstance(found, str) else exact_fact(summary, question.metric, found[key])
 
     def _solution(self, case: Case, wanted: Wanted) -> Solution | str:
+        """Returns a solution that covers `wanted`, old or new, or in words why there is none."""
         # A refusal answers only the same request: a mean may be in reach where its law is not.
         for asked, found in self._solved[case].items():
             if asked == wanted or (not isinstance(found, str) and asked.covers(wanted)):
@@ -92,6 +103,7 @@ class Facts:
 
 
 def _wanted(case: Case, questions: list[Question]) -> Wanted:
+    """Returns what the solver must compute to answer all these questions about one case."""
     wanted = Wanted(
         metrics=frozenset(question.key.metric for question in questions),
         spread=any(question.needs_moments for question in questions),

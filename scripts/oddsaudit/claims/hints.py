@@ -1,6 +1,6 @@
-"""What may have gone wrong: one diagnosis for a source, or else hints for each refuted number.
+"""Guesses what went wrong behind refuted numbers. No guess ever changes a verdict.
 
-Neither ever changes a verdict.
+One cause for all of a source's refuted numbers is sought first, and then hints for each number.
 """
 
 import math
@@ -11,8 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from oddsaudit.base.progress import Progress
 from oddsaudit.base.wording import counted, listed
 from oddsaudit.claims import noise
-from oddsaudit.claims.facts import Facts, Question
-from oddsaudit.claims.meant import net_of_stake
+from oddsaudit.claims.facts import Facts
+from oddsaudit.claims.meant import with_spread
 from oddsaudit.claims.reasons import finer
 from oddsaudit.claims.search import Explanation, Search, SearchResult
 from oddsaudit.claims.verdicts import Code, Hint, Judgement, SharedCause, Verdict
@@ -41,20 +41,18 @@ def find_hints(
     alpha: float,
     progress: Progress,
 ) -> tuple[dict[int, tuple[Hint, ...]], dict[str, SharedCause]]:
-    """Hints by index into `claims`, and diagnoses by source. Searches `MAX_HINTED` times."""
-    refuted: dict[str, list[int]] = defaultdict(list)
-    others: dict[str, list[int]] = defaultdict(list)
-    for row, judgement in enumerate(judgements):
-        if judgement.verdict is Verdict.REFUTED:
-            refuted[claims[row].source].append(row)
-        elif judgement.verdict is not Verdict.UNDECIDABLE:
-            others[claims[row].source].append(row)
+    """Returns hints for the refuted claims, by their index, and each source's shared cause if any.
+
+    At most `MAX_HINTED` sources are searched, and as many single numbers.
+    """
+    refuted = _rows_by_source(claims, judgements, {Verdict.REFUTED})
+    others = _rows_by_source(claims, judgements, {Verdict.CONFIRMED, Verdict.WITHIN_NOISE})
     if not refuted:
         return {}, {}
     search = Search(claims, truths, facts, alpha)
     hints: dict[int, tuple[Hint, ...]] = {}
     diagnoses: dict[str, SharedCause] = {}
-    alone: dict[int, SearchResult | None] = {}
+    alone: dict[int, SearchResult | None] = {}  # rows to hint at singly, with any search made
     for source in progress(list(refuted)[:MAX_HINTED], "Looking for one cause"):
         rows, rest = refuted[source], others[source]
         if len(rows) > 1 and _all_truncated(rows, rest, claims, truths):
@@ -68,21 +66,37 @@ def find_hints(
         if len(rows) == 1:
             alone[rows[0]] = found if found.explanations or not rest else None
             continue
-        parts = [found.explanations] if found.explanations else _by_column(search, rows, claims)
+        parts = (
+            [found.explanations] if found.explanations else _explain_by_metric(search, rows, claims)
+        )
         for explanations in parts:
             for row in explanations[0].fitted:
-                hints[row] = tuple(_explained(row, claims[row], explanations))
+                hints[row] = tuple(_hints_from(row, claims[row], explanations))
         alone |= dict.fromkeys(row for row in rows if row not in hints)
     for row in progress(sorted(alone)[:MAX_HINTED], "Looking for slips"):
         found = alone[row] or search.explain([row], is_part=True)
-        hints[row] = tuple(_hints_alone(row, claims[row], truths[row], found, facts))
+        hints[row] = tuple(_hints_for_one(row, claims[row], truths[row], found, facts))
     return hints, diagnoses
 
 
-def _by_column(
+def _rows_by_source(
+    claims: Sequence[Claim], judgements: Sequence[Judgement], verdicts: set[Verdict]
+) -> defaultdict[str, list[int]]:
+    """Returns for each source the indices of its claims that got one of these verdicts."""
+    rows = defaultdict(list)
+    for row, judgement in enumerate(judgements):
+        if judgement.verdict in verdicts:
+            rows[claims[row].source].append(row)
+    return rows
+
+
+def _explain_by_metric(
     search: Search, refuted: Sequence[int], claims: Sequence[Claim]
 ) -> Iterator[list[Explanation]]:
-    """Where nothing explains a whole source, something may explain one metric's numbers."""
+    """Yields the explanations that fit all refuted numbers of one metric, for each such metric.
+
+    This is for a source that no single cause explains as a whole.
+    """
     columns: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row in refuted:
         columns[claims[row].case.game, claims[row].key.metric].append(row)
@@ -96,6 +110,7 @@ def _by_column(
 def _diagnosis(
     source: str, rows: Sequence[int], has_others: bool, explanations: Sequence[Explanation]
 ) -> SharedCause:
+    """Puts into words the explanations that fit all the refuted numbers of a source."""
     first, is_one = explanations[0], len(rows) == 1
     ways = [each.fitted[rows[0]][0].words if is_one else each.words for each in explanations]
     if len(ways) > 1:
@@ -103,14 +118,19 @@ def _diagnosis(
     else:
         cause = f"{_LEADS.get(first.code, 'one slip')}: {ways[0]}"
     subject = "The refuted number fits" if is_one else f"All {len(rows):,} refuted numbers fit"
-    words = f"{subject} {cause}{', if only loosely' * first.is_loose}."
+    words = f"{subject} {cause}{_caveat(first)}."
     if has_others:
         words += " The other numbers still fit."
     rules = tuple(each.words for each in explanations if each.code in _TYPED_AS_RULES)
     return SharedCause(source, first.code, words, tuple(rows), rules)
 
 
-def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> Iterator[Hint]:
+def _caveat(explanation: Explanation) -> str:
+    return ", if only loosely" if explanation.is_loose else ""
+
+
+def _hints_from(row: int, claim: Claim, explanations: Sequence[Explanation]) -> Iterator[Hint]:
+    """Yields the explanations as hints for one claim. All changes of rules share one hint."""
     rules = []
     for code, _, fitted, _ in explanations:
         slip, fact = fitted[row]
@@ -122,17 +142,20 @@ def _explained(row: int, claim: Claim, explanations: Sequence[Explanation]) -> I
         else:
             yield Hint(code, with_value if code is Code.OTHER_METRIC else slip.words)
     if rules:
-        loosely = ", if only loosely" * explanations[0].is_loose
-        words = f"fits other rules: {listed(rules, _MOST_NAMED, 'or')}{loosely}"
+        words = f"fits other rules: {listed(rules, _MOST_NAMED, 'or')}{_caveat(explanations[0])}"
         yield Hint(Code.OTHER_RULES, words)
 
 
-def _hints_alone(
+def _hints_for_one(
     row: int, claim: Claim, fact: Fact, found: SearchResult, facts: Facts
 ) -> Iterator[Hint]:
-    yield from _explained(row, claim, found.explanations)
+    """Yields every hint for a refuted number that shares no cause with others.
+
+    Beside what the search found, these are copying errors, untried rules and plain noise.
+    """
+    yield from _hints_from(row, claim, found.explanations)
     if fact.value is not None:
-        yield from (Hint(Code.MISWRITTEN, words) for words in _miswritten(claim.printed, fact))
+        yield from (Hint(Code.MISWRITTEN, words) for words in _copying_errors(claim.printed, fact))
     if found.untried and not found.explanations:
         single = [write_changes(changes) for changes in found.untried if len(changes) == 1]
         untried = listed(single, _MOST_NAMED) or counted(len(found.untried), "combination")
@@ -147,7 +170,10 @@ def _hints_alone(
 
 
 def _agreeing_digits(claim: Claim, fact: Fact) -> int | None:
-    """Returns the leading digits that are right, if they are many and still more are printed."""
+    """Returns how many leading digits are right, if at least five are and later ones are wrong.
+
+    That suggests an iterative solver that stopped early. A simulated number gives None.
+    """
     gap, size = noise.gap(claim.printed, fact), abs(fact.middle)
     if not (gap and size) or gap <= claim.printed.unit or noise.Noise.of(claim):
         return None
@@ -156,6 +182,7 @@ def _agreeing_digits(claim: Claim, fact: Fact) -> int | None:
 
 
 def _is_truncated(printed: Printed, fact: Fact) -> bool:
+    """Tells whether the number is the true value cut off: 0.666 for 2/3."""
     unit = printed.unit
     return bool(unit) and math.trunc(fact.middle / unit) * unit == printed.value
 
@@ -166,14 +193,18 @@ def _all_truncated(
     claims: Sequence[Claim],
     truths: Mapping[int, Fact],
 ) -> bool:
-    """Of the other numbers, only the decimals in the same columns count."""
+    """Tells whether a source cuts its numbers off throughout, in place of rounding them.
+
+    The refuted numbers must all be cut off, and so must the other decimals of the same metrics.
+    """
     metrics = {claims[row].key.metric for row in refuted}
     beside = (row for row in others if claims[row].key.metric in metrics)
     rows = [*refuted, *(row for row in beside if claims[row].printed.unit)]
     return all(_is_truncated(claims[row].printed, truths[row]) for row in rows)
 
 
-def _miswritten(printed: Printed, fact: Fact) -> Iterator[str]:
+def _copying_errors(printed: Printed, fact: Fact) -> Iterator[str]:
+    """Yields how the true value may have been miscopied: cut off, or two digits swapped."""
     if _is_truncated(printed, fact):
         yield _TRUNCATED
     right = printed.alike(fact.middle)
@@ -184,14 +215,14 @@ def _miswritten(printed: Printed, fact: Fact) -> Iterator[str]:
 
 
 def _unstated_games(claim: Claim, fact: Fact, facts: Facts) -> int | None:
-    """How large a simulation could have given the number, if its origin is left open."""
+    """Returns the most games in which this miss would be ordinary noise, had the author simulated.
+
+    Returns None if the author says how the number was found, or if no simulation explains it.
+    """
     is_open = claim.origin is Origin.UNSTATED and noise.Noise.of(claim) is None
     if not is_open or claim.printed.decimals is None:
         return None
-    spread = fact if fact.games else facts.answer(Question.about(claim)._replace(spread=True))
-    if isinstance(spread, str):
-        return None
-    spread = spread if fact.games else net_of_stake(claim, spread)
-    if noise.hold(claim, spread, noise.ORDINARY).impossible:
+    spread = with_spread(claim, fact, facts)
+    if spread is None or noise.miss_of(claim, spread, noise.ORDINARY).impossible:
         return None
     return noise.ordinary_games(claim.printed, spread)

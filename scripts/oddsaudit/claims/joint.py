@@ -1,4 +1,4 @@
-"""Whether simulated shares that each fit their exact value also fit all together."""
+"""Tests whether simulated percentages, which may each fit their exact value, fit all together."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from oddsaudit.model.rows import AuditRow
 
 
 class JointFit(NamedTuple):
+    """Holds the result of Pearson's chi-square test, and the largest gap of any one share."""
+
     largest_gap: float
     chi_square: float
     freedom: int
@@ -16,7 +18,11 @@ class JointFit(NamedTuple):
 
 
 def joint_fit(runs: Collection[Sequence[AuditRow]]) -> JointFit | None:
-    """Each run is independent, and gives the percentage of its games for every outcome."""
+    """Tests the printed percentages of several simulations against the exact chances, all at once.
+
+    Each run is independent, and has a row for every outcome. Returns None if a row lacks its exact
+    value or its number of games.
+    """
     gaps, chi_square = [], 0.0
     for row in (row for run in runs for row in run):
         if not (row["exact"] and row["trials"]):

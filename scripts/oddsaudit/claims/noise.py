@@ -1,4 +1,7 @@
-"""Holds one printed number against its fact, allowing for rounding and for the author's noise."""
+"""Measures how far a printed number is from its true value, and whether noise explains that.
+
+Noise is the sampling error of the author's own simulation. `Fact` is the true value, as bounds.
+"""
 
 import math
 from dataclasses import replace
@@ -25,7 +28,10 @@ _NO_GAP = Fraction(0)
 
 
 class Noise(NamedTuple):
-    """What is known of the author's sampling error: the number of games, or else the error."""
+    """Holds what is known of the author's sampling error: the number of games, or else the error.
+
+    With every field None, the number was simulated, but the author does not say how precisely.
+    """
 
     trials: int | None = None
     se: float | None = None
@@ -33,7 +39,7 @@ class Noise(NamedTuple):
 
     @classmethod
     def of(cls, claim: Claim) -> "Noise | None":
-        """None for a number that gets no allowance for noise."""
+        """Returns the claim's sampling error, or None if nothing says that it was simulated."""
         if claim.origin is Origin.EXACT:
             return None
         if claim.trials is not None:
@@ -44,17 +50,29 @@ class Noise(NamedTuple):
             return cls(se=float(claim.error.se), runs=claim.runs)
         return cls() if claim.origin is Origin.SIMULATED else None
 
+    @property
+    def has_size(self) -> bool:
+        """Tells whether the author gave a number of games or an error, not just "simulated"."""
+        return any(self)
+
     def p_value(self, fact: Fact, edge: Number, alpha: float) -> float | None:
+        """Returns the two-sided chance that this noise takes an estimate as far off as `edge`.
+
+        `edge` is the end of the printed number's range that is nearest to the true value. The
+        p-value holds for a test at level `alpha`, and is None if the sampling error is not known.
+        """
         if self.trials:
             return fact.p_value(edge, self.trials, alpha)
         if self.se is None:
             return _p_of_at_least(FEWEST_GAMES, fact, edge, alpha)
         distance = float(max(edge - fact.high, fact.low - edge))
-        p = self._p_at_its_word(distance)
+        p = self._p_by_stated_error(distance)
         if not (fact.variance and fact.kurtosis):
             return p
         # The stated error is an estimate too, and far too small after few games or rare events.
-        games = self._games_implied(fact.variance, fact.kurtosis, _size(fact, float(edge)))
+        games = self._games_implied(
+            fact.variance, fact.kurtosis, _distance_from_nothing(fact, float(edge))
+        )
         games = max(1.0, games / self._understatement(alpha) ** 2)
         if games >= 4 * games_for_normal_law(fact.kurtosis, alpha):
             return p
@@ -62,13 +80,14 @@ class Noise(NamedTuple):
         return max(p, moment_bound(z, games, fact.kurtosis))
 
     def covers(self, gap: Fraction, alpha: float) -> bool:
-        """Whether the stated error, taken at its word, explains this gap."""
-        return self._p_at_its_word(float(gap)) > alpha
+        """Tells whether the stated error, if it can be trusted, explains a gap of this size."""
+        return self._p_by_stated_error(float(gap)) > alpha
 
-    def _p_at_its_word(self, distance: float) -> float:
-        """The p-value by the stated error alone: Student's t if it comes from the spread of runs.
+    def _p_by_stated_error(self, distance: float) -> float:
+        """Returns the p-value of a miss by `distance`, trusting the author's standard error.
 
-        That spread may have been divided by their number, as NumPy does, and not by one less.
+        An error from the spread of a few runs calls for Student's t. That spread may have been
+        divided by their number, as NumPy does, and not by one less.
         """
         if not self.se:
             return 0.0
@@ -80,7 +99,7 @@ class Noise(NamedTuple):
         return 2 * float(stdtr(self.runs - 1, -t))
 
     def _understatement(self, alpha: float) -> float:
-        """The factor by which the spread of so few runs may understate the error, at this level."""
+        """Returns the factor by which an error taken from a few runs may be too small."""
         if self.runs is None or self.runs < 2:
             return 1.0
         from scipy.special import stdtrit
@@ -88,10 +107,11 @@ class Noise(NamedTuple):
         return -float(stdtrit(self.runs - 1, alpha / 2)) / critical_z(alpha)
 
     def _games_implied(self, variance: float, kurtosis: float, size: float) -> float:
-        """The fewer of two counts: by the exact variance, and by the events that the author saw.
+        """Estimates how many games stand behind the stated error, erring towards few.
 
-        An estimate that is k errors away from nothing rests on about k² events, and an event comes
-        about once in `kurtosis` games.
+        It takes the lesser of two counts: by the exact variance, and by the events that the author
+        saw. An estimate that is k errors away from nothing rests on about k² events, and an event
+        comes about once in `kurtosis` games.
         """
         square = max((self.se or 0) ** 2, 1e-300)
         by_events = max(kurtosis * size * size / square, _FEWEST_BEHIND_AN_ERROR)
@@ -99,55 +119,69 @@ class Noise(NamedTuple):
 
 
 def _shows_no_spread(se: Fraction, printed: Printed) -> bool:
-    """Whether an error was printed as 0. A few runs can tie by chance, which tells no error."""
+    """Tells whether the author's error was printed as zero, as in "0.50 ± 0.00".
+
+    A few runs can tie by chance, which says nothing about the real error.
+    """
     is_half_a_digit = (2 * se).numerator == 1 and str((2 * se).denominator).rstrip("0") == "1"
     return (is_half_a_digit and se <= printed.unit) or se <= FLOAT_ERROR * abs(printed.value)
 
 
-class Held(NamedTuple):
-    """One number held against its fact, before its source's other numbers are thought of."""
+class Miss(NamedTuple):
+    """Says how far one printed number is from its true value, before any multiple-test correction.
+
+    `gap` is 0 if the true value rounds to the number. `p` is None if no test applies. `impossible`
+    says why no simulation at all could give the number.
+    """
 
     gap: Fraction
     p: float | None = None
     impossible: Code | None = None
 
     def fits(self, alpha: float) -> bool:
+        """Tells whether rounding explains the number, or noise does at level `alpha`."""
         return self.gap == 0 or (self.p or 0) > alpha
 
 
 def as_meant(claim: Claim, is_chance: bool) -> Claim:
-    """A bare 0 or 1 as a chance stands for 0% or 100%, not for half of all chances."""
+    """Returns the claim with a chance printed as a bare 0 or 1 read as 0.00 or 1.00.
+
+    By its digits alone, a 0 would stand for every chance below a half.
+    """
     printed = claim.printed
     if is_chance and printed.decimals == 0 and not (printed.percent or printed.ends):
         return replace(claim, printed=replace(printed, decimals=2))
     return claim
 
 
-def hold(claim: Claim, fact: Fact, alpha: float) -> Held:
-    """`alpha` is the least level at which the p-value may be used."""
+def miss_of(claim: Claim, fact: Fact, alpha: float) -> Miss:
+    """Compares a claim with its true value: the gap, and its p-value if either side has noise.
+
+    `alpha` is the least level at which the p-value may be used.
+    """
     printed, noise = claim.printed, Noise.of(claim)
     has_p = noise is not None or fact.games is not None
     if (distance := gap(printed, fact, claim.tolerance)) == 0:
-        return Held(distance, 1.0 if has_p else None)
-    low, high = ends(printed, claim.tolerance)
+        return Miss(distance, 1.0 if has_p else None)
+    low, high = printed_range(printed, claim.tolerance)
     if (fact.least is not None and high < fact.least) or (
         fact.most is not None and low > fact.most
     ):
-        return Held(distance, 0.0 if has_p else None, Code.OUT_OF_RANGE)
+        return Miss(distance, 0.0 if has_p else None, Code.OUT_OF_RANGE)
     if noise is None:
-        return Held(distance, fact.risk if has_p else None)
-    if claim.runs and not any(noise):  # they tied, which very few games can do
-        return Held(distance)
+        return Miss(distance, fact.risk if has_p else None)
+    if claim.runs and not noise.has_size:  # the runs tied, which very few games can do
+        return Miss(distance)
     if fact.is_counted and noise.trials and not spans_a_count(low, high, noise.trials):
-        return Held(distance, fact.risk, Code.NO_SUCH_COUNT)
+        return Miss(distance, fact.risk, Code.NO_SUCH_COUNT)
     p = noise.p_value(fact, low if low > fact.high else high, alpha)
-    return Held(distance, None if p is None else min(1.0, p + fact.risk))
+    return Miss(distance, None if p is None else min(1.0, p + fact.risk))
 
 
-def ends(printed: Printed, tolerance: Fraction = _NO_GAP) -> tuple[Fraction, Fraction]:
-    """The values that a number stands for: by its digits, or within `tolerance` of it as a share.
+def printed_range(printed: Printed, tolerance: Fraction = _NO_GAP) -> tuple[Fraction, Fraction]:
+    """Returns the least and the greatest value that a number stands for: 0.535 and 0.545 for 0.54.
 
-    The last digits of a float stand for nothing.
+    `tolerance` widens that to a share of the number. The range is never finer than a float's error.
     """
     slack = abs(printed.value) * tolerance
     if printed.decimals is not None:
@@ -158,27 +192,30 @@ def ends(printed: Printed, tolerance: Fraction = _NO_GAP) -> tuple[Fraction, Fra
 
 
 def gap(printed: Printed, fact: Fact, tolerance: Fraction = _NO_GAP) -> Fraction:
-    """The distance from the exact value to the printed interval; 0 inside it or on its edge."""
+    """Returns the distance from the true value to the printed range; 0 inside it or on its edge."""
     if printed.low <= fact.high and fact.low <= printed.high:
         return _NO_GAP
-    low, high = ends(printed, tolerance)
+    low, high = printed_range(printed, tolerance)
     return max(low - fact.high, fact.low - high, _NO_GAP)
 
 
 def scale(printed: Printed, fact: Fact) -> float:
-    """What a miss is measured by: 1 for a chance, or else the larger of the two values."""
+    """Returns the size to compare a miss with: 1 for a chance, else the larger value."""
     size = 1 if isinstance(fact, Chance) else max(abs(printed.value), abs(fact.middle))
     return float(size) or 1.0
 
 
 @lru_cache(maxsize=1 << 12)
-def reach(noise: Noise, fact: Fact, alpha: float) -> float:
-    """The largest gap, on either side, that a test at level `alpha` lets pass."""
+def largest_passing_gap(noise: Noise, fact: Fact, alpha: float) -> float:
+    """Returns the largest error, up or down, that a test at level `alpha` would take for noise."""
 
     def passes(distance: float) -> bool:
         above, below = fact.high + Fraction(distance), fact.low - Fraction(distance)
-        edges = [above] * (fact.most is None or above <= fact.most)
-        edges += [below] * (fact.least is None or below >= fact.least)
+        edges = []
+        if fact.most is None or above <= fact.most:
+            edges.append(above)
+        if fact.least is None or below >= fact.least:
+            edges.append(below)
         return any((noise.p_value(fact, edge, alpha) or 0) + fact.risk > alpha for edge in edges)
 
     low, high = 1e-30, 1e30
@@ -189,8 +226,11 @@ def reach(noise: Noise, fact: Fact, alpha: float) -> float:
 
 
 def ordinary_games(printed: Printed, fact: Fact) -> int | None:
-    """The largest simulation of which this miss is ordinary noise, to two digits; None if none."""
-    low, high = ends(printed)
+    """Returns the most games, to two digits, in which a miss of this size is ordinary noise.
+
+    Returns None if it is too large even for `FEWEST_GAMES`.
+    """
+    low, high = printed_range(printed)
     edge = low if low > fact.high else high
 
     def is_ordinary(games: float) -> bool:
@@ -206,7 +246,7 @@ def ordinary_games(printed: Printed, fact: Fact) -> int | None:
 
 
 def _p_of_at_least(games: int, fact: Fact, edge: Number, alpha: float) -> float | None:
-    """The p-value for a simulation of so many games or more.
+    """Returns the p-value of reaching `edge` in a simulation of `games` games or more.
 
     A share needs a whole count, which more games reach more easily: one event in a million games
     may be ordinary where one in a hundred is not. So take the most games that need no more.
@@ -216,5 +256,6 @@ def _p_of_at_least(games: int, fact: Fact, edge: Number, alpha: float) -> float 
     return fact.p_value(edge, games, alpha)
 
 
-def _size(fact: Fact, estimate: float) -> float:
+def _distance_from_nothing(fact: Fact, estimate: float) -> float:
+    """Returns how far an estimate is from 0, or for a chance from the nearer of 0 and 1."""
     return min(estimate, 1 - estimate) if isinstance(fact, Chance) else abs(estimate)

@@ -1,4 +1,4 @@
-"""All that an audit found, and the few words that sum it up."""
+"""Holds all that an audit found, and sums it up in a few words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,12 +14,12 @@ from oddsaudit.model.rows import AuditRow, StatementRow
 
 
 def bare_reason(row: AuditRow) -> str:
-    """Without the assumptions, for a page that states them apart."""
+    """Returns a row's reason without its closing "; assumed: …", for pages that show that apart."""
     return row["reason"].removesuffix(f"; assumed: {row['assumed']}")
 
 
 class Counts(NamedTuple):
-    """What became of the numbers of one source, or of all."""
+    """Counts the numbers of one source, or of a whole audit, by what became of them."""
 
     verdicts: Counter[str]
     unchecked: int
@@ -28,13 +28,13 @@ class Counts(NamedTuple):
 
     @property
     def is_yes(self) -> bool:
-        """Only if every number was read, and is confirmed."""
+        """Tells whether the numbers can be called right: all read, confirmed, and beyond doubt."""
         all_confirmed = 0 < self.verdicts[Verdict.CONFIRMED] == self.verdicts.total()
         return all_confirmed and not (self.unchecked or self.failed_sums or self.doubted)
 
     @property
     def answer(self) -> str:
-        """To the question whether the numbers are right."""
+        """Answers "are the numbers right?" in a sentence: "Yes." or "2 of 9 are refuted." """
         total, refuted = self.verdicts.total(), self.verdicts[Verdict.REFUTED]
         if self.is_yes:
             return "Yes."
@@ -60,7 +60,7 @@ class Counts(NamedTuple):
         )
 
     def __str__(self) -> str:
-        """Such as "9 numbers: 6 confirmed, 2 refuted, 1 not checked"."""
+        """Returns a summary such as "9 numbers: 6 confirmed, 2 refuted, 1 not checked"."""
         counts = {verdict.replace("_", " "): self.verdicts[verdict] for verdict in Verdict}
         counts["not checked"] = self.unchecked
         parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
@@ -71,6 +71,8 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True)
 class Audit:
+    """Holds an audit's results: the verdicts, the sums over seats, and the numbers not checked."""
+
     table: pd.DataFrame
     sums: pd.DataFrame
     unchecked: pd.DataFrame
@@ -85,7 +87,7 @@ class Audit:
 
     @cached_property
     def _doubted(self) -> Counter[str]:
-        """By source."""
+        """Counts for each source the numbers that fit, though words beside them were not read."""
         has_doubt = [IN_DOUBT in reason for reason in self.table["reason"].tolist()]
         return Counter(self.table["source"][has_doubt])
 
@@ -109,7 +111,10 @@ class Audit:
 
     @cached_property
     def shared_causes(self) -> dict[str, str]:
-        """The diagnoses that stand for the hints of several numbers; one number keeps its own."""
+        """Returns the diagnosis of each source with several refuted numbers.
+
+        It is shown once, in place of their hints. A lone refuted number shows its own hint.
+        """
         return {
             source: words
             for source, words in self.diagnoses.items()

@@ -1,4 +1,4 @@
-"""The verdict on one number, and the reason in words."""
+"""Gives the verdict on one number, with the reason in words."""
 
 import math
 from dataclasses import replace
@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from oddsaudit.base.wording import counted
 from oddsaudit.claims import noise
-from oddsaudit.claims.noise import Held, Noise
+from oddsaudit.claims.noise import Miss, Noise
 from oddsaudit.claims.verdicts import IN_DOUBT, Code, Judgement, Verdict
 from oddsaudit.model.claim import Claim, Origin, UnreadCount
 from oddsaudit.model.printed import Printed
@@ -18,14 +18,17 @@ _REMEDY = "say it with --trials, or in a column trials"
 
 
 def judge(
-    claim: Claim, fact: Fact, held: Held, p_holm: float | None, alpha: float, each: float
+    claim: Claim, fact: Fact, miss: Miss, p_holm: float | None, alpha: float, level: float
 ) -> Judgement:
-    """`alpha` is the level of the whole source, and `each` this number's share of it."""
-    if held.gap == 0:
-        found = _overlapping(claim, fact, each)
+    """Returns the verdict on one claim, with its reason and what was assumed in reading it.
+
+    A claim whose reading is in doubt is never refuted. `alpha` is the significance level of the
+    whole source, which `p_holm` is compared with, and `level` is this number's share of it.
+    """
+    if miss.gap == 0:
+        found = _judge_overlap(claim, fact, level)
     else:
-        found = _missing(claim, fact, held, p_holm, alpha, each)
-        found = found._replace(miss=float(held.gap) / noise.scale(claim.printed, fact))
+        found = _judge_gap(claim, fact, miss, p_holm, alpha, level)
     if found.verdict is not Verdict.REFUTED:
         if claim.doubt and found.verdict is not Verdict.UNDECIDABLE:
             found = found._replace(reason=f"{found.reason}{IN_DOUBT}{claim.doubt}")
@@ -33,22 +36,22 @@ def judge(
     if claim.doubt:
         reason = f"{found.reason}; but {claim.doubt}"
         return found._replace(code=Code.DOUBTED, reason=reason, assumed=claim.assumed)
-    assumed = claim.assumed + (() if held.impossible else _default_rules(claim))
+    assumed = claim.assumed + (() if miss.impossible else _default_rules(claim))
     reason = f"{found.reason}; assumed: {'; '.join(assumed)}" if assumed else found.reason
     return found._replace(reason=reason, assumed=assumed)
 
 
 def doubted_by_count(refuted: Judgement, count: UnreadCount) -> Judgement:
-    """Withdraws a refutation that a count in the file, as the number of games, would explain."""
+    """Turns a refutation into "undecidable", naming the count of games that would explain it."""
     reason = refuted.reason.removesuffix(f"; assumed: {'; '.join(refuted.assumed)}")
     doubt = f"the file has the count {count.games:,}, and noise in so many games explains that"
-    joint = "also" if refuted.code is Code.DOUBTED else "but"
-    reason += f"; {joint} {doubt}; if they are its games, say so with {count.remedy}"
+    link = "also" if refuted.code is Code.DOUBTED else "but"
+    reason += f"; {link} {doubt}; if they are its games, say so with {count.remedy}"
     return refuted._replace(code=Code.DOUBTED, reason=reason)
 
 
 def known_digits(printed: Printed, fact: Fact, more: int = 0) -> Printed:
-    """Returns the author's form with `more` decimals, but none that the solver does not know."""
+    """Returns `printed` with `more` decimal places, but no more than the true value is known to."""
     if printed.decimals is None:
         return printed
     decimals, width = printed.decimals + more, float(fact.high - fact.low)
@@ -65,26 +68,27 @@ def finer(printed: Printed, fact: Fact) -> str:
 
 
 def prints_so(printed: Printed, fact: Fact) -> bool:
-    """Whether every value within the fact's bounds would be printed like this."""
+    """Tells whether every value within the true value's bounds rounds to the printed number."""
     return printed.low <= fact.low and fact.high <= printed.high
 
 
-def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
+def _judge_overlap(claim: Claim, fact: Fact, level: float) -> Judgement:
+    """Judges a number whose printed range holds the true value, or overlaps its bounds."""
     printed = claim.printed
     if fact.value is None:
-        truth = _truth(printed, fact)
+        truth = _truth_in_words(printed, fact)
         if prints_so(printed, fact):
             return Judgement(Code.FITS, f"{truth}, which rounds to this")
         allowed = Noise.of(claim)
-        if fact.games and allowed and any(allowed):
-            words = f"{truth}; {_source_of(claim, allowed)} explains any gap"
-            return _within_noise(claim, fact, allowed, each, words)
+        if fact.games and allowed and allowed.has_size:
+            words = f"{truth}; {_noise_in_words(claim, allowed)} explains any gap"
+            return _within_noise(claim, fact, allowed, level, words)
         return Judgement(Code.TOO_FINE, f"{truth}, and is not known to the printed digits")
     if claim.tolerance and noise.gap(printed, fact):
         words = f"which is within the tolerance of {float(claim.tolerance):g} of its size"
-        return Judgement(Code.FITS, f"{_truth(printed, fact)}, {words}")
+        return Judgement(Code.FITS, f"{_truth_in_words(printed, fact)}, {words}")
     if printed.ends:
-        return Judgement(Code.FITS, f"{_truth(printed, fact)}, which this allows")
+        return Judgement(Code.FITS, f"{_truth_in_words(printed, fact)}, which this allows")
     if printed.decimals is None and fact.low == fact.high == printed.value:
         return Judgement(Code.FITS, "equals the exact value")
     if fact.low != fact.high and printed.unit < fact.high - fact.low:
@@ -95,36 +99,38 @@ def _overlapping(claim: Claim, fact: Fact, each: float) -> Judgement:
 
 
 def _is_as_fine_as_a_float(printed: Printed) -> bool:
+    """Tells whether a number has so many digits that floating-point error may show in them."""
     return len(printed.text) > _FEW_DIGITS or (printed.decimals or 0) > _FEW_DIGITS
 
 
-def _missing(
-    claim: Claim, fact: Fact, held: Held, p_holm: float | None, alpha: float, each: float
+def _judge_gap(
+    claim: Claim, fact: Fact, miss: Miss, p_holm: float | None, alpha: float, level: float
 ) -> Judgement:
-    truth, allowed = _truth(claim.printed, fact), Noise.of(claim)
-    if held.impossible is Code.OUT_OF_RANGE:
-        return Judgement(Code.OUT_OF_RANGE, f"{_range(claim, fact)}; {truth}")
+    """Judges a number that rounding does not explain: refuted, within noise, or undecidable."""
+    truth, allowed = _truth_in_words(claim.printed, fact), Noise.of(claim)
+    if miss.impossible is Code.OUT_OF_RANGE:
+        return Judgement(Code.OUT_OF_RANGE, f"{_range_in_words(claim, fact)}; {truth}")
     if allowed is None:
         is_headed = claim.origin is Origin.EXACT and (claim.trials or claim.error)
         why = "; a number called exact gets no allowance for noise" if is_headed else ""
         return Judgement(Code.MISSES, f"{truth}, which does not print so{why}")
-    source = _source_of(claim, allowed)
-    if held.impossible:
+    source = _noise_in_words(claim, allowed)
+    if miss.impossible:
         games = counted(allowed.trials or 0, "game")
         return Judgement(Code.NO_SUCH_COUNT, f"no count out of {games} prints so; {truth}")
-    if held.p is None or p_holm is None:
+    if miss.p is None or p_holm is None:
         return Judgement(Code.UNKNOWN, f"{truth}, but its sampling error is not known")
-    test = f"(p {_p(held.p)}, Holm {_p(p_holm)})"
+    test = f"(p {_p_in_words(miss.p)}, Holm {_p_in_words(p_holm)})"
     if p_holm <= alpha:
         return Judgement(Code.TOO_FAR, f"{truth}, too far for {source} {test}")
-    if allowed.se is not None and not allowed.covers(held.gap, each):
+    if allowed.se is not None and not allowed.covers(miss.gap, level):
         return Judgement(
             Code.NO_TRIALS,
             f"{truth}, too far for {source}; but that error may rest on too few games or events "
             f"to be trusted, and their number is not given ({_REMEDY})",
         )
-    if any(allowed):
-        return _within_noise(claim, fact, allowed, each, f"{truth}; {source} explains that {test}")
+    if allowed.has_size:
+        return _within_noise(claim, fact, allowed, level, f"{truth}; {source} explains that {test}")
     games = counted(noise.ordinary_games(claim.printed, fact) or noise.FEWEST_GAMES, "game")
     return Judgement(
         Code.NO_TRIALS,
@@ -133,9 +139,12 @@ def _missing(
     )
 
 
-def _within_noise(claim: Claim, fact: Fact, allowed: Noise, each: float, words: str) -> Judgement:
+def _within_noise(claim: Claim, fact: Fact, allowed: Noise, level: float, words: str) -> Judgement:
+    """Returns the verdict "within noise", adding to `words` how large an error would pass."""
     printed = claim.printed
-    error = noise.reach(allowed, fact, each) + float(printed.unit / 2 + (fact.high - fact.low) / 2)
+    error = noise.largest_passing_gap(allowed, fact, level) + float(
+        printed.unit / 2 + (fact.high - fact.low) / 2
+    )
     shown = float(f"{error * (100 if printed.percent else 1):.2g}")
     size = f"{shown:,.0f}" if shown >= 10 else f"{shown:#.2g}"
     unit = " points" if printed.percent else ""
@@ -143,9 +152,10 @@ def _within_noise(claim: Claim, fact: Fact, allowed: Noise, each: float, words: 
     return Judgement(Code.NOISE, words, unnoticed=error)
 
 
-def _truth(printed: Printed, fact: Fact) -> str:
+def _truth_in_words(printed: Printed, fact: Fact) -> str:
+    """Says what the true value is, in the author's notation: "the exact value is 54.286%"."""
     if fact.games:
-        low, high = (printed.finer(_short(end)) for end in (fact.low, fact.high))
+        low, high = (printed.finer(_to_six_digits(end)) for end in (fact.low, fact.high))
         interval = low if low == high else f"{low} to {high}"
         return f"past the solver's limit, {fact.games:,} simulated games give {interval}"
     if fact.value is not None:
@@ -154,11 +164,12 @@ def _truth(printed: Printed, fact: Fact) -> str:
     return f"the exact value is {side.format(float(fact.high - fact.low))}"
 
 
-def _short(end: Fraction) -> Fraction:
+def _to_six_digits(end: Fraction) -> Fraction:
     return Fraction(f"{float(end):.6g}")
 
 
-def _source_of(claim: Claim, allowed: Noise) -> str:
+def _noise_in_words(claim: Claim, allowed: Noise) -> str:
+    """Names the allowance that a number gets: "noise in 1,000 games" or "the stated error"."""
     if allowed.trials:
         return f"noise in {counted(allowed.trials, 'game')}"
     if claim.error is None:
@@ -168,7 +179,8 @@ def _source_of(claim: Claim, allowed: Noise) -> str:
     return f"the stated error{over}{how}"
 
 
-def _range(claim: Claim, fact: Fact) -> str:
+def _range_in_words(claim: Claim, fact: Fact) -> str:
+    """Says which values are possible at all: "a chance lies from 0 to 1"."""
     if isinstance(fact, Chance):
         return "a chance lies from 0 to 1"
     if claim.summary == "sd":
@@ -179,10 +191,12 @@ def _range(claim: Claim, fact: Fact) -> str:
 
 
 def _default_rules(claim: Claim) -> tuple[str, ...]:
+    """Returns a note that names the rules which the author left unstated, or nothing if none."""
     params, given = claim.case.params, claim.case.given
     rules = write_changes({n: getattr(params, n) for n in params.VARIANTS if n not in given})
     return (f"the usual rules ({rules}), since no others are given",) if rules else ()
 
 
-def _p(p: float) -> str:
+def _p_in_words(p: float) -> str:
+    """Writes a p-value with its sign: "= 0.031" or "< 1e-15"."""
     return f"= {p:#.2g}" if p >= 1e-15 else "< 1e-15"

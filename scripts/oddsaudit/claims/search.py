@@ -34,6 +34,8 @@ _DOZEN = 12
 
 
 class Explanation(NamedTuple):
+    """Describes one slip or change of rules under which a group of refuted numbers would fit."""
+
     code: Code
     words: str  # for the table as a whole
     fitted: dict[int, tuple[Slip, Fact]]  # for each refuted number, what it would then be
@@ -41,16 +43,21 @@ class Explanation(NamedTuple):
 
 
 class SearchResult(NamedTuple):
-    explanations: list[Explanation]  # those with the fewest departures
+    """Holds the explanations that a search found, and the changes of rules that it had to skip."""
+
+    explanations: list[Explanation]  # only those that change the fewest rules
     untried: list[Changes]  # rules that were too costly
 
 
 class _TooCostlyError(Exception):
-    pass
+    """Signals that a candidate explanation cannot be tried within the budget of work."""
 
 
 class Search:
-    """Numbers go by their index into `claims`. `truths` holds the facts that they were held to."""
+    """Tries slips and other rules on refuted numbers, within a budget of work.
+
+    A "row" is an index into `claims`. `truths` has the true value that each row was judged by.
+    """
 
     def __init__(
         self, claims: Sequence[Claim], truths: Mapping[int, Fact], facts: Facts, alpha: float
@@ -65,18 +72,20 @@ class Search:
     def explain(
         self, refuted: Sequence[int], others: Sequence[int] = (), is_part: bool = False
     ) -> SearchResult:
-        """What makes all of `refuted` fit, while all of `others` still do.
+        """Finds the slips and other rules that make the `refuted` rows fit and spoil no `others`.
 
-        A mere part of a source is easier to fit by luck, so less is tried on it.
+        `is_part` says that the rows are only some of a source's refuted numbers. Those are easier
+        to fit by luck, so at most two rules are changed at once.
         """
         # The cheapest cases come first, so that a wrong guess is dropped early.
         rows = sorted([*refuted, *others], key=lambda row: self._cost(self._claims[row].case))
-        found, tried = list(self._by_slips(refuted, rows)), 0
+        found = list(self._by_slips(refuted, rows))
         untried: list[Changes] = []
         cases = [self._claims[row].case for row in refuted]
         if len({case.game for case in cases}) > 1:
             return SearchResult(found, untried)
         luck = self._luck({row: self._truths[row] for row in refuted})
+        tried = 0
         for departures, group in groupby(rule_changes(cases), len):
             choices = list(group)
             tried += len(choices)
@@ -95,10 +104,14 @@ class Search:
 
     @staticmethod
     def _cost(case: Case) -> tuple[int, float]:
+        """Returns a sort key that puts the cases first that are quickest to solve."""
         return getattr(case.params, "players", 0), case.params.nanoseconds()
 
     def _by_slips(self, refuted: Sequence[int], rows: Sequence[int]) -> Iterator[Explanation]:
-        """Of several slips that lead to the same values, only the first."""
+        """Yields each known slip that explains the refuted rows too closely for luck.
+
+        Of several slips that lead to the same values, only the first is yielded.
+        """
         metrics = {self._claims[row].key.metric for row in refuted}
         # A deck holds for a whole table, but a slip may be one column's.
         columns = [row for row in rows if self._claims[row].key.metric in metrics]
@@ -118,9 +131,15 @@ class Search:
     def _by_rules(
         self, changes: Changes, refuted: Sequence[int], rows: Sequence[int], sharp: float
     ) -> Iterator[Explanation]:
+        """Yields this change of rules as an explanation, if all the rows fit under it.
+
+        A fit that luck would give with a chance of `sharp` or more is loose, and is kept only if a
+        single rule changes.
+        """
         game, words = self._claims[refuted[0]].case.game, write_changes(changes)
 
         def slip_of(row: int) -> Slip | None:
+            """Returns the row's question under the changed rules; stated rules are kept."""
             question = Question.about(self._claims[row])
             given = question.case.given
             own = {name: value for name, value in changes.items() if name not in given}
@@ -141,8 +160,12 @@ class Search:
         slip_of: Callable[[int], Slip | None],
         facts: Facts,
     ) -> dict[int, tuple[Slip, Fact]] | None:
-        """What the refuted numbers would be; None if any number then fails to fit."""
-        fitted, wrong, level = {}, set(refuted), self._alpha / len(rows)
+        """Applies each row's slip, and returns the refuted rows' true values under it.
+
+        Returns None if a refuted row has no such slip, or if any row fails to fit under its slip.
+        """
+        fitted = {}
+        wrong, level = set(refuted), self._alpha / len(rows)
         for row in rows:
             slip = slip_of(row)
             fact = slip and slip.applied_to(self._answer(slip.question, self._truths[row], facts))
@@ -150,13 +173,18 @@ class Search:
             if not (slip and fact):
                 if row in wrong:
                     return None
-            elif not noise.hold(self._claims[row], fact, level).fits(level):
+            elif not noise.miss_of(self._claims[row], fact, level).fits(level):
                 return None
             elif row in wrong:
                 fitted[row] = slip, fact
         return fitted
 
     def _answer(self, question: Question, truth: Fact, facts: Facts) -> Fact:
+        """Returns the true value that a slip asks for, or raises _TooCostlyError.
+
+        It may be simulated only if `truth`, the value that the claim was judged by, was simulated
+        too.
+        """
         fact = facts.answer(question)
         if isinstance(fact, Fact):
             return fact
@@ -165,6 +193,7 @@ class Search:
         raise _TooCostlyError
 
     def _sampled(self, question: Question, facts: Facts) -> Fact | None:
+        """Returns bounds on the answer from a short simulation, or None if none is affordable."""
         from oddsaudit.claims.simulated import FEWEST_GAMES, sampled_fact  # slow to import
         from oddsaudit.simulation.blocks import Experiment, Purpose, play
         from oddsaudit.simulation.summaries import Tallied
@@ -181,18 +210,22 @@ class Search:
         return fact and replace(fact, risk=0.0)
 
     def _luck(self, facts: Mapping[int, Fact]) -> float:
-        """Roughly the chance that a wrong explanation fits: the room that each number leaves it."""
+        """Estimates the chance that a wrong explanation would fit all these rows.
+
+        It multiplies the shares of their scales that rounding and noise leave open.
+        """
         rooms = {}
         for row, fact in facts.items():
             claim = self._claims[row]
             room = float(claim.printed.high - claim.printed.low + fact.high - fact.low)
             if allowed := noise.Noise.of(claim):
-                room += 2 * noise.reach(allowed, fact, noise.ORDINARY)
+                room += 2 * noise.largest_passing_gap(allowed, fact, noise.ORDINARY)
             scale = noise.scale(claim.printed, self._truths[row])
             rooms[Question.about(claim)] = min(1.0, room / scale)
         return math.prod(rooms.values())
 
     def _slips_of(self, row: int) -> dict[str, Slip]:
+        """Returns the slips that could apply to a row, under names that all rows share."""
         if row not in self._slips:
             slips = slips_of(Question.about(self._claims[row]), self._neighbours[row])
             self._slips[row] = {slip.pattern or slip.words: slip for slip in slips}
@@ -203,7 +236,7 @@ class Search:
 
 
 def _neighbouring_rows(claims: Sequence[Claim]) -> dict[int, dict[str, Case]]:
-    """For each claim, the cases just before and after it in its source's column."""
+    """Returns for each claim the cases of the claims "up" and "down" from it in its column."""
     neighbours: dict[int, dict[str, Case]] = defaultdict(dict)
     last: dict[object, int] = {}
     for index, claim in enumerate(claims):

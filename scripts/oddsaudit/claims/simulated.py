@@ -1,4 +1,4 @@
-"""Past the solver's limit, facts come from our own games: as many as the verdicts need.
+"""Bounds true values past the solver's limit by simulating, with as many games as verdicts need.
 
 The tally is looked at each time that the games have doubled. A claim's intervals share one level
 over all the looks, so they hold together, and stopping at any look is safe. That level is then
@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from oddsaudit.base.progress import Progress
 from oddsaudit.claims.facts import Question
-from oddsaudit.claims.noise import Noise, hold
+from oddsaudit.claims.noise import Noise, miss_of
 from oddsaudit.claims.reasons import prints_so
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.game import Case, Kind
@@ -41,7 +41,11 @@ _CLEAR_OF_ZERO = 30
 def simulate_claims(
     claims: Mapping[int, Claim], levels: Mapping[str, float], progress: Progress
 ) -> dict[int, Fact]:
-    """Facts under the same keys, where the games give any. `levels` are per number, by source."""
+    """Simulates the claims' cases, and returns bounds on each true value under the claim's key.
+
+    A claim is left out if the games give no bounds that can be trusted. `levels` has for each
+    source the significance level of one number.
+    """
     by_case: dict[Case, dict[int, Claim]] = defaultdict(dict)
     for index, claim in claims.items():
         by_case[claim.case][index] = claim
@@ -56,7 +60,10 @@ def simulate_claims(
 
 
 def sampled_fact(question: Question, sample: Tallied, alpha: float) -> Fact | None:
-    """Bounds that miss with chance `alpha`; None if these games give none that can be trusted."""
+    """Returns bounds on the answer from simulated games, which miss it with chance `alpha`.
+
+    Returns None if the games are too few for bounds that can be trusted.
+    """
     summary = question.summary
     form = summary.form(question.metric)
     estimate = sample.estimate(summary, alpha / 2 if summary.share else alpha)
@@ -79,6 +86,7 @@ def sampled_fact(question: Question, sample: Tallied, alpha: float) -> Fact | No
 def _mean(
     question: Question, sample: Tallied, estimate: Estimate, low: Fraction, high: Fraction
 ) -> Mean | None:
+    """Returns the bounds as a fact about a mean, or None if the normal law does not yet apply."""
     kurtosis, is_count = sample.moment(4), question.metric.kind is Kind.DISTRIBUTION
     if kurtosis is not None:
         is_normal = sample.games >= _GAMES_PER_KURTOSIS * kurtosis
@@ -98,6 +106,7 @@ def _mean(
 
 
 def _deviation(sample: Tallied, low: Fraction, high: Fraction) -> Deviation | None:
+    """Returns the bounds as a fact about a standard deviation, or None if the games are too few."""
     fourth, sixth, eighth = map(sample.moment, (4, 6, 8))
     fact = Deviation(
         value=None, low=low, high=high, least=0, kurtosis=fourth, sixth=sixth, eighth=eighth
@@ -109,7 +118,10 @@ def _deviation(sample: Tallied, low: Fraction, high: Fraction) -> Deviation | No
 def _play_until_settled(
     case: Case, claims: Mapping[int, Claim], levels: Mapping[str, float], work: float
 ) -> tuple[dict[int, Fact], int]:
-    """The facts at the last look, and the games played."""
+    """Plays one case until every verdict is settled or `work` is spent.
+
+    Returns the bounds on each claim's true value, and the number of games played.
+    """
     most_games = int(work / case.params.nanoseconds())
     if most_games < FEWEST_GAMES:
         return {}, 0
@@ -128,7 +140,7 @@ def _play_until_settled(
 
 
 def _looks(experiment: Experiment) -> Iterator[int]:
-    """The numbers of blocks after which the games have doubled, and last all of them."""
+    """Yields the counts of blocks after which to look: whenever the games double, and last all."""
     due = max(FEWEST_GAMES, FIRST_LOOK_WORK / experiment.case.params.nanoseconds())
     blocks = len(experiment.blocks)
     for played in range(1, blocks):
@@ -141,25 +153,29 @@ def _looks(experiment: Experiment) -> Iterator[int]:
 def _facts_of(
     claims: Mapping[int, Claim], tally: Tally, levels: Mapping[str, float], looks: int
 ) -> Iterator[tuple[int, Fact]]:
+    """Yields each claim's key with the bounds that the games give at one of `looks` looks."""
     samples = {claim.key: Tallied(tally, claim.case, claim.key) for claim in claims.values()}
     known: dict[tuple[Question, float], Fact | None] = {}
     for index, claim in claims.items():
-        question, risk = asked = Question.about(claim), OUR_SHARE * levels[claim.source]
-        if asked not in known:
+        question, risk = Question.about(claim), OUR_SHARE * levels[claim.source]
+        if (question, risk) not in known:
             fact = sampled_fact(question, samples[claim.key], risk / looks)
-            known[asked] = fact and replace(fact, risk=risk)
-        if fact := known[asked]:
+            known[question, risk] = fact and replace(fact, risk=risk)
+        if fact := known[question, risk]:
             yield index, fact
 
 
 def _is_settled(claim: Claim, fact: Fact, level: float) -> bool:
-    """Whether it is confirmed or refuted, or no true value within our bounds would refute it."""
-    held, noise = hold(claim, fact, level), Noise.of(claim)
-    if prints_so(claim.printed, fact) or (held.p is not None and held.p <= level):
+    """Tells whether more games are needless for this claim.
+
+    They are if it is confirmed or refuted, or if no true value within our bounds would refute it.
+    """
+    miss, noise = miss_of(claim, fact, level), Noise.of(claim)
+    if prints_so(claim.printed, fact) or (miss.p is not None and miss.p <= level):
         return True
     if noise is None:
         return False
     at_ends = (replace(fact, low=end, high=end) for end in (fact.low, fact.high))
     # A quantile's test goes by the distribution function, which narrows with our games alone.
     is_sharp = not isinstance(fact, Quantile) or (fact.games or 0) >= 10 * (noise.trials or 0)
-    return is_sharp and all(hold(claim, end, level).fits(level) for end in at_ends)
+    return is_sharp and all(miss_of(claim, end, level).fits(level) for end in at_ends)

@@ -1,4 +1,4 @@
-"""A mistake that an author may have made, as the number that it would lead to.
+"""Lists the slips that an author may have made, each as the number that it would lead to.
 
 A game lists its own in an optional `slips.py`: `def slips(question) -> Iterator[Slip]`.
 """
@@ -20,7 +20,10 @@ _NEAR_TAILS = {"above": "at_least", "at_least": "above", "below": "at_most", "at
 
 
 class Slip(NamedTuple):
-    """The author printed `times` the answer to `question`, `plus` a constant."""
+    """Describes a mistake: the author printed `times` the answer to `question`, `plus` a constant.
+
+    For the opposite chance, `times` is −1 and `plus` is 1. For a wrong seat, the question differs.
+    """
 
     words: str
     question: Question
@@ -30,14 +33,17 @@ class Slip(NamedTuple):
     code: Code = Code.SLIP
 
     def applied_to(self, fact: Fact) -> Fact | None:
-        """None where the slip makes no sense, as for a shifted standard deviation."""
+        """Returns the value that the author would get by this slip, given the answer to `question`.
+
+        Returns None where that makes no sense, as for a shifted standard deviation.
+        """
         if self.times == 1 and not self.plus:
             return fact
         if not isinstance(fact, Chance | Mean):
             return None
         low, high = sorted(self.times * end + self.plus for end in (fact.low, fact.high))
         value = None if fact.value is None else (low + high) / 2
-        if isinstance(fact, Chance) and self.plus == -self.times == 1:
+        if isinstance(fact, Chance) and (self.times, self.plus) == (-1, 1):  # still a chance
             return replace(fact, value=value, low=low, high=high)
         variance = fact.variance and fact.variance * float(self.times**2)
         mean = Mean(value=value, low=low, high=high, variance=variance, kurtosis=fact.kurtosis)
@@ -47,13 +53,14 @@ class Slip(NamedTuple):
 def other_case(
     words: str, question: Question, changes: Changes, pattern: str = "", code: Code = Code.SLIP
 ) -> Iterator[Slip]:
-    """The same number with other parameters; nothing if there is no such case or number."""
+    """Yields the slip of having used other parameters, if the game has such a case and number."""
     other = changed(question.case, changes)
-    if other and other != question.case and _has(other, question.key):
+    if other and other != question.case and _has_key(other, question.key):
         yield Slip(words, question._replace(case=other), pattern=pattern, code=code)
 
 
 def other_row(question: Question, name: str, value: int) -> Iterator[Slip]:
+    """Yields the slip of copying a table's row for `name`=`value` in place of the right one."""
     step = value - getattr(question.case.params, name)
     pattern = f"each is the value for {name} {'+' if step > 0 else '−'} {abs(step)}"
     words = f"belongs to a neighbouring row, {name}={value}"
@@ -61,7 +68,10 @@ def other_row(question: Question, name: str, value: int) -> Iterator[Slip]:
 
 
 def slips_of(question: Question, neighbours: dict[str, Case]) -> Iterator[Slip]:
-    """Every slip to try. `neighbours` are the cases a row "up" and "down" in its table."""
+    """Yields every slip that could lie behind a wrong answer to `question`.
+
+    `neighbours` has the cases one row "up" and "down" in the author's table.
+    """
     case, key = question.case, question.key
     if question.is_chance:
         is_duel = case.params.players == 2 and question.level is None
@@ -85,11 +95,13 @@ def slips_of(question: Question, neighbours: dict[str, Case]) -> Iterator[Slip]:
             yield Slip(f"the value of {name}", twins, pattern=pattern, code=Code.OTHER_METRIC)
 
 
-def _has(case: Case, key: Key) -> bool:
+def _has_key(case: Case, key: Key) -> bool:
+    """Tells whether the case has this metric and this seat."""
     return key.metric in case.metrics and (key.seat or 0) <= case.params.players
 
 
 def _other_seats(question: Question) -> Iterator[Slip]:
+    """Yields the slips of giving another seat's value: the mirrored, the previous or the next."""
     (metric, seat), players = question.key, question.case.params.players
     if seat is None:
         return
@@ -105,6 +117,7 @@ def _other_seats(question: Question) -> Iterator[Slip]:
 
 
 def _other_summaries(question: Question) -> Iterator[Slip]:
+    """Yields the slips of giving a similar summary: "at least" for "above", a mean for a median."""
     name, level = question.summary.name, question.level
     others = {}
     if name in _NEAR_TAILS:

@@ -1,4 +1,4 @@
-"""Claims made in words or formulas, each checked over a stated range of cases.
+"""Collects the claims that articles make in words or formulas, each checked over a range of cases.
 
 A game lists them in `article.py`, as STATEMENTS: for each shipped claims file, a function that
 checks what that file's authors said. Their formulas are data, in published/formulas.yaml.
@@ -23,6 +23,11 @@ _MOST_COUNTEREXAMPLES = 20
 
 @dataclass(frozen=True)
 class Statement:
+    """Holds a general claim, such as "the first seat wins most", with the cases where it fails.
+
+    `checked` is the range of cases in words.
+    """
+
     source: str
     name: str
     statement: str
@@ -40,22 +45,28 @@ class Statement:
 
 
 def statements_with(files: Iterable[Path]) -> Iterator[tuple[str, Statement]]:
-    """The statements that go with these claims files, each with its game."""
+    """Checks the statements of these shipped claims files, and yields each with its game."""
     for file, game in product(files, game_names()):
         if has_part(game, "article"):
             yield from ((game, s) for s in load_part(game, "article").STATEMENTS.get(file, list)())
 
 
 def statements_table(statements: Iterable[tuple[str, Statement]]) -> pd.DataFrame:
+    """Returns the table of statements.csv, from pairs of a game and a statement."""
     rows = (
         asdict(statement)
-        | {"game": game, "verdict": statement.verdict, "counterexamples": _some(statement)}
+        | {
+            "game": game,
+            "verdict": statement.verdict,
+            "counterexamples": _listed_counterexamples(statement),
+        }
         for game, statement in statements
     )
     return make_table(rows, COLUMNS)
 
 
-def _some(statement: Statement) -> str:
+def _listed_counterexamples(statement: Statement) -> str:
+    """Joins the first twenty counterexamples into one cell, and says how many more there are."""
     examples = list(statement.counterexamples)
     if (more := len(examples) - _MOST_COUNTEREXAMPLES) > 0:
         examples[_MOST_COUNTEREXAMPLES:] = [f"{more} more"]

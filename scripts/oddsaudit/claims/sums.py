@@ -1,4 +1,4 @@
-"""Published numbers that the rules force to add up, whatever their exact values."""
+"""Checks that the numbers of all seats add up as the rules demand, such as chances to 100%."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import pandas as pd
 
 from oddsaudit.base.fields import write
 from oddsaudit.claims.facts import Question
-from oddsaudit.claims.noise import as_meant, ends
+from oddsaudit.claims.noise import as_meant, printed_range
 from oddsaudit.model.claim import Claim
 from oddsaudit.model.rows import SumRow
 from oddsaudit.model.tables import make_table
@@ -18,7 +18,10 @@ COLUMNS = tuple(SumRow.__annotations__)
 
 
 def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:
-    """One row for each full set of seats whose total the rules fix. Both totals are text."""
+    """Returns a table with a row for each full set of seats whose total the rules fix.
+
+    The row has the printed total and the right one, as text, and whether rounding explains the gap.
+    """
     rows = []
     for seats in _full_sets(claims):
         case, key = seats[0].case, seats[0].key
@@ -29,7 +32,10 @@ def check_sums(claims: Sequence[Claim]) -> pd.DataFrame:
 
 
 def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
-    """Where a source prints a set twice, each seat's first number goes with the other firsts."""
+    """Yields each group of claims that gives one metric of one case for every seat.
+
+    Where a source prints a set twice, each seat's first number goes with the other firsts.
+    """
     sets: dict[object, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
         if claim.key.seat is not None and _is_addend(claim):
@@ -44,11 +50,15 @@ def _full_sets(claims: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:
 
 
 def _is_addend(claim: Claim) -> bool:
-    """A chance or a mean whose case is beyond doubt, and no bound such as <55%."""
+    """Tells whether a claim can go into a sum: a plain chance or mean, read beyond doubt.
+
+    A bound such as <55% cannot.
+    """
     return claim.level is None and not (claim.summary or claim.doubt or claim.printed.ends)
 
 
 def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
+    """Adds up the seats' numbers, and returns the table's row that compares them with `total`."""
     first, numbers = seats[0], [claim.printed for claim in seats]
     added = sum((number.value for number in numbers), Fraction(0))
     holds = added == total or abs(added - total) <= _rounding(seats)
@@ -66,5 +76,5 @@ def _row(seats: Sequence[Claim], total: Fraction) -> dict[str, Any]:
 
 def _rounding(seats: Sequence[Claim]) -> Fraction:
     """Returns how far the sum of these numbers may be from that of their exact values."""
-    spans = (ends(claim.printed, claim.tolerance) for claim in seats)
+    spans = (printed_range(claim.printed, claim.tolerance) for claim in seats)
     return sum((high - low for low, high in spans), Fraction(0)) / 2

@@ -1,7 +1,7 @@
-"""Holds published numbers against exact values: the audit's table."""
+"""Judges a list of claims against their true values, and makes the audit's table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -11,9 +11,9 @@ from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims import noise
 from oddsaudit.claims.facts import Facts, Question
 from oddsaudit.claims.meant import explaining_count, net_of_stake, with_runs_settled
-from oddsaudit.claims.noise import Held, Noise
+from oddsaudit.claims.noise import Miss, Noise
 from oddsaudit.claims.reasons import doubted_by_count, judge, known_digits
-from oddsaudit.claims.verdicts import GRAVEST_FIRST, Basis, Code, Judgement, SharedCause, Verdict
+from oddsaudit.claims.verdicts import Basis, Code, Judgement, SharedCause, Verdict
 from oddsaudit.model.claim import Claim, Origin
 from oddsaudit.model.game import Case
 from oddsaudit.model.printed import short_fraction
@@ -30,25 +30,24 @@ MAX_CASES = 10_000
 SOLVING_WORK = 600e9  # in estimated nanoseconds
 _FRACTION_DIGITS = 100
 
+_PValues = tuple[float | None, float]  # before and after Holm's correction
+
 
 class JudgedClaims(NamedTuple):
-    """A row and a judgement for each claim, in the order given."""
+    """Holds a table row and a judgement for each claim, in the order given."""
 
     table: pd.DataFrame
     judgements: list[Judgement]
     diagnoses: dict[str, SharedCause]  # by source, for those that have one
 
 
-def gravest_first(judgements: Sequence[Judgement]) -> list[int]:
-    """The rows by their verdict, and within it by the size of the miss."""
-    gravity = [(GRAVEST_FIRST.index(each.verdict), -each.miss) for each in judgements]
-    return sorted(range(len(gravity)), key=gravity.__getitem__)
-
-
 def audit_claims(
     claims: Sequence[Claim], alpha: float = DEFAULT_ALPHA, progress: Progress = silently
 ) -> JudgedClaims:
-    """An honest source has a number refuted with a chance of at most `alpha`."""
+    """Judges each claim, and looks for hints about the refuted ones.
+
+    A source whose numbers are all honest has one refuted with a chance of at most `alpha`.
+    """
     facts, questions = Facts(SOLVING_WORK), list(map(Question.about, claims))
     claims = [noise.as_meant(c, q.is_chance) for c, q in zip(claims, questions, strict=True)]
     answers = _answer_all(questions, facts, progress)
@@ -58,8 +57,7 @@ def audit_claims(
         for row, question in enumerate(questions)
         if row not in truths and question.summary.applies_to(question.metric)
     }
-    tested = Counter(c.source for row, c in enumerate(claims) if row in unsolved or Noise.of(c))
-    levels = {claim.source: alpha / (tested[claim.source] or 1) for claim in claims}
+    levels = _levels(claims, unsolved, alpha)
     if unsolved:
         from oddsaudit.claims.simulated import simulate_claims  # slow to import
 
@@ -67,54 +65,82 @@ def audit_claims(
 
     truths = {row: net_of_stake(claims[row], fact) for row, fact in truths.items()}
     claims = [with_runs_settled(claim, truths.get(row)) for row, claim in enumerate(claims)]
-    judgements, tests = judge_claims(claims, truths, levels, alpha)
-    sizes = Counter(claim.source for claim in claims)
+    decided, tests = _judge_all(claims, truths, levels, alpha)
+    decided |= _doubted_by_counts(claims, truths, decided, facts, alpha)
+    judgements = [
+        decided.get(row) or _undecided(claim, answers[row], row in unsolved)
+        for row, claim in enumerate(claims)
+    ]
+    diagnoses: dict[str, SharedCause] = {}
+    if any(each.verdict is Verdict.REFUTED for each in judgements):
+        from oddsaudit.claims.hints import find_hints  # a right table need not import the search
+
+        hints, diagnoses = find_hints(claims, truths, judgements, facts, alpha, progress)
+        for row, found in hints.items():
+            judgements[row] = judgements[row]._replace(hints=found)
+    return JudgedClaims(_table(claims, truths, tests, judgements), judgements, diagnoses)
+
+
+def _levels(claims: Sequence[Claim], unsolved: Container[int], alpha: float) -> dict[str, float]:
+    """Returns for each source `alpha` divided among those of its numbers that need a test."""
+    tested = Counter(c.source for row, c in enumerate(claims) if row in unsolved or Noise.of(c))
+    return {claim.source: alpha / (tested[claim.source] or 1) for claim in claims}
+
+
+def _judge_all(
+    claims: Sequence[Claim], truths: Mapping[int, Fact], levels: Mapping[str, float], alpha: float
+) -> tuple[dict[int, Judgement], dict[int, _PValues]]:
+    """Returns the judgement on each claim that has a true value, and the p-values of any test."""
+    misses = {
+        row: noise.miss_of(claims[row], fact, levels[claims[row].source])
+        for row, fact in truths.items()
+    }
+    adjusted = _holm_by_source(claims, misses)
+    judgements = {
+        row: judge(
+            claims[row], fact, misses[row], adjusted.get(row), alpha, levels[claims[row].source]
+        )
+        for row, fact in truths.items()
+    }
+    return judgements, {row: (misses[row].p, p_holm) for row, p_holm in adjusted.items()}
+
+
+def _doubted_by_counts(
+    claims: Sequence[Claim],
+    truths: Mapping[int, Fact],
+    judgements: Mapping[int, Judgement],
+    facts: Facts,
+    alpha: float,
+) -> dict[int, Judgement]:
+    """Returns new judgements on the misses that an unread count of games would explain as noise."""
+    sizes, doubted = Counter(claim.source for claim in claims), {}
     for row, each in judgements.items():
         if each.verdict is Verdict.REFUTED or each.code is Code.DOUBTED:
             claim = claims[row]
             if count := explaining_count(claim, truths[row], facts, alpha / sizes[claim.source]):
-                judgements[row] = doubted_by_count(each, count)
-    judged = [
-        judgements.get(row) or _undecided(claim, answers[row], row in unsolved)
-        for row, claim in enumerate(claims)
-    ]
-    diagnoses: dict[str, SharedCause] = {}
-    if any(each.verdict is Verdict.REFUTED for each in judged):
-        from oddsaudit.claims.hints import find_hints  # a right table need not import the search
+                doubted[row] = doubted_by_count(each, count)
+    return doubted
 
-        hints, diagnoses = find_hints(claims, truths, judged, facts, alpha, progress)
-        for row, found in hints.items():
-            judged[row] = judged[row]._replace(hints=found)
-    distinct = {id(fact): fact for fact in truths.values()}
+
+def _table(
+    claims: Sequence[Claim],
+    truths: Mapping[int, Fact],
+    tests: Mapping[int, _PValues],
+    judgements: Sequence[Judgement],
+) -> pd.DataFrame:
+    """Returns the audit's table, with a row for each claim."""
+    distinct = {id(fact): fact for fact in truths.values()}  # many claims share one fact
     cells = {key: _true_cells(fact) for key, fact in distinct.items()}
     rows = (
-        _row(claim, truths.get(row), tests.get(row), judged[row])
+        _row(claim, truths.get(row), tests.get(row), judgements[row])
         | cells.get(id(truths.get(row)), {})
         for row, claim in enumerate(claims)
     )
-    table = make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
-    return JudgedClaims(table, judged, diagnoses)
-
-
-def judge_claims(
-    claims: Sequence[Claim], truths: Mapping[int, Fact], levels: Mapping[str, float], alpha: float
-) -> tuple[dict[int, Judgement], dict[int, tuple[float | None, float]]]:
-    """For each claim with a fact its judgement, and if it was tested, p before and after Holm."""
-    held = {
-        row: noise.hold(claims[row], fact, levels[claims[row].source])
-        for row, fact in truths.items()
-    }
-    adjusted = _holm_by_source(claims, held)
-    judgements = {
-        row: judge(
-            claims[row], fact, held[row], adjusted.get(row), alpha, levels[claims[row].source]
-        )
-        for row, fact in truths.items()
-    }
-    return judgements, {row: (held[row].p, p_holm) for row, p_holm in adjusted.items()}
+    return make_table(rows, COLUMNS).astype(dict.fromkeys(_FLOAT_COLUMNS, float))
 
 
 def _answer_all(questions: list[Question], facts: Facts, progress: Progress) -> list[Fact | str]:
+    """Returns each question's exact value, or why it has none, solving each case only once."""
     by_case: dict[Case, list[Question]] = defaultdict(list)
     for question in dict.fromkeys(questions):
         by_case[question.case].append(question)
@@ -128,11 +154,12 @@ def _answer_all(questions: list[Question], facts: Facts, progress: Progress) -> 
     return list(map(facts.answer, questions))
 
 
-def _holm_by_source(claims: Sequence[Claim], held: Mapping[int, Held]) -> dict[int, float]:
+def _holm_by_source(claims: Sequence[Claim], misses: Mapping[int, Miss]) -> dict[int, float]:
+    """Returns the tested claims' p-values after Holm's correction within each source."""
     families: dict[str, dict[int, float]] = defaultdict(dict)
-    for row, (_, p, _) in held.items():
-        if p is not None:
-            families[claims[row].source][row] = p
+    for row, miss in misses.items():
+        if miss.p is not None:
+            families[claims[row].source][row] = miss.p
     adjusted: dict[int, float] = {}
     for family in families.values():
         adjusted.update(zip(family, holm(list(family.values())), strict=True))
@@ -140,13 +167,15 @@ def _holm_by_source(claims: Sequence[Claim], held: Mapping[int, Held]) -> dict[i
 
 
 def _undecided(claim: Claim, why: Fact | str, was_simulated: bool) -> Judgement:
-    also = "; and the games that one audit can play are too few to tell" * was_simulated
+    """Returns the verdict "undecidable" for a claim whose true value could not be found."""
+    also = "; and the games that one audit can play are too few to tell" if was_simulated else ""
     return Judgement(Code.UNKNOWN, f"no exact value: {why}{also}", assumed=claim.assumed)
 
 
 def _row(
-    claim: Claim, fact: Fact | None, test: tuple[float | None, float] | None, judgement: Judgement
+    claim: Claim, fact: Fact | None, test: _PValues | None, judgement: Judgement
 ) -> dict[str, object]:
+    """Returns a claim's row of the audit's table, but for the cells of `_true_cells`."""
     is_estimate = claim.origin is not Origin.EXACT
     p, p_holm = test if test and judgement.code is not Code.NO_TRIALS else (None, None)
     return {
@@ -181,6 +210,7 @@ def _should_print(claim: Claim, fact: Fact, judgement: Judgement) -> str | None:
 
 
 def _true_cells(fact: Fact) -> dict[str, object]:
+    """Returns the table's cells for a true value: `exact` and `fraction`, or simulated bounds."""
     if fact.value is None:
         return {"low": float(fact.low), "high": float(fact.high)} if fact.games else {}
     is_fraction = not isinstance(fact.value, float) and fact.low == fact.high

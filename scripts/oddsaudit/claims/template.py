@@ -1,4 +1,4 @@
-"""A reading as a table in the long form, for the user to correct, complete and audit again."""
+"""Writes what was read as a table with a row for each number, for the user to correct and reuse."""
 
 import pandas as pd
 
@@ -9,19 +9,20 @@ _COLUMNS = (*KEY_COLUMNS, "summary", "printed", "se", "trials", "origin", "sourc
 
 
 def template_table(reading: Reading) -> pd.DataFrame:
-    """Returns a row for each claim, then one with all that is known of each other number."""
+    """Returns a row for each claim, then a partly filled row for each unchecked number."""
     games = {claim.case.game for claim in reading.claims}
     game = games.pop() if len(games) == 1 else None
     unread = zip(reading.unchecked, reading.drafts, strict=True)
-    rows = [*map(_read, reading.claims), *(_unread(*each, game) for each in unread)]
+    rows = [*map(_claim_row, reading.claims), *(_unchecked_row(*each, game) for each in unread)]
     return make_table(rows, _COLUMNS)
 
 
-def _read(claim: Claim) -> dict[str, object]:
+def _claim_row(claim: Claim) -> dict[str, object]:
     printed = claim.printed
+    lacks_percent_sign = printed.percent and "%" not in printed.text
     return key_cells(claim.case, claim.key, claim.level) | {
         "summary": claim.summary_cell,
-        "printed": printed.text + "%" * (printed.percent and "%" not in printed.text),
+        "printed": f"{printed.text}%" if lacks_percent_sign else printed.text,
         "se": claim.error and float(claim.error.se),
         "trials": claim.trials,
         "origin": None if claim.origin is Origin.UNSTATED else claim.origin.value,
@@ -30,7 +31,8 @@ def _read(claim: Claim) -> dict[str, object]:
     }
 
 
-def _unread(number: Unchecked, draft: Draft, game: str | None) -> dict[str, object]:
+def _unchecked_row(number: Unchecked, draft: Draft, game: str | None) -> dict[str, object]:
+    """Returns the row of a number that was not checked, with as much as was understood of it."""
     return draft._asdict() | {
         "game": draft.game or game,
         "params": " ".join(f"{name}={value}" for name, value in draft.params.items()),

@@ -1,10 +1,12 @@
-"""What the audit says about a number or a source. Programs go by the codes, never by the words."""
+"""Defines what an audit can say of a number. Programs go by the codes, never by the words."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 
 class Verdict(StrEnum):
+    """Is the audit's conclusion about one printed number."""
+
     CONFIRMED = auto()
     WITHIN_NOISE = auto()
     REFUTED = auto()
@@ -17,14 +19,14 @@ IN_DOUBT = "; in doubt: "  # in the reason of a number that fits, before the rea
 
 
 class Basis(StrEnum):
-    """What a number was held against."""
+    """Says where a true value came from: a solver, or our own simulation."""
 
     EXACT = auto()
     SIMULATION = auto()
 
 
 class Code(StrEnum):
-    """The kind of a reason, and from OTHER_RULES on of a hint or a diagnosis."""
+    """Names the kind of a verdict's reason or, from OTHER_RULES on, of a hint or a diagnosis."""
 
     FITS = auto()
     NOISE = auto()
@@ -61,16 +63,19 @@ _VERDICTS = {
 
 
 class Hint(NamedTuple):
+    """Holds one guess at the mistake behind a refuted number."""
+
     code: Code
     words: str
 
 
 class Judgement(NamedTuple):
+    """Holds the verdict on one number, as a code, with its reason and any hints."""
+
     code: Code
     reason: str  # a refutation's ends with what was assumed
     hints: tuple[Hint, ...] = ()
     assumed: tuple[str, ...] = ()
-    miss: float = 0.0  # for a chance the gap itself, otherwise as a share of the larger value
     unnoticed: float | None = None  # within noise: the largest error that would have passed
 
     @property
@@ -79,7 +84,10 @@ class Judgement(NamedTuple):
 
 
 class SharedCause(NamedTuple):
-    """What explains all of a source's refuted numbers, and spoils none of its others."""
+    """Holds a source's diagnosis: one cause that explains all its refuted numbers.
+
+    The source's other numbers must still fit under that cause.
+    """
 
     source: str
     code: Code  # of the first explanation

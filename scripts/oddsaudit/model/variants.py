@@ -11,13 +11,6 @@ from oddsaudit.model.registry import make_case, split_assignments
 Changes = Mapping[str, object]  # new values of parameters; None takes one away
 
 
-def variants_of(case: Case) -> Iterator[tuple[Changes, Case]]:
-    """Each playable change of the unstated rules with its case, fewest departures first."""
-    for changes in rule_changes([case]):
-        if other := changed(case, changes):
-            yield changes, other
-
-
 def rule_changes(cases: Sequence[Case]) -> Iterator[Changes]:
     """Changes to rules that any of these cases of one game leaves open, fewest departures first."""
     ways: dict[str, list[object]] = {}

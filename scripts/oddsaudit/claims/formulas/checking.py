@@ -1,4 +1,4 @@
-"""Holds a formula against the exact values, point by point."""
+"""Compares a formula with the exact values, point by point."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from oddsaudit.base.progress import Progress, silently
 from oddsaudit.claims.formulas.arithmetic import Exact, evaluate
 from oddsaudit.claims.formulas.formula import Formula, Point
 from oddsaudit.model.game import Case
+from oddsaudit.model.printed import short_fraction
 from oddsaudit.model.tables import KEY_COLUMNS, key_cells, make_table
 from oddsaudit.theory.solving import estimate_work, solve
 from oddsaudit.theory.values import Number, OutOfReachError, Value, Wanted
@@ -21,10 +22,12 @@ COLUMNS = (*KEY_COLUMNS, "exact", "fraction", "formula", "formula_fraction", "er
 FLOAT_TOLERANCE = Fraction(1, 10**9)  # for a solver's floats: of their size, or of 1 if more
 
 _MOST_MINUTES = 30  # of estimated work for the solver
-_LONGEST_FRACTION = 10**1000
+_FRACTION_DIGITS = 1000
 
 
 class PointCheck(NamedTuple):
+    """Holds the formula's value and the exact value for one case and seat."""
+
     point: Point
     given: Exact | str  # the formula's value, or why it has none
     exact: Number
@@ -32,9 +35,11 @@ class PointCheck(NamedTuple):
 
     @property
     def error(self) -> Fraction | None:
+        """Returns the formula's value less the exact one, or None where it is undefined."""
         return None if isinstance(self.given, str) else self.given - Fraction(self.exact)
 
     def matches(self, number: Exact | str) -> bool:
+        """Tells whether `number` equals the exact value, within a float solver's tolerance."""
         if isinstance(number, str):
             return False
         if not self.tolerance:
@@ -45,9 +50,17 @@ class PointCheck(NamedTuple):
     def holds(self) -> bool:
         return self.matches(self.given)
 
+    @property
+    def verdict(self) -> str:
+        if self.holds:
+            return "holds"
+        return "undefined" if self.error is None else "fails"
+
 
 @dataclass(frozen=True)
 class CheckedFormula:
+    """Holds a formula with its comparison at every point of its range."""
+
     formula: Formula
     comparisons: Sequence[PointCheck]
 
@@ -56,6 +69,7 @@ class CheckedFormula:
         return [each for each in self.comparisons if not each.holds]
 
     def table(self) -> pd.DataFrame:
+        """Returns a row for each point, with both values, the error and the verdict."""
         rows = (
             key_cells(*each.point)
             | {
@@ -64,11 +78,7 @@ class CheckedFormula:
                 "formula": as_float(each.given),
                 "formula_fraction": as_fraction(each.given),
                 "error": as_float(each.error),
-                "verdict": "holds"
-                if each.holds
-                else "undefined"
-                if each.error is None
-                else "fails",
+                "verdict": each.verdict,
             }
             for each in self.comparisons
         )
@@ -78,7 +88,10 @@ class CheckedFormula:
 def check_formulas(
     formulas: Sequence[Formula], progress: Progress = silently
 ) -> list[CheckedFormula]:
-    """Each case is solved once. Raises InputError, before it solves any, for what is too costly."""
+    """Compares each formula with the exact values at all its points, solving each case once.
+
+    Raises InputError, before it solves any case, if a formula or its range is too costly.
+    """
     values = [values_of(formula) for formula in formulas]
     wanted = _wanted(formulas)
     solutions = {case: solve(case, wanted[case]) for case in progress(list(wanted), "Solving")}
@@ -95,7 +108,19 @@ def check_formulas(
 
 
 def values_of(formula: Formula) -> list[Exact | str]:
-    """Raises InputError if they, or the exact values, are out of reach."""
+    """Returns the formula's value at each of its points, or why it has none there.
+
+    Raises InputError if the formula, or the exact values to compare it with, cost too much.
+    """
+    _require_solvable(formula)
+    try:
+        return evaluate(formula.expression, [point.variables for point in formula.points])
+    except ValueError as error:
+        raise InputError(f"the formula is refused: {error}") from None
+
+
+def _require_solvable(formula: Formula) -> None:
+    """Raises InputError if a case of the formula has no exact value, or all take too long."""
     work = 0.0
     for case, wanted in _wanted([formula]).items():
         try:
@@ -106,26 +131,27 @@ def values_of(formula: Formula) -> list[Exact | str]:
             raise InputError(
                 f"solving these cases would take over {_MOST_MINUTES} minutes; narrow the range"
             )
-    try:
-        return evaluate(formula.expression, [point.variables for point in formula.points])
-    except ValueError as error:
-        raise InputError(f"the formula is refused: {error}") from None
 
 
 def as_float(number: Number | str | None) -> float | None:
+    """Returns the number as a float, or None if it is undefined or too large for one."""
     if number is None or isinstance(number, str) or not -(10**300) < number < 10**300:
         return None
     return float(number)
 
 
 def as_fraction(number: Number | str) -> str | None:
+    """Writes an exact number as "19/35".
+
+    A float, or a fraction of over 1,000 digits, gives None.
+    """
     if isinstance(number, str | float):
         return None
-    is_short = max(abs(number.numerator), number.denominator) < _LONGEST_FRACTION
-    return str(number) if is_short else None
+    return short_fraction(Fraction(number), _FRACTION_DIGITS)
 
 
 def _wanted(formulas: Sequence[Formula]) -> dict[Case, Wanted]:
+    """Returns for each case of these formulas the metrics that the solver must compute."""
     metrics: dict[Case, set[str]] = {}
     for formula in formulas:
         for case, key in formula.points:
@@ -134,6 +160,7 @@ def _wanted(formulas: Sequence[Formula]) -> dict[Case, Wanted]:
 
 
 def _compare(point: Point, given: Exact | str, value: Value) -> PointCheck:
+    """Pairs the formula's value with the solver's, allowing a tolerance only if that is a float."""
     if not isinstance(value.mean, float):
         return PointCheck(point, given, value.mean, Fraction(0))
     size = max(Fraction(1), abs(Fraction(value.mean)))

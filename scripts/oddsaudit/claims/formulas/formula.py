@@ -1,4 +1,4 @@
-"""A formula, with the game's metric that it is said to give and the cases that it is said for."""
+"""Reads a user's formula, with the metric that it should give and the cases to check it for."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,13 +21,14 @@ MOST_POINTS = 100_000
 
 
 class Point(NamedTuple):
-    """One number that a formula must give."""
+    """Names one number that a formula must give: a case, a metric and perhaps a seat."""
 
     case: Case
     key: Key
 
     @property
     def variables(self) -> dict[str, Exact]:
+        """Returns the numbers that a formula may use here: the numeric parameters, and `seat`."""
         params = self.case.params
         values = dict(params) | {name: getattr(params, name, None) for name in params.OTHER_NAMES}
         values |= {name: Fraction(str(x)) for name, x in values.items() if isinstance(x, float)}
@@ -37,6 +38,8 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula:
+    """Holds a parsed formula, with the metric that it should give and the points to check it at."""
+
     game: str
     metric: str
     text: str
@@ -46,35 +49,36 @@ class Formula:
     title: str = ""
 
     def coordinates(self, point: Point) -> dict[str, str]:
-        """A point in its author's terms."""
+        """Returns a point's parameters under the names that were typed, and its seat, as text."""
         values = point.variables | dict(point.case.params)
         named = {name: write(values[name]) for name in self.typed if values.get(name) is not None}
         return named | ({"seat": str(point.key.seat)} if point.key.seat else {})
 
     @property
     def axes(self) -> dict[str, list[str]]:
-        """The values of each parameter that was given."""
+        """Returns all the values that each typed parameter takes in the range."""
         located = [self.coordinates(point) for point in self.points]
         names = [name for name in self.typed if name in located[0]]
         return {name: list(dict.fromkeys(at[name] for at in located)) for name in names}
 
     @property
     def range_in_words(self) -> str:
-        """Such as "2 to 5 players, shin costs 1 or 2"."""
+        """Describes the range of cases, as in "2 to 5 players, shin costs 1 or 2"."""
         words = {name: _in_words(values) for name, values in self.axes.items()}
         return parameters_of(self.game).words_for(words) or USUAL_RULES
 
     def label(self, point: Point) -> str:
-        """Such as "players=3 seat=2"."""
+        """Writes a point as a user would type it: "players=3 seat=2"."""
         named = self.coordinates(point).items()
         return " ".join(f"{name}={value}" for name, value in named) or USUAL_RULES
 
     def in_words(self, point: Point) -> str:
+        """Describes a point for a reader, in the game's own words: "3 players" for players=3."""
         return parameters_of(self.game).words_for(self.coordinates(point)) or USUAL_RULES
 
 
 class FormulaEntry(BaseModel):
-    """One item of a config's `formulas`."""
+    """Describes the keys of one item in a config's list `formulas`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -87,7 +91,7 @@ class FormulaEntry(BaseModel):
 
 
 def formula_from(given: object) -> Formula:
-    """From an `FormulaEntry` as YAML gives it. Raises InputError."""
+    """Makes a formula from one item of a config's `formulas`. Raises InputError for a bad one."""
     if not isinstance(given, dict):
         raise InputError("must have the keys game, metric, formula and params")
     try:
@@ -102,7 +106,10 @@ def formula_from(given: object) -> Formula:
 def make_formula(
     game: str, metric: str, text: str, params: Mapping[str, object], title: str = ""
 ) -> Formula:
-    """`params` holds each parameter's values, and may hold those of `seat`. Raises InputError."""
+    """Parses `text` as a formula for a game's metric, over every combination of `params`.
+
+    `params` has each parameter's values, and may have those of `seat`. Raises InputError.
+    """
     game = open_game(game)
     check_metrics(game, [metric])
     cases = parse_cases(game, {name: x for name, x in params.items() if name != "seat"})
@@ -118,6 +125,7 @@ def make_formula(
 
 
 def _points(cases: Sequence[Case], metric: str, seats: object) -> Iterator[Point]:
+    """Yields a point for each case and, if the metric has seats, each chosen seat or else all."""
     problems, chosen, is_given = Problems(), set(), seats is not None
     with problems.caught("seat "):
         chosen = {parse_whole(n, 1, 10**6) for n in parse_values(seats)} if is_given else set()
@@ -135,13 +143,14 @@ def _points(cases: Sequence[Case], metric: str, seats: object) -> Iterator[Point
 
 
 def _as_values(given: object) -> object:
-    """A sweep's range is taken too."""
+    """Rewrites a sweep's range, such as {from: 2, to: 9}, as "2..9:1". Other values pass as is."""
     if isinstance(given, dict) and {"from", "to"} <= given.keys() <= {"from", "to", "step"}:
         return f"{given['from']}..{given['to']}:{given.get('step', 1)}"
     return given
 
 
 def _in_words(values: Sequence[str]) -> str:
+    """Describes a parameter's values briefly: "2 to 9", "2, 4, … 20" or "1, 2 or 5"."""
     try:
         steps = {Fraction(b) - Fraction(a) for a, b in pairwise(values)}
     except ValueError:

@@ -1,4 +1,4 @@
-"""A formula as lines of LaTeX that fit a page.
+"""Breaks a formula into lines of LaTeX that fit a page.
 
 Each branch of a choice gets a line, and so does each term of a long sum. What is still too wide
 is named Φ₁, Φ₂, ... and follows below. So is what is nested deeply, since the typesetter's time
@@ -20,7 +20,10 @@ _OTHERWISE = r"\text{otherwise}"
 
 
 def typeset_lines(expression: Expression, metric: str) -> tuple[list[str], list[str]]:
-    """Those of the definitions, of which short ones share a line, and those of the formula."""
+    """Returns the LaTeX lines of the definitions, and then those of "metric = formula".
+
+    Short definitions share a line.
+    """
     numbers = count(1)
     lines: list[str] = []
     room = 0
@@ -39,9 +42,14 @@ def typeset_lines(expression: Expression, metric: str) -> tuple[list[str], list[
 
 
 def _lines(left: str, tree: ast.expr, numbers: Iterator[int]) -> Iterator[str]:
+    """Yields the lines of the equation `left` = `tree`, and then those of any parts taken out.
+
+    `numbers` gives such a part its name. The tree is changed in place.
+    """
     named: list[tuple[str, ast.expr]] = []
 
     def fitted(node: ast.expr) -> ast.expr:
+        """Replaces parts of `node` by names until it is narrow and shallow enough for a line."""
         while part := _too_wide(node) or _too_deep(node, 0):
             name = str(next(numbers))
             named.append((name, part))
@@ -59,6 +67,7 @@ def _lines(left: str, tree: ast.expr, numbers: Iterator[int]) -> Iterator[str]:
 
 
 def _equation(left: str, terms: list[ast.expr], condition: str) -> list[str]:
+    """Returns the lines of `left` = a sum, one for each term, with `condition` after the last."""
     first, *others = terms
     lines = [f"{left}={first_term(first)}"]
     lines += ["{}" + signed_term(term) for term in others if isinstance(term, ast.BinOp)]
@@ -66,7 +75,7 @@ def _equation(left: str, terms: list[ast.expr], condition: str) -> list[str]:
 
 
 def _terms(tree: ast.expr) -> list[ast.expr]:
-    """The start of a long sum, and then each later term as 0 + term or 0 − term."""
+    """Splits a sum that is too wide into its start, and each later term as 0 + term or 0 − term."""
     later: list[ast.expr] = []
     while isinstance(tree, ast.BinOp) and _is_additive(tree) and _width(tree) > _WIDEST:
         later.insert(0, ast.BinOp(ast.Constant("0"), tree.op, tree.right))
@@ -75,11 +84,13 @@ def _terms(tree: ast.expr) -> list[ast.expr]:
 
 
 def _too_wide(node: ast.expr) -> ast.expr | None:
+    """Returns the widest compound part of a node that is too wide for a line, or else None."""
     parts = [part for part in _parts(node) if _parts(part)]
     return max(parts, key=_width, default=None) if _width(node) > _WIDEST else None
 
 
 def _too_deep(node: ast.expr, depth: int) -> ast.expr | None:
+    """Returns the first part of `node` that is nested too deeply to typeset, or else None."""
     match node:
         case ast.Call(ast.Name("comb")):
             levels = _COMB_LEVELS
@@ -98,6 +109,7 @@ def _too_deep(node: ast.expr, depth: int) -> ast.expr | None:
 
 
 def _parts(node: ast.expr) -> list[ast.expr]:
+    """Returns a node's operands or arguments; for a sum, its term, limits and conditions."""
     if not isinstance(node, ast.Call):
         return [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
     if series := sum_in(node):
@@ -111,11 +123,13 @@ def _is_additive(node: ast.expr) -> bool:
 
 
 def _width(node: ast.expr) -> int:
-    """Roughly in characters, with nothing stacked."""
+    """Estimates a node's width in characters, as if no fraction were stacked."""
     return (len(node.id) if isinstance(node, ast.Name) else 1) + 1 + sum(map(_width, _parts(node)))
 
 
 class _Renamer(ast.NodeTransformer):
+    """Replaces one node of a tree by a name."""
+
     def __init__(self, part: ast.expr, name: str) -> None:
         self._part, self._name = part, name
 

@@ -1,4 +1,4 @@
-"""A checked formula in words, for the terminal, the sheet and the report alike."""
+"""Puts a checked formula into words, for the terminal, the sheet and the report alike."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -18,6 +18,8 @@ _LONGEST_FRACTION = 24
 
 
 class Counterexample(BaseModel):
+    """Holds one case where a formula fails, with both values and the error as text to show."""
+
     case: str
     formula: str
     exact: str
@@ -25,6 +27,8 @@ class Counterexample(BaseModel):
 
 
 class Outcome(BaseModel):
+    """Holds all that is shown of a checked formula, as text."""
+
     game: str
     metric: str
     title: str
@@ -42,6 +46,7 @@ class Outcome(BaseModel):
 
 
 def outcome_of(checked: CheckedFormula) -> Outcome:
+    """Describes a checked formula: whether it holds, any pattern, and the first counterexamples."""
     formula = checked.formula
     return Outcome(
         game=formula.game,
@@ -66,7 +71,7 @@ def outcome_of(checked: CheckedFormula) -> Outcome:
 
 
 def statement_of(checks: list[CheckedFormula], source: str, name: str, words: str) -> Statement:
-    """One row of statements.csv, for formulas over the same range."""
+    """Sums up formulas that were checked over the same range as one row of statements.csv."""
     failures = dict.fromkeys(
         check.formula.label(each.point) for check in checks for each in check.failures
     )
@@ -75,15 +80,17 @@ def statement_of(checks: list[CheckedFormula], source: str, name: str, words: st
 
 
 def own_statements(checks: list[CheckedFormula]) -> list[tuple[str, Statement]]:
-    """A config's formulas for statements.csv, each with its game."""
-    return [
-        (f.game, statement_of([check], OWN_SOURCE, f"formula_{n}", f"{f.metric} = {f.text}"))
-        for n, check in enumerate(checks, 1)
-        for f in [check.formula]
-    ]
+    """Turns each of a config's checked formulas into a row of statements.csv, with its game."""
+    statements = []
+    for number, check in enumerate(checks, 1):
+        formula = check.formula
+        name, words = f"formula_{number}", f"{formula.metric} = {formula.text}"
+        statements.append((formula.game, statement_of([check], OWN_SOURCE, name, words)))
+    return statements
 
 
 def _finding(checked: CheckedFormula) -> str:
+    """Says in a sentence whether the formula holds, for which cases, and how precisely."""
     count, scope = len(checked.comparisons), checked.formula.range_in_words
     if checked.failures:
         return f"For {scope}, it fails at {len(checked.failures):,} of {counted(count, 'value')}."
@@ -95,6 +102,7 @@ def _finding(checked: CheckedFormula) -> str:
 
 
 def _largest_error(checked: CheckedFormula) -> list[str]:
+    """Returns a sentence on the largest error and its case, or nothing if there is no error."""
     errors = [(each.error, each) for each in checked.failures if each.error is not None]
     if not errors:
         return []
@@ -104,6 +112,7 @@ def _largest_error(checked: CheckedFormula) -> list[str]:
 
 
 def _shown(number: Number | str) -> str:
+    """Writes a value for a reader: a short fraction with its decimal, or else ten digits."""
     if isinstance(number, str):
         return f"undefined: {number}"
     fraction, decimal = as_fraction(number), _decimal(Fraction(number), 10)
@@ -114,5 +123,5 @@ def _shown(number: Number | str) -> str:
 
 
 def _decimal(number: Fraction, digits: int) -> str:
-    """Through Decimal, since a formula's value can lie outside the range of floats."""
+    """Writes a fraction to so many significant digits, even one outside the range of floats."""
     return f"{Decimal(number.numerator) / number.denominator:.{digits}g}".replace("-", "−")

@@ -1,4 +1,4 @@
-"""The formulas in published/formulas.yaml, which are checked as a user's own would be."""
+"""Checks the articles' formulas, from published/formulas.yaml, just as a user's own would be."""
 
 from functools import cache
 from itertools import chain
@@ -17,23 +17,25 @@ from oddsaudit.published import FORMULAS
 
 @cache
 def shipped_formulas(name: str) -> list[Formula]:
+    """Returns the formulas that make up the shipped statement of this name."""
     return list(map(formula_from, _shipped()[name]["formulas"]))
 
 
 def shipped_statement(name: str) -> Statement:
+    """Checks the shipped statement of this name, and returns it with its counterexamples."""
     about = _shipped()[name]
     checks = _checked(about["file"], shipped_formulas(name)[0].game)[name]
     return statement_of(checks, about["source"], name, about["statement"])
 
 
 def shipped_with(file: Path) -> list[tuple[str, Statement]]:
-    """The formulas that go with a claims file, each with its game."""
+    """Checks the shipped formulas that go with a claims file, and returns each with its game."""
     names = (name for name, about in _shipped().items() if about["file"] == file.name)
     return [(shipped_formulas(name)[0].game, shipped_statement(name)) for name in names]
 
 
 def shipped_latex(name: str) -> list[str]:
-    """Line by line, with the definitions that its formulas share only once."""
+    """Returns a shipped statement's formulas as lines of LaTeX, with shared definitions once."""
     parts = [typeset_lines(each.expression, each.metric) for each in shipped_formulas(name)]
     definitions, formulas = zip(*parts, strict=True)
     return [*dict.fromkeys(chain(*definitions)), *chain(*formulas)]
@@ -41,7 +43,10 @@ def shipped_latex(name: str) -> list[str]:
 
 @cache
 def _checked(file: str, game: str) -> dict[str, list[CheckedFormula]]:
-    """Together, so that a case that several of them share is solved once."""
+    """Checks all shipped formulas of one claims file and game, and returns them by statement.
+
+    They go together so that a case which several of them share is solved once.
+    """
     names = [name for name, about in _shipped().items() if about["file"] == file]
     named = [(name, f) for name in names for f in shipped_formulas(name) if f.game == game]
     checks: dict[str, list[CheckedFormula]] = {}
@@ -52,5 +57,6 @@ def _checked(file: str, game: str) -> dict[str, list[CheckedFormula]]:
 
 @cache
 def _shipped() -> dict[str, Any]:
+    """Returns the contents of published/formulas.yaml, by the name of the statement."""
     statements: dict[str, Any] = yaml.safe_load(FORMULAS.read_text(encoding="utf-8"))
     return statements

@@ -1,4 +1,4 @@
-"""From a formula's text to a tree. Python's parser reads it, and nothing ever runs it."""
+"""Parses a formula's text into a tree of arithmetic. Python's parser reads it; nothing runs it."""
 
 import ast
 import keyword
@@ -38,7 +38,10 @@ _TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep"
 
 @dataclass(frozen=True)
 class Definition:
-    """A named part, such as `h = pairs // 2` or `A(k) = comb(pairs, k)`."""
+    """Holds a named part of a formula, such as `h = pairs
+
+    2` or `A(k) = comb(pairs, k)`.
+    """
 
     name: str
     arguments: tuple[str, ...]
@@ -47,13 +50,20 @@ class Definition:
 
 @dataclass(frozen=True)
 class Expression:
+    """Holds a parsed formula: its definitions, and the tree of its final expression."""
+
     definitions: tuple[Definition, ...]  # each uses only those before it
     tree: ast.expr
     variables: frozenset[str]  # those of the game that it uses
 
 
 def parse(text: str, variables: Collection[str]) -> Expression:
-    """Raises ValueError with the cause. Definitions come first, each ending in a semicolon."""
+    """Parses a formula such as "h = pairs
+
+    2; h / (h + 1)", which may use these variables.
+
+    Raises ValueError, with the cause in words, for anything that is not plain arithmetic.
+    """
     if len(text) > MOST_CHARACTERS:
         raise ValueError(f"it has more than {MOST_CHARACTERS:,} characters")
     plain = " ".join(text.translate(_SIGNS).split())
@@ -66,12 +76,15 @@ def parse(text: str, variables: Collection[str]) -> Expression:
 
 
 def number_in(node: ast.Constant) -> Fraction:
-    """A vetted constant holds its digits as they were typed, so 0.1 is exactly a tenth."""
+    """Returns a vetted constant's exact value, from its typed digits: 0.1 is exactly a tenth."""
     return parse_number(node.value)
 
 
 def sum_in(node: ast.Call) -> tuple[ast.expr, str, list[ast.expr], list[ast.expr]] | None:
-    """Its term, its index, the arguments of its range and its conditions."""
+    """Takes `sum(TERM for k in range(…) if …)` apart, or returns None for a call of another shape.
+
+    The parts are the term, the index's name, the arguments of the range, and the conditions.
+    """
     match node:
         case ast.Call(_, [ast.GeneratorExp(term, [loop]) | ast.ListComp(term, [loop])], []):
             match loop:
@@ -81,7 +94,10 @@ def sum_in(node: ast.Call) -> tuple[ast.expr, str, list[ast.expr], list[ast.expr
 
 
 class _Vetter:
-    """Lets through only the syntax and the names that it knows."""
+    """Parses the parts of a formula, and raises ValueError for any unknown syntax or name.
+
+    In its methods, `bound` names the arguments and sum indices that are in scope.
+    """
 
     def __init__(self, variables: Collection[str]) -> None:
         self.used: set[str] = set()
@@ -91,6 +107,7 @@ class _Vetter:
         self._source = ""
 
     def define(self, part: str) -> Definition:
+        """Parses a definition, NAME = VALUE or NAME(ARGUMENTS) = VALUE, for later parts to use."""
         if not (found := _DEFINITION.fullmatch(part)):
             raise ValueError(f"before a semicolon stands NAME = VALUE, not {quote(part)}")
         name, arguments = found[1], tuple(re.findall(r"\w+", found[2] or ""))
@@ -104,16 +121,20 @@ class _Vetter:
         return Definition(name, arguments, tree)
 
     def read(self, source: str, bound: tuple[str, ...]) -> tuple[ast.expr, int]:
-        """The tree, and its depth with that of the definitions that it uses."""
+        """Parses and vets an expression. Returns its tree and its depth, definitions included."""
         self._source = source.strip()
         tree = _tree_of(self._source)
         return tree, self._vet(tree, bound, 1)
 
     def _vet(self, node: ast.expr, bound: tuple[str, ...], depth: int) -> int:
+        """Checks that a node at `depth` holds only arithmetic, and returns its greatest depth.
+
+        Each constant is replaced by its typed digits, so that no float rounds it.
+        """
         inner: list[ast.expr] = []
         match node:
             case ast.Constant(int() | float()):
-                node.value = self._typed(node)
+                node.value = self._source_of(node)
                 number_in(node)
             case ast.Name(name):
                 depth += self._vet_name(name, bound)
@@ -134,14 +155,15 @@ class _Vetter:
             case ast.Call(ast.Name(name), inner, []):
                 depth += self._vet_call(name, len(inner), bound)
             case ast.Call(ast.BinOp() | ast.Constant() | ast.Call()):
-                raise ValueError(f"a * is missing in {quote(self._typed(node))}")
+                raise ValueError(f"a * is missing in {quote(self._source_of(node))}")
             case _:
-                raise ValueError(f"{quote(self._typed(node))} is not arithmetic")
+                raise ValueError(f"{quote(self._source_of(node))} is not arithmetic")
         if depth > MOST_DEPTH:
             raise ValueError(_TOO_DEEP)
         return max((self._vet(part, bound, depth + 1) for part in inner), default=depth)
 
     def _vet_sum(self, node: ast.Call, bound: tuple[str, ...], depth: int) -> int:
+        """Checks the shape and the parts of a `sum(…)`, and returns the depth that it reaches."""
         if not (parts := sum_in(node)) or not re.fullmatch(_NAME, parts[1], re.ASCII):
             raise ValueError(_SUM)
         term, index, ends, conditions = parts
@@ -150,6 +172,7 @@ class _Vetter:
         return max(outside + inside)
 
     def _vet_name(self, name: str, bound: tuple[str, ...]) -> int:
+        """Checks that a name stands for a number, and returns the depth of its definition, or 0."""
         if name in bound:
             return 0
         if self._arity.get(name) or name in FUNCTIONS:
@@ -158,11 +181,15 @@ class _Vetter:
             self.used.add(name)
         elif name not in self._arity:
             message = unknown("variable", name, [*self._variables, *self._arity, *bound])
-            example = f"{name} = {_likeliest(name, self._variables)};"
-            raise ValueError(message + f", or start with {example!r}" * (len(name) == 1))
+            if len(name) == 1:
+                message += (
+                    f", or start with '{name} = {_likeliest_variable(name, self._variables)};'"
+                )
+            raise ValueError(message)
         return self._depths.get(name, 0)
 
     def _vet_call(self, name: str, count: int, bound: tuple[str, ...]) -> int:
+        """Checks that a function takes `count` arguments, and returns its definition's depth."""
         if name in bound or name in self._variables or self._arity.get(name) == 0:
             raise ValueError(f"a * is missing between {name} and its bracket")
         arities: Mapping[str, tuple[int, int]] = FUNCTIONS | {
@@ -178,11 +205,13 @@ class _Vetter:
             raise ValueError(f"{name} takes {allowed} argument{'s' * (most > 1)}, not {count}")
         return self._depths.get(name, 0)
 
-    def _typed(self, node: ast.expr) -> str:
+    def _source_of(self, node: ast.expr) -> str:
+        """Returns the text that the user typed for this node."""
         return ast.get_source_segment(self._source, node) or ""
 
 
 def _tree_of(source: str) -> ast.expr:
+    """Parses one expression with Python's parser, or raises ValueError with the cause in words."""
     if not source:
         raise ValueError("it is empty")
     if strange := re.search(r"[^\w +\-*/%()\[\]<>=!.,]|[^\x00-\x7f]", source):
@@ -194,10 +223,11 @@ def _tree_of(source: str) -> ast.expr:
     except (RecursionError, MemoryError):
         raise ValueError(_TOO_DEEP) from None
     except SyntaxError as error:
-        raise ValueError(_cause(error, source)) from None
+        raise ValueError(_explain_syntax_error(error, source)) from None
 
 
-def _cause(error: SyntaxError, source: str) -> str:
+def _explain_syntax_error(error: SyntaxError, source: str) -> str:
+    """Says in a user's words why Python could not parse a formula: "a * is missing in '2n'"."""
     if "nested" in error.msg:
         return _TOO_DEEP
     if source.count("(") != source.count(")"):
@@ -214,7 +244,7 @@ def _cause(error: SyntaxError, source: str) -> str:
     )
 
 
-def _likeliest(letter: str, variables: Collection[str]) -> str:
-    """Only for an example in a message."""
+def _likeliest_variable(letter: str, variables: Collection[str]) -> str:
+    """Guesses which variable an unknown letter stands for, for the example in an error message."""
     usual = {"p": "pairs", "n": "players", "k": "seat"}.get(letter, "")
     return usual if usual in variables else next(iter(variables), "1")

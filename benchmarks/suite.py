@@ -1,7 +1,7 @@
 """The simulators of tests/data/simulators: right ones, and one for each known mistake.
 
-`games` is the number at which a mistake is caught and named first. docs/check-mistakes.md states
-it, and `python -m benchmarks mistakes` measures how often that holds.
+`games` is the number at which a mistake is caught and named first. The README.md there states it,
+and `python -m benchmarks mistakes` measures how often that holds.
 """
 
 import runpy

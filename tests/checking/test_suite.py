@@ -1,12 +1,11 @@
 """Simulators that share no code with ours: right ones pass, and each mistake is named first."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from benchmarks.mistakes import count_blamed, is_named_first
-from benchmarks.suite import WRONG
+from benchmarks.suite import FOLDER, WRONG
 from oddsaudit.agreement.bugs import all_bugs
 
 pytestmark = pytest.mark.xdist_group("check")  # our own games are played once
@@ -28,7 +27,7 @@ def test_every_known_mistake_has_a_simulator():
 
 
 def test_the_docs_state_the_games_that_each_mistake_takes():
-    page = (Path(__file__).parents[2] / "docs" / "check-mistakes.md").read_text(encoding="utf-8")
+    page = (FOLDER / "README.md").read_text(encoding="utf-8")
     stated = re.findall(r"^\| `([\w=]+)` \|.*\| ([\d,]+) \|$", page, re.MULTILINE)
     in_python = {each.mistake: each.games for each in WRONG if each.file.endswith(".py")}
     games = {each.mistake: each.games for each in WRONG} | in_python

@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from oddsaudit.claims.table import COLUMNS
-from tests.cli.typing_in import INPUTS, follow, oddsaudit
+from tests.cli.typing_in import INPUTS, oddsaudit
 
 TABLE = "pairs,dealer wins\n4,54.3%\n"
 
@@ -123,10 +123,9 @@ def test_a_users_text_stays_text_on_the_terminal_and_in_a_spreadsheet():
     assert ",'=1+1" in oddsaudit("audit", "-", "--format", "csv", stdin=table).out
 
 
-def test_the_walk_through_does_what_it_shows():
-    assert follow("audit-your-own-table.md") == 4
-    sheet = " ".join(PdfReader("sheet.pdf").pages[0].extract_text().split())
-    assert "should read 55.8%" in sheet
+def test_the_sheet_says_what_a_refuted_number_should_read():
+    oddsaudit("audit", "-", "--pdf", "sheet.pdf", stdin="pairs,dealer wins\n5,58.5%\n")
+    assert "should read 55.8%" in " ".join(PdfReader("sheet.pdf").pages[0].extract_text().split())
 
 
 def test_a_plain_audit_imports_no_heavy_library():

@@ -1,7 +1,5 @@
 import io
-import random
 import re
-import runpy
 import shlex
 import shutil
 import sys
@@ -17,7 +15,7 @@ from pypdf import PdfReader
 
 from benchmarks.suite import Simulator
 from oddsaudit.reading.logs.program import output_of
-from tests.cli.typing_in import INPUTS, ROOT, follow, oddsaudit
+from tests.cli.typing_in import INPUTS, oddsaudit
 
 pytestmark = pytest.mark.xdist_group("check")
 DREIDEL = ("check", "dreidel", "players=4")
@@ -36,33 +34,6 @@ def save(name, mistake, games=1000):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_bytes(b"".join(output_of(awk(mistake, games, 1), 60)))
     return name
-
-
-def hand_in_homework():
-    def games(program, count, seed):
-        play, rng = runpy.run_path(program)["play"], random.Random(seed)
-        return pd.DataFrame(play(3, rng) for _ in range(count))
-
-    Path("homework/eve").mkdir(parents=True)
-    games("mended.py", 10_000, 1).to_csv("homework/ada.csv", index=False)
-    games("dreidel.py", 2000, 2).to_json("homework/ben.jsonl", orient="records", lines=True)
-    games("mended.py", 3000, 3)[["spins"]].to_csv("homework/cy.txt", index=False)
-    mean = games("mended.py", 5000, 4)["spins"].mean()
-    Path("homework/dee.md").write_text(f"| games | mean spins |\n|-|-|\n| 5000 | {mean:.3f} |\n")
-    shutil.copy("mended.py", "homework/eve/main.py")
-
-
-def test_the_docs_lead_from_a_program_with_a_bug_to_its_diagnosis(monkeypatch):
-    page = (ROOT / "docs" / "check-your-simulator.md").read_text(encoding="utf-8")
-    program, in_a_test = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len(program.splitlines()) <= 20
-    Path("dreidel.py").write_text(program)
-    Path("mended.py").write_text(program.replace("pot // 2", "pot / 2"))
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    monkeypatch.syspath_prepend(".")
-    hand_in_homework()
-    assert follow("check-your-simulator.md") == 3
-    exec(in_a_test + "\ntest_dreidel()", {})
 
 
 @pytest.mark.parametrize("name", ["spins_only.csv", "winner_and_spins.csv"])

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.cli.typing_in import follow, oddsaudit
+from tests.cli.typing_in import oddsaudit
 
 WINNINGS = "exact", "dreidel", "players=2,3", "--metric", "winnings", "--wide", "--digits", 3
 HEADS = ["players", *(f"winnings seat {seat}" for seat in (1, 2, 3))]
@@ -76,7 +76,3 @@ def test_the_long_table_keeps_its_columns():
 def test_a_wrong_request_is_refused(words, cause):
     status, _, err = oddsaudit("exact", "dreidel", "players=2", *words)
     assert (status, cause in err) == (2, True)
-
-
-def test_the_page_shows_what_the_command_prints():
-    assert follow("manuscripts.md") == 1

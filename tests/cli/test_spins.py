@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from oddsaudit.published import FOLDER
-from tests.cli.typing_in import INPUTS, follow, oddsaudit
+from tests.cli.typing_in import INPUTS, oddsaudit
 
 LOG = INPUTS / "spin_log.txt"
 
@@ -78,8 +78,3 @@ def test_no_control_character_of_a_file_reaches_the_terminal(form):
     assert status == 0
     assert "clay" in out
     assert (out + err).replace("\n", "").isprintable()
-
-
-def test_the_docs_example_does_what_it_shows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert follow("spins.md") == 1

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -88,7 +89,7 @@ def test_the_pools_of_a_release_carry_on(series):
 
 
 def test_the_docs_name_every_field_and_status():
-    page = (ROOT / "docs" / "history-format.md").read_text(encoding="utf-8")
+    page = Path(records.__file__).with_name("FORMAT.md").read_text(encoding="utf-8")
     models = [*records.StoredModel.__subclasses__(), *records.MetricRecord.__subclasses__()]
     fields = {name for model in models for name in model.model_fields}
     assert [name for name in fields if f"`{name}`" not in page] == []

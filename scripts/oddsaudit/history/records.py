@@ -1,4 +1,4 @@
-"""What a history holds. These are users' data: docs/history-format.md describes every field."""
+"""What a history holds. These are users' data: FORMAT.md describes every field."""
 
 from datetime import UTC, datetime
 from enum import StrEnum

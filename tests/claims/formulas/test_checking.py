@@ -171,8 +171,3 @@ def test_the_plain_audit_checks_the_articles_formulas():
     _, _, err = typing_in.oddsaudit("audit")
     assert "formula: lost_math_lessons, old_maid sums: holds for 0 to 300 pairs" in err
     assert err.count("formula: ") == 3
-
-
-def test_the_docs_commands_print_what_the_docs_show(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert typing_in.follow("formulas.md") == 2

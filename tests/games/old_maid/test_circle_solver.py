@@ -15,7 +15,7 @@ from oddsaudit.theory.values import EVERYTHING, NEGLIGIBLE_TAIL, OutOfReachError
 from tests.games.old_maid.circle_brute_force import brute_force
 from tests.games.old_maid.random_rules import solvable_games
 
-LARGEST_PAIRS = {3: 208, 4: 33, 5: 16, 6: 11, 7: 9, 8: 7}  # as in docs/old-maid-circle.md
+LARGEST_PAIRS = {3: 208, 4: 33, 5: 16, 6: 11, 7: 9, 8: 7}  # as in docs/games.md
 LARGEST_RANKS = {"joker": (27, 20, 9, 6, 4, 4), "queen": (28, 18, 9, 6, 5, 4)}  # from 3 players
 SIDES = {"previous": -1, "next": 1}
 seeded = settings(derandomize=True, deadline=None, max_examples=40)

@@ -1,4 +1,4 @@
-"""Each step of docs/old-maid-proof.md, in its own symbols and in exact arithmetic."""
+"""Each step of games/old_maid/PROOF.md, in its own symbols and in exact arithmetic."""
 
 from collections import Counter
 from fractions import Fraction as F  # noqa: N817

@@ -15,7 +15,8 @@ from oddsaudit.games.rules_file.declaring import RESERVED
 from oddsaudit.model.game import Key
 from oddsaudit.theory.solving import solve
 from oddsaudit.workflow.plan import Plan
-from tests.cli.typing_in import ROOT, follow, oddsaudit
+from tests.cli.typing_in import ROOT, oddsaudit
+from tests.docs.pages import save_files
 from tests.games.rules_file.making import EXAMPLES, case_of, written
 from tests.report.building import findings_of, text_of
 
@@ -29,8 +30,8 @@ COIN = """
 """
 
 
-def test_the_page_is_true_and_its_report_has_the_games_chapter():
-    assert follow("your-own-game.md") == 3
+def test_the_pages_report_has_the_games_chapter():
+    save_files(ROOT / "docs" / "your-own-game.md")
     text = text_of(findings_of(**yaml.safe_load(Path("pig.yaml").read_text())))
     assert "Roll until the total reaches `hold`, and bank it." in text
     assert "One file, pig.py, fed both sides." in text
@@ -46,16 +47,6 @@ def test_the_page_lists_the_reserved_names_and_the_examples():
     )
     helped = oddsaudit("new", "--help").out
     assert all(f"`{path.stem}`" in PAGE and path.stem in helped for path in EXAMPLES.glob("*.py"))
-
-
-def test_the_readmes_game_runs():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    (code,), (command,) = (
-        re.findall(p, readme)
-        for p in (r"(?s)```python\n(.*?)```", r"oddsaudit (exact first_six.py[^#\n]*)")
-    )
-    written(code, "first_six.py")
-    assert "6/11" in oddsaudit(*shlex.split(command)).out
 
 
 @pytest.mark.parametrize("example", sorted(path.stem for path in EXAMPLES.glob("*.py")))

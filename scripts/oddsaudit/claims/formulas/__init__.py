@@ -1,4 +1,4 @@
-"""Is this formula right? docs/formulas.md describes the syntax.
+"""Is this formula right? docs/audit-an-article.md describes the syntax.
 
 syntax.py      text to a tree that holds only arithmetic
 arithmetic.py  the tree's value in fractions, within a budget of work

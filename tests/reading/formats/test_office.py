@@ -14,6 +14,7 @@ from openpyxl.styles import Font
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import limits
 from oddsaudit.reading.formats.grid import read_grids
+from oddsaudit.reading.spins.reader import read_spins
 from tests.reading.formats.grids import grids_in, lines, only_table, texts
 from tests.reading.tables import workbook
 from tests.reading.test_workbooks import edited
@@ -184,3 +185,38 @@ def test_a_formulas_zero_is_a_placeholder_in_a_workbook_that_asks_to_be_recalcul
         book.calculation.fullCalcOnLoad = asks
         (grid,) = grids_in(edited(saved(book), rb"<v ?/>|<v></v>", b"<v>0</v>"))
         assert ["recalculate" in cell.fault for cell in grid.rows[0]] == [asks, False]
+
+
+def xlsx_hiding(rows, line, column):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Odds=rows)))
+    book.active.row_dimensions[line].hidden = True
+    book.active.column_dimensions["ABCDE"[column - 1]].hidden = True
+    return saved(book)
+
+
+def ods_hiding(rows, line, column):
+    xml = f'<table:table-column table:number-columns-repeated="{column - 1}"/>'
+    xml += '<table:table-column table:visibility="collapse"/>'
+    for number, row in enumerate(rows, 1):
+        visibility = "filter" if number == line else "visible"
+        cells = "".join(map(ods_cell, row))
+        xml += f'<table:table-row table:visibility="{visibility}">{cells}</table:table-row>'
+    return ods(xml)
+
+
+@pytest.mark.parametrize("hiding", [xlsx_hiding, ods_hiding])
+def test_numbers_in_hidden_rows_and_columns_are_listed_and_not_checked(read, hiding):
+    rows = [["cards", "turns", "dealer wins"], [9, 0.1, 0.543], [11, 0.2, 0.9], [13, 0.3, 0.533]]
+    reading = read(hiding(rows, line=3, column=2))
+    assert [claim.printed.text for claim in reading.claims] == ["0.543", "0.533"]
+    assert [number.printed for number in reading.unchecked] == ["0.1", "0.2", "0.9", "0.3"]
+    assert all("a hidden row or column" in number.reason for number in reading.unchecked)
+
+
+def test_hidden_spins_are_counted_with_a_remark(save):
+    rows = [["top", "nun", "gimel", "hay", "shin"], ["clay", 1, 2, 3, 4], ["wood", 5, 6, 7, 8]]
+    spins = read_spins(save(xlsx_hiding(rows, line=3, column=2)))
+    assert [top.counts for top in spins.tops] == [(1, 2, 3, 4), (5, 6, 7, 8)]
+    assert spins.remarks == (
+        "t.csv, sheet Odds, cell B1: hidden rows and columns were read like the others",
+    )

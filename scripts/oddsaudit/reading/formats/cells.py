@@ -30,10 +30,13 @@ class Cell(NamedTuple):
     stored: str = ""  # a workbook's number before its format rounds it
     area: str = ""  # in a document: "page 3, table 2", or for a sentence "paragraph 4"
     spanned: bool = False  # a merged cell repeats its text over its range; true for the repeats
+    hidden: bool = False  # in a workbook's hidden row or column: data, but no claim
 
     @property
     def unclear(self) -> str:
-        """Says why the cell's number cannot be checked if it holds a tag, and is else empty."""
+        """Says why the cell's number is no claim, if it is hidden or tagged; else it is empty."""
+        if self.hidden:
+            return "a hidden row or column holds it or its label; unhide that to have it checked"
         if "⟦" not in self.text or not (tag := TAG.search(self.text)):
             return ""
         return (

@@ -18,7 +18,13 @@ from oddsaudit.reading.formats.number_formats import (
     unrounded_fraction,
     with_meaningful_text,
 )
-from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
+from oddsaudit.reading.formats.sheets import (
+    UNCALCULATED,
+    HiddenParts,
+    date_fault,
+    error_fault,
+    sheet_as_grid,
+)
 from oddsaudit.reading.formats.spans import RowBuilder, Span
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
@@ -35,10 +41,10 @@ _CELLS_REPEATED = re.compile(rb'columns-repeated="(\d{1,20})"[^>]*+(?<!/)><text:
 
 def read_open_sheets(content: bytes, name: str) -> list[Grid]:
     """Returns a grid for each sheet of an .ods file that holds anything."""
-    layout, grids = RowBuilder(name), []
+    builder, grids = RowBuilder(name), []
     looks: dict[str, str] = {}
     spans: list[Span] = []
-    line = 1
+    line, hidden = 1, HiddenParts()
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         _check_size(archive, name)
         tags = f"{_STYLE}style", f"{_TABLE}table-row", f"{_TABLE}table"
@@ -56,11 +62,14 @@ def read_open_sheets(content: bytes, name: str) -> list[Grid]:
                 spans += filled
                 for below in range(line + 1, line + repeats) if filled else ():
                     spans += (span._replace(cell=span.cell._replace(line=below)) for span in filled)
+                if filled and _is_hidden(element):
+                    hidden.lines.update(range(line, line + repeats))
                 line += repeats
             else:
-                if rows := layout.rows(spans):
-                    grids.append(Grid(name, rows, captions=name_as_caption(sheet)))
-                spans, line = [], 1
+                _add_hidden_columns(element, hidden)
+                if rows := builder.rows(spans):
+                    grids.append(sheet_as_grid(name, sheet, rows, hidden))
+                spans, line, hidden = [], 1, HiddenParts()
             element.clear()
     return grids
 
@@ -77,6 +86,20 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
                 cells += repeats * (filled + sum(int(n) - 1 for n in _CELLS_REPEATED.findall(row)))
         limits.ROWS.check(rows, name)
         limits.CELLS.check(cells, name)
+
+
+def _is_hidden(element: etree._Element) -> bool:
+    """Tells whether a row or a column is hidden, by hand or by a filter."""
+    return element.get(f"{_TABLE}visibility") in ("collapse", "filter")
+
+
+def _add_hidden_columns(table: etree._Element, hidden: HiddenParts) -> None:
+    """Enters the columns that a sheet's XML hides."""
+    last = 0
+    for column in table.iter(f"{_TABLE}table-column"):
+        first, last = last + 1, last + _count(column, "columns-repeated")
+        if _is_hidden(column):
+            hidden.add_columns(first, last)
 
 
 def _look(style: etree._Element) -> str:

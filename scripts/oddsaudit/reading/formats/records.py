@@ -30,7 +30,7 @@ def read_json(text: str, name: str) -> list[Grid]:
     _check_size(text, name)
     comments = tuple(filter(None, map(str.strip, _NOT_JSON.findall(text))))
     values = list(_parsed_values(_NOT_JSON.sub("", text), name))
-    layout = RowBuilder(name)
+    builder = RowBuilder(name)
     grids: list[Grid] = []
     said_in_all = 0
     for records, said in _tables(values[0] if len(values) == 1 else values, comments, name):
@@ -41,7 +41,7 @@ def read_json(text: str, name: str) -> list[Grid]:
         limits.CELLS.check(len(names) * len(records), name)
         area = f"table {len(grids) + 1}"
         body = ([record.get(key, "") for key in names] for record in records)
-        if rows := layout.rows(table_with_header(names, body, area)):
+        if rows := builder.rows(table_with_header(names, body, area)):
             captions = tuple(Cell(words, 0, 1, area=f"beside {area}") for words in said)
             grids.append(Grid(name, rows, captions=captions))
     return grids

@@ -18,7 +18,13 @@ from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Cell, Grid, tagged, trim
 from oddsaudit.reading.formats.documents.marks import lowered, raised, tidy
 from oddsaudit.reading.formats.number_formats import shown_digits, stored_digits
-from oddsaudit.reading.formats.sheets import UNCALCULATED, date_fault, error_fault, name_as_caption
+from oddsaudit.reading.formats.sheets import (
+    UNCALCULATED,
+    HiddenParts,
+    date_fault,
+    error_fault,
+    sheet_as_grid,
+)
 from oddsaudit.reading.formats.spans import RowBuilder, Span
 
 # A sheet that is styled to its end holds a million of these.
@@ -48,15 +54,18 @@ def read_workbook(content: bytes, name: str) -> list[Grid]:
         )
         # If it asks to be recalculated, a formula's saved 0 is a placeholder.
         unset = (None, 0) if any(map(_RECALCULATE.search, books)) else (None,)
-    layout, grids = RowBuilder(name), []
+    builder, grids = RowBuilder(name), []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no numbers
         book: Any = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, keep_links=False, rich_text=True
         )
+        dates = book.epoch, book._date_formats, book._timedelta_formats
         for sheet in book.worksheets:
-            if rows := layout.rows(_spans(sheet, sheets.pop(sheet._worksheet_path), unset)):
-                grids.append(Grid(name, rows, captions=name_as_caption(sheet.title)))
+            xml = sheets.pop(sheet._worksheet_path)
+            parser = _SheetParser(xml, sheet._shared_strings, True, *dates, rich_text=True)
+            if rows := builder.rows(_spans(parser, sheet, unset)):
+                grids.append(sheet_as_grid(name, sheet.title, rows, _hidden_parts(parser)))
     return grids
 
 
@@ -87,18 +96,29 @@ def _count_tags(tag: re.Pattern[bytes], xml: bytes) -> int:
     return xml.count(first[0]) if first else 0
 
 
-def _spans(sheet: Any, xml: io.BytesIO, unset: tuple[int | None, ...]) -> list[Span]:
+def _spans(parser: Any, sheet: Any, unset: tuple[int | None, ...]) -> list[Span]:
     """Returns a sheet's cells that hold anything, each merged one with its height and width.
 
     `unset` lists the saved results which mean that a formula was never calculated.
     """
-    book = sheet.parent
-    dates = book.epoch, book._date_formats, book._timedelta_formats
-    parser: Any = _SheetParser(xml, sheet._shared_strings, True, *dates, rich_text=True)
     cells = list(_cells(parser, sheet, unset))
     ranges = parser.merged_cells.mergeCell if parser.merged_cells else ()
     sizes = {(r.min_row, r.min_col): (r.size["rows"], r.size["columns"]) for r in ranges}
     return [Span(cell, *sizes.get((cell.line, cell.column), ())) for cell in cells]
+
+
+def _hidden_parts(parser: Any) -> HiddenParts:
+    """Returns the rows and columns of a parsed sheet that are hidden, or squeezed to nothing."""
+
+    def is_hidden(settings: dict[str, str], size: str) -> bool:
+        return settings.get("hidden") in ("1", "true") or float(settings.get(size, 1)) == 0
+
+    rows = parser.row_dimensions.items()
+    hidden = HiddenParts({int(line) for line, settings in rows if is_hidden(settings, "ht")})
+    for settings in parser.column_dimensions.values():
+        if is_hidden(settings, "width"):
+            hidden.add_columns(int(settings["min"]), int(settings["max"]))
+    return hidden
 
 
 def _cells(parser: Any, sheet: Any, unset: tuple[int | None, ...]) -> Iterator[Cell]:

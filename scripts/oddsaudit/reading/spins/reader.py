@@ -104,6 +104,8 @@ def _read_sheet(grid: Grid, stated: StatedColumns) -> TallySheet:
             words = f"ignored {quote(_name_of(grid))}, which names no face"
             sheet.ledger.remarks.add(row[0], words, row[0].row_place)
         return sheet
+    if hidden := next((cell for row in rows for cell in row if cell.hidden and cell.text), None):
+        sheet.ledger.remarks.add(hidden, "hidden rows and columns were read like the others")
     if any(is_header_of_faces(rows[start], below) for below in rows[start + 1 : start + 3]):
         titles, sheet.header = rows[:start], rows[start]
         candidates = read_across(sheet, rows[start], rows[start + 1 :])

@@ -42,7 +42,7 @@ class _Outline:
 
     def __init__(self, name: str, is_whole: LineTest | None) -> None:
         self._name, self._is_whole = name, is_whole
-        self._layout = RowBuilder(name)
+        self._builder = RowBuilder(name)
         self._tables: list[Grid] = []
         self._prose: list[Cell] = []
         self._headings: list[tuple[int, Cell]] = []  # of the open sections, with their levels
@@ -67,7 +67,7 @@ class _Outline:
                 self._lead_in = () if block.is_aside else (Cell(text, 0, 1, area=area),)
             case DocumentTable(spans, _, page) if any(span.cell.text for span in spans):
                 table = self._next_name("table")
-                self._add_table(block, table, self._layout.rows(_with_area(spans, table, page)))
+                self._add_table(block, table, self._builder.rows(_with_area(spans, table, page)))
             case Listing(text) if text.strip():
                 area = self._next_name("listing")
                 rows, separator = split_text(

@@ -1,4 +1,4 @@
-"""The functions for use from Python. They return the commands' tables as DataFrames."""
+"""Offers the commands as Python functions, which return their tables as DataFrames."""
 
 import os
 import warnings
@@ -34,7 +34,7 @@ def exact(
     wide: bool = False,
     **params: object,
 ) -> pd.DataFrame:
-    """Exact values of one case, such as `exact("old_maid", cards=51)`.
+    """Returns the exact values of a game, such as `exact("old_maid", cards=51)`.
 
     A parameter may be a list or a range. `summary` names summaries to give instead, such as "q90".
     `metric`, `digits` and `wide` shape the table for a handout. Raises InputError for bad
@@ -51,7 +51,7 @@ def simulate(
     summary: str | Iterable[str] = (),
     **params: object,
 ) -> pd.DataFrame:
-    """Play one case and test it against its exact values: one row for each test.
+    """Plays one case and tests it against its exact values, with one row for each test.
 
     For example `simulate("dreidel", players=4, trials=1e7)`. Raises InputError for bad input.
     """
@@ -71,12 +71,12 @@ def audit(
     tolerance: float | str | None = None,
     **params: object,
 ) -> pd.DataFrame:
-    """A verdict on each number in these paths, open files or DataFrames; with none, the articles'.
+    """Returns a verdict on each number in these paths, open files or DataFrames.
 
-    `game`, `trials` (if the author simulated) and `params` say what the files leave out. The other
-    keywords are the command's options. The result's `attrs` hold the lists `unchecked`,
-    `failed_sums`, `remarks` and the articles' `formulas`, and the `diagnoses` by source. Raises
-    InputError with every bad cell.
+    With no file it audits the two articles. `game`, `trials` (if the author simulated) and `params`
+    say what the files leave out. The other keywords are the command's options. The result's `attrs`
+    hold the lists `unchecked`, `failed_sums`, `remarks` and the articles' `formulas`, and the
+    `diagnoses` by source. Raises InputError with every bad cell.
     """
     given = {name: write(value) for name, value in params.items()}
     named = None if game is None else str(game)
@@ -93,7 +93,7 @@ def audit(
 
 
 def formula(game: Game, metric: str, expression: str, /, **params: object) -> pd.DataFrame:
-    """Hold a formula against the exact values: one row for each case and seat.
+    """Compares a formula with the exact values, with one row for each case and seat.
 
     For example `formula("dreidel", "spins", "4", players=range(2, 9))`. The result's `attrs` has
     `holds`, and the `finding` in words. Raises InputError for bad input.
@@ -118,7 +118,7 @@ def check(
     margin: float | str | None = None,
     **params: object,
 ) -> pd.DataFrame:
-    """Test a simulator: a row for each test. `source` is its log, or a function that plays a game.
+    """Tests a simulator, by its log or as a function that plays a game, with a row for each test.
 
     A log is a path, an open file or a DataFrame; a path may also name a summary or a folder. A
     function is called `trials` times. The result's `attrs` hold the `verdict`, and the lists
@@ -155,7 +155,7 @@ def check(
 
 
 def _either(pattern: Texts, patterns: Texts) -> Texts:
-    """Returns the one that was given: the option is `--pattern`, and it may be repeated."""
+    """Returns whichever of `pattern` and `patterns` was given. Raises InputError for both."""
     if pattern is not None and patterns is not None:
         raise InputError("give `pattern` or `patterns`, not both; either takes a list")
     return patterns if pattern is None else pattern

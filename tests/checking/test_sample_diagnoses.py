@@ -10,7 +10,7 @@ import pytest
 import oddsaudit
 from benchmarks import unlisted
 from benchmarks.unlisted import UNLISTED, is_true_cause, is_true_description
-from oddsaudit.agreement.bugs import all_bugs
+from tests.games.making import all_bugs
 
 pytestmark = pytest.mark.xdist_group("check")  # our own games are played once
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.mistakes import count_blamed, is_named_first
 from benchmarks.suite import FOLDER, WRONG
-from oddsaudit.agreement.bugs import all_bugs
+from tests.games.making import all_bugs
 
 pytestmark = pytest.mark.xdist_group("check")  # our own games are played once
 QUICK = [each for each in WRONG if each.games <= 10**4]  # the benchmark has the others too

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from oddsaudit.agreement.bugs import all_bugs, bugs_of
+from oddsaudit.agreement.bugs import bugs_of
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_case, parse_identity
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.solving import solve
+from tests.games.making import all_bugs
 
 GAMES = 40_000
 CASES = [

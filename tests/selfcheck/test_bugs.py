@@ -6,7 +6,6 @@ from itertools import product
 
 import pytest
 
-from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.agreement.family import Evidence, judge_family
 from oddsaudit.model.game import Key
@@ -14,6 +13,7 @@ from oddsaudit.model.registry import make_case
 from oddsaudit.selfcheck.design import plantings
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.theory.solving import solve
+from tests.games.making import all_bugs
 from tests.games.old_maid.shipped import closed_forms
 
 BUGS = all_bugs()

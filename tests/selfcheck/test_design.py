@@ -1,7 +1,6 @@
 from dataclasses import replace
 from itertools import chain
 
-from oddsaudit.agreement.bugs import all_bugs
 from oddsaudit.agreement.checks import alpha_of_each
 from oddsaudit.base.fingerprint import PACKAGE, source_files
 from oddsaudit.base.location import DEFAULT_CONFIG
@@ -9,6 +8,7 @@ from oddsaudit.config.settings import load_settings
 from oddsaudit.model.registry import game_names, part_name
 from oddsaudit.selfcheck import design
 from oddsaudit.selfcheck.detection import planted_bugs
+from tests.games.making import all_bugs
 
 
 def test_the_family_under_examination_is_that_of_the_default_config():

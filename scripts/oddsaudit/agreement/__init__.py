@@ -1,1 +1,1 @@
-"""Holding simulation against exact values."""
+"""Tests simulations against exact values."""

@@ -1,4 +1,4 @@
-"""A known mistake in a game's simulator. The self-check plants it, and `check` looks for it."""
+"""Describes known mistakes in simulators. The self-check plants them, and `check` seeks them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.model.game import Case
-from oddsaudit.model.registry import game_names, has_part, load_part
+from oddsaudit.model.registry import has_part, load_part
 from oddsaudit.simulation.blocks import Experiment, Simulator
 from oddsaudit.theory.solving import solve
 from oddsaudit.theory.values import Solution
@@ -21,7 +21,7 @@ TOO_SMALL = "Its effect is too small for so few games to show every time."
 
 @dataclass(frozen=True)
 class Bug:
-    """Each changes one thing: the player, its streams or the theory."""
+    """Holds a known mistake, with code that makes it: a wrong simulator, streams or solver."""
 
     number: int  # chooses its random streams, so it is unique and never changes
     name: str
@@ -41,8 +41,5 @@ class Bug:
 
 
 def bugs_of(game: str) -> tuple[Bug, ...]:
+    """Returns the known mistakes that a game lists in its `mistakes` module, if it has one."""
     return load_part(game, "mistakes").BUGS if has_part(game, "mistakes") else ()
-
-
-def all_bugs() -> list[Bug]:
-    return sorted((bug for game in game_names() for bug in bugs_of(game)), key=lambda b: b.number)

@@ -1,4 +1,4 @@
-"""Which tests make up a family. The config fixes this before any game is played."""
+"""Lists the tests of a family, which share one false-alarm rate and are fixed before any game."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from oddsaudit.model.game import Case, Key, Kind, Metric
 
 
 class Check(NamedTuple):
+    """Names one test of a case: of a chance or a mean, or of a distribution's shape."""
+
     metric: Metric
     key: Key
     of_shape: bool  # a distribution has two checks: of its mean and of its shape
@@ -15,7 +17,7 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """A case to simulate and test."""
+    """Holds a case to simulate and test, with its number of games and the metrics to test."""
 
     case: Case
     trials: int
@@ -23,6 +25,7 @@ class Subject:
     margin: float | None = None  # for probabilities and amounts; counts keep their preset one
 
     def checks(self) -> list[Check]:
+        """Returns the tests for this case: one for each metric and seat, or two for a count."""
         return [
             Check(metric, key, of_shape)
             for metric in self.case.metrics.values()
@@ -33,5 +36,5 @@ class Subject:
 
 
 def alpha_of_each(subjects: Iterable[Subject], alpha: float) -> float:
-    """Bonferroni's share of `alpha`, which makes all the intervals hold at once."""
+    """Divides `alpha` among all the subjects' tests, so that all their intervals hold at once."""
     return alpha / max(1, sum(len(subject.checks()) for subject in subjects))

@@ -32,7 +32,10 @@ NOT_REJECTED = "not_rejected"  # the better verdict of a test that has no margin
 
 @dataclass(frozen=True)
 class Evidence:
-    """Both sides of one case. `solution` is empty when the case is out of the solver's reach."""
+    """Holds the exact values and the simulated games of one case.
+
+    `solution` is empty when the case is out of the solver's reach.
+    """
 
     subject: Subject
     solution: Solution
@@ -41,13 +44,17 @@ class Evidence:
 
     @classmethod
     def of(cls, subject: Subject, solution: Solution, batches: Sequence[Tally]) -> Self:
+        """Makes the evidence from batches of games, by adding them up."""
         return cls(subject, solution, sum(batches, Tally(0)), batches)
 
 
 def judge_family(
     family: Sequence[Evidence], alpha: float, least_expected: int = LEAST_EXPECTED
 ) -> pd.DataFrame:
-    """One look at the tests. A shape with no exact law has no row, but keeps its share of alpha."""
+    """Tests every case against its exact values once, and returns the table of tests.
+
+    A shape with no exact law has no row, but keeps its share of alpha.
+    """
     each = alpha_of_each((evidence.subject for evidence in family), alpha)
     tests = []
     for evidence in family:
@@ -66,9 +73,10 @@ def judge_family(
 def judge_comparisons(
     tests: Sequence[tuple[Mapping[str, Any], Comparison | None]], alpha: float
 ) -> pd.DataFrame:
-    """One family under Holm's correction. Each test comes with its row's key cells and `trials`.
+    """Applies Holm's correction to a family of tests, and returns their rows with verdicts.
 
-    Cells with no comparison count towards the family, and make a row if they have a verdict.
+    Each test comes with its row's key cells and `trials`. Cells with no comparison count towards
+    the family, and make a row if they have a verdict.
     """
     adjusted = holm([comparison.p if comparison else 1.0 for _, comparison in tests])
     rows = []
@@ -82,6 +90,7 @@ def judge_comparisons(
 
 
 def verdict_cells(comparison: Comparison, rejected: bool, games: int) -> dict[str, object]:
+    """Returns a test's cell `verdict` and, if that is inconclusive, the games that it needs."""
     verdict = comparison.verdict(rejected)
     if verdict is not Agreement.INCONCLUSIVE:
         return {"verdict": verdict.value}
@@ -92,15 +101,15 @@ def verdict_cells(comparison: Comparison, rejected: bool, games: int) -> dict[st
 
 
 def name_test(row: TestRow) -> str:
-    """Such as "Old Maid, 13 pairs: pairs left, distribution"."""
+    """Names a test for a reader: "Old Maid, 13 pairs: pairs left, distribution"."""
     if row["test"] in BATCH_TESTS:
         case = case_in_words(row["game"], row["params"])
         return f"{game_title(row['game'])}, {case}: independence of games"
-    return name_row(row) + ", distribution" * (row["test"] in SHAPE_TESTS)
+    return f"{name_row(row)}, distribution" if row["test"] in SHAPE_TESTS else name_row(row)
 
 
 def convergence_table(family: Iterable[Evidence]) -> pd.DataFrame:
-    """Each estimate as it stood whenever the games had doubled, and at the end."""
+    """Returns each estimate as it stood whenever the games had doubled, and at the end."""
     rows = []
     for evidence in family:
         case, games = evidence.subject.case, evidence.tally.games
@@ -118,7 +127,7 @@ def convergence_table(family: Iterable[Evidence]) -> pd.DataFrame:
 def compare(
     evidence: Evidence, check: Check, alpha: float, least_expected: int = LEAST_EXPECTED
 ) -> Comparison | None:
-    """The test that fits the metric's kind, or None without an exact value."""
+    """Runs one check by the test that suits its metric. Returns None without an exact value."""
     tally, key = evidence.tally, check.key
     value = evidence.solution.get(key)
     if value is None:

@@ -20,7 +20,10 @@ _MOST_CLASSES = 64
 
 
 def judge_independence(family: Sequence[Evidence], alpha: float) -> pd.DataFrame:
-    """Two rows for each case that has a distribution and games enough. `alpha` is the build's."""
+    """Tests each case's batches for independence, and returns the table of those tests.
+
+    A case has two rows if it has a distribution and games enough. `alpha` is the whole build's.
+    """
     alpha *= SHARE_OF_ALPHA
     tests = [
         (key_cells(evidence.subject.case, key) | {"trials": evidence.tally.games}, comparison)
@@ -31,7 +34,10 @@ def judge_independence(family: Sequence[Evidence], alpha: float) -> pd.DataFrame
 
 
 def batch_comparisons(batches: Sequence[Tally]) -> list[tuple[Key, Comparison]]:
-    """On the distribution whose outcomes vary most, since that tells games apart best."""
+    """Runs both tests of independence on these batches, or none if they hold no distribution.
+
+    They use the distribution whose outcomes vary most, since that tells games apart best.
+    """
     if not (batches and batches[0].histograms):
         return []
     tables = {key: _counts([b.histograms[key] for b in batches]) for key in batches[0].histograms}
@@ -40,7 +46,7 @@ def batch_comparisons(batches: Sequence[Tally]) -> list[tuple[Key, Comparison]]:
 
 
 def _counts(histograms: Sequence[Histogram]) -> Floats:
-    """A row for each batch, and a column for each class of neighbouring outcomes."""
+    """Tabulates the games: a row for each batch, and a column for each class of outcomes."""
     outcomes = np.array(sorted(set().union(*histograms)))
     counts = np.zeros((len(histograms), len(outcomes)))
     for row, histogram in zip(counts, histograms, strict=True):

@@ -1,4 +1,4 @@
-"""A second look before any alarm: what the first look rejects is tested again on fresh games.
+"""Takes a second look before any alarm: a rejected test is repeated on fresh games.
 
 A sound build raises an alarm only if chance fools both looks, so at most alpha · SECOND_ALPHA of
 the time. A real error shows again, and more clearly, since the second look has more games.
@@ -38,7 +38,7 @@ Batches = Sequence[Tally]
 
 
 class _Suspect(NamedTuple):
-    """A test that the first look rejected, and that a second may clear."""
+    """Holds a test that the first look rejected, and that a second may clear."""
 
     position: int  # among the first look's rows
     evidence: Evidence
@@ -46,13 +46,15 @@ class _Suspect(NamedTuple):
 
 @dataclass(frozen=True)
 class FirstLook:
+    """Holds the first round of tests, and gives final verdicts once any second games are played."""
+
     family: Sequence[Evidence]
     rows: Sequence[TestRow]  # the tests against exact values, then those of independence
     least_expected: int
 
     @cached_property
     def to_replay(self) -> list[Subject]:
-        """The cases to play again, each with the games that it takes."""
+        """Returns the cases that need a second look, each with the games to play for it."""
         games: dict[Subject, int] = {}
         for position, evidence in self._suspects:
             enough = self._games_to_confirm(self.rows[position], evidence)
@@ -60,7 +62,7 @@ class FirstLook:
         return [replace(subject, trials=trials) for subject, trials in games.items()]
 
     def concluded(self, second: Mapping[Case, Batches]) -> list[TestRow]:
-        """Each row with its final verdict. `second` has the batches of each case in `to_replay`."""
+        """Returns each row with its final verdict, given fresh games for the cases `to_replay`."""
         fresh = {
             evidence.subject: Evidence.of(evidence.subject, evidence.solution, batches)
             for evidence in self.family
@@ -75,11 +77,14 @@ class FirstLook:
         return [final.get(position, row) for position, row in enumerate(self.rows)]
 
     def concluded_by(self, play: Callable[[Subject], Batches]) -> list[TestRow]:
-        """The same, with the second look played here and now."""
+        """Plays any second look with `play`, and returns each row with its final verdict."""
         return self.concluded({subject.case: play(subject) for subject in self.to_replay})
 
     def tables(self, second: Mapping[Case, Batches]) -> dict[str, pd.DataFrame]:
-        """Dependent games are listed among the tests too, so that one table holds every alarm."""
+        """Returns the final tables of tests, independence and convergence, by name.
+
+        A failed test of independence is among the tests too, so that one table holds every alarm.
+        """
         rows = self.concluded(second)
         tests = (r for r in rows if r["test"] not in BATCH_TESTS or _is_rejected(r))
         return {
@@ -90,6 +95,7 @@ class FirstLook:
 
     @cached_property
     def _rejected(self) -> list[_Suspect]:
+        """Lists every test that the first look rejected."""
         by_name = {(each.subject.case.game, each.subject.case.label): each for each in self.family}
         return [
             _Suspect(position, by_name[row["game"], row["params"]])
@@ -99,6 +105,7 @@ class FirstLook:
 
     @cached_property
     def _suspects(self) -> list[_Suspect]:
+        """Lists the rejected tests that get a second look: all but those beyond any doubt."""
         return [
             _Suspect(position, evidence)
             for position, evidence in self._rejected
@@ -106,7 +113,7 @@ class FirstLook:
         ]
 
     def _compare(self, row: TestRow, evidence: Evidence) -> Comparison | None:
-        """The test of this row on other games, at its share of the second look's alpha."""
+        """Repeats this row's test on `evidence`, at its share of the second look's alpha."""
         if row["test"] in BATCH_TESTS:
             found = (each for _, each in batch_comparisons(evidence.batches))
             return next((each for each in found if each.test == row["test"]), None)
@@ -119,7 +126,7 @@ class FirstLook:
         return SECOND_ALPHA / len(self._rejected)
 
     def _games_to_confirm(self, row: TestRow, evidence: Evidence) -> int:
-        """Twice the games at which the first look's estimate, seen again, would be rejected.
+        """Returns the games for a second look: twice as many as would reject the same estimate.
 
         Four times the first look is nearly always enough. It is not where only Chebyshev's bound
         holds so far out in the tail, or where the first look had a lenient alpha.
@@ -136,6 +143,7 @@ class FirstLook:
 def first_look(
     family: Sequence[Evidence], alpha: float, least_expected: int = LEAST_EXPECTED
 ) -> FirstLook:
+    """Tests a family against its exact values and for independence, for the first time."""
     tables = judge_family(family, alpha, least_expected), judge_independence(family, alpha)
     rows = [row for table in tables for row in rows_of(table, TestRow)]
     return FirstLook(family, rows, least_expected)
@@ -144,7 +152,10 @@ def first_look(
 def conclude(
     rejected: Sequence[TestRow], again: Sequence[tuple[int, Comparison | None]]
 ) -> list[TestRow]:
-    """The first look's rows, each with the games and result of its second look, which decides."""
+    """Returns the rejected rows with the result of their second look, which decides the verdict.
+
+    `again` has for each row the number of fresh games, and the test on them.
+    """
     adjusted = holm([comparison.p if comparison else 1.0 for _, comparison in again])
     rows = []
     for row, (games, comparison), p_holm in zip(rejected, again, adjusted, strict=True):

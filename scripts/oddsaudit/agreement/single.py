@@ -28,7 +28,11 @@ def simulate_case(
     progress: Progress = silently,
     summaries: Sequence[Summary] = (),
 ) -> pd.DataFrame:
-    """The table of tests. Those of independence are in it only if a look rejected them."""
+    """Simulates one case, tests it against its exact values, and returns the table of tests.
+
+    Tests of independence are listed only if a look rejected them. `trials` and `seed` are as the
+    user gave them, and raise InputError if they are bad.
+    """
     problems = Problems()
     with problems.caught("trials "):
         games = parse_whole(trials, 1, MAX_TRIALS)

@@ -1,4 +1,4 @@
-"""A simulation's medians, tails and standard deviations, beside any exact values."""
+"""Estimates a simulation's medians, tails and standard deviations, beside any exact values."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,10 @@ TEST = "summary"  # in the column `test`; the test of the whole distribution cov
 def summary_rows(
     evidence: Evidence, summaries: Sequence[Summary], alpha: float
 ) -> Iterator[dict[str, object]]:
-    """Rows for the table of tests, without a verdict. Their intervals share the level `alpha`."""
+    """Yields a row for the table of tests for each summary: an estimate, but no verdict.
+
+    The rows' intervals share the level `alpha`.
+    """
     case, tally = evidence.subject.case, evidence.tally
     asked = summarised(case, summaries)
     for metric, key, summary in asked:

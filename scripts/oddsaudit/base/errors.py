@@ -1,11 +1,11 @@
-"""The two ways a command can fail without it being a bug."""
+"""Defines the two ways in which a command can fail without a bug: bad input, and a failed run."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """The user's input is wrong. `problems` holds every cause, in plain words."""
+    """Says that the user's input is wrong. `problems` holds every cause, in plain words."""
 
     def __init__(self, *problems: str) -> None:
         super().__init__(*problems)
@@ -20,16 +20,17 @@ class Problems(list[str]):
 
     @contextmanager
     def caught(self, prefix: str = "") -> Iterator[None]:
-        """Notes the block's InputError, or a parser's ValueError, and goes on after the block."""
+        """Notes any InputError or ValueError of the block, after `prefix`, and carries on."""
         try:
             yield
         except ValueError as error:
             self.extend(f"{prefix}{cause}" for cause in getattr(error, "problems", [error]))
 
     def raise_any(self) -> None:
+        """Raises InputError with all the problems, if there are any."""
         if self:
             raise InputError(*self)
 
 
 class RunError(RuntimeError):
-    """The input is fine but the work could not be done: a missing library, a damaged file."""
+    """Says that good input could not be worked on, as with a missing library or a damaged file."""

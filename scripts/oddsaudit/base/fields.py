@@ -1,4 +1,4 @@
-"""Numbers as people type them, as pydantic field types, and pydantic's errors in plain words."""
+"""Parses numbers as people type them, and words the errors in what they typed."""
 
 import difflib
 import re
@@ -17,7 +17,10 @@ _MAX_DENOMINATOR = 10**20
 
 
 def parse_number(given: object) -> Fraction:
-    """Read 7, "1e7", "10_000_000", 0.25 or "1/4" exactly. NaN and booleans are no numbers."""
+    """Reads 7, "1e7", "10_000_000", 0.25 or "1/4" exactly, or raises ValueError.
+
+    NaN and booleans are no numbers.
+    """
     text = re.sub(r"(?<=\d)_(?=\d)", "", str(given).strip())
     if not _NUMBER.fullmatch(text) or re.search(r"/0+$", text):
         raise ValueError(f"must be a number, not {quote(given)}")
@@ -25,6 +28,7 @@ def parse_number(given: object) -> Fraction:
 
 
 def parse_whole(given: object, low: int, high: int) -> int:
+    """Reads a whole number from `low` to `high`, such as "1e7", or raises ValueError."""
     number = parse_number(given)
     if number.denominator != 1 or not low <= number <= high:
         raise ValueError(f"must be a whole number from {low:,} to {high:,}, not {given}")
@@ -32,12 +36,12 @@ def parse_whole(given: object, low: int, high: int) -> int:
 
 
 def whole(low: int, high: int) -> PlainValidator:
-    """Annotates a field that holds a whole number from `low` to `high`."""
+    """Returns a pydantic validator for a whole number from `low` to `high`."""
     return PlainValidator(lambda given: parse_whole(given, low, high))
 
 
 def amount(low: float, high: float) -> PlainValidator:
-    """Annotates a Fraction field that lies from `low` to `high`."""
+    """Returns a pydantic validator for a Fraction from `low` to `high`."""
     least, most = Fraction(str(low)), Fraction(str(high))
 
     def parse(given: object) -> Fraction:
@@ -52,7 +56,7 @@ def amount(low: float, high: float) -> PlainValidator:
 
 
 def write(value: object) -> str:
-    """A field's value as text that reads back to the same value: 0.25, but 1/3."""
+    """Writes a value as text that reads back to the same value: 0.25, but 1/3."""
     if isinstance(value, Fraction):
         decimal = Decimal(value.numerator) / value.denominator
         return f"{decimal:f}" if Fraction(decimal) == value else str(value)
@@ -60,7 +64,7 @@ def write(value: object) -> str:
 
 
 def quote(given: object) -> str:
-    """A user's value for a message: short, and with control characters spelled out."""
+    """Quotes a user's value for a message: cut short, with control characters spelled out."""
     if given is None or given == "":
         return "empty"
     text = repr(given)
@@ -68,7 +72,7 @@ def quote(given: object) -> str:
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
-    """The message for a name that is none of `known`."""
+    """Returns the message for a name that is none of `known`, with a suggestion or the choices."""
     choices = list(known)
     close = difflib.get_close_matches(str(name).lower()[:60], choices, n=1)
     advice = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
@@ -78,7 +82,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
 def explain(
     error: ValidationError, model: type[BaseModel], noun: str, advice: str = ""
 ) -> list[str]:
-    """Each problem in `error` as a sentence.
+    """Turns each problem in a pydantic error into a plain sentence.
 
     `noun` is what the model's fields are called, and `advice` follows a name that is none of them.
     """

@@ -1,4 +1,4 @@
-"""Writing files so that a crash leaves the old content or the new, and noticing damage later."""
+"""Writes files so that a crash leaves the old content or the new, and notices damage later."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from oddsaudit.base.errors import RunError
 
 
 class DamagedFileError(RunError):
-    """A sealed file is truncated or does not match its checksum."""
+    """Says that a sealed file is truncated or does not match its checksum."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is truncated or corrupt")
@@ -41,7 +41,7 @@ def drafted(path: Path, content: bytes | str) -> Iterator[None]:
 
 @contextmanager
 def blamed_on(path: Path) -> Iterator[None]:
-    """A full disk's error names no file, and any other would name the draft."""
+    """Makes any OSError of the block name `path`, and not the hidden draft or no file at all."""
     try:
         yield
     except OSError as error:
@@ -49,35 +49,37 @@ def blamed_on(path: Path) -> Iterator[None]:
 
 
 def is_writable(folder: Path) -> bool:
-    """Whether files can be made there, once the folder itself is made."""
+    """Tells whether files can be made in the folder, which need not exist yet."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
+    """Writes a file so that it has either all the new content, or else its old."""
     with drafted(path, content):
         pass
 
 
 def remove_drafts(*folders: Path) -> None:
-    """Those that a kill left between writing a file and giving it its name."""
+    """Deletes the hidden half-written files that a killed process left in these folders."""
     for folder in folders:
         for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.draft"):
             draft.unlink(missing_ok=True)
 
 
 def digest(content: object) -> str:
-    """A SHA-256 of anything that JSON can hold, the same on every machine."""
+    """Returns a SHA-256 of anything that JSON can hold, the same on every machine."""
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def write_sealed(path: Path, content: object) -> None:
-    """Write JSON together with its checksum. Keys must be strings."""
+    """Writes JSON together with its checksum. Keys must be strings."""
     sealed = {"sha256": digest(content), "content": content}
     write_atomically(path, json.dumps(sealed, separators=(",", ":")))
 
 
 def read_sealed(path: Path) -> Any:
+    """Reads what `write_sealed` wrote, or raises DamagedFileError if the checksum fails."""
     try:
         sealed = json.loads(path.read_bytes())
         if sealed["sha256"] == digest(sealed["content"]):
@@ -88,7 +90,7 @@ def read_sealed(path: Path) -> Any:
 
 
 def source_names(files: Sequence[str]) -> list[str]:
-    """Each file's name, with as many of its folders as it takes to tell it from the others."""
+    """Returns each file's name, with as many of its folders as tell it from the others."""
     paths = [Path(file.encode(errors="replace").decode()).parts for file in files]
 
     def shortest(parts: tuple[str, ...]) -> str:

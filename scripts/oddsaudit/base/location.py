@@ -1,4 +1,4 @@
-"""Where the Snakefile, config/ and profiles/ are: in the checkout, or inside an installed wheel."""
+"""Locates the Snakefile, config/ and profiles/, in the checkout or inside an installed wheel."""
 
 from oddsaudit.base.fingerprint import PACKAGE
 

@@ -1,4 +1,4 @@
-"""How long work says how far it has come, without knowing who listens."""
+"""Lets long work say how far it has come, without knowing who listens."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -9,10 +9,13 @@ Item = TypeVar("Item")
 
 
 class Progress(Protocol):
+    """Is a function that yields `items`, and may show how far the loop over them has come."""
+
     def __call__(self, items: Sequence[Item], doing: str, /) -> Iterable[Item]: ...
 
 
 def silently(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
+    """Returns the items as they are: the `Progress` that shows nothing."""
     return items
 
 
@@ -23,6 +26,7 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def heard_by(listener: Listener) -> Iterator[None]:
+    """Sends the counts of all `long_work` within the block to this listener."""
     earlier = _listener.set(listener)
     try:
         yield
@@ -31,6 +35,9 @@ def heard_by(listener: Listener) -> Iterator[None]:
 
 
 def long_work(doing: str, most: int) -> AbstractContextManager[Callable[[int], None]]:
-    """For work of unknown length deep inside a solver, which no `Progress` is handed down to."""
+    """Returns a context whose function reports how many of at most `most` steps are done.
+
+    It is for work of unknown length deep inside a solver, which no `Progress` is handed down to.
+    """
     listener = _listener.get()
     return listener(doing, most) if listener else nullcontext(lambda count: None)

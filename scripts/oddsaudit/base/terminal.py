@@ -1,4 +1,4 @@
-"""Exit statuses, and messages that a terminal shows without obeying them."""
+"""Defines the exit statuses, and prints messages that a terminal shows without obeying them."""
 
 import io
 import os
@@ -17,6 +17,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Status(IntEnum):
+    """Is the exit status of a command. FINDING means that something checked is wrong."""
+
     FINE = 0
     FINDING = 1
     BAD_INPUT = 2
@@ -24,15 +26,17 @@ class Status(IntEnum):
 
 
 def harmless(text: str) -> str:
+    """Spells out the control characters in a text, so that a terminal does not obey them."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str) -> None:
-    """One line for the user, on standard error so that it never mixes with data."""
+    """Prints one line for the user, on standard error so that it never mixes with data."""
     print(harmless(message), file=sys.stderr)
 
 
 def describe(error: BaseException) -> str:
+    """Words an exception for the user, with the file's name if it is about one."""
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     return str(error) or type(error).__name__
@@ -40,7 +44,10 @@ def describe(error: BaseException) -> str:
 
 @contextmanager
 def errors_as_messages() -> Iterator[None]:
-    """Ends the process with the cause and its exit status. Only a bug shows a traceback."""
+    """Turns an exception of the block into a message and an exit status.
+
+    Only a bug shows a traceback.
+    """
     try:
         yield
     except InputError as error:
@@ -55,7 +62,10 @@ def errors_as_messages() -> Iterator[None]:
 
 
 def guard_streams() -> None:
-    """Output that nobody reads is dropped, so that the work ends as usual, with its own status."""
+    """Makes the standard streams safe to use even if they are closed, as by `| head`.
+
+    Output that nobody reads is dropped, so that the work ends as usual, with its own status.
+    """
     for number in range(3):
         try:
             os.fstat(number)
@@ -70,11 +80,17 @@ def guard_streams() -> None:
 
 
 def _text_stream(number: int, encoding: str) -> io.TextIOWrapper:
+    """Opens a file descriptor for text, in a way that survives a closed pipe."""
     stream = io.BufferedWriter(_Outlet(number, "w", closefd=False))
     return io.TextIOWrapper(stream, encoding, "backslashreplace", line_buffering=True)
 
 
 class _Outlet(io.FileIO):
+    """Writes to a standard stream, and discards all output after a failed write.
+
+    A failure of standard output other than a closed pipe, such as a full disk, is raised once.
+    """
+
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
@@ -86,6 +102,7 @@ class _Outlet(io.FileIO):
 
 
 def _send_to_null(number: int) -> None:
+    """Points this file descriptor at the null device."""
     null = os.open(os.devnull, os.O_RDWR)
     if null != number:
         os.dup2(null, number)

@@ -1,4 +1,4 @@
-"""Numbers and lists as a reader wants them. Each function is also a template filter."""
+"""Writes numbers and lists as a reader wants them. Most functions are also template filters."""
 
 import math
 from collections.abc import Iterable
@@ -10,15 +10,17 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def fixed(number: SupportsFloat | None, decimals: int = 3) -> str:
+    """Writes a number with so many decimals and a true minus sign, and None as a dash."""
     return DASH if number is None else f"{float(number):z,.{decimals}f}".replace("-", "−")
 
 
 def percent(share: SupportsFloat | None, decimals: int = 1) -> str:
+    """Writes a share as a percentage, 54.3% for 0.543, and None as a dash."""
     return DASH if share is None else f"{fixed(100 * float(share), decimals)}%"
 
 
 def significant(number: SupportsFloat | None, digits: int = 2) -> str:
-    """0.060, 1,234 or 3.1×10⁻⁷: whole digits are never rounded away."""
+    """Writes so many significant digits: 0.060 or 3.1×10⁻⁷. Below 10⁷, all whole digits stay."""
     if number is None:
         return DASH
     value = float(number)
@@ -35,7 +37,7 @@ def power_of_ten(exponent: int) -> str:
 
 
 def games(count: int) -> str:
-    """2,500, 10⁶ or 7.1×10⁷."""
+    """Writes a number of games briefly: 2,500, 10⁶ or 7.1×10⁷."""
     exponent = len(str(count)) - 1
     if exponent >= 4 and count == 10**exponent:
         return power_of_ten(exponent)
@@ -43,26 +45,27 @@ def games(count: int) -> str:
 
 
 def p_value(p: float | None) -> str:
+    """Writes a p-value to two digits, or a tiny one as "< 10⁻¹⁵"."""
     if p is not None and p < 1e-15:
         return f"<\u00a0{power_of_ten(-15)}"
     return significant(p)
 
 
 def level(alpha: float) -> str:
-    """A test's level or an interval's coverage as a percentage: 1%, 0.0833%, 99.9167%."""
+    """Writes a test's level or an interval's coverage as a percentage: 1% or 99.9167%."""
     places = max(0, -math.floor(math.log10(min(alpha, 1 - alpha))))
     return f"{Decimal(f'{100 * alpha:.{places}f}').normalize():f}%"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """1 game, 10,000 games."""
+    """Writes a number with its noun: "1 game" or "10,000 games"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(
     items: Iterable[object], most: int = 8, conjunction: str = "and", separator: str = ", "
 ) -> str:
-    """a, b and c; a long list ends with how many more there are."""
+    """Joins items as "a, b and c". Past `most` items, the list ends with how many more."""
     words = [str(item) for item in items]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
@@ -75,13 +78,13 @@ def shortened(text: str, longest: int = 200) -> str:
 
 
 def span(numbers: Iterable[int]) -> str:
-    """2 to 5; just 4 if they are all the same."""
+    """Writes the range of some numbers as "2 to 5", or just "4" if they are all the same."""
     ordered = sorted(set(numbers))
     return f"{ordered[0]:,}" + (f" to {ordered[-1]:,}" if len(ordered) > 1 else "")
 
 
 def decimals_for(resolution: float | None) -> int:
-    """How many decimals show two digits of `resolution`."""
+    """Returns how many decimals it takes to show two digits of `resolution`."""
     return min(9, max(0, 1 - math.floor(math.log10(resolution)))) if resolution else 4
 
 

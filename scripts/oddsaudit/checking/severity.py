@@ -18,7 +18,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from oddsaudit.stats import samples
-from oddsaudit.stats.samples import Floats, Sample
+from oddsaudit.stats.distributions import Floats
+from oddsaudit.stats.samples import Sample
 
 _DEPARTS = 1e-3  # the level at which a part of the log counts as departing
 

@@ -43,7 +43,7 @@ class Slip(NamedTuple):
             return None
         low, high = sorted(self.times * end + self.plus for end in (fact.low, fact.high))
         value = None if fact.value is None else (low + high) / 2
-        if isinstance(fact, Chance) and (self.times, self.plus) == (-1, 1):  # still a chance
+        if isinstance(fact, Chance) and self.times == -1 and self.plus == 1:  # still a chance
             return replace(fact, value=value, low=low, high=high)
         variance = fact.variance and fact.variance * float(self.times**2)
         mean = Mean(value=value, low=low, high=high, variance=variance, kurtosis=fact.kurtosis)

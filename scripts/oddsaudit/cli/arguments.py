@@ -1,4 +1,4 @@
-"""What users say beside their files: KEY=VALUE, --column, --pattern and --seats."""
+"""Defines and parses what users say beside their files: KEY=VALUE, --column, --pattern, --seats."""
 
 import os
 from collections.abc import Iterable
@@ -38,7 +38,10 @@ SeatsOption = Annotated[
 
 
 def files_and_params(words: Iterable[str]) -> tuple[list[str], dict[str, str]]:
-    """A word of the form KEY=VALUE is a parameter, unless a file has that name."""
+    """Sorts a command's words into file names and KEY=VALUE parameters.
+
+    A word of that form is a file if one has that name.
+    """
     from oddsaudit.model.registry import split_assignments
 
     files, assignments = [], []
@@ -52,7 +55,10 @@ def files_and_params(words: Iterable[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def meanings_of(columns: Iterable[str] | None) -> dict[str, str]:
-    """By header. A header may hold "=" itself, as in "P(n=3)"."""
+    """Turns the HEADER=MEANING words of --column into a dict by header.
+
+    A header may hold "=" itself, as in "P(n=3)".
+    """
     meanings: dict[str, str] = {}
     problems = Problems()
     for word in columns or ():

@@ -1,4 +1,4 @@
-"""oddsaudit audit"""
+"""Defines the command `oddsaudit audit`."""
 
 import gc
 import sys
@@ -124,6 +124,7 @@ def audit(
 
 
 def _write_template(out: str, reading: "Reading") -> None:
+    """Writes the CSV of --template, with a row for every number that was read or left."""
     from oddsaudit.claims.template import template_table
     from oddsaudit.model.tables import to_csv
 

@@ -1,4 +1,4 @@
-"""An audit as a person reads it at a terminal."""
+"""Prints an audit for a person at a terminal."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -28,7 +28,10 @@ _WITHIN_NOISE = "within_noise: the author's own sampling error explains the gap 
 
 
 def print_audit(audit: Audit, form: Format, say: Callable[[str], None]) -> None:
-    """Only a table for the terminal has prose among it; with any other, that goes to `say`."""
+    """Prints the audit's table in this format, with its diagnoses and unchecked numbers.
+
+    In any format but the terminal's, that prose goes to `say`, so that the table stays clean.
+    """
     if form is Format.TABLE:
         _print_for_a_person(audit)
         return
@@ -40,7 +43,10 @@ def print_audit(audit: Audit, form: Format, say: Callable[[str], None]) -> None:
 
 
 def closing_lines(audit: Audit, is_strict: bool = False) -> Iterator[str]:
-    """A doubt on a number that fits changes no verdict, so it is printed only under --strict."""
+    """Yields the lines that end an audit: failed sums, formulas, advice and the count.
+
+    A doubt on a number that fits changes no verdict, so it is among them only if `is_strict`.
+    """
     reasons = (each.reason for each in audit.judgements if is_strict and IN_DOUBT in each.reason)
     for doubt, count in Counter(reason.partition(IN_DOUBT)[2] for reason in reasons).items():
         yield f"in doubt ({counted(count, 'number')}): {doubt}"
@@ -60,7 +66,7 @@ def closing_lines(audit: Audit, is_strict: bool = False) -> Iterator[str]:
 
 
 def _print_for_a_person(audit: Audit) -> None:
-    """For each source its diagnosis, a narrow table, and the reasons that need reading."""
+    """Prints for each source its diagnosis, a narrow table, and the reasons that need reading."""
     shown = _rounded(audit.table)
     shown.loc[shown["source"].isin(audit.shared_causes.keys()), "hint"] = ""
     groups = shown.groupby(["source", "game"], sort=False)
@@ -88,12 +94,14 @@ def _print_for_a_person(audit: Audit) -> None:
 
 
 def _columns(table: pd.DataFrame) -> list[str]:
-    """The source, the game and the basis only where they need saying."""
+    """Returns the columns to show, with source, game and basis only where they need saying."""
     varying = [name for name in ("source", "game") if table[name].nunique() > 1]
-    return [*varying, *_SHOWN, *["basis"] * bool((table["basis"] == "simulation").any())]
+    basis = ["basis"] if (table["basis"] == "simulation").any() else []
+    return [*varying, *_SHOWN, *basis]
 
 
 def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """Returns the table with its exact values and p-values as short text."""
     return table.assign(
         exact=table["exact"].map(_six_digits, na_action="ignore"),
         p=table["p"].map("{:.3f}".format, na_action="ignore"),
@@ -105,7 +113,7 @@ def _six_digits(value: float) -> str:
 
 
 def _print_reasons(table: pd.DataFrame) -> None:
-    """The gravest first."""
+    """Prints the reasons for the refuted numbers, the undecidable ones and a few within noise."""
     assumed_last = ""
     for row in rows_of(table, AuditRow, verdict=Verdict.REFUTED):
         assumed_last = _print_reason(row, assumed_last)
@@ -140,7 +148,7 @@ def _print_reason(row: AuditRow, assumed_last: str) -> str:
 
 
 def _unchecked_lines(audit: Audit) -> Iterator[tuple[int, str]]:
-    """Yields each reason once, and under it its first numbers; each line with its indent."""
+    """Yields (indent, line) for each reason that numbers went unchecked, and its first numbers."""
     by_reason = defaultdict(list)
     for number in map(Unchecked._make, audit.unchecked.to_numpy()):
         by_reason[number.source, number.reason].append(number)
@@ -157,6 +165,7 @@ def _unchecked_lines(audit: Audit) -> Iterator[tuple[int, str]]:
 
 
 def _roster(audit: Audit) -> pd.DataFrame:
+    """Returns a table with a row for each source: its count, its answer and any diagnosis."""
     return pd.DataFrame(
         {
             "source": source,

@@ -1,4 +1,4 @@
-"""oddsaudit check"""
+"""Defines the command `oddsaudit check`."""
 
 import signal
 import sys
@@ -126,6 +126,7 @@ def check(
 
 
 def _show(checked: Sequence["CheckResult"], form: Format) -> None:
+    """Prints the tests of one log, or a row for each of several, and then the verdicts in words."""
     from oddsaudit.checking.result import roster_table, tests_table
 
     for each in checked:
@@ -154,7 +155,7 @@ def _show(checked: Sequence["CheckResult"], form: Format) -> None:
 
 
 def _verdict_in_words(checked: "CheckResult") -> Iterator[tuple[str, int]]:
-    """Paragraphs, each with its indent."""
+    """Yields (paragraph, indent) for a log's verdict, its evidence and its diagnoses."""
     from oddsaudit.checking.result import NOTHING_FITS
 
     if checked.problems:
@@ -171,7 +172,7 @@ def _verdict_in_words(checked: "CheckResult") -> Iterator[tuple[str, int]]:
 
 @contextmanager
 def _signals_as_exits() -> Iterator[None]:
-    """So that the program is stopped too when we are."""
+    """Turns SIGTERM and SIGHUP into a clean exit, so that the user's program is stopped too."""
     before = {
         number: signal.signal(number, lambda number, _: sys.exit(128 + number))
         for number in (signal.SIGTERM, signal.SIGHUP)

@@ -1,4 +1,4 @@
-"""The --format option, and printing a table in each format."""
+"""Defines the arguments that several commands share, and prints a table in each --format."""
 
 import sys
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Format(StrEnum):
+    """Is a value of --format."""
+
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
@@ -24,7 +26,7 @@ class Format(StrEnum):
 
     @property
     def is_data(self) -> bool:
-        """For a program, which gets every column and digit."""
+        """Tells whether the format is for a program, which gets every column and digit."""
         return self in (Format.CSV, Format.JSON)
 
 
@@ -58,7 +60,7 @@ _LAYOUTS = {
 
 
 def print_table(table: "pd.DataFrame", form: Format, columns: Sequence[str]) -> None:
-    """CSV and JSON get the whole table; a person gets those of `columns` that hold anything."""
+    """Prints a table: all of it as CSV or JSON, or else those `columns` that hold anything."""
     from oddsaudit.model import tables
 
     if form.is_data:
@@ -71,6 +73,7 @@ def print_table(table: "pd.DataFrame", form: Format, columns: Sequence[str]) -> 
 
 
 def _cell(value: object) -> str:
+    """Writes a cell for a person: a float to six digits, and None as nothing."""
     if value is None:
         return ""
     if isinstance(value, Decimal):

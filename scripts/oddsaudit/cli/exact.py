@@ -1,4 +1,4 @@
-"""oddsaudit exact"""
+"""Defines the command `oddsaudit exact`."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -71,7 +71,7 @@ def exact(
 
 
 def _print_for_a_person(table: "pd.DataFrame", form: Format, is_rounded: bool) -> None:
-    """Summaries as they are; otherwise the means, each with its median in place of its bars."""
+    """Prints the exact values briefly, with a distribution's median in place of its bars."""
     if "summary" in table:
         rows = table.assign(summary=table["summary"].replace("", "mean"))
     else:
@@ -80,7 +80,7 @@ def _print_for_a_person(table: "pd.DataFrame", form: Format, is_rounded: bool) -
     is_long = rows["fraction"].fillna("").str.len() > _LONGEST_FRACTION
     values = rows["value"].map(("{:f}" if is_rounded else "{:.10g}").format, na_action="ignore")
     shown = rows.assign(value=values, fraction=rows["fraction"].mask(is_long, "…"))
-    columns = ["params"] * (rows["params"].nunique() > 1) + [c for c in _SHOWN if c in shown]
-    print_table(shown, form, columns)
+    case = ["params"] if rows["params"].nunique() > 1 else []
+    print_table(shown, form, case + [name for name in _SHOWN if name in shown])
     if len(rows) < len(table) or is_long.any():
         say("--format csv or json adds the distributions and any long fractions")

@@ -1,4 +1,4 @@
-"""oddsaudit formula"""
+"""Defines the command `oddsaudit formula`."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated

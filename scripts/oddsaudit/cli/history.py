@@ -1,4 +1,4 @@
-"""oddsaudit history"""
+"""Defines the command `oddsaudit history`."""
 
 from pathlib import Path
 from typing import Annotated

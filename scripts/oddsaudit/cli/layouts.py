@@ -1,4 +1,4 @@
-"""Columns of text laid out as a table: for a terminal, in Markdown, or in LaTeX."""
+"""Lays out columns of text as a table: for a terminal, in Markdown, or in LaTeX."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def plain(columns: Columns) -> list[str]:
-    """On a terminal the last column wraps."""
+    """Returns the lines of a table aligned with spaces. On a terminal, the last column wraps."""
     padded = _padded({name: ["-" * len(name), *cells] for name, cells in columns.items()}, columns)
     lines = ["  ".join(cells).rstrip() for cells in padded]
     if not sys.stdout.isatty():
@@ -26,6 +26,7 @@ def plain(columns: Columns) -> list[str]:
 
 
 def markdown(columns: Columns) -> list[str]:
+    """Returns the lines of a Markdown table, with any markup in its cells escaped."""
     head, *body = _padded(_escaped(columns, lambda text: _MARKDOWN.sub(r"\\\g<0>", text)), columns)
     rule = [
         "-" * max(2, len(name) - 1) + (":" if _is_numeric(cells) else "-")
@@ -35,7 +36,7 @@ def markdown(columns: Columns) -> list[str]:
 
 
 def latex(columns: Columns) -> list[str]:
-    """Needs no package."""
+    """Returns the lines of a LaTeX `tabular`, which needs no package."""
     head, *body = (f"{' & '.join(row)} \\\\" for row in _padded(_escaped(columns, _tex), columns))
     alignment = "".join("r" if _is_numeric(cells) else "l" for cells in columns.values())
     rule = r"\hline"
@@ -43,6 +44,7 @@ def latex(columns: Columns) -> list[str]:
 
 
 def _tex(text: str) -> str:
+    """Escapes a cell's text for LaTeX. A character that would need a package becomes "?"."""
     from pylatexenc.latexencode import unicode_to_latex
 
     # Other scripts would need packages of their own.
@@ -57,7 +59,10 @@ def _escaped(columns: Columns, escape: Callable[[str], str]) -> Columns:
 
 
 def _padded(columns: Columns, raw: Columns) -> list[tuple[str, ...]]:
-    """The rows, the headers first. Where the `raw` cells are numbers they go to the right."""
+    """Returns the header and the rows, with each cell padded to its column's width.
+
+    A column is aligned to the right if its `raw` cells, before any escaping, are all numbers.
+    """
     padded = []
     for (name, cells), raw_cells in zip(columns.items(), raw.values(), strict=True):
         width = max(map(len, [name, *cells]))

@@ -1,4 +1,4 @@
-"""oddsaudit new"""
+"""Defines the command `oddsaudit new`."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Sentences and progress for a person at a terminal."""
+"""Prints paragraphs and progress for a person at a terminal."""
 
 import shutil
 import sys
@@ -27,7 +27,7 @@ def print_paragraph(text: str, indent: int = 0) -> None:
 
 
 def show_progress(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
-    """A bar on standard error that vanishes when done; a line now and then if that is a log."""
+    """Yields the items while showing progress on standard error: a bar, or lines in a log."""
     if not sys.stderr.isatty():
         return _log_lines(items, doing)
     from rich.progress import track
@@ -37,7 +37,10 @@ def show_progress(items: Sequence[Item], doing: str, /) -> Iterable[Item]:
 
 @contextmanager
 def show_long_work(doing: str, most: int) -> Iterator[Callable[[int], None]]:
-    """A bar up to the work's limit, once it has taken a while; a line now and then in a log."""
+    """Gives a function that shows a count out of at most `most`: as a bar, or lines in a log.
+
+    Nothing is shown until the work has taken a while.
+    """
     last_said = time.monotonic()
     if not sys.stderr.isatty():
 
@@ -68,13 +71,14 @@ def show_long_work(doing: str, most: int) -> Iterator[Callable[[int], None]]:
 
 @cache
 def _console() -> "Console":
-    """Bars can stand one below the other only on the same console."""
+    """Returns the one console that all bars share, so that they can stand one below the other."""
     from rich.console import Console
 
     return Console(stderr=True)
 
 
 def _log_lines(items: Sequence[Item], doing: str) -> Iterator[Item]:
+    """Yields the items, and says every ten seconds what share of them is done."""
     last_said = time.monotonic()
     for done, item in enumerate(items):
         if time.monotonic() - last_said > _SECONDS_BETWEEN_LOG_LINES:

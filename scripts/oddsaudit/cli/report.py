@@ -1,4 +1,4 @@
-"""oddsaudit report"""
+"""Defines the command `oddsaudit report`."""
 
 import typer
 

@@ -1,4 +1,4 @@
-"""oddsaudit rerun"""
+"""Defines the command `oddsaudit rerun`."""
 
 import signal
 from collections.abc import Iterator
@@ -65,7 +65,10 @@ def rerun(
 
 @contextmanager
 def _stopped_by_signals() -> Iterator[None]:
-    """The first signal stops the run. Later ones are ignored, so that the record is written."""
+    """Ends the block with RunError at the first SIGINT or SIGTERM.
+
+    Later signals are ignored, so that the run's record is written.
+    """
 
     def stop(*_: object) -> None:
         for number in usual:
@@ -88,6 +91,7 @@ def _stopped_by_signals() -> Iterator[None]:
 def _run(
     folder: Path, arguments: list[str], start: bool, number: int | None, reason: str | None
 ) -> bool:
+    """Replays run `number`, or else makes the series' next run. Tells whether it is an alarm."""
     from oddsaudit.history.store import History
     from oddsaudit.workflow.arguments import read_arguments
 
@@ -99,6 +103,7 @@ def _run(
 
 
 def _run_next(history: "History", launch: "Launch", start: bool, reason: str | None) -> bool:
+    """Makes the next run of a series and prints its outcome. Tells whether it is an alarm."""
     from oddsaudit.history.rerun import next_run, rerun
     from oddsaudit.history.wording import tell_run
     from oddsaudit.history.workspace import dry_run
@@ -114,6 +119,7 @@ def _run_next(history: "History", launch: "Launch", start: bool, reason: str | N
 
 
 def _replay(history: "History", launch: "Launch", number: int) -> bool:
+    """Builds a past run again and prints how it differs. Tells whether that is an alarm."""
     from oddsaudit.history.conditions import settings_of
     from oddsaudit.history.replay import past_run, replay
     from oddsaudit.history.wording import tell_replay

@@ -1,4 +1,4 @@
-"""The --pdf option, which writes one chapter as a document of its own."""
+"""Defines the option --pdf, which writes one chapter as a document of its own."""
 
 import os
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ def check_destination(
     suffix: str = ".pdf",
     may_replace: bool = True,
 ) -> None:
-    """Refuse a bad OUT before any work is done."""
+    """Raises InputError, before any work is done, if `out` is no good file to write to."""
     try:
         objection = _objection(Path(out), [Path(name) for name in inputs if name != "-"], suffix)
         if not (objection or may_replace) and Path(out).exists():
@@ -37,6 +37,7 @@ def check_destination(
 
 
 def write_sheet(out: str, chapter: "Chapter") -> None:
+    """Writes one chapter to `out` as a PDF of its own."""
     from oddsaudit.report.document import render_sheet
     from oddsaudit.report.pdf import to_pdf
 
@@ -44,6 +45,7 @@ def write_sheet(out: str, chapter: "Chapter") -> None:
 
 
 def _objection(out: Path, inputs: list[Path], suffix: str) -> str | None:
+    """Says in words why `out` should not be written, or returns None if it may be."""
     if out.is_dir():
         return f"this is a folder; name a file, such as sheet{suffix}"
     if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):

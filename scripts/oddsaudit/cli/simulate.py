@@ -1,4 +1,4 @@
-"""oddsaudit simulate"""
+"""Defines the command `oddsaudit simulate`."""
 
 import sys
 from typing import Annotated
@@ -71,6 +71,7 @@ def simulate(
 
 
 def _second_look(row: TestRow) -> str:
+    """Says in a sentence what the second look made of a test that was rejected at first."""
     seat = f", seat {row['seat']}" if row["seat"] else ""
     found = "rejects it too" if row["verdict"] == "disagrees" else "clears it"
     return (

@@ -1,4 +1,4 @@
-"""oddsaudit spins"""
+"""Defines the command `oddsaudit spins`."""
 
 import sys
 from collections import defaultdict
@@ -91,19 +91,20 @@ def spins(
 
 
 def _say_unchecked(study: "Study") -> None:
-    """Says one line for each reason, with its first number."""
+    """Prints a line for each reason that numbers went unchecked, with the first such number."""
     by_reason = defaultdict(list)
     for number in study.unchecked:
         by_reason[number.reason].append(number)
     causes = list(by_reason.values())
     for first, *others in causes[:_MOST_LISTED]:
-        numbers = first.printed + f" and {len(others):,} more" * bool(others)
+        numbers = f"{first.printed} and {len(others):,} more" if others else first.printed
         say(f"not checked: {first.source}, {first.place}: {numbers}; {first.reason}")
     if more := sum(map(len, causes[_MOST_LISTED:])):
         say(f"not checked: and {more:,} more")
 
 
 def _read_bias(text: str) -> float:
+    """Reads the value of --bias, such as "5%", or raises InputError."""
     from oddsaudit.reading.options.shares import parse_share
 
     try:

@@ -1,1 +1,1 @@
-"""From config files to checked settings."""
+"""Turns config files into checked settings."""

@@ -1,4 +1,4 @@
-"""The config's `claims` and `tops`: files, each with the options that its command takes."""
+"""Reads the config's `claims` and `tops`: files, each with the options of its command."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -13,7 +13,7 @@ _Texts = Annotated[list[str], BeforeValidator(lambda x: [x] if isinstance(x, str
 
 
 class FileEntry(BaseModel):
-    """A file, with the options that every command takes."""
+    """Holds a file named in a config, with the options that every command takes."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -23,11 +23,13 @@ class FileEntry(BaseModel):
 
     @property
     def options(self) -> dict[str, Any]:
-        """The options that are given, by the names that their reader takes."""
+        """Returns the options that are given, by the names that the file's reader takes."""
         return self.model_dump(exclude_defaults=True, exclude={"file"})
 
 
 class ClaimsEntry(FileEntry):
+    """Holds a file under `claims`, with the options of `oddsaudit audit`."""
+
     game: str | None = None
     trials: str | None = None
     params: dict[str, str] = {}

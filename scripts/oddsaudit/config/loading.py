@@ -18,7 +18,10 @@ _TEXT_KEYS = ("title", "output")
 
 
 def read_config(path: Path, problems: list[str]) -> dict[str, object]:
-    """The file's keys. Raises InputError if it is unreadable, and else adds to `problems`."""
+    """Returns a config file's keys and values, and adds any repeated key to `problems`.
+
+    Raises InputError if the file cannot be read as a YAML mapping.
+    """
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path}: a config file may have at most {_MOST_BYTES:,} bytes")
@@ -41,7 +44,10 @@ def read_config(path: Path, problems: list[str]) -> dict[str, object]:
 
 
 def read_overrides(words: Iterable[str], problems: list[str]) -> dict[str, object]:
-    """The words after --config. A value is the text as typed, unless it is a list or a mapping."""
+    """Parses the KEY=VALUE words after --config, and adds any bad word to `problems`.
+
+    A value is the text as typed, unless it is a YAML list or mapping.
+    """
     given: dict[str, object] = {}
     for word in words:
         key, equals, text = word.partition("=")
@@ -57,7 +63,7 @@ def read_overrides(words: Iterable[str], problems: list[str]) -> dict[str, objec
 
 
 def write_config(config: Mapping[str, Any]) -> str:
-    """YAML for people, without quotes around the numbers that were kept as text."""
+    """Writes a config as YAML for people, with no quotes around numbers that were kept as text."""
     text = _dump({key: value for key, value in config.items() if key != "sweeps"}, in_line=False)
     sweeps = [_dump(sweep, in_line=True) for sweep in config["sweeps"]]
     text += "sweeps:\n- " + "- ".join(sweeps) if sweeps else "sweeps: []\n"
@@ -69,12 +75,16 @@ def _dump(content: object, in_line: bool) -> str:
 
 
 def _parse(text: str, origin: Path | str, problems: list[str]) -> object:
+    """Parses YAML into lists, dicts and text. `origin` names the text in messages."""
     document = yaml.compose(text, Loader=yaml.SafeLoader)
-    return _Walk(origin, problems).value(document) if document else None
+    return _YamlAsText(origin, problems).value(document) if document else None
 
 
-class _Walk:
-    """YAML's own typing is skipped: it reads 010 as 8, 1:30 as 90 and 1e7 as text."""
+class _YamlAsText:
+    """Turns YAML's nodes into lists and dicts, and leaves every single value as text.
+
+    YAML's own typing is skipped: it reads 010 as 8, 1:30 as 90 and 1e7 as text.
+    """
 
     def __init__(self, path: Path | str, problems: list[str]) -> None:
         self.path, self.problems, self.values = path, problems, 0
@@ -90,6 +100,7 @@ class _Walk:
         return None if node.tag.endswith(":null") else node.value
 
     def mapping(self, node: yaml.MappingNode) -> dict[str, object]:
+        """Returns a mapping with what `<<` merges into it, and notes any key that comes twice."""
         inherited: dict[str, object] = {}
         own: dict[str, object] = {}
         for key, value_node in node.value:

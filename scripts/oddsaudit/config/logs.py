@@ -1,4 +1,4 @@
-"""The config's `logs`: files of games that other simulators played. A config runs no command."""
+"""Reads the config's `logs`: files of games that other simulators played. It runs no command."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class LogEntry(FileEntry):
+    """Holds a file under `logs`, with the options of `oddsaudit check`."""
+
     game: str | None = None
     params: dict[str, str] = Field(default_factory=dict)
     seats_from: str | None = None
@@ -24,7 +26,11 @@ class LogEntry(FileEntry):
     margin: str | None = None
 
     def reading(self, path: Path) -> "LogOptions":
-        """Reads the log's first lines. Without `game`, takes the one that knows most columns."""
+        """Returns the settings for reading this log, after trying them on its first lines.
+
+        Without `game`, it takes the one game that understands the most columns, or raises
+        InputError.
+        """
         from oddsaudit.reading.logs.reader import make_log_options, unread_at_the_start
 
         options = self.params, self.columns, self.seats_from, self.patterns, self.seats, self.margin
@@ -43,7 +49,7 @@ class LogEntry(FileEntry):
 
 
 def log_entries(given: object) -> list[LogEntry]:
-    """An entry is a mapping, or just a file's name."""
+    """Reads the entries under `logs`, each a mapping or just a file's name. Raises InputError."""
     entries, problems = [], Problems()
     for number, entry in enumerate(given if isinstance(given, list | tuple) else (), 1):
         fields: Any = {"file": entry} if isinstance(entry, str) else entry

@@ -1,4 +1,4 @@
-"""The rules files that a config names, each as the `game` of an entry."""
+"""Finds and opens the rules files that a config names, each as the `game` of an entry."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -11,16 +11,18 @@ _KEYS = "sweeps", "claims", "logs", "formulas"
 
 
 def rules_named_in(entries: object) -> list[str]:
-    """The paths, as they are written in this list of entries."""
+    """Returns the paths of the rules files in a list of entries, as they are written there."""
     return [str(entry["game"]) for entry in _listed(entries) if _names_rules(entry)]
 
 
 def stems_in(*lists: object) -> list[str]:
-    """The names of the games whose rules files these lists of entries name, each once."""
+    """Returns the names of the games whose rules files these lists of entries name, each once."""
     return list(dict.fromkeys(Path(name).stem for each in lists for name in rules_named_in(each)))
 
 
 def rename_rules(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
+    """Returns the config with `rename` applied to the path of each rules file."""
+
     def renamed(entry: Any) -> Any:
         return entry | {"game": rename(str(entry["game"]))} if _names_rules(entry) else entry
 
@@ -29,7 +31,10 @@ def rename_rules(config: Mapping[str, Any], rename: Callable[[str], str]) -> dic
 
 
 def open_rules(config: Mapping[str, Any]) -> None:
-    """Runs each. Tables name a game by its file's stem, so no two files may share one."""
+    """Runs each rules file that the config names, so that its game can be used.
+
+    Tables name a game by its file's stem, so two files with one stem raise InputError.
+    """
     paths: dict[str, Path] = {}
     problems = Problems()
     for name in dict.fromkeys(name for key in _KEYS for name in rules_named_in(config.get(key))):

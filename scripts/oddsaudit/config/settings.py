@@ -1,4 +1,4 @@
-"""The config's keys, checked all at once and before any work."""
+"""Defines the config's keys, and checks them all at once before any work."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ _SHIPPED = "published:"
 
 
 def _one_or_many(given: object) -> object:
+    """Wraps a single entry in a list, so that a key may hold one entry or several."""
     return [given] if isinstance(given, str | Mapping) else given
 
 
@@ -32,7 +33,7 @@ Files = Annotated[tuple[Any, ...], BeforeValidator(_one_or_many)]
 
 
 class Config(BaseModel):
-    """config/README.md describes each key."""
+    """Holds the keys of a config, which config/README.md describes."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -53,16 +54,19 @@ class Config(BaseModel):
 
 @dataclass(frozen=True)
 class Settings:
+    """Holds a checked config, with its sweeps expanded into the cases to simulate."""
+
     config: Config
     subjects: tuple[Subject, ...]
 
     @property
     def family_alpha(self) -> float:
-        """Of this build's family of tests. Over a series of runs these add up to `alpha`."""
+        """Returns this build's false-alarm rate. Over a series of runs these add up to `alpha`."""
         return _family_alpha(self.config)
 
     @property
     def least_expected(self) -> int:
+        """Returns the fewest games that a bin of a chi-square test must expect."""
         return LEAST_EXPECTED_IN_A_SERIES if self.config.run else LEAST_EXPECTED
 
     @property
@@ -75,22 +79,23 @@ class Settings:
         return {path: {} for path in articles} | _files(key, getattr(self.config, key))
 
     def experiment(self, subject: Subject) -> Experiment:
+        """Returns the simulation of one case, on this build's random streams."""
         return Experiment(subject.case, subject.trials, self.config.seed, self.config.run)
 
     def to_json(self, rename: Callable[[str], str] = str) -> dict[str, Any]:
-        """A config that gives these same settings, with the names of its files changed."""
+        """Returns a config that gives these same settings, with `rename` applied to its files."""
         stated = {name: value for name, value in self.config if value is not None}
         return rename_files(stated, rename) | {"alpha": write(self.config.alpha)}
 
     def to_portable_json(self) -> dict[str, Any]:
-        """The same for a reader elsewhere: without this machine's folders."""
+        """Returns the config without this machine's folders, for a reader elsewhere."""
         config = self.to_json(lambda name: name_of(locate(name)))
         del config["output"]
         return config
 
 
 def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
-    """The one place that knows where in a config its files are named."""
+    """Returns the config with `rename` applied to every file name in it, rules files too."""
     renamed = {
         key: [
             {"file": rename(entry.file), **entry.options} if entry.options else rename(entry.file)
@@ -108,7 +113,10 @@ def rename_files(config: Mapping[str, Any], rename: Callable[[str], str]) -> dic
 def load_settings(
     files: Sequence[Path], overrides: Sequence[str] = (), kept: Mapping[str, object] | None = None
 ) -> Settings:
-    """Each replaces the keys of those before it: the files, `kept`, and the KEY=VALUE words."""
+    """Reads and checks a config and the files that it names, or raises InputError.
+
+    Each source replaces the keys of those before it: `files`, `kept`, then the KEY=VALUE words.
+    """
     problems = Problems()
     given: dict[str, object] = {}
     for path in files:
@@ -123,7 +131,10 @@ def load_settings(
 
 
 def make_settings(given: Mapping[str, object]) -> Settings:
-    """Checks the keys, but not the files that they name."""
+    """Checks a config's keys and expands its sweeps, or raises InputError with every problem.
+
+    It runs any rules file, but does not read the data files that the config names.
+    """
     open_rules(given)
     given = {key: value for key, value in given.items() if value is not None or key != "trials"}
     problems = Problems()
@@ -146,18 +157,19 @@ def make_settings(given: Mapping[str, object]) -> Settings:
 
 
 def locate(name: str) -> Path:
-    """A file named in the config: one of those shipped, or a path from the working folder."""
+    """Returns the path of a file named in a config: a shipped one, or from the working folder."""
     if name.startswith(_SHIPPED):
         return published.FOLDER / name.removeprefix(_SHIPPED)
     return Path(name).expanduser().absolute()
 
 
 def name_of(path: Path) -> str:
-    """A claims file in tables and reports, without the folders of the machine that built them."""
-    return _SHIPPED * (path.parent == published.FOLDER) + path.name
+    """Returns a file's name for tables and reports, without this machine's folders."""
+    return _SHIPPED + path.name if path.parent == published.FOLDER else path.name
 
 
 def _files(key: FilesKey, given: object) -> dict[Path, dict[str, Any]]:
+    """Returns the path and options of each file under `claims` or `tops`, each file once."""
     files: dict[Path, dict[str, Any]] = {}
     for entry in file_entries(key, _one_or_many(given)):
         if files.setdefault(locate(entry.file), entry.options) != entry.options:
@@ -166,10 +178,12 @@ def _files(key: FilesKey, given: object) -> dict[Path, dict[str, Any]]:
 
 
 def _family_alpha(config: Config) -> float:
+    """Returns `alpha` for a single build, and alpha / (k·(k + 1)) for run k of a series."""
     return float(config.alpha / (config.run * (config.run + 1) or 1))
 
 
 def _check_files(given: Mapping[str, object], problems: Problems) -> None:
+    """Reads the config's claims, tops and logs, checks `output`, and adds to `problems`."""
     from oddsaudit.claims.auditing import Told, read_files
     from oddsaudit.reading.claims.reader import require_claims
     from oddsaudit.reading.spins.reader import read_spins
@@ -192,6 +206,7 @@ def _check_files(given: Mapping[str, object], problems: Problems) -> None:
 
 
 def _check_formulas(entries: object, problems: Problems) -> None:
+    """Parses and evaluates each of the config's formulas, and adds to `problems`."""
     for number, entry in enumerate(entries if isinstance(entries, list) else (), 1):
         from oddsaudit.claims.formulas.checking import values_of
         from oddsaudit.claims.formulas.formula import formula_from

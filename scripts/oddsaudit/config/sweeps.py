@@ -25,6 +25,8 @@ _TO_BE_WORKED_OUT = 0
 
 
 class Sweep(BaseModel):
+    """Holds one item of the config's `sweeps`: a game, ranges of parameters, and its games."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     game: str
@@ -36,7 +38,7 @@ class Sweep(BaseModel):
 
 @dataclass(frozen=True)
 class Swept:
-    """The cases of one sweep, each after its parameters as the config names and writes them."""
+    """Holds the cases of one sweep, each after its parameters as the config writes them."""
 
     game: str
     parameter: str  # the one with the most values, or the first such; empty if none has several
@@ -44,7 +46,7 @@ class Swept:
 
 
 def swept_cases(given: Mapping[str, object]) -> Swept:
-    """For a sweep that `expand_sweeps` has accepted."""
+    """Returns the cases of a sweep that `expand_sweeps` has accepted, and what varies most."""
     sweep = Sweep.model_validate(_stated(given))
     axes = {name: dict.fromkeys(map(write, _values(each))) for name, each in sweep.params.items()}
     varied = [name for name, values in axes.items() if len(values) > 1]
@@ -57,7 +59,10 @@ def swept_cases(given: Mapping[str, object]) -> Swept:
 
 
 def expand_sweeps(sweeps: Sequence[object], trials: int | None) -> list[Subject]:
-    """`trials` overrides each sweep's own. Raises InputError with the problems of all sweeps."""
+    """Returns every case of the sweeps once, or raises InputError with all their problems.
+
+    `trials` overrides each sweep's own. A case that has only a margin gets 0, for `meet_margins`.
+    """
     subjects: dict[Case, Subject] = {}
     problems = Problems()
     for number, sweep in enumerate(sweeps, start=1):
@@ -78,6 +83,7 @@ def meet_margins(subjects: Sequence[Subject], alpha: float) -> list[Subject]:
 
 
 def _expand(given: object, trials: int | None) -> list[Subject]:
+    """Checks one sweep and returns its cases to simulate, or raises InputError."""
     if not isinstance(given, dict):
         raise InputError("a sweep holds the keys game, params and trials")
     given = _stated(given)
@@ -102,14 +108,17 @@ def _expand(given: object, trials: int | None) -> list[Subject]:
 
 
 def _stated(given: Mapping[str, object]) -> dict[str, Any]:
-    """Without our keys that are empty. In `{trials: 10,000}`, the key 000 must not go unnoticed."""
+    """Returns a sweep without those of its known keys that are empty.
+
+    Unknown ones stay: in `{trials: 10,000}`, the key 000 must not go unnoticed.
+    """
     return {
         k: value for k, value in given.items() if value is not None or k not in Sweep.model_fields
     }
 
 
 def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Case]:
-    """Every combination of the parameters' values."""
+    """Returns a case for every combination of the parameters' values, and adds to `problems`."""
     axes = {}
     for name, given in params.items():
         with problems.caught(f"{name} "):
@@ -127,7 +136,7 @@ def _cases(game: str, params: dict[str, object], problems: Problems) -> list[Cas
 
 
 def _values(given: object) -> Iterable[object]:
-    """One value, a range, or a list of either; also as a command takes them, such as 2..4."""
+    """Returns a parameter's values, from one value, a range, text such as 2..4, or a list."""
     if not isinstance(given, list):
         return _range(given) if isinstance(given, dict) else parse_values(given)
     if not given:
@@ -136,6 +145,7 @@ def _values(given: object) -> Iterable[object]:
 
 
 def _range(given: dict[str, object]) -> list[object]:
+    """Returns the values of a range that is written {from: 1, to: 51, step: 2}."""
     if not {"from", "to"} <= set(given) <= {"from", "to", "step"}:
         raise ValueError("is not a range; write {from: 1, to: 51, step: 2}, where step is optional")
     first, last, step = (parse_number(given.get(key, 1)) for key in ("from", "to", "step"))
@@ -143,6 +153,7 @@ def _range(given: dict[str, object]) -> list[object]:
 
 
 def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:
+    """Raises InputError if a sweep lists an unknown metric, or none that a case of it has."""
     if sweep.metrics is None:
         return
     check_metrics(cases[0].game, sweep.metrics)
@@ -151,7 +162,10 @@ def _check_metrics(sweep: Sweep, cases: Sequence[Case]) -> None:
 
 
 def _games_for_margin(subject: Subject, alpha: float) -> int:
-    """A probability is sized for the worst case, a fair coin, so it needs no solving."""
+    """Returns the games that bring all of a case's chances and amounts within its margin.
+
+    A chance is sized for the worst case, a fair coin, so it needs no solving.
+    """
     case, margin, checks = subject.case, subject.margin or 0.0, subject.checks()
     spreads = [0.5 for check in checks if check.metric.kind is Kind.PROPORTION]
     if amounts := [check.key for check in checks if check.metric.kind is Kind.MEAN]:
@@ -167,6 +181,7 @@ def _games_for_margin(subject: Subject, alpha: float) -> int:
 
 
 def _standard_deviations(case: Case, keys: Sequence[Key]) -> list[float]:
+    """Returns the exact standard deviation of each key, or raises InputError if one is unknown."""
     try:
         solution = solve(case, Wanted(frozenset(key.metric for key in keys), laws=False))
     except OutOfReachError:

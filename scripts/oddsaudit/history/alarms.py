@@ -1,4 +1,4 @@
-"""A pooled alarm stands until it is mended: until its kernel's version or its exact value changes.
+"""Keeps a pooled alarm open until it is mended: until its kernel or its exact value changes.
 
 A sum of scores can drift back inside its boundary while the bias remains, so each run's record
 hands its open alarms on to the next.
@@ -22,7 +22,7 @@ from oddsaudit.theory.solving import solve_within_reach
 
 
 def open_alarms(history: History, runs: Sequence[Run]) -> tuple[PooledAlarm, ...]:
-    """Those that the last finished run left open."""
+    """Returns the pooled alarms that the last finished run left open."""
     last = next((run for run in reversed(runs) if run.status.is_finished), None)
     if last is None or not last.pooled_alarms:
         return ()
@@ -32,7 +32,10 @@ def open_alarms(history: History, runs: Sequence[Run]) -> tuple[PooledAlarm, ...
 def unmended(
     history: History, runs: Sequence[Run], alarms: Sequence[PooledAlarm], latest: Results
 ) -> list[PooledAlarm]:
-    """The alarms whose kernel and exact values are as they were, in the config or not."""
+    """Returns the alarms whose kernel and exact values are still as when they were raised.
+
+    That holds also for a case that is no longer in the config.
+    """
 
     @cache
     def moved_since(number: int, case: str) -> set[tuple[str, str, int | None]]:
@@ -57,7 +60,7 @@ def unmended(
 
 
 def raised(pools: Sequence[Pool], run: Run, results: Results) -> Iterator[PooledAlarm]:
-    """An alarm for each pool that lies outside its boundary and has none yet."""
+    """Yields a new alarm for each pool that lies outside its boundary and has none yet."""
     for pool in pools:
         if pool.is_outside and not pool.has_open_alarm:
             yield PooledAlarm(
@@ -69,7 +72,7 @@ def raised(pools: Sequence[Pool], run: Run, results: Results) -> Iterator[Pooled
 
 
 def _recomputed(history: History, runs: Sequence[Run]) -> tuple[PooledAlarm, ...]:
-    """The open alarms of the last of `runs`, whose record has only their names."""
+    """Works out the last run's open alarms again, for an old record that has only their names."""
     results = next(history.results(runs[-1:]), None)
     if results is None:
         return ()

@@ -1,4 +1,4 @@
-"""The chapter that a rerun adds to the report."""
+"""Makes the chapter that a rerun adds to the report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _QUESTION = "Has the series of reruns raised an alarm?"
 
 
 def history_chapter(runs: Sequence[Run], pools: Sequence[Pool], alpha: Fraction) -> Chapter:
-    """The last of `runs` is the one that this report is about."""
+    """Returns the chapter on a series, for the report of the last of `runs`."""
     alarms = [run for run in runs if run.status.is_alarm]
     shown = {run.run: run for run in (*alarms[-_MOST_ALARMS:], *runs[-_MOST_RECENT:])}
     pooled = [pool for pool in pools if pool.scores and (pool.scores[1:] or pool.disagrees)]
@@ -46,13 +46,15 @@ def history_chapter(runs: Sequence[Run], pools: Sequence[Pool], alpha: Fraction)
 
 
 def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
+    """Answers for the report's first page whether the series has raised an alarm."""
     run = runs[-1]
     if run.status.is_alarm:
         moved = Counter(change.kind for change in run.changes)["exact"]
-        causes = ["simulation disagrees with theory"] * run.has_disagreeing_test
+        causes = ["simulation disagrees with theory"] if run.has_disagreeing_test else []
         if run.pooled_alarms:
             causes.append(f"the pooled runs show a bias in {listed(run.pooled_alarms, most=2)}")
-        causes += [f"{counted(moved, 'exact value')} changed"] * (moved > 0)
+        if moved:
+            causes.append(f"{counted(moved, 'exact value')} changed")
         detail = f"Run {run.run:,} found that {listed(causes)}."
         since = min((alarm.since for alarm in run.open_alarms or ()), default=run.run)
         if since == run.run:
@@ -77,6 +79,7 @@ def _answer(runs: Sequence[Run], alarms: Sequence[Run], alpha: float) -> Answer:
 
 
 def _furthest_of_each_metric(furthest_first: Sequence[Pool]) -> list[dict[str, object]]:
+    """Returns a table row for each game and metric: its pool that has strayed furthest."""
     by_metric = defaultdict(list)
     for pool in furthest_first:
         by_metric[pool.test["game"], pool.test["metric"]].append(pool)

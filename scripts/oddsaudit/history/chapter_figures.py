@@ -1,4 +1,4 @@
-"""The series in two figures: each run by itself, and the evidence that adds up."""
+"""Draws a series in two figures: each run by itself, and the evidence that adds up."""
 
 import math
 from collections import defaultdict
@@ -16,6 +16,7 @@ _MOST_LINES = 40
 
 @style.drawing("reruns")
 def draw_deviations(runs: Sequence[Run]) -> Figure:
+    """Plots each run's largest deviation from theory against the threshold for a second look."""
     figure = style.new_figure(2.4)
     axes = figure.subplots()
     limits = {run.run: run.threshold for run in runs if run.threshold}
@@ -39,6 +40,7 @@ def draw_deviations(runs: Sequence[Run]) -> Figure:
 
 
 def _mark(run: Run) -> tuple[str, str, str]:
+    """Returns the legend label, marker and colour for a run's outcome."""
     if run.has_disagreeing_test:
         return "A test disagrees", "^", style.RED
     if run.pooled_alarms:
@@ -54,7 +56,10 @@ def _mark(run: Run) -> tuple[str, str, str]:
 
 @style.drawing("pooled_evidence")
 def draw_pools(pools: Sequence[Pool]) -> Figure:
-    """Pools of the same runs, and so with one boundary. The first has come nearest to it."""
+    """Plots the pools' running sums of scores within their boundary, and stresses the first.
+
+    The pools must span the same runs, so that they have one boundary.
+    """
     figure = style.new_figure(2.8)
     axes, furthest = figure.subplots(), pools[0]
     runs, limit = list(furthest.scored_runs), furthest.boundaries

@@ -1,4 +1,4 @@
-"""All that a run's tables depend on, as its record keeps it: config, input files and versions."""
+"""Records and restores all that a run's tables depend on: config, input files and versions."""
 
 import subprocess
 from collections import defaultdict
@@ -24,13 +24,16 @@ from oddsaudit.workflow.versions import all_versions
 
 
 def current_versions() -> dict[str, str]:
-    """With a hash of the code, since a checkout changes between releases."""
+    """Returns the versions in use, with a hash of our code, which changes between releases."""
     sources = [*PACKAGE.rglob("*.py"), *published.FOLDER.glob("*.csv")]
     return {"code": files_hash(sources)} | all_versions()
 
 
 def keep_conditions(history: History, settings: Settings, launch: Launch) -> dict[str, Any]:
-    """Fields for a record. They name the history's copies of the user's files and the pins."""
+    """Copies a run's input files and library pins into the history.
+
+    Returns the fields of the run's record that describe its conditions, and name those copies.
+    """
 
     def keep(name: str) -> str:
         path = locate(name)
@@ -52,12 +55,15 @@ def keep_conditions(history: History, settings: Settings, launch: Launch) -> dic
 
 
 def settings_of(history: History, run: Run) -> Settings:
-    """A run and its replays all start from the record, and so from the same data."""
+    """Returns a run's settings from its record, with the history's copies as its files.
+
+    A run and its replays all start from these, and so from the same data.
+    """
     return make_settings(_recorded_config(history, run))
 
 
 def continued_sources(history: History, launch: Launch) -> Sources:
-    """The last run's config files and overrides, with any new overrides on top.
+    """Returns the last run's config files and overrides, with any new overrides on top.
 
     What is gone of them, or of the files that they name, is taken from the last run's record.
     """
@@ -83,7 +89,7 @@ def continued_sources(history: History, launch: Launch) -> Sources:
 
 
 def _with_copies(config: dict[str, Any], recorded: Mapping[str, Any]) -> dict[str, Any]:
-    """The config with the history's copy in place of each file that is gone, found by its name."""
+    """Returns the config with the history's copy, of the same name, for each file that is gone."""
     copies = defaultdict(list)
 
     @cache
@@ -108,13 +114,15 @@ def _with_copies(config: dict[str, Any], recorded: Mapping[str, Any]) -> dict[st
 
 
 def _complete(config: Mapping[str, Any]) -> dict[str, Any]:
-    """With its files in lists, as `rename_files` expects them."""
+    """Returns the config with `claims`, `tops` and `logs` all there and all lists."""
     lists = {key: config[key] for key in ("claims", "tops", "logs") if key in config}
     checked = Config.model_validate(lists)
     return {**config, "claims": checked.claims, "tops": checked.tops, "logs": checked.logs}
 
 
 def _recorded_config(history: History, run: Run) -> dict[str, Any]:
+    """Returns a run's recorded config, with full paths to the history's copies of its files."""
+
     def in_history(name: str) -> str:
         return str(history.folder / name) if name.startswith(INPUTS) else name
 
@@ -122,7 +130,7 @@ def _recorded_config(history: History, run: Run) -> dict[str, Any]:
 
 
 def _commit() -> str | None:
-    """Of a checkout, marked if any file differs from it."""
+    """Returns the git commit of this checkout, marked if any file differs; None outside one."""
     command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
     if (ROOT / ".git").exists():
         with suppress(OSError, subprocess.SubprocessError):

@@ -1,4 +1,4 @@
-"""How a replay's results differ from those recorded, and what explains each difference.
+"""Finds how a replay's results differ from those recorded, and what explains each difference.
 
 Only what both have is compared, so a new metric, test or column is no difference.
 """
@@ -18,12 +18,18 @@ _METHODS = {"code", "scipy", "statsmodels"}
 
 
 class Difference(NamedTuple):
+    """Holds one way in which a replay differs from its record, with the cause if one is known."""
+
     what: str
     cause: str | None  # None if no change explains it, which is an alarm
 
 
 def differences(old: Results, new: Results, changed: Set[str]) -> list[Difference]:
-    """`changed` names the versions that differ. Nothing excuses an exact value that moved."""
+    """Lists how a replay's results differ from the recorded ones, the unexplained first.
+
+    `changed` names the versions that differ, which may be a cause. Nothing excuses an exact value
+    that moved.
+    """
     method = "the methods have changed since" if changed & _METHODS else None
     counts = dict(_other_counts(old, new, changed, method))
     found = [
@@ -42,6 +48,7 @@ def differences(old: Results, new: Results, changed: Set[str]) -> list[Differenc
 def _other_counts(
     old: Results, new: Results, changed: Set[str], method: str | None
 ) -> Iterator[tuple[str, Difference]]:
+    """Yields each case whose simulated games or counts differ in the replay, with how and why."""
     for case in filter(new.tallies.__contains__, old.tallies):
         try:
             before, after = (Tally.from_json(results.tallies[case]) for results in (old, new))
@@ -60,6 +67,7 @@ def _other_counts(
 
 
 def _has_same_counts(before: Tally, after: Tally) -> bool:
+    """Tells whether two tallies agree in every metric that both have."""
     return (
         all(after.hits.get(key, hits) == hits for key, hits in before.hits.items())
         and all(after.histograms.get(key, bars) == bars for key, bars in before.histograms.items())

@@ -1,4 +1,4 @@
-"""What changed since earlier runs."""
+"""Finds what has changed since earlier runs: exact values, verdicts, settings and versions."""
 
 import json
 from collections import Counter
@@ -14,7 +14,10 @@ _LONGEST_SETTING = 300
 
 
 def changed_results(newest_first: Iterable[Results], results: Results) -> list[Change]:
-    """Each number is held against the last run that had it, so a gap in a sweep hides nothing."""
+    """Lists the exact values and verdicts that differ from those of earlier runs.
+
+    Each is compared with the last run that had it, so a gap in a sweep hides nothing.
+    """
     exact = {exact_key(value): value for value in results.exact}
     verdicts = _verdicts(results)
     changes = []
@@ -32,6 +35,7 @@ def changed_results(newest_first: Iterable[Results], results: Results) -> list[C
 
 
 def changed_conditions(before: Run, after: Run) -> list[Change]:
+    """Lists the config keys and versions that differ between two runs."""
     # An empty list is as good as none, so a key that a later version added is no change.
     old, new = (
         {key: value for key, value in run.config.items() if key != "run" and value != []}
@@ -46,12 +50,13 @@ def changed_conditions(before: Run, after: Run) -> list[Change]:
 def moved_quantities(
     before: Iterable[ExactRecord], after: Iterable[ExactRecord]
 ) -> set[tuple[str, str, int | None]]:
-    """Each case, metric and seat with an exact value that both have, and that differs."""
+    """Returns each case, metric and seat whose exact value differs between the two lists."""
     now = {exact_key(value): value for value in after}
     return {old.quantity for old in before if has_moved(old, now.get(exact_key(old), old))}
 
 
 def has_moved(before: ExactRecord, after: ExactRecord) -> bool:
+    """Tells whether an exact value has changed: at all as a fraction, or past a float's error."""
     if before.fraction and after.fraction:
         return before.fraction != after.fraction
     slack = before.error + after.error + _ROUNDING * max(1, abs(before.value))
@@ -70,11 +75,13 @@ def _exact_change(before: ExactRecord, after: ExactRecord) -> Change:
 
 
 def _verdicts(results: Results) -> dict[str, str]:
+    """Returns a run's verdicts on statements and claims, each under a phrase that names it."""
     verdicts = {f"the verdict on {s.name} ({s.source})": s.verdict for s in results.statements}
     seen: Counter[str] = Counter()
     for claim in results.claims:
-        level = f", {claim.summary}" if claim.summary else " =" * (claim.level is not None)
-        level += "" if claim.level is None else f" {claim.level}"
+        level = f", {claim.summary}" if claim.summary else ""
+        if claim.level is not None:
+            level += f" {claim.level}" if claim.summary else f" = {claim.level}"
         origin = ", ".join(dict.fromkeys([claim.source, claim.file]))
         what = f"the verdict on {claim.name}{level} ({origin})"
         seen[what] += 1  # a source may print one quantity twice
@@ -88,13 +95,14 @@ def _differences(
     old: Mapping[str, object],
     new: Mapping[str, object],
 ) -> Iterator[Change]:
+    """Yields a change for each key whose value differs. `name` is a template for the key."""
     for key in {**old, **new}:
         if (a := old.get(key)) != (b := new.get(key)):
             yield Change(kind=kind, what=name.format(key), before=_text(a, b), after=_text(b, a))
 
 
 def _text(value: object, other: object) -> str:
-    """Of a list, only the entries that the other one lacks. The records hold both in full."""
+    """Writes a setting briefly; of a list, only the entries that `other` lacks."""
     if isinstance(value, list) and isinstance(other, list):
         own = [entry for entry in value if entry not in other]
         value = ["…", *own] if len(own) < len(value) else own

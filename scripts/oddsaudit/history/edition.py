@@ -1,4 +1,4 @@
-"""One run's outcome: its record, and a report that has the series in it."""
+"""Concludes a run: makes its record, and a report that has the series in it."""
 
 import hashlib
 from collections import Counter
@@ -26,17 +26,22 @@ from oddsaudit.workflow.plan import Plan
 
 @dataclass(frozen=True)
 class Edition:
+    """Holds all that a finished run publishes: its record, its results and the report's files."""
+
     run: Run
     results: Results
     files: Mapping[str, bytes]
 
 
 def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Edition:
-    """From the results that Snakemake left in `folder`. Writes nothing."""
+    """Judges a run from the results that Snakemake left in `folder`, and renders its report.
+
+    It writes nothing.
+    """
     with chdir(folder):
         findings = gather(**plan.task(plan.render.output).given)
     earlier, results = history.runs(before=run.run), results_of(findings)
-    standing = _standing(history, earlier, run, results)
+    standing = _inherited_alarms(history, earlier, run, results)
     series = chain(history.with_results(earlier), [(run, results)])
     pools = gather_pools(findings.tests, results, series, standing)
     alarms = (*standing, *raised(pools, run, results))
@@ -46,17 +51,23 @@ def make_edition(history: History, run: Run, plan: Plan, folder: Path) -> Editio
     return Edition(run, results, files)
 
 
-def _standing(
+def _inherited_alarms(
     history: History, earlier: Sequence[Run], run: Run, results: Results
 ) -> list[PooledAlarm]:
-    """The alarms that this run inherits. An older version's run inherited none, nor its replay."""
+    """Returns the earlier pooled alarms that still stand in this run.
+
+    A run that closes them inherits none. Nor did an older version's run, so nor does its replay.
+    """
     if run.open_alarms is None or run.closed_alarms:
         return []
     return unmended(history, earlier, open_alarms(history, earlier), results)
 
 
 def _changes(history: History, earlier: Sequence[Run], run: Run, results: Results) -> list[Change]:
-    """Against finished runs only: the alarm of a run that was killed has yet to be heard."""
+    """Lists what has changed in this run since the earlier runs that finished.
+
+    Other runs do not count, since the alarm of a run that was killed has yet to be heard.
+    """
     newest_first = [each for each in reversed(earlier) if each.status.is_finished]
     if not newest_first:
         return []
@@ -67,6 +78,7 @@ def _changes(history: History, earlier: Sequence[Run], run: Run, results: Result
 def _concluded(
     run: Run, findings: Findings, alarms: tuple[PooledAlarm, ...], changes: Sequence[Change]
 ) -> Run:
+    """Returns the run's record with its outcome filled in: status, alarms, changes and hashes."""
     verdicts = Counter(row["verdict"] for row in findings.tests)
     status = RunStatus.DISAGREES if alarms else RunStatus(overall_verdict(verdicts))
     if not status.is_alarm and any(change.kind == "exact" for change in changes):

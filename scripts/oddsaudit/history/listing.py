@@ -1,4 +1,4 @@
-"""A series as a table, one row for each run."""
+"""Makes the tables of `oddsaudit history`: a series' runs, and one run's changes."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,6 +30,7 @@ def runs_table(runs: Sequence[Run]) -> pd.DataFrame:
 
 
 def _note(run: Run) -> str:
+    """Sums up a run's second looks, alarms and changes in a few words."""
     looks = counted(len(run.second_looks), "second look") if run.second_looks else ""
     pooled = counted(len(run.pooled_alarms), "pooled alarm") if run.pooled_alarms else ""
     closed = f"{counted(len(run.closed_alarms), 'alarm')} closed" if run.closed_alarms else ""
@@ -41,7 +42,7 @@ def changes_table(run: Run) -> pd.DataFrame:
 
 
 def changes_in_brief(run: Run) -> str:
-    """Such as "2 exact values and 1 version changed"."""
+    """Counts a run's changes in words: "2 exact values and 1 version changed"."""
     counts = Counter(change.kind for change in run.changes)
     words = listed(counted(count, _NOUNS[kind]) for kind, count in counts.items())
     return words and f"{words} changed"

@@ -1,4 +1,4 @@
-"""Evidence pooled over runs, which finds a lasting bias that is too small for any one run.
+"""Pools evidence over runs, to find a lasting bias that is too small for any one run.
 
 Each test's scores are added up, and the sum is held against a boundary that may be watched for
 ever. Second looks leave a run's share of alpha almost unspent, so the pools that begin in that run
@@ -31,6 +31,8 @@ _LEFT_FOR_POOLS = 1 - 2 * SECOND_ALPHA
 
 
 class PooledRow(KeyRow):
+    """Is a row of pooled.csv: an estimate from the games of all comparable runs."""
+
     runs: int
     trials: int
     estimate: float
@@ -40,6 +42,8 @@ class PooledRow(KeyRow):
 
 
 class PooledTestRow(KeyRow):
+    """Is a row of pooled_tests.csv: one test's sum of scores against its boundary."""
+
     test: str
     since: int
     runs: int
@@ -50,7 +54,10 @@ class PooledTestRow(KeyRow):
 
 
 class PoolName(NamedTuple):
-    """Which test is used depends on the games, so only its kind is part of a pool's name."""
+    """Identifies a pool across runs, by case, metric, seat and whether it tests a shape.
+
+    The test's own name is no part of it, since which test is used depends on the games.
+    """
 
     case: str
     metric: str
@@ -60,7 +67,7 @@ class PoolName(NamedTuple):
 
 @dataclass
 class Pool:
-    """One test of the latest run, with what it found in each comparable run, oldest first.
+    """Holds one test of the latest run, with what it found in each comparable run, oldest first.
 
     A long series has millions of such numbers, so they are kept in arrays.
     """
@@ -84,7 +91,7 @@ class Pool:
 
     @property
     def reach(self) -> float:
-        """How far the sum has gone towards the boundary, which it meets at 1."""
+        """Returns the sum of scores as a share of its boundary, which it meets at 1."""
         return float(reaches(self.scores, self.alpha)[-1]) if self.scores else 0
 
     @property
@@ -97,7 +104,7 @@ class Pool:
 
     @property
     def estimate(self) -> PooledRow | None:
-        """Of all the games together; None for a distribution."""
+        """Returns the estimate from all the pool's games together; None for a distribution."""
         test = self.test
         if test["test"] in SHAPE_TESTS:
             return None
@@ -117,6 +124,7 @@ class Pool:
 
     @property
     def evidence(self) -> PooledTestRow:
+        """Returns the pool's row with its sum of scores, its boundary and its verdict."""
         return {
             **_key_of(self.test),
             "test": self.test["test"],
@@ -130,6 +138,7 @@ class Pool:
 
 
 def alpha_of_pool(alpha_of_run: float, scored_tests: int) -> float:
+    """Returns the false-alarm rate of a pool that begins in a run with so many scored tests."""
     return alpha_of_run * _LEFT_FOR_POOLS / scored_tests
 
 
@@ -139,19 +148,19 @@ def gather_pools(
     series: Iterable[tuple[Run, Results]],
     standing: Iterable[PooledAlarm] = (),
 ) -> list[Pool]:
-    """A pool for each of the latest `tests`. `series` has all finished runs, the latest last.
+    """Returns a pool for each of the latest `tests`, filled from the runs in `series`.
 
-    A run is comparable if the same version of a kernel played the case, and its scores count if
-    the exact values were the same too. Its verdict does not matter, nor does a second look:
-    leaving out what was rejected would flatter the rest. Closing an alarm empties its pool.
+    `series` has all finished runs, the latest last. A run is comparable if the same version of a
+    kernel played the case, and its scores count if the exact values were the same too. Its verdict
+    does not matter, nor does a second look: leaving out what was rejected would flatter the rest.
+    Closing an alarm empties its pool.
     """
     alarmed = set(map(_name_of_alarm, standing))
-    pools = {
-        name: Pool(name, row, name in alarmed)
-        for row in tests
-        if row["test"] not in BATCH_TESTS
-        for name in [_name(TestedRecord.model_validate(with_case(row)))]
-    }
+    pools: dict[PoolName, Pool] = {}
+    for row in tests:
+        if row["test"] not in BATCH_TESTS:
+            name = _name(TestedRecord.model_validate(with_case(row)))
+            pools[name] = Pool(name, row, name in alarmed)
     for run, results in series:
         for name in pools.keys() & map(_name_of_alarm, run.closed_alarms):
             pools[name] = Pool(name, pools[name].test, name in alarmed)

@@ -1,4 +1,4 @@
-"""What a history holds. These are users' data: FORMAT.md describes every field."""
+"""Defines what a history stores. These are users' data, so every field is documented and kept."""
 
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -34,17 +34,23 @@ RunNumber = Annotated[int, Field(ge=1, le=_MOST_RUNS)]
 
 
 class StoredModel(BaseModel):
+    """Is the base of all that a history stores: frozen, and blind to unknown fields."""
+
     # Unknown fields are passed over, so that adding one needs no new format.
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
 
 
 class Series(StoredModel):
+    """Holds series.json: the format, the series' chance of a false alarm, and its last run."""
+
     format: int
     alpha: Annotated[Fraction, Field(gt=0, lt=1)]  # the levels of all runs add up to less
     last_run: Annotated[int, Field(ge=0, le=_MOST_RUNS)]  # stays used if its record is lost
 
 
 class RunStatus(StrEnum):
+    """Says how a run ended, or that it has not."""
+
     AGREES = "agrees"
     INCONCLUSIVE = "inconclusive"
     UNTESTED = "untested"
@@ -61,12 +67,14 @@ class RunStatus(StrEnum):
 
     @property
     def is_finished(self) -> bool:
-        """Whether the run published a report."""
+        """Tells whether the run published a report."""
         quiet = RunStatus.AGREES, RunStatus.INCONCLUSIVE, RunStatus.UNTESTED
         return self.is_alarm or self in quiet
 
 
 class Change(StoredModel):
+    """Holds one thing that differs from an earlier run, with its old and new value as text."""
+
     kind: Literal["exact", "verdict", "config", "version"]
     what: str
     before: str
@@ -77,6 +85,8 @@ class Change(StoredModel):
 
 
 class MetricRecord(StoredModel):
+    """Is the base of the records that are about one metric of one case, and perhaps one seat."""
+
     case: str  # its identity, which does not depend on how the parameters were written
     metric: str
     seat: int | None = None
@@ -91,7 +101,7 @@ class MetricRecord(StoredModel):
 
 
 class SecondLook(MetricRecord):
-    """A test that the first look rejected."""
+    """Records a test that the first look rejected, and what the second look found."""
 
     test: str
     p: float
@@ -108,7 +118,7 @@ class SecondLook(MetricRecord):
 
 
 class PooledAlarm(MetricRecord):
-    """A test whose pooled scores have left their boundary."""
+    """Records a test whose scores, added up over the runs, have left their boundary."""
 
     of_shape: bool  # a distribution has a pool for its mean and one for its shape
     words: str
@@ -120,7 +130,7 @@ class PooledAlarm(MetricRecord):
 
 
 class Run(StoredModel):
-    """Written before any game is played, and once more with the outcome."""
+    """Records one run. It is written before any game is played, and again with the outcome."""
 
     run: RunNumber
     status: RunStatus
@@ -151,6 +161,7 @@ class Run(StoredModel):
     @field_validator("config")
     @classmethod
     def _check_config(cls, config: dict[str, Any]) -> dict[str, Any]:
+        """Refuses a recorded config that this version could not run again."""
         if config:
             known = {key: config[key] for key in Config.model_fields.keys() & config.keys()}
             log_entries(Config.model_validate(known).logs)
@@ -165,15 +176,21 @@ class Run(StoredModel):
 
     @property
     def has_disagreeing_test(self) -> bool:
-        """Older records have no count, and no other cause for this status."""
+        """Tells whether a test of this run alone disagreed, as opposed to a pooled alarm.
+
+        Older records have no count, and no other cause for this status.
+        """
         return self.status is RunStatus.DISAGREES and self.disagreeing != 0
 
     @property
     def cleared(self) -> list[SecondLook]:
+        """Returns the tests that were rejected at first, and cleared by their second look."""
         return [look for look in self.second_looks if look.verdict != RunStatus.DISAGREES]
 
 
 class ExactRecord(MetricRecord):
+    """Records one exact value, so that later runs can notice if it changes."""
+
     part: str  # "mean", "variance", or a chance such as "= 3" or "<= 4"
     value: float
     fraction: str | None = None  # a hash, since a fraction can have thousands of digits
@@ -181,6 +198,8 @@ class ExactRecord(MetricRecord):
 
 
 class TestedRecord(MetricRecord):
+    """Records the result of one test, for pooling over runs and for replays."""
+
     test: str
     trials: Annotated[int, Field(gt=0)]
     estimate: float
@@ -190,6 +209,8 @@ class TestedRecord(MetricRecord):
 
 
 class ClaimRecord(MetricRecord):
+    """Records the verdict on one published number."""
+
     file: str
     source: str
     level: int | None = None
@@ -199,13 +220,15 @@ class ClaimRecord(MetricRecord):
 
 
 class StatementRecord(StoredModel):
+    """Records the verdict on one statement or formula."""
+
     source: str
     name: str
     verdict: str
 
 
 class Results(StoredModel):
-    """The bulk of a run, kept apart so that listing a long series reads little."""
+    """Holds the bulk of a run, which is kept apart so that listing a long series reads little."""
 
     simulators: dict[str, str]  # by game, a hash of the simulator's code
     kernels: dict[str, str] = {}  # by case, the kernel that played it and its version
@@ -217,10 +240,11 @@ class Results(StoredModel):
 
     @model_validator(mode="after")
     def _name_kernels(self) -> Self:
-        """Older versions recorded only `simulators`."""
+        """Fills in `kernels` for the records of older versions, which have only `simulators`."""
         self.kernels.update(self.kernels or kernels_by_hash(self.simulators, self.tallies))
         return self
 
 
 def now() -> str:
+    """Returns the time in UTC, as the records write it."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

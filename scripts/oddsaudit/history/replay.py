@@ -1,4 +1,4 @@
-"""Builds a past run again from its record, and holds the results against those recorded."""
+"""Builds a past run again from its record, and compares the results with those recorded."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,8 @@ from oddsaudit.workflow.bundles import publish
 
 @dataclass(frozen=True)
 class Replay:
+    """Holds a past run, the same run built again, and how their results differ."""
+
     original: Run
     again: Run
     output: Path
@@ -23,12 +25,16 @@ class Replay:
 
     @property
     def is_alarm(self) -> bool:
+        """Tells whether the replay raises an alarm itself, or differs for no known cause."""
         unexplained = (each for each in self.differences or () if each.cause is None)
         return self.again.status.is_alarm or any(unexplained)
 
 
 def replay(history: History, launch: Launch, original: Run) -> Replay:
-    """Only reads the history, so it needs no lock, and leaves the series' own report alone."""
+    """Builds a past run again, publishes it in a folder of its own, and compares the results.
+
+    It only reads the history, so it needs no lock, and leaves the series' own report alone.
+    """
     output = launch.folder / launch.settings().output / f"replay-{original.run}"
     run = original.model_copy(update={"versions": current_versions(), "error": None})
     with private_folder(launch) as folder:
@@ -42,6 +48,7 @@ def replay(history: History, launch: Launch, original: Run) -> Replay:
 
 
 def past_run(history: History, number: int) -> Run:
+    """Returns the record of a run to replay, or raises InputError if its config is lost."""
     run = history.run(number)
     if not run.config:
         raise InputError(f"the config of run {number} is lost, so it cannot be replayed")

@@ -1,4 +1,4 @@
-"""One run of a series: reserve its number, build in private, then publish and record.
+"""Makes one run of a series: reserves its number, builds in private, publishes and records.
 
 Only this process publishes and records, and only while it holds the history's lock. It records
 last, so a kill at any earlier point leaves the run interrupted and its findings to the next one.
@@ -33,9 +33,10 @@ from oddsaudit.workflow.plan import Plan
 def rerun(
     history: History, launch: Launch, start: bool, reason: str | None = None
 ) -> tuple[Run, Path]:
-    """Returns the record and the output folder of a run that finished, and raises for any other.
+    """Makes the next run of a series, and returns its record and its output folder.
 
-    With a `reason`, the run closes the open alarms.
+    With a `reason`, the run closes the open alarms. A run that cannot finish is recorded, and
+    raises.
     """
     launch, settings = next_run(history, launch, start)  # refusals must make no folder or lock
     output = launch.folder / settings.output
@@ -69,7 +70,10 @@ def rerun(
 
 
 def next_run(history: History, launch: Launch, start: bool) -> tuple[Launch, Settings]:
-    """With the last run's config, unless the arguments name a config file. Writes nothing."""
+    """Works out and checks the launch and settings of the next run, without recording it.
+
+    It has the last run's config, unless the arguments name a config file.
+    """
     if not (start or launch.sources.files):
         launch = replace(launch, sources=continued_sources(history, launch))
     settings = launch.settings()
@@ -87,6 +91,7 @@ def next_run(history: History, launch: Launch, start: bool) -> tuple[Launch, Set
 
 
 def _numbered(history: History, launch: Launch, settings: Settings, start: bool) -> Settings:
+    """Returns the settings with `run` set to the series' next number."""
     if start:
         history.check_unused()
     number = 1 if start else history.next_number()
@@ -97,6 +102,7 @@ def _numbered(history: History, launch: Launch, settings: Settings, start: bool)
 
 
 def _check_places(history: History, launch: Launch, output: Path) -> None:
+    """Raises if the run could not write its files, or if the history lies among scratch files."""
     for folder in output, launch.folder / "results":
         if not is_writable(folder):
             raise RunError(f"{folder} cannot be written to, so no run was begun")
@@ -106,6 +112,7 @@ def _check_places(history: History, launch: Launch, output: Path) -> None:
 
 
 def _opening_record(settings: Settings) -> Run:
+    """Returns the record of a run that has just begun."""
     return Run(
         run=settings.config.run,
         status=RunStatus.RUNNING,
@@ -118,7 +125,7 @@ def _opening_record(settings: Settings) -> Run:
 
 
 def _closing(history: History, reason: str) -> dict[str, object]:
-    """Fields for the record. They take effect only if the run finishes."""
+    """Returns the record's fields that close the open alarms, if the run finishes."""
     from oddsaudit.history.alarms import open_alarms
 
     if not (alarms := open_alarms(history, history.runs())):
@@ -127,7 +134,7 @@ def _closing(history: History, reason: str) -> dict[str, object]:
 
 
 def _give_up(history: History, run: Run, error: BaseException, output: Path) -> None:
-    """Tells the history and the summary, each as far as its disk allows."""
+    """Notes a failed run in the history and in summary.json, each as far as its disk allows."""
     if isinstance(error, Exception):
         outcome = {"status": RunStatus.FAILED, "error": describe(error)}
     else:

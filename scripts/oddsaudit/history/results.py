@@ -1,4 +1,4 @@
-"""What is kept of a build's findings, in a form that later versions can hold theirs against."""
+"""Reduces a build's findings to what a history keeps, for later versions to compare with."""
 
 import math
 from collections.abc import Iterator
@@ -24,6 +24,7 @@ from oddsaudit.theory.values import Number, Solution, Value
 
 
 def results_of(findings: Findings) -> Results:
+    """Returns what is kept of a build: its counts, exact values, tests and verdicts."""
     cases = [each.subject.case for each in findings.evidence]
     games = dict.fromkeys(case.game for case in cases)
     claims = findings.audit()
@@ -46,20 +47,23 @@ def results_of(findings: Findings) -> Results:
 
 
 def exact_key(value: ExactRecord) -> tuple[str, str, int | None, str]:
+    """Returns the key by which an exact value is matched between runs."""
     return value.case, value.metric, value.seat, value.part
 
 
 def with_case(row: KeyRow) -> dict[str, object]:
-    """A table's row, with the name by which a history knows its case."""
+    """Returns a table's row with a key `case`, the name by which a history knows its case."""
     return {**row, "case": identity_of(row["game"], row["params"])}
 
 
 @cache
 def identity_of(game: str, params: str) -> str:
+    """Returns the name of a row's case that does not depend on how its parameters are written."""
     return parse_case(game, params).identity
 
 
 def exact_values(case: Case, solution: Solution) -> Iterator[ExactRecord]:
+    """Yields the records of a solved case: each mean and variance, and points of each CDF."""
     # A residual is an error for each step of play, so it can add up over a game's length.
     length = max([1.0, *(float(value.mean) for value in solution.values())])
     for key, value in solution.items():
@@ -72,7 +76,10 @@ def exact_values(case: Case, solution: Solution) -> Iterator[ExactRecord]:
 
 
 def _parts(value: Value) -> Iterator[tuple[str, Number]]:
-    """A distribution is kept as its running total at 1, 2, 4, 8, ...: its bars can be legion."""
+    """Yields the named numbers that are kept of a value: its mean, variance and some of its CDF.
+
+    A distribution's bars can be legion, so only the running totals at 1, 2, 4, 8, … are kept.
+    """
     yield "mean", value.mean
     if value.variance is not None:
         yield "variance", value.variance
@@ -82,6 +89,7 @@ def _parts(value: Value) -> Iterator[tuple[str, Number]]:
 
 
 def _audited(row: AuditRow, exact: float) -> ExactRecord:
+    """Returns the record of the exact value that the audit found for a claim."""
     part = "mean" if row["level"] is None else f"= {row['level']}"
     if row["summary"]:
         part = row["summary"] if row["level"] is None else f"{row['summary']} {row['level']}"
@@ -90,6 +98,7 @@ def _audited(row: AuditRow, exact: float) -> ExactRecord:
 
 
 def _number(number: Number) -> dict[str, Any]:
+    """Returns a record's fields for a number: a float and, if it is a fraction, a hash of that."""
     fraction = None
     if isinstance(number, Fraction):
         fraction = digest([hex(part) for part in number.as_integer_ratio()])[:16]

@@ -1,4 +1,4 @@
-"""A rerun's part of summary.json. It tells of the last attempt, even one that made no report."""
+"""Writes a rerun's part of summary.json, which tells of the last attempt, even a failed one."""
 
 import json
 from contextlib import suppress
@@ -14,12 +14,16 @@ _FOR_THE_HISTORY_ALONE = {"seed", "config", "configfiles", "overrides", "version
 
 
 def outcome_entries(run: Run) -> dict[str, object]:
+    """Returns the keys that a rerun adds to summary.json."""
     outcome = run.model_dump(mode="json", exclude=_FOR_THE_HISTORY_ALONE)
     return {"status": run.status.value, "rerun": outcome}
 
 
 def note_failure(output: Path, run: Run) -> None:
-    """The other keys go on describing the last good report, which lies beside the summary."""
+    """Writes a failed run's outcome into summary.json.
+
+    The other keys go on describing the last good report, which lies beside the summary.
+    """
     entries: dict[str, object] = {"format": _FORMAT}
     with suppress(FileNotFoundError, ValueError, TypeError):
         entries |= json.loads((output / SUMMARY).read_bytes())

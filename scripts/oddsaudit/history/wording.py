@@ -1,4 +1,4 @@
-"""A run and a replay in plain lines, for the terminal."""
+"""Describes a run or a replay in plain lines, for the terminal."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,12 +13,14 @@ _MOST_LISTED = 20
 
 
 def config_in_brief(run: Run) -> str:
+    """Names a run's config files and overrides: "my.yaml and trials=1e5"."""
     files = ", ".join(run.configfiles or ["the default config"])
     origin = "its recorded config" if run.configfiles is None else files
     return " and ".join(filter(None, [origin, " ".join(run.overrides)]))
 
 
 def outcome(run: Run) -> str:
+    """Gives a run's number, status and largest deviation in one line."""
     words = f"run {run.run}: {run.status}"
     if run.deviation is not None:
         words += f"; largest deviation {run.deviation:.2f}, threshold {run.threshold:.2f}"
@@ -26,20 +28,20 @@ def outcome(run: Run) -> str:
 
 
 def tell_run(run: Run) -> Iterator[str]:
-    """What a rerun prints when it ends."""
+    """Yields the lines that a rerun prints when it ends."""
     rest = f"`oddsaudit history --run {run.run}` lists"
-    yield from _some([str(change) for change in run.changes], rest)
-    yield from _some([f"second look at {look}" for look in run.second_looks], rest)
-    yield from _some([f"closed the alarm on {alarm}" for alarm in run.closed_alarms], rest)
+    yield from _first_lines([str(change) for change in run.changes], rest)
+    yield from _first_lines([f"second look at {look}" for look in run.second_looks], rest)
+    yield from _first_lines([f"closed the alarm on {alarm}" for alarm in run.closed_alarms], rest)
     alarms = run.open_alarms or ()
-    yield from _some([f"the pooled runs show a bias in {alarm}" for alarm in alarms], rest)
+    yield from _first_lines([f"the pooled runs show a bias in {alarm}" for alarm in alarms], rest)
     if alarms:
         yield "this stands until the kernel or the exact value changes, or --close-alarms REASON"
     yield outcome(run)
 
 
 def show_run(run: Run) -> Iterator[str]:
-    """All of a record that a person needs."""
+    """Yields the lines that `oddsaudit history --run` prints of a record."""
     yield outcome(run)
     facts = {
         "error": run.error,
@@ -68,6 +70,7 @@ def show_run(run: Run) -> Iterator[str]:
 
 
 def tell_replay(replay: "Replay") -> Iterator[str]:
+    """Yields the lines that a replay prints: changed versions, differences and the outcome."""
     original, again = replay.original, replay.again
     for name, now in again.versions.items():
         if (then := original.versions.get(name, now)) != now:
@@ -77,7 +80,7 @@ def tell_replay(replay: "Replay") -> Iterator[str]:
         by_cause[cause].append(f"  {what}")
     for cause, lines in by_cause.items():
         yield f"no alarm, as {cause}:" if cause else "alarm, as no change explains this:"
-        yield from _some(lines, "the tables show")
+        yield from _first_lines(lines, "the tables show")
     if replay.differences is None:
         comparison = "it left no results to compare"
     elif by_cause:
@@ -87,7 +90,8 @@ def tell_replay(replay: "Replay") -> Iterator[str]:
     yield f"run {again.run} is replayed in {replay.output}: {again.status}; {comparison}"
 
 
-def _some(lines: Sequence[str], rest: str) -> Iterator[str]:
+def _first_lines(lines: Sequence[str], rest: str) -> Iterator[str]:
+    """Yields the first twenty lines, and then how many more there are, "which `rest`"."""
     yield from lines[:_MOST_LISTED]
     if more := lines[_MOST_LISTED:]:
         yield f"and {len(more):,} more, which {rest}"

@@ -1,4 +1,4 @@
-"""A private working folder for each run. What a killed run leaves there can reach no other run."""
+"""Gives each run a private working folder, so that what a killed run leaves reaches no other."""
 
 import re
 import shutil
@@ -22,7 +22,10 @@ _TARGET = "evidence"
 
 @contextmanager
 def private_folder(launch: Launch) -> Iterator[Path]:
-    """Removes those of dead runs first. After a failure its logs stay, until the next run."""
+    """Makes a working folder for one run, and removes it afterwards, with those of dead runs.
+
+    After a failure its logs stay, until the next run.
+    """
     parent = launch.folder / "results" / "reruns"
     parent.mkdir(parents=True, exist_ok=True)
     folder = parent / f"run-{uuid.uuid4().hex[:12]}"
@@ -52,7 +55,11 @@ def build(launch: Launch, settings: Settings, folder: Path, log_name: str) -> Pl
 
 
 def dry_run(launch: Launch, settings: Settings) -> None:
-    """`launch` has the flag. The user's files are named in full, as the folder is another."""
+    """Has Snakemake list what a run would do, in a temporary folder.
+
+    `launch` must have the dry-run flag. The user's files are named in full, as the folder is
+    another.
+    """
     with chdir(launch.folder):
         settings = make_settings(settings.to_json(lambda name: str(locate(name))))
     with TemporaryDirectory() as folder:

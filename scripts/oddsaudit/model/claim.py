@@ -1,4 +1,4 @@
-"""One published number, with what it claims to be and where it stands."""
+"""Defines a claim, which is one published number with its meaning, and what a file yields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ NET = "net"  # in the column `summary`: the mean, less the ante
 
 
 class Origin(StrEnum):
-    """How the author says that a number was found."""
+    """Says how the author claims to have found a number."""
 
     UNSTATED = "unstated"
     EXACT = "exact"
@@ -21,14 +21,14 @@ class Origin(StrEnum):
 
 
 class StatedError(NamedTuple):
-    """The author's own uncertainty, as one standard error on the scale of the number's value."""
+    """Holds the author's own uncertainty as one standard error, on the scale of the value."""
 
     se: Fraction  # the largest that its printed digits allow
     taken_as: str = ""  # how it was read, where that was a choice: "± taken as one standard error"
 
 
 class UnreadCount(NamedTuple):
-    """A count in the file that may be the number of games behind a number."""
+    """Holds a count in the file that may be the number of games behind a claim."""
 
     games: int
     remedy: str  # the option that says so
@@ -36,6 +36,8 @@ class UnreadCount(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """Holds one published number, with the case and metric that it is said to be the value of."""
+
     source: str  # the file's `source` column, or else its name
     case: Case
     key: Key
@@ -56,11 +58,15 @@ class Claim:
 
     @property
     def summary_cell(self) -> str:
+        """Returns the text for a table's column `summary`, which also marks net winnings."""
         return NET if self.stake else self.summary
 
 
 class Unchecked(NamedTuple):
-    """A number in the input that is no claim, parameter, uncertainty or label."""
+    """Holds a number in the input that was not understood, and so was not checked.
+
+    Parameters, uncertainties and labels are understood, though they are no claims.
+    """
 
     source: str
     place: str
@@ -70,7 +76,7 @@ class Unchecked(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """What was understood of a number that is not checked, for the user to confirm."""
+    """Holds the part that was understood of an unchecked number, for the user to confirm."""
 
     game: str = ""
     params: Mapping[str, str] = {}
@@ -83,7 +89,7 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """All that one file holds."""
+    """Holds all that was read from a file: its claims, and the numbers left unchecked."""
 
     claims: tuple[Claim, ...]
     remarks: tuple[str, ...] = ()  # what was ignored or assumed, to be shown to the user

@@ -1,4 +1,4 @@
-"""What every game declares: its parameters and its metrics. No rule of any game lives here."""
+"""Defines what every game declares, its parameters and its metrics. It holds no game's rules."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ USUAL_RULES = "the usual rules"  # names a case for which no parameter was given
 
 
 class Kind(StrEnum):
-    """How a metric is tallied, tested and drawn."""
+    """Says how a metric is tallied, tested and drawn."""
 
     PROPORTION = "proportion"
     MEAN = "mean"
@@ -24,6 +24,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Metric:
+    """Describes one thing that is measured in a game, such as who wins or how long it lasts."""
+
     name: str
     kind: Kind
     title: str
@@ -34,7 +36,10 @@ class Metric:
 
 @dataclass(frozen=True)
 class Everyday:
-    """What people call a game and its parameters, in lower case. The audit reads tables by them."""
+    """Lists what people call a game and its parameters, so that the audit can read tables.
+
+    All the words are in lower case.
+    """
 
     game: tuple[str, ...] = ()  # beside its name and title
     # These are read in running text too. A parameter whose name is a plural needs no entry.
@@ -48,14 +53,14 @@ class Everyday:
 
 
 class Key(NamedTuple):
-    """One number of a case: a metric, and a seat (from 1) if the metric has one."""
+    """Names one number of a case: a metric, and a seat (from 1) if the metric has seats."""
 
     metric: str
     seat: int | None = None
 
 
 class GameParameters(BaseModel):
-    """The base of each game's `Parameters`. Validators raise ValueError in plain words."""
+    """Is the base of each game's `Parameters`, whose validators raise ValueError in plain words."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -77,21 +82,25 @@ class GameParameters(BaseModel):
         players: int  # a parameter of each game that has seats; 0 in a rules file without any
 
     def departures(self) -> dict[str, object]:
-        """The parameters that differ from their defaults, or have none."""
+        """Returns the parameters that differ from their defaults, or have no default."""
         fields = type(self).model_fields
         return {k: value for k, value in sorted(self) if value not in (fields[k].default, None)}
 
     def uses_only(self, supported: Collection[str]) -> bool:
-        """Whether code that supports these parameters, and no others, plays this game."""
+        """Tells whether every parameter outside `supported` is at its default."""
         return all(name in supported for name in self.departures())
 
     def require(self, supported: Collection[str]) -> None:
-        """For a kernel with no other to fall back on: fail rather than ignore a rule."""
+        """Raises NotImplementedError if a parameter outside `supported` is not at its default.
+
+        A kernel with no other to fall back on calls this, so that it never ignores a rule.
+        """
         if ignored := [name for name in self.departures() if name not in supported]:
             raise NotImplementedError(f"no kernel of {self.TITLE} supports {', '.join(ignored)}")
 
     @classmethod
     def words_for(cls, values: Mapping[str, object]) -> str:
+        """Describes values of parameters for a reader: "4 players, shin costs 2"."""
         words = {"players": "{} players", "players=1": "1 player", **cls.WORDS}
         return ", ".join(
             (words.get(f"{name}={text}") or words.get(name, f"{name} {{}}")).format(text)
@@ -99,25 +108,28 @@ class GameParameters(BaseModel):
         )
 
     def metrics(self) -> tuple[Metric, ...]:
-        """The metrics that are defined under these rules."""
+        """Returns the metrics that are defined under these rules."""
         return self.METRICS
 
     def seat_total(self, metric: Metric) -> Fraction | None:
-        """What a per-seat metric adds up to over the seats, where the rules alone fix that."""
+        """Returns what a metric adds up to over all seats, or None if the rules do not fix that."""
         return Fraction(1) if metric.per_seat and metric.kind is Kind.PROPORTION else None
 
     def nanoseconds(self) -> float:
-        """Roughly what one simulated game costs, for budgets of work. Never from a clock."""
+        """Estimates what one simulated game costs, for budgets of work. It reads no clock."""
         return 5000
 
     def nominal_nanoseconds(self) -> float:
-        """The cost that sizes blocks and jobs, and so must be the same in every process."""
+        """Returns the cost of a game that sizes blocks and jobs, the same in every process."""
         return self.nanoseconds()
 
 
 @dataclass(frozen=True)
 class Case:
-    """A game with its parameters. Cases with the same rules are equal, however they were given."""
+    """Holds a game with values for its parameters, such as dreidel with 4 players.
+
+    Cases with the same rules are equal, however they were given.
+    """
 
     game: str
     params: GameParameters = field(compare=False)
@@ -130,18 +142,18 @@ class Case:
 
     @cached_property
     def given(self) -> dict[str, str]:
-        """The parameters that were stated, in the game's own order."""
+        """Returns the parameters that were stated, as text, in the game's own order."""
         stated = self.params.model_fields_set
         return {name: write(value) for name, value in self.params if name in stated}
 
     @cached_property
     def label(self) -> str:
-        """The `params` column of every table."""
+        """Writes the stated parameters as in a table's column `params`: "players=4 penalty=2"."""
         return " ".join(f"{name}={value}" for name, value in self.given.items())
 
     @cached_property
     def in_words(self) -> str:
-        """Such as "4 players, shin costs 2"."""
+        """Describes the stated parameters for a reader: "4 players, shin costs 2"."""
         return self.params.words_for(self.given) or USUAL_RULES
 
     @cached_property
@@ -149,6 +161,7 @@ class Case:
         return {metric.name: metric for metric in self.params.metrics()}
 
     def keys_of(self, metric: Metric) -> list[Key]:
+        """Returns a key for each seat of a per-seat metric, or else the metric's one key."""
         seats = range(1, self.params.players + 1) if metric.per_seat else [None]
         return [Key(metric.name, seat) for seat in seats]
 

@@ -1,4 +1,4 @@
-"""Words for the games, metrics and rows of the tables."""
+"""Names the games, metrics and rows of the tables for a reader."""
 
 from functools import cache
 
@@ -19,21 +19,26 @@ def metric_title(game: str, metric: str) -> str:
 
 @cache
 def case_in_words(game: str, params: str) -> str:
+    """Describes a table's `game` and `params` cells for a reader: "4 players, shin costs 2"."""
     return parse_case(game, params).in_words
 
 
 def name_row(row: KeyRow) -> str:
-    """Such as "Dreidel, 3 players: winnings, seat 2"."""
+    """Names a table's row in full: "Dreidel, 3 players: winnings, seat 2"."""
     quantity = name_quantity(row, metric_title(row["game"], row["metric"]).lower())
     return f"{game_title(row['game'])}, {case_in_words(row['game'], row['params'])}: {quantity}"
 
 
 def name_quantity(row: KeyRow, metric: str) -> str:
-    """Such as "winnings, seat 2" or "chance of turns = 3". `metric` is what to call it."""
+    """Names what a row measures, calling its metric `metric`: "winnings, seat 2".
+
+    A row with a level or a summary gives, say, "chance of turns = 3".
+    """
     summary = str(row.get("summary") or "")
     quantity = f"net {metric}" if summary == NET else Summary(summary, row["level"]).words(metric)
     return quantity if row["seat"] is None else f"{quantity}, seat {row['seat']}"
 
 
 def name_number(row: KeyRow) -> str:
+    """Names a row in the words that a user types: "players=3, winnings, seat 2"."""
     return ", ".join(filter(None, [row["params"], name_quantity(row, row["metric"])]))

@@ -1,4 +1,4 @@
-"""A printed number, and the values that it can stand for."""
+"""Defines a number as it was printed, and the range of values that it can stand for."""
 
 import math
 import re
@@ -10,7 +10,10 @@ from functools import cache
 
 @dataclass(frozen=True, slots=True)
 class Printed:
-    """`54.3%` stands for 54.25% to 54.35%, both ends included; `19/35` for exactly that."""
+    """Holds a number as its author wrote it, with the precision that its digits imply.
+
+    `54.3%` stands for 54.25% to 54.35%, both ends included; `19/35` for exactly that.
+    """
 
     text: str  # as the author wrote it
     value: Fraction  # 0.543, not 54.3
@@ -20,7 +23,7 @@ class Printed:
 
     @property
     def unit(self) -> Fraction:
-        """One step of the last printed digit, on the scale of `value`."""
+        """Returns one step of the last printed digit: 0.001 for 54.3%, and 0 for a fraction."""
         return 2 * _half_step(self.decimals, self.percent)
 
     @property
@@ -32,7 +35,7 @@ class Printed:
         return self.ends[1] if self.ends else self.value + _half_step(self.decimals, self.percent)
 
     def alike(self, value: Fraction) -> str:
-        """`value` as this author would have written it, with halves rounded away from zero."""
+        """Writes `value` in this number's notation and precision; halves round away from zero."""
         if self.decimals is None:
             if ratio := _like_ratio(self.text, value, 0):
                 return ratio
@@ -46,14 +49,14 @@ class Printed:
         return digits + (sign[0] if sign else "")
 
     def finer(self, value: Fraction) -> str:
-        """`value` with two more digits than this number has, so that a miss can be seen."""
+        """Writes `value` with two more digits than this number has, so that a miss shows."""
         if self.decimals is None:
             return _like_ratio(self.text, value, 1) or self.alike(value)
         return Printed("%" * self.percent, value, self.decimals + 2, self.percent).alike(value)
 
 
 def _like_ratio(text: str, value: Fraction, decimals: int) -> str | None:
-    """After the model of `1 in 8` or `31 of 50`. None for any other text."""
+    """Writes `value` in the manner of `text` if that is like "1 in 8" or "31 of 50"; else None."""
     if re.match(r"\D*1 in ", text):
         return f"1 in {float(1 / value):,.{decimals + (value > 0.1)}f}" if value > 1e-30 else None
     if found := re.search(r" (in|of|out of) (\d[\d,.' ]*\d|\d)", text):
@@ -64,14 +67,15 @@ def _like_ratio(text: str, value: Fraction, decimals: int) -> str | None:
 
 @cache
 def _half_step(decimals: int | None, percent: bool) -> Fraction:
+    """Returns half a step of the last digit, which is the most that rounding can change."""
     return Fraction(0) if decimals is None else Fraction(10) ** -(decimals + 2 * percent) / 2
 
 
 def spans_a_count(low: Fraction, high: Fraction, games: int) -> bool:
-    """Whether some whole number over `games` lies from `low` to `high`."""
+    """Tells whether some whole number divided by `games` lies from `low` to `high`."""
     return math.ceil(low * games) <= high * games
 
 
 def short_fraction(value: Fraction, digits: int = 12) -> str | None:
-    """`value` as a fraction, unless that takes more than `digits` above or below the bar."""
+    """Writes `value` as a fraction, or returns None if either half has over `digits` digits."""
     return str(value) if max(abs(value.numerator), value.denominator) < 10**digits else None

@@ -1,4 +1,4 @@
-"""Lists and ranges of parameters as they are typed: `4`, `2,3,5`, `0..300` or `0..300:2`."""
+"""Parses typed lists and ranges of parameters: `4`, `2,3,5`, `0..300` or `0..300:2`."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,10 @@ MAX_CASES = 10_000
 
 
 def parse_cases(game: str, given: Mapping[str, object]) -> list[Case]:
-    """A case for each combination of values; the last name varies fastest. Raises InputError."""
+    """Returns a case for each combination of the given values; the last name varies fastest.
+
+    Raises InputError for a bad value, or too many cases.
+    """
     parameters_of(game)
     problems, axes = Problems(), {}
     for name, values in given.items():
@@ -34,7 +37,10 @@ def parse_cases(game: str, given: Mapping[str, object]) -> list[Case]:
 
 
 def parse_values(given: object) -> list[object]:
-    """The values in a text, a Python list or a Python range. Raises ValueError."""
+    """Returns the single values in a text such as "2,5..9", or in a Python list or range.
+
+    Raises ValueError for a bad range, or too many values.
+    """
     if isinstance(given, list | tuple | range):
         if not 0 < len(given) <= MAX_CASES:
             raise ValueError(f"must have from 1 to {MAX_CASES:,} values")
@@ -53,7 +59,10 @@ def parse_values(given: object) -> list[object]:
 
 
 def steps(first: Fraction, last: Fraction, step: Fraction, most: int = MAX_CASES) -> list[object]:
-    """From `first` up to `last`, both included, as text. Raises ValueError."""
+    """Returns the numbers from `first` to `last` inclusive, `step` apart, each as text.
+
+    Raises ValueError if there are none, or more than `most`.
+    """
     if step <= 0 or last < first:
         raise ValueError("is an empty range; it must run upwards, by a step above 0")
     count = (last - first) // step + 1
@@ -63,6 +72,7 @@ def steps(first: Fraction, last: Fraction, step: Fraction, most: int = MAX_CASES
 
 
 def _range(text: str) -> list[object]:
+    """Returns the values of a typed range, "0..300" or "0..300:2". Raises ValueError."""
     first, _, rest = text.partition("..")
     last, colon, step = rest.partition(":")
     try:

@@ -1,25 +1,33 @@
-"""The rows of the published tables, in the order of their columns. None is an empty cell."""
+"""Defines the rows of the published tables, with the columns in order. None is an empty cell."""
 
 from typing import TypedDict
 
 
 class MetricRow(TypedDict):
+    """Has the columns that name a case and a metric."""
+
     game: str
     params: str
     metric: str
 
 
 class KeyRow(MetricRow):
+    """Has the columns that name one number: also a seat, and a level of a distribution."""
+
     seat: int | None
     level: int | None
 
 
 class EstimateRow(KeyRow):
+    """Is a row with a number's estimate after so many simulated games."""
+
     trials: int
     estimate: float
 
 
 class TestRow(KeyRow):
+    """Is a row of tests.csv: one estimate tested against its exact value, in one or two looks."""
+
     test: str
     trials: int
     estimate: float
@@ -43,6 +51,8 @@ class TestRow(KeyRow):
 
 
 class AuditRow(KeyRow):
+    """Is a row of the audit's table: one published number and the verdict on it."""
+
     source: str
     printed: str
     trials: int | None
@@ -66,6 +76,8 @@ class AuditRow(KeyRow):
 
 
 class SumRow(MetricRow):
+    """Is a row that says whether the published numbers of all seats add up as they must."""
+
     source: str
     printed: str
     expected: str
@@ -74,6 +86,8 @@ class SumRow(MetricRow):
 
 
 class StatementRow(TypedDict):
+    """Is a row of statements.csv: the verdict on a claim made in words or as a formula."""
+
     game: str
     source: str
     name: str

@@ -1,4 +1,4 @@
-"""Which number of a metric's distribution is meant: its mean, a quantile, a tail, and so on.
+"""Says which number of a metric's distribution is meant: its mean, a quantile, a tail and so on.
 
 `theory.facts` gives one its exact value and sampling error; `simulation.summaries` estimates it.
 """
@@ -20,7 +20,7 @@ _SIGNS = {"": "=", "above": ">", "at_least": "â‰¥", "below": "<", "at_most": "â‰
 
 
 class Form(Enum):
-    """Summaries of one form are computed and tested alike."""
+    """Groups the summaries that are computed and tested alike."""
 
     CHANCE = auto()
     MEAN = auto()
@@ -30,7 +30,10 @@ class Form(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """With no name: a chance or a mean, or with a `level` the chance of just that value."""
+    """Names one number of a metric's distribution, such as its median or the chance of over 100.
+
+    With no name it is the plain chance or mean, or with a `level` the chance of just that value.
+    """
 
     name: str = ""  # or "sd", "median", "q90" and the like, or one of TAILS
     level: int | None = None
@@ -47,18 +50,21 @@ class Summary:
 
     @property
     def share(self) -> Fraction | None:
-        """For a quantile, the share of games that do not pass it."""
+        """Returns the share of games at or below a quantile, 9/10 for q90; None if no quantile."""
         found = _QUANTILE.fullmatch("q50" if self.name == "median" else self.name)
         return Fraction(found[1]) / 100 if found else None
 
     @property
     def needs_law(self) -> bool:
-        """Whether it takes the whole distribution, which only a count has."""
+        """Tells whether it takes the whole distribution, which only a count has, to compute."""
         return self.level is not None or self.name not in ("", "sd")
 
     @property
     def outcomes(self) -> tuple[int, int | None]:
-        """For a bar or a tail, the first outcome that counts, and the first that no longer does."""
+        """Returns the outcomes that a bar or tail covers, as a start and an exclusive stop.
+
+        "Above 100" gives (101, None).
+        """
         level = self.level or 0
         return {
             "": (level, level + 1),
@@ -69,9 +75,11 @@ class Summary:
         }[self.name]
 
     def applies_to(self, metric: Metric) -> bool:
+        """Tells whether the metric has this summary: only counts have quantiles, bars and tails."""
         return metric.kind is Kind.DISTRIBUTION or not self.needs_law
 
     def form(self, metric: Metric) -> Form:
+        """Says whether this summary of the metric is a chance, a mean, an sd or a quantile."""
         if self.level is not None:
             return Form.CHANCE
         if self.name:
@@ -79,7 +87,7 @@ class Summary:
         return Form.CHANCE if metric.kind is Kind.PROPORTION else Form.MEAN
 
     def words(self, metric: str) -> str:
-        """Such as "median of spins" or "chance of spins > 100". `metric` is what to call it."""
+        """Names this summary of `metric`: "median of spins" or "chance of spins > 100"."""
         if self.level is not None:
             return f"chance of {metric.lower()} {_SIGNS[self.name]} {self.level}"
         names = {"sd": "standard deviation", "median": "median"}
@@ -88,7 +96,10 @@ class Summary:
 
 
 def summarised(case: Case, summaries: Sequence[Summary]) -> list[tuple[Metric, Key, Summary]]:
-    """Each of a case's numbers with each summary that it has. A chance has just its mean here."""
+    """Pairs each metric and seat of a case with those of the summaries that it has.
+
+    A chance gets no summary but the plain one.
+    """
     return [
         (metric, key, summary)
         for metric in case.metrics.values()
@@ -106,7 +117,7 @@ def check_summaries(case: Case, summaries: Sequence[Summary]) -> None:
 
 
 def parse_summaries(names: str | Iterable[str]) -> list[Summary]:
-    """Summaries as they are typed: mean, sd, median, q90 or above=100. Raises InputError."""
+    """Parses typed summaries: mean, sd, median, q90 or above=100. Raises InputError."""
     problems, summaries = Problems(), []
     typed = names if isinstance(names, str) else ",".join(map(str, names))
     for name in (part.strip().lower() for part in typed.split(",") if part):

@@ -1,4 +1,4 @@
-"""The parameters that describe a four-sided top, for the games that spin one."""
+"""Defines the parameters that describe a four-sided top, for the games that spin one."""
 
 from fractions import Fraction
 from typing import Annotated, NamedTuple
@@ -19,7 +19,7 @@ FACE_NAMES = ("nun", "gimel", "hay", "hey", "shin")
 
 
 class Top(NamedTuple):
-    """The chance of each face."""
+    """Holds the chance of each of a dreidel's four faces."""
 
     nun: Fraction
     gimel: Fraction
@@ -28,6 +28,7 @@ class Top(NamedTuple):
 
     @classmethod
     def weighted(cls, nun: Fraction, gimel: Fraction, hay: Fraction, shin: Fraction) -> "Top":
+        """Returns the top whose faces come up in proportion to these weights."""
         total = nun + gimel + hay + shin
         if total == 0:
             raise ValueError("at least one of nun, gimel, hay and shin must be above 0")

@@ -1,4 +1,4 @@
-"""Other rules that an author may have played by: those of a game's VARIANTS that went unstated."""
+"""Lists the other rules that an author may have played by, of those that went unstated."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -12,7 +12,10 @@ Changes = Mapping[str, object]  # new values of parameters; None takes one away
 
 
 def rule_changes(cases: Sequence[Case]) -> Iterator[Changes]:
-    """Changes to rules that any of these cases of one game leaves open, fewest departures first."""
+    """Yields every combination of changes to the rules that these cases leave unstated.
+
+    The cases are of one game, whose VARIANTS has the choices. Those with fewest changes come first.
+    """
     ways: dict[str, list[object]] = {}
     for case in cases:
         for name, values in case.params.VARIANTS.items():
@@ -25,12 +28,12 @@ def rule_changes(cases: Sequence[Case]) -> Iterator[Changes]:
 
 
 def changed(case: Case, changes: Changes) -> Case | None:
-    """None if the game cannot be played so."""
+    """Returns the case with these parameters changed, or None if it cannot be played so."""
     return _changed(case.game, case.label, tuple(changes.items()))
 
 
 def write_changes(changes: Changes) -> str:
-    """As a user would type them: "half=down out=at_zero"."""
+    """Writes changes of rules as a user would type them: "half=down out=at_zero"."""
     return " ".join(f"{name}={value}" for name, value in changes.items() if value is not None)
 
 

@@ -1,4 +1,4 @@
-"""Numbers as others printed them, and whom to credit."""
+"""Locates the shipped files of numbers that others printed, and says whom to credit."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,8 @@ SECOND_HAND = ("nahin", "blatt", "feinerman", "trachtenberg", "nemiroff")  # see
 
 
 class Citation(NamedTuple):
+    """Holds a source's short name for running text, and its full reference."""
+
     author: str
     reference: str
 
@@ -59,5 +61,5 @@ SOURCES = {
 
 
 def author(source: str) -> str:
-    """What to call a source in a report."""
+    """Returns what a report calls a source: its author if it is a shipped one, else its name."""
     return SOURCES[source].author if source in SOURCES else source

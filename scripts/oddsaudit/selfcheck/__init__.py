@@ -1,1 +1,1 @@
-"""The checks, checked: planted bugs must raise alarms, and clean simulations must not."""
+"""Checks our own tests: planted bugs must raise alarms, and clean simulations must not."""

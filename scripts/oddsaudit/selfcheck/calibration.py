@@ -1,5 +1,6 @@
-"""Plays one family many times with the production simulators, and notes what the production tests
-say. Nothing is wrong here, so every rejection is a false one.
+"""Simulates one family of cases many times with correct code, and notes what the tests say.
+
+Nothing is wrong here, so every rejection is a false one.
 """
 
 from collections import defaultdict
@@ -25,6 +26,8 @@ KINDS = ("binomial", "z", "chi_square")
 
 
 class CleanTest(TypedDict):
+    """Holds one test of a correct simulation: its p-value, and whether its interval covered."""
+
     planting: str
     test: str
     p: float
@@ -32,6 +35,8 @@ class CleanTest(TypedDict):
 
 
 class CleanFamily(TypedDict):
+    """Holds what the tests said of one correct simulation of the whole family."""
+
     rejected: bool  # by the first look
     alarm: bool
     covered: bool
@@ -40,6 +45,7 @@ class CleanFamily(TypedDict):
 
 
 def play_families(runs: range, seed: int) -> list[CleanFamily]:
+    """Simulates and tests the clean family once for each run, each on streams of its own."""
     names = clean_family()
     solutions = {subject: solve(subject.case) for subject in names}
     any_case, families = next(iter(names)).case, []
@@ -54,6 +60,7 @@ def play_families(runs: range, seed: int) -> list[CleanFamily]:
 
 
 def examine(tests: Sequence[TestRow], samples: list[CleanTest]) -> CleanFamily:
+    """Sums up one family's tests: any rejection, any alarm, and whether all intervals covered."""
     alarm = any(test["verdict"] == Agreement.DISAGREES for test in tests)
     ends = [(test["low"], test["exact"], test["high"]) for test in tests]
     return {
@@ -72,7 +79,7 @@ def examine(tests: Sequence[TestRow], samples: list[CleanTest]) -> CleanFamily:
 
 
 def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) -> float:
-    """A binomial p-value with a random part of its own outcome's chance taken off its tail.
+    """Makes a binomial p-value continuous, by taking off a random part of its outcome's chance.
 
     This is exactly uniform if `p` is twice the smaller tail, and not otherwise.
     """
@@ -86,7 +93,7 @@ def randomised(p: float, hits: int, trials: int, chance: float, uniform: float) 
 def _samples(
     family: Sequence[Evidence], names: Mapping[Subject, str], run: int, rng: np.random.Generator
 ) -> Iterator[CleanTest]:
-    """One test of each kind from each case, since tests of the same games are not independent.
+    """Yields one test of each kind from each case, as tests of the same games are dependent.
 
     The metrics take turns from run to run, whatever their results. Each is tested again by itself,
     because the family's own intervals miss too rarely for their misses to be counted.
@@ -110,6 +117,7 @@ def _samples(
 def _uniform_p(
     evidence: Evidence, check: Check, result: Comparison, rng: np.random.Generator
 ) -> float:
+    """Returns a test's p-value in a form that should be uniform if the test is right."""
     if result.test == "binomial":
         tally = evidence.tally
         return randomised(result.p, tally.hits[check.key], tally.games, result.exact, rng.random())

@@ -1,4 +1,4 @@
-"""The report's chapter on the self-check."""
+"""Makes the report's chapter on the self-check."""
 
 import math
 
@@ -42,6 +42,7 @@ def selfcheck_chapter(results: SelfcheckResults) -> Chapter:
 
 
 def _answer(results: SelfcheckResults) -> Answer:
+    """Answers for the report's first page whether these tests would notice a mistake."""
     if results.failures:
         detail = f"The self-check failed: {listed(results.failures, most=2)}."
         return Answer(_QUESTION, "Do not count on it.", detail, "bad")
@@ -54,6 +55,7 @@ def _answer(results: SelfcheckResults) -> Answer:
 
 
 def _keenest(row: RungRow) -> str | None:
+    """Names the test that caught a bug most often, or returns None if none did."""
     test = TEST_NAMES.get(row["test"], row["test"])
     if not test or row["test"] in BATCH_TESTS:
         return test.capitalize() or None
@@ -63,6 +65,7 @@ def _keenest(row: RungRow) -> str | None:
 
 @style.drawing("selfcheck_uniformity")
 def _draw_uniformity(results: SelfcheckResults) -> Figure:
+    """Plots how far each kind of test's p-values are from uniform, within the band allowed."""
     rows = math.ceil(len(results.samples) / _COLUMNS)
     figure = style.new_figure(0.35 + 1.05 * rows)
     grid = figure.subplots(rows, _COLUMNS, squeeze=False)

@@ -1,4 +1,4 @@
-"""Bugs that any simulator can have: they bias no estimate, but make games depend on each other."""
+"""Makes the bugs that any simulator can have, which bias nothing but make games dependent."""
 
 from copy import deepcopy
 from functools import partial
@@ -14,7 +14,10 @@ from oddsaudit.simulation.tally import Tally
 
 
 def dependence_bugs(planting: Planting) -> list[Bug]:
-    """In the production simulator. Only a case with a distribution is tested for dependence."""
+    """Returns two bugs that make the real simulator reuse its random bits.
+
+    There are none if the case has no distribution, since only that is tested for dependence.
+    """
     metrics = planting.subjects[0].case.metrics.values()
     if not any(metric.kind is Kind.DISTRIBUTION for metric in metrics):
         return []
@@ -30,11 +33,13 @@ def dependence_bugs(planting: Planting) -> list[Bug]:
 def _twice(
     simulate: Simulator, params: GameParameters, games: int, rng: np.random.Generator
 ) -> Tally:
-    """The second half of the games starts again from the first half's bits."""
+    """Plays the games in two halves that both start from the same random bits."""
     halves = filter(None, (games // 2, games - games // 2))
     return sum((simulate(params, half, deepcopy(rng)) for half in halves), Tally(0))
 
 
 class _OneStream(Experiment):
+    """Is an experiment with a bug: every block of games gets the same random stream."""
+
     def stream(self, block: int) -> np.random.Generator:
         return super().stream(0)

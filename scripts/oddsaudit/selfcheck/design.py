@@ -1,4 +1,4 @@
-"""What the self-check plays, fixed before any game. The planner uses this, so it stays light.
+"""Fixes what the self-check plays, before any game. The planner uses this, so it stays light.
 
 None of it follows a build's own sweeps. Each game's `examined` module names its cases: REPORTED,
 those of the default report, and PLANTINGS, a few from the shipped reports for each simulator.
@@ -18,7 +18,7 @@ _FEWEST_TRIALS = 10**4
 
 
 class Planting(NamedTuple):
-    """The cases of one simulator in which bugs are planted, as their report sweeps them."""
+    """Holds the cases of one simulator in which bugs are planted, as their report sweeps them."""
 
     name: str
     subjects: list[Subject]
@@ -33,26 +33,30 @@ class Planting(NamedTuple):
 
 
 class Rung(NamedTuple):
+    """Is one step of a ladder: a number of games at which a bug is tried, and how often."""
+
     trials: int  # for each case, in each repeat
     repeats: int
 
 
 @dataclass(frozen=True)
 class Size:
+    """Says how thorough a self-check is, and how it is split into jobs."""
+
     repeats: tuple[int, ...]  # at each rung, from the highest
     shortfall: int  # a ladder ends at its report's games, divided by this
     families: int
     shares: int  # jobs for each game's bugs, and for the families; no result depends on it
 
     def ladder(self, planting: Planting) -> list[Rung]:
-        """From the lowest rung. Each has ten times the games of the one below."""
+        """Returns the rising numbers of games to try a bug at, each ten times the one before."""
         top = planting.trials // self.shortfall
         rungs = [Rung(top // 10**step, repeats) for step, repeats in enumerate(self.repeats)]
         return [rung for rung in reversed(rungs) if rung.trials >= _FEWEST_TRIALS]
 
     @property
     def bug_jobs(self) -> dict[str, tuple[str, slice]]:
-        """A game, and which of its bugs."""
+        """Returns for each job that plants bugs its game, and its slice of that game's bugs."""
         return {
             f"{game}-{share}": (game, slice(share, None, self.shares))
             for game in _examined()
@@ -61,6 +65,7 @@ class Size:
 
     @property
     def family_jobs(self) -> dict[str, range]:
+        """Returns for each job that simulates the clean family the runs that it plays."""
         return {f"clean-{i}": range(i, self.families, self.shares) for i in range(self.shares)}
 
     @property
@@ -79,23 +84,27 @@ def plantings() -> list[Planting]:
 
 
 def default_family() -> list[Subject]:
+    """Returns the cases that the default report simulates."""
     return [subject for part in _examined().values() for subject in part.REPORTED]
 
 
 def default_alpha_of_each() -> float:
-    """The p-value at which the default build's first look rejects one test alone."""
+    """Returns the p-value at which the default build's first look rejects one test alone."""
     return alpha_of_each(default_family(), DEFAULT_ALPHA)
 
 
 def clean_family() -> dict[Subject, str]:
-    """The default report's cases and the house rules' planted ones, each with its planting."""
+    """Returns the cases that are simulated with no bug, each with its planting's name.
+
+    They are the default report's, and those of the house rules in which bugs are planted.
+    """
     names = {subject: subject.case.game for subject in default_family()}
     names |= {subject: name for name, subjects in plantings() for subject in subjects}
     return {replace(subject, trials=CLEAN_TRIALS): name for subject, name in names.items()}
 
 
 def _examined() -> dict[str, ModuleType]:
-    """By the game in which its bugs are planted."""
+    """Returns each `examined` module, by the game in which its bugs are planted."""
     folders = (name for name in (*game_names(), RULES_FILES) if has_part(name, "examined"))
     parts = (load_part(folder, "examined") for folder in folders)
     return {Planting(*next(iter(part.PLANTINGS.items()))).game: part for part in parts}

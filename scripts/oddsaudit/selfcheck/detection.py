@@ -25,7 +25,10 @@ _RUNS_FOR_EACH_BUG = 10_000
 
 
 class RungRow(MetricRow):
-    """One bug at one number of games. `params` to `test` name the keenest test, or are empty."""
+    """Says how often one bug was caught at one number of games.
+
+    `params` to `test` name the test that caught it most often, or are empty.
+    """
 
     seat: int | None
     test: str
@@ -46,7 +49,10 @@ class RungRow(MetricRow):
 
 
 def planted_bugs(game: str) -> list[tuple[Planting, Bug]]:
-    """Each known mistake goes where it can first show. Every planting has the control."""
+    """Pairs each of a game's bugs with the first planting in which it can show.
+
+    Every planting also gets the control, which is no bug, and the bugs of dependence.
+    """
     planted, waiting = [], list(bugs_of(game))
     for planting in (each for each in plantings() if each.game == game):
         rules = [subject.case.params for subject in planting.subjects]
@@ -57,13 +63,16 @@ def planted_bugs(game: str) -> list[tuple[Planting, Bug]]:
 
 
 def plant_bugs(game: str, share: slice, size: Size, seed: int) -> list[RungRow]:
-    """A row for each of these bugs of the game, at each rung that it reached."""
+    """Tries a slice of a game's bugs, and returns a row for each number of games tried."""
     ours = planted_bugs(game)[share]
     return [row for where, bug in ours for row in climb(bug, where, size.ladder(where), seed)]
 
 
 def climb(bug: Bug, planting: Planting, ladder: Sequence[Rung], seed: int) -> Iterator[RungRow]:
-    """A bug that any repeat misses goes on to more games. No two repeats share a stream."""
+    """Tries a bug with ever more games until every repeat catches it, yielding a row each time.
+
+    No two repeats share a stream.
+    """
     runs = count(_RUNS_FOR_EACH_BUG * bug.number)
     for rung in ladder:
         row = _try_rung(bug, planting, rung.trials, seed, list(islice(runs, rung.repeats)))
@@ -73,6 +82,7 @@ def climb(bug: Bug, planting: Planting, ladder: Sequence[Rung], seed: int) -> It
 
 
 def _try_rung(bug: Bug, planting: Planting, trials: int, seed: int, runs: Sequence[int]) -> RungRow:
+    """Simulates and tests a bug at `trials` games once for each run, and counts the alarms."""
     solutions = {replace(each, trials=trials): bug.solve(each.case) for each in planting.subjects}
     # Holm then starts from the same threshold as in the default build's larger family.
     alpha = default_alpha_of_each() * sum(len(subject.checks()) for subject in solutions)

@@ -21,7 +21,11 @@ def both_looks(
     streams: Experiment,
     simulator: Simulator | None = None,
 ) -> tuple[list[Evidence], list[TestRow]]:
-    """The first look's games, and the final rows. Each case is played like `streams`."""
+    """Simulates and tests the cases, with a second look at any rejected test.
+
+    Returns the first look's evidence, and the final rows. Each case is played on the seed, run and
+    purpose of `streams`.
+    """
 
     def play(subject: Subject, run: int = streams.run + _SECOND_LOOK) -> list[Tally]:
         experiment = replace(streams, case=subject.case, trials=subject.trials, run=run)

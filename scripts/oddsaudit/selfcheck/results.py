@@ -53,22 +53,25 @@ _CHECK_NAMES = {
 
 @dataclass(frozen=True)
 class SelfcheckResults:
+    """Holds what the self-check's jobs found, and judges whether the self-check passed."""
+
     size: str
     rungs: Sequence[RungRow]
     families: Sequence[CleanFamily]
 
     @cached_property
     def bugs(self) -> list[RungRow]:
-        """Each bug at the last rung that it reached."""
+        """Returns each bug's row at the most games that it was tried with."""
         return list({row["bug"]: row for row in self.rungs if not row["control"]}.values())
 
     @cached_property
     def survivors(self) -> list[RungRow]:
+        """Returns the bugs that some repeat missed even at the most games."""
         return [row for row in self.bugs if row["alarms"] < row["repeats"]]
 
     @cached_property
     def samples(self) -> dict[tuple[str, str], list[CleanTest]]:
-        """By planting and kind of test. Those in one list are independent."""
+        """Groups the clean tests by planting and kind. Those in one group are independent."""
         grouped = defaultdict(list)
         for family in self.families:
             for sample in family["samples"]:
@@ -77,12 +80,14 @@ class SelfcheckResults:
 
     @cached_property
     def checks(self) -> list[Row]:
+        """Returns a row for each promise of the tests, with whether the clean runs kept it."""
         rows = [*self._of_tests(), *self._of_controls(), *self._of_batches(), *self._of_families()]
         each = DEFAULT_ALPHA / len(rows)
         return [row | {"verdict": "fails" if row["p"] <= each else "holds"} for row in rows]
 
     @cached_property
     def failures(self) -> list[str]:
+        """Lists in words the bugs that survived without excuse, and the checks that fail."""
         missed = (row for row in self.survivors if not row["excuse"])
         return [
             *(f"the bug {row['bug']} survived" for row in missed),
@@ -105,6 +110,7 @@ class SelfcheckResults:
         }
 
     def _of_tests(self) -> Iterator[Row]:
+        """Yields for each kind of test a check of its p-values' uniformity, and of its coverage."""
         for (planting, test), samples in self.samples.items():
             about = _about(planting) | {"test": test}
             misses = sum(not each["covered"] for each in samples)
@@ -112,6 +118,7 @@ class SelfcheckResults:
             yield about | _rate("coverage", misses, len(samples), 1 - COVERAGE)
 
     def _of_controls(self) -> Iterator[Row]:
+        """Yields for each planting a check that its control, with no bug, raises no alarms."""
         for planting in dict.fromkeys(row["planting"] for row in self.rungs if row["control"]):
             rungs = [row for row in self.rungs if row["control"] and row["planting"] == planting]
             alarms, repeats = sum(r["alarms"] for r in rungs), sum(r["repeats"] for r in rungs)
@@ -119,13 +126,17 @@ class SelfcheckResults:
             yield _about(planting) | _rate("control", alarms, repeats, promised)
 
     def _of_batches(self) -> Iterator[Row]:
-        """These p-values err on the safe side, so they are not held to be uniform."""
+        """Yields a check that each test of independence rejects no more often than it may.
+
+        Their p-values err on the safe side, so they are not expected to be uniform.
+        """
         for test in BATCH_TESTS:
             if p_values := [p for family in self.families for p in family["of_batches"][test]]:
                 small = sum(p <= 1 - COVERAGE for p in p_values)
                 yield {"test": test} | _rate("dependence", small, len(p_values), 1 - COVERAGE)
 
     def _of_families(self) -> Iterator[Row]:
+        """Yields checks on how often whole clean families are rejected, alarmed or not covered."""
         runs, first_look = len(self.families), DEFAULT_ALPHA * _WITH_INDEPENDENCE
         rejected = sum(family["rejected"] for family in self.families)
         alarms = sum(family["alarm"] for family in self.families)
@@ -136,25 +147,26 @@ class SelfcheckResults:
 
 
 def name_check(row: Row) -> str:
-    """Such as "Dreidel: z p-values are uniform"."""
+    """Names a check for a reader: "Dreidel: z p-values are uniform"."""
     test = row.get("test", "")
     words = _CHECK_NAMES[row["check"]].format(test=TEST_NAMES.get(test, test))
     return f"{name_planting(row['planting'])}: {words}" if "game" in row else words.capitalize()
 
 
 def name_planting(name: str) -> str:
-    """Such as "Dreidel" or "Dreidel, any top"."""
+    """Names a planting for a reader: "Dreidel" or "Dreidel, any top"."""
     game = _about(name)["game"]
     simulator = name.removeprefix(game).replace("_", " ")
     return f"{game_title(game)},{simulator}" if simulator else game_title(game)
 
 
 def _about(planting: str) -> Row:
+    """Returns the cells `game` and `planting` for the planting of this name."""
     return next({"game": p.game, "planting": planting} for p in plantings() if p.name == planting)
 
 
 def _uniformity(p_values: Sequence[float]) -> Row:
-    """The largest gap between their ECDF and the diagonal; its p is the DKW bound."""
+    """Tests whether p-values are uniform, by the DKW bound on their CDF's largest gap."""
     ordered, n = np.sort(p_values), len(p_values)
     gap = float(max((np.arange(1, n + 1) / n - ordered).max(), (ordered - np.arange(n) / n).max()))
     p = dkw_p(n, gap)
@@ -162,7 +174,7 @@ def _uniformity(p_values: Sequence[float]) -> Row:
 
 
 def _rate(check: str, count: int, samples: int, promised: float) -> Row:
-    """A one-sided binomial test: the promise is only that the rate is no higher."""
+    """Tests whether `count` in `samples` exceeds the promised rate, by a binomial test."""
     low, high = clopper_pearson(count, samples, 1 - COVERAGE)
     return {
         "check": check,

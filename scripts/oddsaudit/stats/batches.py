@@ -1,4 +1,4 @@
-"""Are games independent? Tests on a table of counts, with a row for each batch of games.
+"""Tests whether games are independent, from a table of counts with a row for each batch.
 
 Random bits that are used twice bias no estimate. Within a batch they make batches differ too much,
 and between two batches they make those too alike. Two batches of n and m games differ by
@@ -27,7 +27,7 @@ _DECISIVE = 1e-12
 
 
 class _Differences(NamedTuple):
-    """Of one batch from each larger one, and last from all of those together."""
+    """Holds the X² of one batch against each larger one, and last against all those together."""
 
     chi_square: Floats
     # With each class one game further apart. Whole numbers are often equal by chance, and the
@@ -37,12 +37,17 @@ class _Differences(NamedTuple):
 
 
 def compare_batches(counts: Floats) -> list[Comparison]:
-    """Both tests, or none if there are too few games. Each estimate is X² over its mean."""
+    """Tests whether batches differ too much or too little, and whether any two are too alike.
+
+    `counts` has a row for each batch and a column for each class of outcomes. Each estimate is X²
+    over its mean. With too few games there are no tests.
+    """
     differences = list(_differences(counts))
     return [_spread(differences), _repeats(differences, counts)] if differences else []
 
 
 def _differences(counts: Floats) -> Iterator[_Differences]:
+    """Yields for each batch, from the smallest, how it differs from the larger ones."""
     counts = counts[counts.sum(axis=1).argsort(kind="stable")]
     shares = counts.sum(axis=0) / counts.sum()
     for batch, games in enumerate(counts[:-1].sum(axis=1)):
@@ -59,7 +64,10 @@ def _differences(counts: Floats) -> Iterator[_Differences]:
 
 
 def _spread(differences: list[_Differences]) -> Comparison:
-    """Each batch against the larger ones together: these terms are independent, so they add."""
+    """Tests whether the batches differ more, or less, than independent games would.
+
+    Each batch is set against the larger ones together: those terms are independent, so they add.
+    """
     total = sum(each.chi_square[-1] for each in differences)
     padded = sum(each.padded[-1] for each in differences)
     freedom = sum(each.freedom for each in differences)
@@ -68,7 +76,7 @@ def _spread(differences: list[_Differences]) -> Comparison:
 
 
 def _repeats(differences: list[_Differences], counts: Floats) -> Comparison:
-    """The two batches that are most alike, or two that are equal: each gets half of alpha."""
+    """Tests whether some two batches are too alike, or equal. Each way gets half of alpha."""
     pairs = sum(len(each.padded) - 1 for each in differences)
     closest = min(differences, key=lambda each: chdtr(each.freedom, each.padded[:-1].min()))
     other = closest.padded[:-1].argmin()
@@ -77,10 +85,11 @@ def _repeats(differences: list[_Differences], counts: Floats) -> Comparison:
 
 
 def _tie_p(counts: Floats) -> float:
-    """An exact test, so it works for small batches too, with Bonferroni's correction.
+    """Returns the p-value of any two batches having exactly equal counts; 1 if none have.
 
-    Given their outcomes, two batches of n games split every class evenly with the chance
-    Π C(2c, c) / C(2n, n), where c is a class's count in one of them.
+    The test is exact, so it works for small batches too, and has Bonferroni's correction. Given
+    their outcomes, two batches of n games split every class evenly with the chance Π C(2c, c) /
+    C(2n, n), where c is a class's count in one of them.
     """
     rows, copies = np.unique(counts, axis=0, return_counts=True)
     if not len(tied := rows[copies > 1]):
@@ -91,10 +100,12 @@ def _tie_p(counts: Floats) -> float:
 
 
 def _log_even_splits(halves: Floats) -> Floats:
+    """Returns log C(2c, c) for each c: the ways to split 2c games into two equal halves."""
     return np.asarray(gammaln(2 * halves + 1) - 2 * gammaln(halves + 1))
 
 
 def _ratio(test: str, ratio: float, p: float) -> Comparison:
+    """Wraps a test of batches as a Comparison, whose estimate should be near 1."""
     return Comparison(
         test=test,
         estimate=float(ratio),

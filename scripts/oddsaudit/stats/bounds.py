@@ -1,4 +1,4 @@
-"""How far a mean of few games can stray, by bounds that hold however skewed its law."""
+"""Bounds how far a mean of few games can stray, however skewed its law."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _TILTS = np.geomspace(1e-3, 10, 60)
 
 
 class Cumulants(NamedTuple):
-    """ln E[exp(t·X)] and ln E[exp(−t·X)] of a standardised count X, at a fixed grid of tilts t."""
+    """Holds ln E[exp(t·X)] and ln E[exp(−t·X)] of a standardised count X, on a grid of t."""
 
     upward: tuple[float, ...]
     downward: tuple[float, ...]
@@ -20,6 +20,7 @@ class Cumulants(NamedTuple):
 
     @classmethod
     def of(cls, chances: Sequence[float], unlisted: float, mean: float, sd: float) -> Self:
+        """Computes the cumulants from the chances of 0, 1, 2, … and the count's mean and sd."""
         levels = np.flatnonzero(chances)
         logs, scores = np.log(np.take(chances, levels)), (levels - mean) / sd
         upward, downward = (
@@ -29,7 +30,10 @@ class Cumulants(NamedTuple):
         return cls(upward, downward, unlisted)
 
     def bound(self, z: float, games: int) -> float:
-        """P(|Z| ≥ z) is at most this: Chernoff's bound on each side, or an unlisted outcome."""
+        """Bounds the chance that the mean of so many games is off by `z` standard errors or more.
+
+        It adds Chernoff's bound on each side, and the chance of any unlisted outcome.
+        """
         shift = _TILTS * z / math.sqrt(games)
         exponents = (min(0.0, np.min(side - shift)) for side in (self.upward, self.downward))
         return sum(math.exp(games * each) for each in exponents) + games * self.unlisted
@@ -38,9 +42,10 @@ class Cumulants(NamedTuple):
 def mean_p(
     z: float, games: int, kurtosis: float | None, alpha: float, law: Cumulants | None = None
 ) -> float:
-    """The chance that a mean misses by `z` standard errors or more, for a test at level `alpha`.
+    """Returns the chance that a mean is off by `z` standard errors or more.
 
-    By the normal law where the games are enough for it at that level, and otherwise by a bound.
+    That is by the normal law if the games are enough for a test at level `alpha`, and otherwise by
+    a bound.
     """
     if games >= games_for_normal_law(kurtosis, alpha):
         return normal_p(z)
@@ -48,11 +53,12 @@ def mean_p(
 
 
 def normal_p(z: float) -> float:
+    """Returns the two-sided p-value of a normal deviate `z` of 0 or more."""
     return math.erfc(z / math.sqrt(2))
 
 
 def moment_bound(z: float, games: float, kurtosis: float | None) -> float:
-    """P(|Z| ≥ z) is at most this, where Z is the standardised mean.
+    """Bounds P(|Z| ≥ z) for a standardised mean Z, from the variance and any kurtosis alone.
 
     Chebyshev's inequality gives 1/z². Z² has mean 1 and variance v = 2 + (kurtosis − 3)/games,
     so Cantelli's gives v / (v + (z² − 1)²).

@@ -1,10 +1,12 @@
-"""The result of holding one estimate against its exact value."""
+"""Defines the result of testing one estimate against its exact value."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Agreement(StrEnum):
+    """Is the verdict of a test. To agree takes a narrow interval, not just no rejection."""
+
     AGREES = "agrees"
     INCONCLUSIVE = "inconclusive"
     DISAGREES = "disagrees"
@@ -13,6 +15,8 @@ class Agreement(StrEnum):
 
 @dataclass(frozen=True)
 class Comparison:
+    """Holds one test's result: the estimate, its interval from `low` to `high`, and the p-value."""
+
     test: str
     estimate: float
     exact: float
@@ -29,6 +33,10 @@ class Comparison:
     least_games: int = 0  # with fewer it cannot agree, however wide the margin
 
     def verdict(self, rejected: bool) -> Agreement:
+        """Returns "disagrees" if rejected, else "agrees" if the interval lies within the margin.
+
+        Anything else is inconclusive.
+        """
         if rejected:
             return Agreement.DISAGREES
         if self.margin is None or not self.can_agree:

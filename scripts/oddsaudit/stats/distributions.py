@@ -18,22 +18,25 @@ _SCORED = 1e-300, 1 - 1e-3
 
 
 def dkw_width(trials: int, alpha: float) -> float:
-    """The Dvoretzky–Kiefer–Wolfowitz bound: an empirical CDF is this near the true one."""
+    """Returns how far an empirical CDF may be from the true one, except with chance `alpha`.
+
+    This is the Dvoretzky–Kiefer–Wolfowitz bound.
+    """
     return math.sqrt(math.log(2 / alpha) / (2 * trials))
 
 
 def dkw_p(trials: int, gap: float) -> float:
-    """By the same bound, the most that the chance of such a gap can be."""
+    """Bounds the chance that an empirical CDF is ever `gap` from the true one, by DKW."""
     return min(1.0, 2 * math.exp(-2 * trials * gap**2))
 
 
 def detectable_gap(trials: int, alpha: float) -> float:
-    """A gap between the CDFs that, with chance POWER, leaves 0 outside the interval."""
+    """Returns the gap between two CDFs that the DKW test notices with the chance POWER."""
     return dkw_width(trials, alpha) + dkw_width(trials, 1 - POWER)
 
 
 def count_by_bin(histogram: Mapping[int, int], bins: int) -> Floats:
-    """Games with outcome 0, 1, ...; the last bin takes all larger outcomes."""
+    """Counts the games with outcome 0, 1, …; the last bin takes all larger outcomes."""
     observed = np.zeros(bins)
     for outcome, games in histogram.items():
         observed[min(outcome, bins - 1)] += games
@@ -41,7 +44,10 @@ def count_by_bin(histogram: Mapping[int, int], bins: int) -> Floats:
 
 
 def pool(expected: Floats, least: float) -> list[int]:
-    """Where each pooled bin starts. Observed counts have no say: that would bias the test."""
+    """Merges neighbouring bins until each expects `least` games, and returns where each starts.
+
+    Observed counts have no say, since that would bias the test.
+    """
     starts, filled = [0], 0.0
     for index, count in enumerate(expected.tolist()):
         filled += count
@@ -52,7 +58,7 @@ def pool(expected: Floats, least: float) -> list[int]:
 
 
 def bar_scores(observed: Floats, chances: Floats) -> list[float]:
-    """Each bar's own binomial test, on the normal scale."""
+    """Returns for each bar its own binomial test's result, as a signed normal deviate."""
     trials = int(observed.sum())
     return [
         normal_score(binomial_p(int(count), trials, min(1, chance)), count - trials * chance)
@@ -63,7 +69,7 @@ def bar_scores(observed: Floats, chances: Floats) -> list[float]:
 def compare_distribution(
     histogram: Mapping[int, int], chances: Floats, alpha: float, least: int = LEAST_EXPECTED
 ) -> Comparison:
-    """`chances` are those of 0, 1, ..., and last that of all larger outcomes.
+    """Tests a histogram against the exact `chances` of 0, 1, … and last of all larger outcomes.
 
     Chi-square is keen on a few wrong bins, and the DKW bound on a shift that is spread over
     thousands, so each gets half of `alpha`. The estimate is the largest gap between the two CDFs.
@@ -93,7 +99,7 @@ def compare_distribution(
 
 
 def chi_square_p(observed: Floats, expected: Floats, least: int) -> float | None:
-    """Pearson's test on bins that expect `least` games or more; None without two such bins."""
+    """Returns Pearson's p-value on bins merged to expect `least` games; None if one is left."""
     starts = pool(expected, least)
     if len(starts) == 1:
         return None

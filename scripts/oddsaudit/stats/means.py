@@ -1,4 +1,4 @@
-"""The z test of a mean, and what stands in for it when the normal law cannot be trusted."""
+"""Tests a mean: by the z test, or by Chebyshev's bound where the normal law cannot be trusted."""
 
 import math
 
@@ -19,7 +19,7 @@ _ROUNDING = 1e-9
 
 
 def games_for_normal_law(kurtosis: float | None, alpha: float) -> int:
-    """Enough games that the true false-alarm rate of a z test is within about 6% of `alpha`.
+    """Returns the games that keep a z test's true false-alarm rate within about 6% of `alpha`.
 
     By Cramér's expansion the two tails beyond z are too heavy by cosh(skew·z³/(6√n)), which is
     1.06 at 0.35. The kurtosis bounds skew², and also catches rare events that are symmetric.
@@ -37,7 +37,10 @@ def compare_mean(
     alpha: float,
     margin: float | None = None,
 ) -> Comparison:
-    """`alpha` is that of this one test and its interval."""
+    """Tests a simulated mean against the exact one, given the sd and kurtosis of one game.
+
+    `alpha` is the level of this one test and its interval.
+    """
     if sd == 0:
         return _compare_constant(estimate, trials, exact, alpha)
     margin = margin or MEAN_MARGIN_IN_SD * sd
@@ -66,7 +69,7 @@ def compare_mean(
 
 
 def _compare_constant(estimate: float, trials: int, exact: float, alpha: float) -> Comparison:
-    """A quantity that is the same in every game: any difference beyond float rounding fails."""
+    """Tests a quantity that is the same in every game: any gap beyond float rounding fails."""
     margin = _ROUNDING * abs(exact)
     fits = abs(estimate - exact) <= margin
     needed = games_for_rare_event(PROPORTION_MARGIN, alpha)

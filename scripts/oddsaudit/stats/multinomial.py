@@ -1,4 +1,4 @@
-"""Are all outcomes equally likely? Tests, and the trials needed."""
+"""Tests whether all outcomes are equally likely, and finds the trials needed to tell."""
 
 import math
 from collections.abc import Sequence
@@ -15,13 +15,15 @@ _TIE = 1e-10
 
 
 class Evenness(NamedTuple):
+    """Holds the result of a test that all outcomes are equally likely."""
+
     test: str  # "exact" or "chi-square"
     chi_square: float
     p: float
 
 
 def evenness(counts: Sequence[int]) -> Evenness:
-    """The exact multinomial test where that is quick, and else Pearson's."""
+    """Tests counts for equally likely outcomes: exactly if that is quick, else by chi-square."""
     trials, outcomes = sum(counts), len(counts)
     statistic = (outcomes * sum(count**2 for count in counts) - trials**2) / trials
     if math.comb(trials + outcomes - 1, outcomes - 1) <= _MOST_WAYS:
@@ -30,7 +32,7 @@ def evenness(counts: Sequence[int]) -> Evenness:
 
 
 def exact_p(counts: Sequence[int]) -> float:
-    """The chance of counts that are no more likely than these."""
+    """Returns the chance, with equally likely outcomes, of counts no more likely than these."""
     trials, outcomes = sum(counts), len(counts)
     log_factorials = gammaln(np.arange(trials + 1) + 1.0)
     ways = _log_weights(trials, outcomes, log_factorials)
@@ -41,7 +43,10 @@ def exact_p(counts: Sequence[int]) -> float:
 
 
 def trials_to_detect(bias: float, outcomes: int, alpha: float, power: float) -> int:
-    """For Pearson's test, when one outcome's chance is off by `bias` and the rest share that."""
+    """Returns the trials that Pearson's test needs to notice one chance being off by `bias`.
+
+    The other outcomes are taken to share the difference equally.
+    """
     freedom = outcomes - 1
     noncentrality = chndtrinc(chdtri(freedom, alpha), freedom, 1 - power)
     return math.ceil(noncentrality * freedom / (outcomes * bias) ** 2)
@@ -50,7 +55,7 @@ def trials_to_detect(bias: float, outcomes: int, alpha: float, power: float) -> 
 def _log_weights(
     trials: int, outcomes: int, log_factorials: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """−Σ log(count!) for every way to split the trials."""
+    """Returns −Σ log(count!) for every way to split the trials among the outcomes."""
     if outcomes == 1:
         return -log_factorials[trials : trials + 1]
     if outcomes == 2:

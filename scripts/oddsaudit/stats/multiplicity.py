@@ -1,11 +1,11 @@
-"""Holm's correction: the chance of any false alarm in a family stays below its level."""
+"""Applies Holm's correction, which keeps a family's chance of any false alarm below its level."""
 
 import gc
 from collections.abc import Sequence
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted p-values, in the order given."""
+    """Returns the p-values after Holm's correction, in the order given."""
     # One NaN would corrupt all the others without a word.
     if not all(0 <= p <= 1 for p in p_values):
         raise ValueError("a p-value must be a number from 0 to 1")

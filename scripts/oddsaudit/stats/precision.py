@@ -1,4 +1,4 @@
-"""How many games a given precision takes. The planner uses this, so it imports no SciPy."""
+"""Finds how many games a given precision takes. The planner uses this, so it imports no SciPy."""
 
 import math
 from statistics import NormalDist
@@ -20,25 +20,25 @@ POWER = 0.99
 
 
 def critical_z(alpha: float) -> float:
-    """The normal deviate that is passed, in either direction, with chance `alpha`."""
+    """Returns the normal deviate that is passed, in either direction, with chance `alpha`."""
     return -NormalDist().inv_cdf(alpha / 2)
 
 
 def normal_score(p: float, difference: float) -> float:
-    """A two-sided p-value as the normal deviate that has it, with the difference's sign."""
+    """Turns a two-sided p-value into the normal deviate that has it, with `difference`'s sign."""
     return math.copysign(critical_z(max(p, 1e-300)), difference)
 
 
 def games_for_margin(sd: float, margin: float, alpha: float) -> int:
-    """Enough games for the error and the interval's half-width to fit in `margin` together."""
+    """Returns the games at which the error plus the interval's half-width fit in `margin`."""
     return math.ceil((2 * critical_z(alpha) * sd / margin) ** 2)
 
 
 def games_for_rare_event(margin: float, alpha: float) -> int:
-    """Enough games that an event which never happened is shown to be rarer than `margin`."""
+    """Returns the games after which an event that never came is shown to be rarer than `margin`."""
     return math.ceil(math.log(alpha / 2) / math.log1p(-min(margin, 0.5)))
 
 
 def detectable_error(se: float, alpha: float) -> float:
-    """The error that a test at level `alpha` notices with chance POWER."""
+    """Returns the error that a test at level `alpha` notices with the chance POWER."""
     return (critical_z(alpha) + NormalDist().inv_cdf(POWER)) * se

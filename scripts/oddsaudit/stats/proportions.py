@@ -1,4 +1,4 @@
-"""The exact binomial test and the Clopper–Pearson interval."""
+"""Tests a share of games by the exact binomial test, with the Clopper–Pearson interval."""
 
 import math
 
@@ -16,26 +16,29 @@ from oddsaudit.stats.precision import (
 
 
 def at_least(hits: int, trials: int, chance: float) -> float:
-    """P(X ≥ hits) for a binomial X."""
+    """Returns P(X ≥ hits) for a binomial X."""
     if not 0 < hits <= trials:
         return float(hits <= 0)
     return float(betainc(hits, trials - hits + 1, chance))
 
 
 def at_most(hits: int, trials: int, chance: float) -> float:
-    """P(X ≤ hits) for a binomial X."""
+    """Returns P(X ≤ hits) for a binomial X."""
     if not 0 <= hits < trials:
         return float(hits >= trials)
     return float(betaincc(hits + 1, trials - hits, chance))
 
 
 def binomial_p(hits: int, trials: int, chance: float) -> float:
-    """Twice the smaller tail. One counterexample to a chance of 0 or 1 gives 0."""
+    """Returns the two-sided binomial p-value, which is twice the smaller tail.
+
+    One counterexample to a chance of 0 or 1 gives 0.
+    """
     return min(1.0, 2 * at_least(hits, trials, chance), 2 * at_most(hits, trials, chance))
 
 
 def clopper_pearson(hits: int, trials: int, alpha: float) -> tuple[float, float]:
-    """The chances that the binomial test does not reject at level `alpha`.
+    """Returns the interval of chances that the binomial test does not reject at level `alpha`.
 
     Found as roots of the tails, since the beta quantiles are wrong for some counts in 10⁸ trials.
     """
@@ -57,7 +60,7 @@ def clopper_pearson(hits: int, trials: int, alpha: float) -> tuple[float, float]
 
 
 def detectable_chance(trials: int, alpha: float) -> float | None:
-    """An error that the test notices with the chance POWER, whatever the exact chance is.
+    """Returns the error in any chance that the test notices with POWER; None if 0.5 or more.
 
     A fair coin varies most. One game more allows for the steps of the binomial law.
     """
@@ -68,7 +71,10 @@ def detectable_chance(trials: int, alpha: float) -> float | None:
 def compare_proportion(
     hits: int, trials: int, exact: float, alpha: float, margin: float | None = None
 ) -> Comparison:
-    """`alpha` is that of this one test and its interval."""
+    """Tests `hits` out of `trials` against an exact chance, by the binomial test.
+
+    `alpha` is the level of this one test and its interval.
+    """
     margin = margin or PROPORTION_MARGIN
     variance = exact * (1 - exact)
     sd, se = math.sqrt(variance), math.sqrt(variance) / math.sqrt(trials)

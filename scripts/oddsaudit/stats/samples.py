@@ -1,20 +1,18 @@
-"""Two samples against each other, for quantities that have no exact value or law."""
+"""Tests two samples against each other, for quantities that have no exact value or law."""
 
 import math
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import chdtrc, gammaln
 
 from oddsaudit.stats.comparison import Comparison
-from oddsaudit.stats.distributions import dkw_width, pool
+from oddsaudit.stats.distributions import Floats, dkw_width, pool
 from oddsaudit.stats.means import compare_mean
 from oddsaudit.stats.precision import CDF_MARGIN
 from oddsaudit.stats.proportions import clopper_pearson, compare_proportion
-
-Floats = NDArray[np.float64]
 
 # Fewer than in a report's chi-square test: a log's family is small, so its levels are mild.
 LEAST_IN_A_BIN = 25
@@ -23,14 +21,14 @@ _REACH_IN_SD = 40  # a hypergeometric chance further out is no float
 
 
 class Sample(NamedTuple):
-    """Distinct values in rising order, and the games that had each."""
+    """Holds a sample as its distinct values in rising order, and the games that had each."""
 
     values: Floats
     games: Floats
 
     @classmethod
     def of(cls, values: ArrayLike, games: ArrayLike | None = None) -> Self:
-        """`games` are those of each value, if not one."""
+        """Makes a sample from values in any order. `games` counts each value, if not once."""
         if games is None:
             distinct, counts = np.unique(np.asarray(values, float), return_counts=True)
             return cls(distinct, counts.astype(float))
@@ -43,12 +41,12 @@ class Sample(NamedTuple):
         return int(self.games.sum())
 
     def up_to(self, limits: ArrayLike) -> Floats:
-        """The games whose value is at most each limit."""
+        """Counts for each limit the games whose value is at most that limit."""
         running = np.concatenate([[0.0], self.games.cumsum()])
         return np.asarray(running[np.searchsorted(self.values, limits, "right")])
 
     def between(self, edges: Floats) -> Floats:
-        """The games in each bin, from below the first edge to above the last."""
+        """Counts the games in each bin, from below the first edge to above the last."""
         return np.diff(self.up_to(edges), prepend=0, append=self.size)
 
     def games_at(self, value: float) -> int:
@@ -62,7 +60,7 @@ class Sample(NamedTuple):
 
 
 def hypergeometric_p(hits: int, draws: int, marked: int, population: int) -> float:
-    """Twice the smaller tail of the marked ones among `draws` without replacement."""
+    """Returns the two-sided p-value of `hits` marked items in `draws` without replacement."""
     share = marked / population
     reach = int(_REACH_IN_SD * (math.sqrt(draws * share * (1 - share)) + 10))
     low = max(0, draws + marked - population, int(draws * share) - reach)
@@ -75,14 +73,17 @@ def hypergeometric_p(hits: int, draws: int, marked: int, population: int) -> flo
 
 
 def independence_p(table: Floats) -> float:
-    """Pearson's test of a table of counts with no empty row or column."""
+    """Returns Pearson's p-value for independence in a table with no empty row or column."""
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
     return float(chdtrc(freedom, ((table - expected) ** 2 / expected).sum())) if freedom else 1.0
 
 
 def compare_shares(hits: int, games: int, other_hits: int, others: int, alpha: float) -> Comparison:
-    """Fisher's exact test. The interval is widened by the other sample's."""
+    """Tests whether two samples have the same share of hits, by Fisher's exact test.
+
+    The first sample's interval is widened by the other's.
+    """
     share = other_hits / others
     alone = compare_proportion(hits, games, share, alpha / 2)
     low, high = clopper_pearson(other_hits, others, alpha / 2)
@@ -98,7 +99,10 @@ def compare_shares(hits: int, games: int, other_hits: int, others: int, alpha: f
 
 
 def compare_means(sample: Sample, other: Sample, alpha: float, slack: float) -> Comparison | None:
-    """The z test, with the spread of both together. None if neither varies."""
+    """Tests whether two samples have the same mean, by a z test with their joint spread.
+
+    Rounding may have moved the first mean by `slack`. Returns None if all the values are equal.
+    """
     both = together(sample, other)
     if len(both.values) == 1:
         return None
@@ -112,19 +116,24 @@ def compare_means(sample: Sample, other: Sample, alpha: float, slack: float) -> 
 
 
 def nearest_within(estimate: float, slack: float, target: float) -> float:
+    """Returns the value within `slack` of `estimate` that is nearest to `target`."""
     return min(max(target, estimate - slack), estimate + slack)
 
 
 def moved_to(comparison: Comparison, estimate: float) -> Comparison:
-    """For a test of `nearest_within(estimate, slack, …)`: back to the estimate itself."""
+    """Centres a comparison's interval on `estimate`, and keeps its p-value.
+
+    This restores the real estimate after a test of `nearest_within(estimate, …)`.
+    """
     reach = (comparison.high - comparison.low) / 2
     return replace(comparison, estimate=estimate, low=estimate - reach, high=estimate + reach)
 
 
 def compare_samples(sample: Sample, other: Sample, alpha: float, slack: float) -> Comparison:
-    """Chi-square and the largest gap between the distribution functions, each at half the level.
+    """Tests whether two samples have the same distribution.
 
-    Rounding may have moved each value of `sample` by `slack`, and that counts as no difference.
+    Chi-square and the largest gap between the CDFs each get half the level. Rounding may have moved
+    each value of `sample` by `slack`, and that counts as no difference.
     """
     size = _effective_size(sample, other)
     at = together(sample, other).values
@@ -152,7 +161,10 @@ def compare_samples(sample: Sample, other: Sample, alpha: float, slack: float) -
 
 
 def log_likelihood(sample: Sample, model: Sample) -> float:
-    """On bins that depend on `sample` alone, so that models can be compared."""
+    """Returns the log-likelihood of `sample` under the distribution that `model` shows.
+
+    The bins depend on `sample` alone, so that several models can be compared.
+    """
     starts = pool(sample.games, max(_LEAST_FOR_LIKELIHOOD, sample.size / _MOST_BINS))[1:]
     edges = np.array([sample.values[start - 1 : start + 1].mean() for start in starts])
     expected = model.between(edges) + 0.5
@@ -160,7 +172,7 @@ def log_likelihood(sample: Sample, model: Sample) -> float:
 
 
 def clear_edges(sample: Sample, other: Sample, slack: float) -> Floats:
-    """Edges of well-filled bins, across which rounding would carry less than one game."""
+    """Returns edges of well-filled bins, across which rounding would carry less than one game."""
     both = together(sample, other)
     edges = (both.values[:-1] + both.values[1:]) / 2
     near = other.up_to(edges + slack) - other.up_to(edges - slack)
@@ -170,8 +182,10 @@ def clear_edges(sample: Sample, other: Sample, slack: float) -> Floats:
 
 
 def together(*samples: Sample) -> Sample:
+    """Merges samples into one."""
     return Sample.of(*map(np.concatenate, zip(*samples, strict=True)))
 
 
 def _effective_size(sample: Sample, other: Sample) -> float:
+    """Returns the size of one sample that is as noisy as the difference of these two."""
     return sample.size * other.size / (sample.size + other.size)

@@ -1,4 +1,4 @@
-"""Whether a stream of games is independent: neighbours that go together, and runs that repeat.
+"""Tests whether a stream of games is independent, by its neighbours and by runs that repeat.
 
 Both keep a bounded state, and neither depends on how the stream is cut into batches.
 """
@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.stats.comparison import Comparison
-from oddsaudit.stats.distributions import pool
+from oddsaudit.stats.distributions import Floats, pool
 from oddsaudit.stats.precision import LEAST_EXPECTED, critical_z
 from oddsaudit.stats.samples import hypergeometric_p, independence_p
 
-Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 Words = NDArray[np.uint64]
 
@@ -29,23 +28,24 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Neighbours:
-    """Counts how often each class of value follows each other."""
+    """Tests whether each game's value depends on the one before, by counting such pairs."""
 
     def __init__(self) -> None:
         self._table = np.zeros((_CLASSES, _CLASSES), np.int64)
         self._ends: list[int] = []  # the first class and the last
 
     def add(self, values: Floats, codes: NDArray[np.intp]) -> None:
-        """The next games had `values[codes]`."""
+        """Counts the next games of the stream, whose values are `values[codes]`."""
         classes = np.searchsorted(_EDGES, values)[codes]
         pairs = np.bincount(classes[:-1] * _CLASSES + classes[1:], minlength=_CLASSES**2)
         self._table += pairs.reshape(self._table.shape)
         if self._ends:
             self._table[self._ends[1], classes[0]] += 1
-        self._ends = [(self._ends or classes)[0], classes[-1]]
+        first = self._ends[0] if self._ends else classes[0]
+        self._ends = [first, classes[-1]]
 
     def compare(self, alpha: float) -> Comparison | None:
-        """The runs test on high against low values; with enough games, chi-square on more classes.
+        """Tests the games so far: by runs of high and low values and, with enough, by chi-square.
 
         The estimate is the correlation of "high" between neighbours. None if no value differs.
         """
@@ -70,7 +70,7 @@ class Neighbours:
 
 
 class Repeat(NamedTuple):
-    """`width` games in a row came twice. The places are those of the first game of each run."""
+    """Says that `width` games in a row came twice, and at which place each run began."""
 
     width: int
     earlier: int
@@ -91,7 +91,7 @@ class Repeats:
         self._kept = dict.fromkeys(WIDTHS, self._tail)
 
     def add(self, games: Words, places: Counts) -> None:
-        """`games` are hashes of the next games, and `places` say where each stands."""
+        """Takes in the next games of the stream, as a hash of each and its place in the log."""
         self.games += len(games)
         hashes, places = np.append(self._tail[0], games), np.append(self._tail[1], places)
         self._tail = hashes[1 - WIDTHS[-1] :].copy(), places[1 - WIDTHS[-1] :].copy()
@@ -103,6 +103,7 @@ class Repeats:
                 self._keep(width, hashes[new], places[new])
 
     def _keep(self, width: int, hashes: Words, places: Counts) -> None:
+        """Notes the first of these runs that was seen before, and keeps the smallest hashes."""
         kept, kept_places = self._kept[width]
         if len(kept) == _MOST_KEPT:
             is_small = hashes <= kept[-1]
@@ -120,7 +121,10 @@ class Repeats:
         return self._found[max(self._found)] if self._found else None
 
     def compare(self, likeliest: float, alpha: float) -> Comparison:
-        """`likeliest` bounds the chance of any one game. The estimate is 1 if a run repeats."""
+        """Tests whether the longest repeat is more than chance, with the estimate 1 if it is.
+
+        `likeliest` bounds the chance of any one game.
+        """
         p = 1.0
         if repeat := self.longest:
             by_chance = self.games**2 / 2 * likeliest**repeat.width
@@ -131,7 +135,7 @@ class Repeats:
 
 
 def mixed(first: Words, second: Words) -> Words:
-    """A hash of two words, in which their order matters."""
+    """Combines two arrays of words into hashes, pair by pair. Their order matters."""
     words = first * _ODD
     words ^= words >> np.uint64(29)
     words += second

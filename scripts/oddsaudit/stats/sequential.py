@@ -1,4 +1,4 @@
-"""A boundary for a sum of standard normal scores, which may be watched after every term for ever.
+"""Gives a boundary for a sum of standard normal scores that is watched after every term.
 
 It is the normal mixture of Howard, Ramdas, McAuliffe and Sekhon (2021). With S the sum of k scores,
 
@@ -14,12 +14,12 @@ _R = 10  # makes the boundary tightest after some hundreds of scores
 
 
 def boundary(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
-    """The size of sum at which M reaches 1/alpha, after each of these numbers of scores."""
+    """Returns the size of sum that raises an alarm, after each of these numbers of scores."""
     spread = np.asarray(scores, dtype=float) + _R
     return np.asarray(np.sqrt(spread * (np.log(spread / _R) - 2 * np.log(alpha))))
 
 
 def reaches(scores: ArrayLike, alpha: float) -> NDArray[np.float64]:
-    """How far the sum has gone towards the boundary after each score; at 1 it is there."""
+    """Returns the running sum of the scores as a share of its boundary; 1 is an alarm."""
     sums = np.cumsum(scores, axis=-1)
     return np.abs(sums) / boundary(np.arange(1, sums.shape[-1] + 1), alpha)

@@ -1,4 +1,4 @@
-"""What Nahin, Feinerman and Trachtenberg say about dreidel, held against the solver."""
+"""Checks what Nahin, Feinerman and Trachtenberg say about dreidel against the solver."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,17 +19,22 @@ _MEANS = Wanted(frozenset({"winnings"}), spread=False, laws=False)
 
 
 def mean_winnings(players: int, **rules: object) -> list[Fraction]:
+    """Returns each seat's exact mean winnings under these rules."""
     solution = solve(make_case("dreidel", {"players": players, **rules}), _MEANS)
     return [Fraction(solution[Key("winnings", seat)].mean) for seat in range(1, players + 1)]
 
 
 def pay_of_each_spin(players: int, spins: int, **rules: object) -> list[Fraction]:
-    """What a spin adds to everyone's winnings is what it pays its spinner."""
+    """Returns what the first, second, … spin pays its spinner on average.
+
+    That is what the spin adds to everyone's winnings.
+    """
     totals = [sum(mean_winnings(players, stop_after=s, **rules)) for s in range(1, spins + 1)]
     return [Fraction(after - before) for before, after in pairwise([0, *totals])]
 
 
 def check_nahin() -> Iterator[Statement]:
+    """Yields Nahin's statements that dreidel is unfair, and his formula, each checked."""
     tables = {n: mean_winnings(n) for n in range(2, MOST_PLAYERS + 1)}
     checked = f"2 to {MOST_PLAYERS} players"
     yield Statement(
@@ -56,6 +61,7 @@ def check_nahin() -> Iterator[Statement]:
 
 
 def check_literature() -> Iterator[Statement]:
+    """Yields Feinerman's formula for a spin's pay and Trachtenberg's fair penalty, checked."""
     axes = shipped_formulas("spin_pays")[0].axes
     players, last_spin = [int(n) for n in axes["players"]], axes["stop_after"][-1]
     checked = f"{span(players)} players, spins 1 to {last_spin}"

@@ -1,4 +1,4 @@
-"""Slips that the audit looks for in a table of dreidel numbers."""
+"""Lists the slips that the audit looks for in a table of dreidel numbers."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from oddsaudit.games.dreidel.parameters import Parameters
 
 
 def slips(question: Question) -> Iterator[Slip]:
+    """Yields dreidel's own slips: winnings net of the ante, and a player more or fewer."""
     params = question.case.params
     if not isinstance(params, Parameters):
         return

@@ -1,4 +1,4 @@
-"""Slips that the audit looks for in a table of Old Maid numbers."""
+"""Lists the slips that the audit looks for in a table of Old Maid numbers."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ _REAL_DECKS = {51: "queen", 53: "joker"}
 
 
 def slips(question: Question) -> Iterator[Slip]:
+    """Yields Old Maid's own slips: another deck, a nearby row, and cards confused with pairs."""
     params = question.case.params
     if not isinstance(params, Parameters):
         return
@@ -32,12 +33,15 @@ def slips(question: Question) -> Iterator[Slip]:
 
 
 def other_rules(params: Parameters) -> list[Changes]:
-    """For `check`, beyond the VARIANTS."""
+    """Returns the other decks that `check` tries on a log, beyond the game's VARIANTS."""
     return list(_other_decks(params).values())
 
 
 def _other_decks(params: Parameters) -> dict[str, Changes]:
-    """A real deck is easily taken for the other one, or for as many cards in distinct pairs."""
+    """Returns the decks that this one is easily taken for, each with its changes of parameters.
+
+    A real deck is taken for the other real one, or for as many cards in distinct pairs.
+    """
     if params.deck == "pairs":
         real = _REAL_DECKS.get(params.cards)
         return {real: {"deck": real, "pairs": None}} if real else {}

@@ -1,4 +1,4 @@
-"""From a rules file's METRICS and its functions' arguments to the `Parameters` of a game."""
+"""Makes a game's `Parameters` from a rules file's METRICS and its functions' arguments."""
 
 import inspect
 import re
@@ -34,13 +34,16 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 
 class RulesParameters(GameParameters):
-    """The base of each rules file's `Parameters`."""
+    """Is the base of each rules file's `Parameters`."""
 
     model_config = ConfigDict(protected_namespaces=())
     SCRIPT: ClassVar[Script]
 
     def __getattribute__(self, name: str) -> Any:
-        """A parameter may be named like one of our methods, since `dict(self)` reads it."""
+        """Finds our own methods first, so that a user's parameter may share a name with one.
+
+        Its value is still there for `dict(self)`.
+        """
         if isinstance(method := getattr(RulesParameters, name, None), FunctionType):
             return partial(method, self)
         return super().__getattribute__(name)
@@ -53,6 +56,7 @@ class RulesParameters(GameParameters):
         return self
 
     def rules(self) -> Rules:
+        """Returns this case in the form that the solver and the simulator take."""
         seats = range(1, self.players + 1)
         kinds = {
             Key(metric.name, seat): metric.kind
@@ -62,7 +66,7 @@ class RulesParameters(GameParameters):
         return Rules(self.SCRIPT, tuple(self), tuple(kinds), tuple(kinds.values()))
 
     def seat_total(self, metric: Metric) -> None:
-        """Nothing is known of it: several seats may win, or none."""
+        """Returns None, as no total over the seats is known: several may win, or none."""
 
     def nanoseconds(self) -> float:
         return nanoseconds_a_game(self.rules())
@@ -72,14 +76,17 @@ class RulesParameters(GameParameters):
 
 
 class _Declared(NamedTuple):
-    """What one function says of a parameter."""
+    """Holds the type and default that `start` or `turn` gives a parameter."""
 
     annotation: Any
     default: Any
 
 
 def declare(path: Path, source: bytes) -> type[RulesParameters]:
-    """Runs the file. Raises InputError with all that is wrong with its declarations."""
+    """Runs a rules file, and returns the `Parameters` class of its game.
+
+    Raises InputError with all that is wrong with its declarations.
+    """
     script, problems = run_script(path, source), Problems()
     metrics: tuple[Metric, ...] = ()
     fields: dict[str, Any] = {}
@@ -110,6 +117,7 @@ def declare(path: Path, source: bytes) -> type[RulesParameters]:
 
 
 def _metrics(declared: object) -> tuple[Metric, ...]:
+    """Reads a file's METRICS, such as {"wins": "chance by seat"}. Raises InputError."""
     example = 'METRICS = {"wins": "chance by seat", "turns": "count"}'
     if not (isinstance(declared, Mapping) and declared):
         raise InputError(f"METRICS must name what a game scores, as in {example}")
@@ -131,6 +139,7 @@ def _metrics(declared: object) -> tuple[Metric, ...]:
 
 
 def _check_name(what: str, name: object) -> None:
+    """Raises InputError if a metric's or parameter's name is malformed or reserved."""
     if not (isinstance(name, str) and _NAME.fullmatch(name)):
         raise InputError(
             f"the {what} {quote(name)} needs a name like first_out: a letter, then letters, "
@@ -141,7 +150,7 @@ def _check_name(what: str, name: object) -> None:
 
 
 def _fields(script: Script, metrics: tuple[Metric, ...]) -> dict[str, Any]:
-    """Each parameter's type and default, as pydantic takes them."""
+    """Returns each parameter's type and default, as pydantic takes them. Raises InputError."""
     if not hasattr(script.module, "start"):
         raise InputError(f"{script.path.name}: there is no `def start(...)` to begin a game")
     declared: dict[str, list[_Declared]] = {}
@@ -167,7 +176,7 @@ def _fields(script: Script, metrics: tuple[Metric, ...]) -> dict[str, Any]:
 
 
 def _arguments(script: Script) -> Iterator[tuple[str, str, _Declared]]:
-    """Each argument of `start` and `turn` that is a parameter, after the place of its function."""
+    """Yields each parameter of `start` and `turn`: its function's place, its name and its type."""
     for name in filter(partial(hasattr, script.module), ("start", "turn")):
         function = getattr(script.module, name)
         if not inspect.isfunction(function):
@@ -187,11 +196,17 @@ def _arguments(script: Script) -> Iterator[tuple[str, str, _Declared]]:
 
 
 def _field(name: str, sayings: list[_Declared]) -> tuple[Any, Any]:
+    """Returns one parameter's type and default, from what `start` and `turn` say of it.
+
+    Raises InputError if they disagree, or say nothing.
+    """
     annotations = [said.annotation for said in sayings if said.annotation is not _NONE]
     defaults = [said.default for said in sayings if said.default is not _NONE]
-    kinds = annotations or [type(default) for default in defaults] or [int] * (name == "players")
+    kinds = annotations or [type(default) for default in defaults]
+    if not kinds and name == "players":
+        kinds = [int]
     for what, both in ("types", kinds), ("defaults", defaults):
-        if both[1:] and both[0] != both[1]:
+        if len(both) > 1 and both[0] != both[1]:
             told = listed(getattr(each, "__name__", quote(each)) for each in both)
             raise InputError(f"{name} has two {what}, {told}; state it in one function only")
     if not kinds:
@@ -208,13 +223,13 @@ def _field(name: str, sayings: list[_Declared]) -> tuple[Any, Any]:
 
 
 def _without_none(kind: Any) -> Any:
-    """`int` for `int | None`."""
+    """Strips None from an optional type: `int` for `int | None`."""
     others = [each for each in get_args(kind) if each is not NoneType]
     return others[0] if get_origin(kind) in (Union, UnionType) and len(others) == 1 else kind
 
 
 def _parser(name: str, kind: Any, may_be_none: bool) -> Callable[[object], object]:
-    """Reads a value of this type as a user types it. Raises ValueError in plain words."""
+    """Returns a function that reads a typed value of this type, or raises ValueError."""
     kind = _without_none(kind)
     if name == "players":
         if kind is not int or may_be_none:
@@ -241,6 +256,7 @@ def _parser(name: str, kind: Any, may_be_none: bool) -> Callable[[object], objec
 
 
 def _whole(given: object) -> int:
+    """Reads the value of an `int` parameter, or raises ValueError with advice for a fraction."""
     if (number := parse_number(given)).denominator != 1:
         raise ValueError(
             f"is an int in the rules file, by its type or its default, and so cannot be {given}; "
@@ -250,6 +266,7 @@ def _whole(given: object) -> int:
 
 
 def _one_of(choices: Mapping[str, object], shown: tuple[str, ...], given: object) -> object:
+    """Returns the choice that the user typed, or raises ValueError that lists those `shown`."""
     for text in write(given), write(given).lower():
         if text in choices:
             return choices[text]
@@ -257,14 +274,17 @@ def _one_of(choices: Mapping[str, object], shown: tuple[str, ...], given: object
 
 
 def _word(given: object) -> str:
-    """A case is written as words, such as `half=down out=at_zero`."""
+    """Reads the value of a `str` parameter, which must be one word, as in `half=down`."""
     if not re.fullmatch(r"[^\s,]{0,100}", text := str(given)):
         raise ValueError(f"must be one word, with _ for any space or comma, not {quote(text)}")
     return text
 
 
 def _variants(fields: Mapping[str, tuple[Any, Any]]) -> Iterator[tuple[str, tuple[object, ...]]]:
-    """The rules that an author may leave unstated: those with a default and few other values."""
+    """Yields the rules that an author may leave unstated, each with all its values.
+
+    They are the `bool` and `Literal` parameters that have a default.
+    """
     for name, (annotated, default) in fields.items():
         kind = get_args(annotated)[0]
         if default is not ... and (kind is bool or get_origin(kind) is Literal):

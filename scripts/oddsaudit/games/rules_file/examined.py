@@ -1,4 +1,4 @@
-"""What the self-check plays of the engine behind rules files."""
+"""Names the case in which the self-check examines the engine behind rules files."""
 
 from oddsaudit.agreement.checks import Subject
 from oddsaudit.games.rules_file import sample_rules

@@ -1,4 +1,4 @@
-"""Bugs for the self-check, each planted in the real solver or simulator by replacing one step."""
+"""Lists bugs for the self-check, each made by replacing one step of the solver or simulator."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -23,7 +23,7 @@ from oddsaudit.model.game import Case
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.values import EVERYTHING, Solution
 
-Planting = Callable[[], AbstractContextManager[object]]
+Patching = Callable[[], AbstractContextManager[object]]
 
 _options_of, _rewards = ways.options_of, Chain.rewards
 _shape_of, _place_of = Table._shape_of, Table._place_of
@@ -46,24 +46,27 @@ def _two_scores_kept(table: Table, scores: Scores) -> int:
     return _place_of(table, scores[:2])
 
 
-def _solve(planting: Planting, case: Case) -> Solution:
+def _solve(patching: Patching, case: Case) -> Solution:
+    """Solves a case while a bug is patched into the solver."""
     params: Any = case.params
-    with planting():
+    with patching():
         return solve_chains(params.rules(), explore(params.rules()), EVERYTHING)
 
 
-def _simulate(planting: Planting, params: Any, games: int, rng: np.random.Generator) -> Tally:
-    with planting():
-        return _player(planting, params.rules()).play(games, rng)
+def _simulate(patching: Patching, params: Any, games: int, rng: np.random.Generator) -> Tally:
+    """Plays games while a bug is patched into the simulator."""
+    with patching():
+        return _player(patching, params.rules()).play(games, rng)
 
 
 @cache
-def _player(planting: Planting, rules: Rules) -> Player:
-    """Each bug has a table of its own."""
+def _player(patching: Patching, rules: Rules) -> Player:
+    """Returns a player for this bug alone, so that none shares its table of remembered calls."""
     return Player(rules)
 
 
 def _bug(number: int, name: str, description: str, **how: Any) -> Bug:
+    """Makes a bug of the sample game. `how` has its broken solver or simulator."""
     how.setdefault("simulator", simulate)
     return Bug(number, name, SAMPLE.game, description, applies_to=_is_the_sample, **how)
 
@@ -73,10 +76,12 @@ def _is_the_sample(params: RulesParameters) -> bool:
 
 
 def _in_solver(*replacement: Any) -> dict[str, Any]:
+    """Returns a bug's fields for a solver in which one attribute is replaced."""
     return {"solve": partial(_solve, partial(patch.object, *replacement))}
 
 
 def _in_simulator(*replacement: Any) -> dict[str, Any]:
+    """Returns a bug's fields for a simulator in which one attribute is replaced."""
     return {"simulator": partial(_simulate, partial(patch.object, *replacement))}
 
 

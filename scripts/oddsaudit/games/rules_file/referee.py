@@ -31,7 +31,7 @@ Scores = tuple[tuple[int, Amount], ...]  # each amount after the index of its ke
 
 @dataclass(frozen=True)
 class Rules:
-    """One case of a rules file."""
+    """Holds one case of a rules file: its code, its parameters' values and what it scores."""
 
     script: Script
     values: tuple[tuple[str, object], ...]  # of the parameters
@@ -39,15 +39,17 @@ class Rules:
     kinds: tuple[Kind, ...]  # of the keys
 
     def where(self, state: object) -> str:
-        """For a message: the case and the state, to follow the file's name."""
+        """Describes the case and the state for a message, to follow the file's name."""
         case = " ".join(f"{name}={write(value)}" for name, value in self.values)
         moment = "in start" if state is OPENING else f"in the state {in_words(state)}"
         return f", with {case}, {moment}" if case else f", {moment}"
 
     def refusal(self, state: object, cause: str) -> InputError:
+        """Returns the error to raise for this cause, naming the file, the case and the state."""
         return InputError(f"{self.script.path.name}{self.where(state)}: {cause}")
 
     def refuse_as_impure(self, state: object) -> NoReturn:
+        """Raises InputError for a call that gave two results on the same draws."""
         raise InputError(
             f"{self.script.place_of_other_chance}{self.where(state)}: the same draws gave two "
             f"results, so something outside the state and `rng` decides. Keep all that changes in "
@@ -55,6 +57,7 @@ class Rules:
         )
 
     def refuse_second_score(self, state: object, index: int) -> NoReturn:
+        """Raises InputError for a chance, `keys[index]`, that can be scored twice in one game."""
         metric, seat = self.keys[index]
         raise self.refusal(
             state,
@@ -64,7 +67,7 @@ class Rules:
 
 
 class _Bound(NamedTuple):
-    """A function with its arguments, of which the one at `place` is for the state."""
+    """Holds a function with its arguments, of which the one at `place` is for the state."""
 
     function: Callable[..., Any]
     arguments: list[object]
@@ -72,7 +75,10 @@ class _Bound(NamedTuple):
 
 
 class Referee:
-    """Binds a case's functions to one `rng`. After each call, `scores` has what it scored."""
+    """Calls a case's `start` and `turn` with one `rng`, and checks what they score.
+
+    After each call, `scores` has what that call scored.
+    """
 
     def __init__(self, rules: Rules, rng: Rng) -> None:
         self.rules, self.has_float_amounts = rules, False
@@ -88,7 +94,7 @@ class Referee:
             self._start = self._turn = _Bound(partial(_whole_game, self._start), [None], 0)
 
     def call(self, state: object) -> Any:
-        """The next state, or None if the game is over."""
+        """Plays one step from `state`, and returns the next state, or None if the game is over."""
         self.scores.clear()
         function, arguments, place = self._start if state is OPENING else self._turn
         arguments[place] = state
@@ -98,22 +104,30 @@ class Referee:
             raise self.refusal(error, state) from None
 
     def prepared(self, state: object) -> Callable[[], Any]:
-        """The bare call, for a loop that itself clears `scores` and turns faults into refusals."""
+        """Returns the step from `state` as a bare function, for a fast loop to call repeatedly.
+
+        That loop must itself clear `scores`, and turn faults into refusals.
+        """
         function, arguments, place = self._start if state is OPENING else self._turn
         arguments[place] = state
         return partial(function, *arguments)
 
     def refusal(self, error: BaseException, state: object) -> InputError:
+        """Turns an exception of the user's code in `state` into an InputError in their terms."""
         return self.rules.script.refusal(error, self.rules.where(state))
 
     def key_after(self, state: object, following: object) -> Hashable:
-        """The key of the state that a call in `state` returned."""
+        """Returns the key of `following`, or raises InputError if it is unfit to be a state.
+
+        `state` is the one that it followed, for the message.
+        """
         try:
             return key_of(following)
         except FAULTS as error:
             raise self.refusal(error, state) from None
 
     def _score(self, metric: str, amount: Any = 1, seat: int | None = None) -> None:
+        """Notes an amount for a metric and seat. This is the `score` that a rules file calls."""
         try:
             index = self._indexes[metric, seat]
         except (KeyError, TypeError):
@@ -125,6 +139,7 @@ class Referee:
             raise MisuseError(f"one call has scored {_MOST_SCORES:,} times; does its loop end?")
 
     def _checked(self, metric: str, given: Any, kind: Kind) -> Amount:
+        """Returns a scored amount as a plain number, or raises MisuseError if it is barred."""
         amount: Amount
         if type(given) in (int, Fraction):
             amount = given
@@ -148,6 +163,7 @@ class Referee:
         return int(amount)
 
     def _why_no_key(self, metric: object, seat: object) -> str:
+        """Says in words what is wrong with a metric and seat that the game does not have."""
         seats = [key.seat for key in self.rules.keys if key.metric == metric]
         if not seats:
             names = dict.fromkeys(key.metric for key in self.rules.keys)
@@ -160,7 +176,10 @@ class Referee:
 
 
 def _bound(function: Callable[..., Any], given: dict[str, object]) -> _Bound:
-    """Arguments go by place where they can, which is the quickest."""
+    """Binds a user's function to the arguments that it asks for, leaving a place for the state.
+
+    Arguments go by position where they can, which is the quickest.
+    """
     wanted = inspect.signature(function).parameters
     by_name = {name: given[name] for name, each in wanted.items() if each.kind is each.KEYWORD_ONLY}
     names = [name for name in wanted if name not in by_name]
@@ -178,7 +197,7 @@ def _bound(function: Callable[..., Any], given: dict[str, object]) -> _Bound:
 
 
 def _whole_game(start: _Bound, _state: object) -> None:
-    """For a file without `turn`."""
+    """Plays a file without `turn` by calling `start`, which must then return None."""
     if (first := start.function(*start.arguments)) is not None:
         raise MisuseError(
             f"start returns {in_words(first)}, but there is no `def turn(state, ...)` to go on "

@@ -1,4 +1,4 @@
-"""The `rng` of a rules file: the methods of `random.Random`, on a few kinds of draw."""
+"""Defines the `rng` of a rules file: the methods of `random.Random`, on a few kinds of draw."""
 
 import math
 import operator
@@ -14,24 +14,27 @@ Item = TypeVar("Item")
 
 
 class Rng(ABC):
-    """A subclass decides how each draw comes out. Its own names start with an underscore."""
+    """Offers a rules file the draws of `random.Random` whose outcomes can be listed.
+
+    A subclass decides how each draw comes out. Its own names start with an underscore.
+    """
 
     _shared_lists: Collection[int] = ()  # the ids of those that outlive a call
 
     @abstractmethod
     def _below(self, count: int) -> int:
-        """An index below `count`, each as likely as the others."""
+        """Draws an index below `count`, each as likely as the others."""
 
     @abstractmethod
     def _weigh(self, items: Sequence[Any], weights: Sequence[Any]) -> int:
-        """An index, with chances in proportion to these weights."""
+        """Draws an index, with chances in proportion to these weights."""
 
     def _pick(self, items: Sequence[Any]) -> int:
-        """The index of an item, where only the item matters and not its place."""
+        """Draws the index of an item, where only the item matters and not its place."""
         return self._below(len(items))
 
     def _take(self, items: Sequence[Any]) -> int:
-        """The index of an item that is then taken out."""
+        """Draws the index of an item that is then taken out."""
         return self._below(len(items))
 
     def choice(self, seq: Sequence[Item]) -> Item:
@@ -102,6 +105,7 @@ class Rng(ABC):
 
 
 def _checked(weights: list[Any], items: int) -> list[Any]:
+    """Returns the weights if there is a valid one for each item, or raises MisuseError."""
     if len(weights) != items:
         raise MisuseError(f"there are {len(weights)} weights for {items} items; give one for each")
     for weight in weights:

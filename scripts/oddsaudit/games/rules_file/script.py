@@ -29,7 +29,10 @@ _RAN_OFF_THE_END = "__ran_off_the_end__"
 
 
 class MisuseError(BaseException):
-    """The file used `rng` or `score` wrongly. No `except Exception` of its own can hide that."""
+    """Says that the file used `rng` or `score` wrongly.
+
+    Its own `except Exception` cannot hide it.
+    """
 
 
 # Whatever a user's code may raise, but for Ctrl-C.
@@ -38,7 +41,7 @@ FAULTS = Exception, SystemExit, MisuseError
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    """A rules file that has been run."""
+    """Holds a rules file that has been run, and watches over later calls of its code."""
 
     path: Path
     source: bytes
@@ -48,7 +51,7 @@ class Script:
 
     @cached_property
     def code_hash(self) -> str:
-        """A hash that comments, docstrings and layout do not change."""
+        """Returns a hash of the code that comments, docstrings and layout do not change."""
         tree = ast.parse(self.source)
         for node in ast.walk(tree):
             if isinstance(body := getattr(node, "body", None), list):
@@ -56,7 +59,7 @@ class Script:
         return digest(_outline(tree))[:12]
 
     def refusal(self, error: BaseException, where: str = "") -> InputError:
-        """The error in the user's terms: their lines, and none of our frames."""
+        """Turns an exception into an InputError that quotes the user's line, not our frames."""
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
         cause = str(error) if isinstance(error, MisuseError) else f"{type(error).__name__}: {error}"
@@ -68,8 +71,10 @@ class Script:
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """Surrounds all runs of the file's code: it may not print among our output, wait for
-        input, use a global generator or change a global.
+        """Guards a block that runs the file's code; every run of that code is in one.
+
+        The code may not print among our output, wait for input, use a global generator or change a
+        global.
         """
         before, users_input, sys.stdin = _global_generators(), sys.stdin, io.StringIO()
         try:
@@ -106,7 +111,7 @@ class Script:
 
     @property
     def place_of_other_chance(self) -> str:
-        """The file's name, and the first line that calls something from a module of chance."""
+        """Names the file, and its first line that seems to draw chance from outside `rng`."""
         tree = ast.parse(self.source)
         names = {"random", "secrets", "default_rng"}
         for node in ast.walk(tree):
@@ -119,7 +124,10 @@ class Script:
 
 
 def run_script(path: Path, source: bytes) -> Script:
-    """Raises InputError if the file is no Python, imports what it may not, or fails."""
+    """Runs a rules file's source as a module.
+
+    Raises InputError if the file is no Python, imports what it may not, or fails.
+    """
     try:
         tree = ast.parse(source, str(path))
         _check_imports(tree, path)
@@ -146,7 +154,10 @@ def run_script(path: Path, source: bytes) -> Script:
 
 
 def _check_imports(tree: ast.Module, path: Path) -> None:
-    """A history keeps the file alone, so its own bytes must be the whole game."""
+    """Raises InputError if the file imports anything but installed libraries.
+
+    A history keeps the file alone, so its own bytes must be the whole game.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             is_from = isinstance(node, ast.ImportFrom)
@@ -159,6 +170,7 @@ def _check_imports(tree: ast.Module, path: Path) -> None:
 
 
 def _is_not_a_library(name: str, path: Path) -> bool:
+    """Tells whether importing `name` would reach oddsaudit, or a file beside the rules file."""
     package = name.partition(".")[0]
     is_beside = path.with_name(f"{package}.py").exists() or path.with_name(package).is_dir()
     if package == "oddsaudit" or not is_beside:
@@ -169,7 +181,10 @@ def _is_not_a_library(name: str, path: Path) -> bool:
 
 
 def _with_guarded_ends(tree: ast.Module) -> ast.Module:
-    """Only a `return` ends a game, so a branch that has none gets a last line that refuses it."""
+    """Adds a last line to `start` and `turn` that refuses a branch with no `return`.
+
+    Otherwise a forgotten `return` would quietly end the game.
+    """
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     if any(function.name == "turn" for function in functions):
         for function in (each for each in functions if each.name in ("start", "turn")):
@@ -192,7 +207,7 @@ def _is_a_docstring(line: ast.stmt) -> bool:
 
 
 def _outline(node: object) -> object:
-    """The syntax tree without its empty fields, which differ between versions of Python."""
+    """Turns a syntax tree into plain data, without the empty fields that vary between Pythons."""
     if isinstance(node, ast.AST):
         fields = (field for field in ast.iter_fields(node) if field[1] not in (None, []))
         return [type(node).__name__, {name: _outline(value) for name, value in fields}]
@@ -200,6 +215,7 @@ def _outline(node: object) -> object:
 
 
 def _global_generators() -> object:
+    """Returns the states of Python's and NumPy's global random generators."""
     _, words, position, *_ = np.random.get_state()
     return random.getstate(), np.asarray(words).tobytes(), position
 

@@ -1,4 +1,4 @@
-"""What a rules file's globals hold, in a form that shows any later change.
+"""Takes snapshots of a rules file's globals, in a form that shows any later change.
 
 A global that `start` sets and `turn` reads is state that the solver cannot see.
 """
@@ -17,7 +17,7 @@ import numpy as np
 
 
 def snapshot(module: ModuleType) -> dict[str, object]:
-    """By the name of each global."""
+    """Returns for each global of the module a value that differs if the global is changed."""
     seen: set[int] = set()
 
     def frozen(value: Any) -> object:
@@ -35,7 +35,10 @@ def snapshot(module: ModuleType) -> dict[str, object]:
 
 
 def _parts(value: Any, home: str) -> Iterator[object]:
-    """All that can change inside a value. Of a library's, only containers and generators."""
+    """Yields all that can change inside a value. `home` is the name of the user's module.
+
+    Of a library's values, only containers and random generators are looked into.
+    """
     if isinstance(value, defaultdict) and value.default_factory:  # reading one adds keys to it
         usual = value.default_factory()
         yield [item for item in value.items() if item[1] != usual]
@@ -56,7 +59,7 @@ def _parts(value: Any, home: str) -> Iterator[object]:
 
 
 def _attributes(value: Any) -> Iterator[tuple[str, object]]:
-    """Without Python's own, such as an enum's `_value_`, and without what is only remembered."""
+    """Yields an object's attributes, but not Python's own, as `_value_`, nor cached ones."""
     slots = {name: getattr(value, name, None) for name in getattr(type(value), "__slots__", ())}
     for name, part in (slots | dict(getattr(value, "__dict__", {}))).items():
         is_remembered = isinstance(getattr(type(value), name, None), cached_property)
@@ -65,5 +68,5 @@ def _attributes(value: Any) -> Iterator[tuple[str, object]]:
 
 
 def _by_value_or_id(value: object) -> object:
-    """A library's `==` may give an array, or fail."""
+    """Returns a number itself, and anything else's id, since a library's `==` may fail."""
     return value if isinstance(value, Number) else id(value)

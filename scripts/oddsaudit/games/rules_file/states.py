@@ -1,4 +1,4 @@
-"""When two states of a game are the same, and what a state may be made of."""
+"""Decides when two states of a game are the same, and what a state may be made of."""
 
 import dataclasses
 import marshal
@@ -20,9 +20,10 @@ _SHORT.maxother = 160
 
 
 def key_of(state: Any) -> Hashable:
-    """Equal just for equal states of the same classes: `Serve(1)` is not `Rally(1)`, but 4 is 4.0.
+    """Returns a key that is equal just for equal states of the same classes.
 
-    Raises MisuseError for a state that can change, or is equal to nothing but itself.
+    `Serve(1)` is not `Rally(1)`, but 4 is 4.0. Raises MisuseError for a state that can change, or
+    is equal to nothing but itself.
     """
     try:
         hash(state)
@@ -38,6 +39,7 @@ def key_of(state: Any) -> Hashable:
 
 
 def _with_classes(part: Any) -> Hashable:
+    """Returns a part of a state with each value of a user's own class tagged by that class."""
     kind: Any = type(part)
     if kind in _PLAIN:
         return cast(Hashable, part)
@@ -56,7 +58,7 @@ def _with_classes(part: Any) -> Hashable:
 
 
 def size_of(state: object) -> int:
-    """Roughly the bytes that a state takes, without the small numbers that all states share."""
+    """Estimates the bytes that a state takes, without the small numbers that all states share."""
     if isinstance(state, tuple | frozenset):
         return sys.getsizeof(state) + sum(size_of(part) for part in state if type(part) is not int)
     fields = dataclasses.fields(state) if dataclasses.is_dataclass(state) else ()
@@ -64,4 +66,5 @@ def size_of(state: object) -> int:
 
 
 def in_words(state: object) -> str:
+    """Writes a state for a message, cut short if it is long."""
     return _SHORT.repr(state)

@@ -1,4 +1,4 @@
-"""A few trial games of a case, which find most mistakes at once and tell what a game costs."""
+"""Plays a few trial games of a case, to find most mistakes at once and tell what a game costs."""
 
 import random
 from collections.abc import Hashable, Iterator, Sequence
@@ -27,6 +27,7 @@ class _Repeating(Rng):
         self._random, self._drawn, self._again = random.Random(0), list[int](), iter(list[int]())
 
     def _rewind(self, to_repeat: bool) -> None:
+        """Begins a new call, which repeats the last call's draws if `to_repeat`."""
         self._drawn, self._again = [], iter(self._drawn if to_repeat else ())
 
     def _below(self, count: int) -> int:
@@ -36,6 +37,7 @@ class _Repeating(Rng):
         return self._note(self._random.choices(range(len(weights)), weights)[0], len(weights))
 
     def _note(self, fresh: int, count: int) -> int:
+        """Records and returns the next draw: the repeated one if there is one, else `fresh`."""
         if len(self._drawn) == MOST_DRAWS:
             raise MisuseError(ENDLESS_CALL)
         self._drawn.append(next(self._again, fresh) % count)
@@ -50,13 +52,19 @@ def check_start(rules: Rules) -> None:
 
 @lru_cache(maxsize=4096)
 def nanoseconds_a_game(rules: Rules) -> float:
-    """By counts, never by a clock. Raises InputError for any mistake that the games show."""
+    """Estimates what simulating one game costs, by counting the calls and draws of trial games.
+
+    Raises InputError for any mistake that those games show.
+    """
     seen: set[Hashable] = set()
     games = calls = draws = in_python = 0
     with rules.script.watched():
         for following, drawn in _calls(rules):
-            games, calls, draws = games + (following is None), calls + 1, draws + drawn
-            in_python += (_PYTHON_CALL + drawn * _PYTHON_DRAW) * (drawn > _DRAWS_OF_A_SHUFFLE)
+            calls, draws = calls + 1, draws + drawn
+            if following is None:
+                games += 1
+            if drawn > _DRAWS_OF_A_SHUFFLE:
+                in_python += _PYTHON_CALL + drawn * _PYTHON_DRAW
             seen.add(following)
             if calls <= _CALLS_WATCHED_CLOSELY:  # a global may be set back before the end
                 rules.script.check_globals()
@@ -69,7 +77,10 @@ def nanoseconds_a_game(rules: Rules) -> float:
 
 
 def _calls(rules: Rules) -> Iterator[tuple[Hashable, int]]:
-    """Plays game after game, making each call twice. Gives its next state's key, and its draws."""
+    """Plays game after game, and yields each call's next state, as a key, and number of draws.
+
+    Each call is made twice on the same draws, and must give the same result.
+    """
     rng = _Repeating()
     referee, state = Referee(rules, rng), OPENING
 

@@ -23,6 +23,8 @@ _METRICS = "dealer_wins", "maid_holder_wins"
 
 
 class Chances(NamedTuple):
+    """Holds the chances of winning of the dealer, and of the player who is dealt the maid."""
+
     dealer: Fraction
     holder: Fraction
 
@@ -33,6 +35,7 @@ def exact_chances(pairs: int) -> Chances:
 
 
 def check_statements() -> Iterator[Statement]:
+    """Yields every worked example, formula and general statement of the article, checked."""
     exact = [exact_chances(pairs) for pairs in _DECKS]
     yield from _worked_examples()
     yield from map(shipped_statement, ("sums", "closed_forms"))
@@ -41,6 +44,7 @@ def check_statements() -> Iterator[Statement]:
 
 
 def _worked_examples() -> Iterator[Statement]:
+    """Checks the article's worked sums term by term, and its count of the five-card deals."""
     terms = list(worked_terms())
     for cards, group in groupby(terms, key=lambda term: term.cards):
         cells = [(t.pairs_left, name, cell) for t in group for name, cell in t.cells.items()]
@@ -62,6 +66,7 @@ def _worked_examples() -> Iterator[Statement]:
 
 
 def _trends(exact: list[Chances]) -> Iterator[Statement]:
+    """Checks the article's statements on who is favoured, and on how that changes with the deck."""
     yield _for_every_deck(
         "dealer_favoured",
         "The dealer is always the more likely winner.",
@@ -90,6 +95,8 @@ def _trends(exact: list[Chances]) -> Iterator[Statement]:
 
 
 def _odd_against_even(dealer: list[Fraction]) -> Statement:
+    """Checks that odd numbers of pairs favour the dealer, against either even neighbour."""
+
     def failures(step: int) -> list[str]:
         return [
             f"{p} against {p + step} pairs: {dealer[p]} and {dealer[p + step]}"
@@ -118,5 +125,6 @@ def _outcome(failures: Iterable[str]) -> str:
 def _for_every_deck(
     name: str, statement: str, holds: Callable[[int], bool], detail: str = ""
 ) -> Statement:
+    """Returns a statement with the numbers of pairs for which `holds` is false."""
     failures = [f"pairs={pairs}" for pairs in _DECKS if not holds(pairs)]
     return Statement(SOURCE, name, statement, _RANGE, failures, detail)

@@ -1,4 +1,4 @@
-"""The article's worked examples: its sums for the smallest decks, and its list of deals."""
+"""Recomputes the article's worked examples: its sums for the smallest decks, and its deals."""
 
 import csv
 from collections import Counter
@@ -16,6 +16,8 @@ FIVE_CARDS = ("A♥", "A♦", "2♥", "2♦", MAID)
 
 @dataclass(frozen=True)
 class WorkedNumber:
+    """Holds a number of a worked sum as the article prints it, and its exact value."""
+
     printed: str
     exact: Fraction
 
@@ -26,7 +28,7 @@ class WorkedNumber:
 
 @dataclass(frozen=True)
 class Term:
-    """One line of a worked sum: the deals that leave so many pairs, and who wins after them."""
+    """Holds one line of a worked sum: the deals that leave so many pairs, and who then wins."""
 
     cards: int
     pairs_left: int
@@ -35,6 +37,8 @@ class Term:
 
 @dataclass(frozen=True)
 class Deal:
+    """Holds the two hands of a deal: the first player's and the dealer's."""
+
     first: tuple[str, ...]
     dealer: tuple[str, ...]
 
@@ -48,6 +52,7 @@ class Deal:
 
 
 def worked_terms() -> Iterator[Term]:
+    """Yields each line of the article's worked sums, with the exact value beside each number."""
     with WORKED_SUMS.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     for row in rows:
@@ -66,6 +71,7 @@ def worked_terms() -> Iterator[Term]:
 
 
 def deals_of_five_cards() -> list[Deal]:
+    """Returns all ten deals of five cards, ordered by the cards left after discarding pairs."""
     deals = (
         Deal(hand, tuple(card for card in FIVE_CARDS if card not in hand))
         for hand in combinations(FIVE_CARDS, 3)

@@ -96,9 +96,19 @@ def test_a_pattern_reads_the_files_that_it_matches_and_leaves_the_others_alone()
     files = {"a.txt": "Took 3 spins\n" * 4, "b.csv": LOG, "c.csv": "spins\n3\nx\n4\n"}
     matched, other, broken = mark(files, patterns="Took {spins}")
     assert (matched.games, matched.remarks, other.games) == (4, [], 2)
-    assert other.remarks == ["ignored --pattern, since no line matches 'Took {spins}'"]
+    assert other.remarks == []
     assert "line 3" in broken.problems[0]
     assert "no line matches" in broken.problems[1]
+
+
+def test_an_option_is_called_ignored_only_if_no_file_used_it():
+    files = {"a.csv": "length\n3\n1\n", "b.csv": LOG, "c.csv": ""}
+    found = mark(files, columns={"length": "spins", "lenght": "spins"}, patterns="Took {spins}")
+    remarks = [
+        "ignored --pattern, since no line matches 'Took {spins}'",
+        "ignored --column 'lenght', since no header reads so",
+    ]
+    assert [each.remarks for each in found] == [remarks, remarks, []]
 
 
 def test_in_a_class_seats_from_is_only_for_logs_that_do_not_show_it():
@@ -121,7 +131,11 @@ def test_a_summary_is_allowed_the_noise_of_the_games_that_the_user_states():
     summary, log = mark(files, trials="1e3")
     assert (summary.verdict, summary.games) == ("inconclusive", 1000)
     assert summary.finding == "A summary of 2 numbers: 2 within noise."
-    assert log.remarks == ["ignored --trials, since a log is read to its end"]
+    [alone] = mark({"b.csv": LOG}, trials="1e3")
+    assert (log.remarks, alone.remarks) == (
+        [],
+        ["ignored --trials, since a log is read to its end"],
+    )
     assert mark(files, trials=10**6)[0].verdict == "disagrees"
     with pytest.raises(InputError, match="trials must be a whole number"):
         mark(files, trials=0)

@@ -75,6 +75,8 @@ def test_the_short_form_has_the_first_cause_and_every_gap():
     assert wrong.in_short == "Games are cut; not read: a; sorted"
     assert checked("disagrees").in_short == "No known mistake and no other rules fit"
     assert checked("disagrees", departure="Too long.").in_short == "Too long"
+    impossible = checked("disagrees", departure="Too long.", evidence=["line 3: spins is 0", "x"])
+    assert impossible.in_short == "line 3: spins is 0. Too long"
     assert checked(problems=["a.csv: empty", "bad"]).in_short == "empty"
     assert checked("agrees").in_short == ""
 

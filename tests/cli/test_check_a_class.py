@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import re
 import runpy
 from pathlib import Path
 
@@ -100,7 +101,7 @@ def test_thirty_mixed_submissions_are_marked_by_one_command():
     for name, (content, _) in UNREADABLE.items():
         hand_in(f"x/{name}", content)
         due[f"x/{name}"] = "unreadable"
-    status, out, _ = oddsaudit(
+    status, out, err = oddsaudit(
         *("check", "dreidel", "players=4", "class", "--margin", "7%", "--trials", 4000),
         *("--seats", ",".join(COLOURS), "--pattern", "{winner} wins after {spins} spins"),
     )
@@ -108,6 +109,9 @@ def test_thirty_mixed_submissions_are_marked_by_one_command():
     assert (len(due), status, Path("was_run").exists()) == (30, 2, False)
     assert {name: line.split()[1] for name, line in lines.items()} == due
     assert all(remedy in lines[f"x/{name}"][20:] for name, (_, remedy) in UNREADABLE.items())
+    assert not re.search("^note: .*ignored --", err, re.MULTILINE)
+    assert err.count("'takes_pot' were taken to count from 0") == 1
+    assert "right/zero.tsv and 1 more: the seats" in err
 
 
 def test_a_class_is_marked_by_a_rules_file_and_no_other_file_is_run():

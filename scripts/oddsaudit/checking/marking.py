@@ -36,8 +36,23 @@ def mark(
     except ValueError as error:
         raise InputError(f"trials {error}") from None
     options = replace(options, is_one_of_many=len(submissions) > 1)
-    return [
+    results = [
         checked for each in show(submissions, "Checking") for checked in _mark(each, options, games)
+    ]
+    return _without_remarks_on_used_options(results)
+
+
+def _without_remarks_on_used_options(results: Sequence[CheckResult]) -> list[CheckResult]:
+    """Drops each remark that an option was ignored, unless every file that was read has it.
+
+    In a class's folder an option is often meant for one file, and is no news to the other authors.
+    """
+    read = [set(each.remarks) for each in results if not each.problems]
+    ignored = {remark for remarks in read for remark in remarks if remark.startswith("ignored --")}
+    used = ignored.difference(set.intersection(*read)) if read else set()
+    return [
+        replace(each, remarks=[remark for remark in each.remarks if remark not in used])
+        for each in results
     ]
 
 
@@ -60,7 +75,9 @@ def _mark(file: Submission, options: LogOptions, trials: int | None) -> list[Che
     try:
         return [
             *logs,
-            check_summary(file.path, file.name + ", summary" * bool(logs), options, trials),
+            check_summary(
+                file.path, f"{file.name}, summary" if logs else file.name, options, trials
+            ),
         ]
     except InputError as error:
         return [_with_the_audits_cause(each, error) for each in found]

@@ -128,7 +128,8 @@ class CheckResult:
             return "; ".join([" ".join(sentences).removesuffix("."), *self.gaps])
         named = [each.description for each in self.diagnoses]
         if self.disagrees:
-            named.append(self.departure.removesuffix(".") or NOTHING_FITS)
+            departure = self.departure.removesuffix(".") or NOTHING_FITS
+            named.append(". ".join([*self.evidence[:1], departure]))
         causes = [each.removeprefix(f"{self.source}: ") for each in self.problems[:1]]
         return "; ".join([*causes, *named[:1], *self.gaps])
 

@@ -129,9 +129,8 @@ def _show(checked: Sequence["CheckResult"], form: Format) -> None:
     """Prints the tests of one log, or a row for each of several, and then the verdicts in words."""
     from oddsaudit.checking.result import roster_table, tests_table
 
-    for each in checked:
-        for remark in each.remarks:
-            say(f"note: {each.source}: {remark}" if len(checked) > 1 else f"note: {remark}")
+    for note in _notes(checked):
+        say(f"note: {note}")
     table = tests_table(checked)
     if len(checked) > 1 and not form.is_data:
         within = [f"{100 * each.within:g}%" if each.within else "" for each in checked]
@@ -154,8 +153,19 @@ def _show(checked: Sequence["CheckResult"], form: Format) -> None:
         say(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
 
 
+def _notes(checked: Sequence["CheckResult"]) -> Iterator[str]:
+    """Yields each remark once. Among several files, it names the first and counts the others."""
+    sources: dict[str, list[str]] = {}
+    for each in checked:
+        for remark in each.remarks:
+            sources.setdefault(remark, []).append(each.source)
+    for remark, (first, *others) in sources.items():
+        where = f"{first} and {len(others)} more" if others else first
+        yield f"{where}: {remark}" if len(checked) > 1 else remark
+
+
 def _verdict_in_words(checked: "CheckResult") -> Iterator[tuple[str, int]]:
-    """Yields (paragraph, indent) for a log's verdict, its evidence and its diagnoses."""
+    """Yields the paragraphs of a result's verdict, each with its indent."""
     from oddsaudit.checking.result import NOTHING_FITS
 
     if checked.problems:

@@ -86,7 +86,8 @@ BUGS = (
         "net_of_ante",
         Fault.NET_OF_ANTE,
         "Winnings are net of the ante",
-        look_for="Winnings that start below 0. Here they leave the ante out, so add it back.",
+        look_for="Winnings that start below 0. Here they leave the ante out, so add it back, or "
+        "give each of these columns the meaning net with --column.",
     ),
     _bug(
         16,

@@ -19,6 +19,14 @@ MAID, RUIN = "old_maid pairs=2", "dreidel_ruin players=2 coins=3"
 HALF = Value(Fraction(1, 2))
 
 
+SHARED_ALPHA = departure._alpha
+
+
+@pytest.fixture(autouse=True)
+def _each_statement_has_an_error_rate_of_a_thousandth(monkeypatch):
+    monkeypatch.setattr(departure, "_alpha", lambda exam: 1e-3)
+
+
 def log_of(case, solution, **columns):
     exact = {key_of(header): value for header, value in solution.items()}
     return examined(case, exact, **{header: shuffled(each) for header, each in columns.items()})
@@ -93,6 +101,22 @@ def test_the_clearest_seat_leads_and_other_faults_are_listed():
     )
 
 
+def test_all_statements_on_a_case_share_the_error_rate(monkeypatch):
+    monkeypatch.setattr(departure, "_alpha", SHARED_ALPHA)
+    log = log_of(MAID, {"turns": Value(4)}, turns={2: 50, 4: 50})
+    # Mean, shape, neighbours and repeats give eight statements; 3.84 × 1/10 is 9.59% of 4.
+    assert stats.norm.isf(1e-3 / 8 / 2) == approx(3.836, abs=1e-3)
+    assert "25.0% too short, give or take 9.6:" in described(log, turns="mean")
+
+
+@pytest.mark.parametrize(("p", "end"), [(9e-4, "is off too."), (1e-3, "is within 0.33.")])
+def test_a_second_fault_that_is_less_sure_than_the_rest_gets_a_bound(p, end):
+    exact = {"turns": Value(4), "pairs_left": Value(2, 1)}
+    log = log_of(MAID, exact, turns={3: 100}, pairs_left={2: 100})
+    faults = rejected(log, turns="mean") | rejected(log, p, pairs_left="mean")
+    assert describe([log], faults).endswith(f"“pairs_left” {end}")
+
+
 def test_a_rejected_chance_leads_even_if_its_interval_reaches_the_right_one():
     log = log_of(MAID, {"dealer_wins": HALF}, dealer_wins={0: 455, 1: 545})
     assert described(log, dealer_wins="mean") == (
@@ -133,7 +157,7 @@ def test_without_exact_values_our_own_error_is_added(monkeypatch):
 @pytest.mark.parametrize("hits", [10, 190])
 def test_the_reach_of_a_skewed_mean_is_the_longer_arm_of_wilsons_interval(hits):
     low, high = stats.binomtest(hits, 200).proportion_ci(0.999, method="wilson")
-    reach = departure._reach_of_mean(Sample.of([0, 3], [200 - hits, hits]), 0, 1) / 3
+    reach = departure._reach_of_mean(Sample.of([0, 3], [200 - hits, hits]), 0, 1, 1e-3) / 3
     # Wilson's variance bends where ours goes straight on, so ours is a little longer.
     assert 1 < reach / max(hits / 200 - low, high - hits / 200) < 1.05
 

@@ -1,6 +1,7 @@
 """Says how a log departs from the rules: in what, which way, how far, and how near the rest is.
 
-This needs no cause. Each "give or take" and each "within" holds with 99.9% confidence.
+This needs no cause. All that is said of a case holds together with 99.9% confidence. The error rate
+is shared, since the gap that is told first is chosen from many for being the largest.
 """
 
 import math
@@ -56,7 +57,8 @@ def describe(exams: Sequence[Examination], rejected: Mapping[Test, TestRow]) -> 
     faults = [test for test in rejected if test.aspect is not Aspect.NEIGHBOURS]
     failing = Counter(test.case for test in faults)
     exam = max(exams, key=lambda each: failing[each.log.case])
-    first, rest = _of_values(exam, [test for test in faults if test.case == exam.log.case])
+    own = {test: rejected[test] for test in faults if test.case == exam.log.case}
+    first, rest = _of_values(exam, own)
     if len(exams) > 1:
         first = f"with {exam.log.case.in_words}, {first}"
     if others := len(failing) - 1:
@@ -85,14 +87,23 @@ def _of_order(test: Test, row: TestRow) -> str:
     return f"The games are not independent: {how}. So the other tests cannot be relied on."
 
 
-def _of_values(exam: Examination, rejected: Collection[Test]) -> tuple[str, list[str]]:
-    """Returns a clause on the clearest departure, and clauses on the other metrics."""
-    off = {test.key.metric for test in rejected}
+def _alpha(exam: Examination) -> float:
+    """Returns the error rate of one statement. Each test may give two: a bound, and "is off"."""
+    return _ALPHA / (2 * len(exam.tests()))
+
+
+def _of_values(exam: Examination, rejected: Mapping[Test, TestRow]) -> tuple[str, list[str]]:
+    """Returns a clause on the clearest departure, and clauses on the other metrics.
+
+    A metric is "off too" only if that is as sure as the rest; otherwise it gets a bound.
+    """
+    alpha, failed = _alpha(exam), {test.key.metric for test in rejected}
+    off = {test.key.metric for test, row in rejected.items() if (row["p"] or 0) < alpha}
     gaps = list(_gaps(exam))
-    lead = _clearest(exam, [gap for gap in gaps if gap.key.metric in off], rejected)
+    lead = _clearest(exam, [gap for gap in gaps if gap.key.metric in failed], rejected)
     if lead and lead.level is None:
         gaps = [gap for gap in gaps if gap.key.metric != lead.key.metric]
-    off -= {lead.key.metric} if lead else off
+    off = off - {lead.key.metric} if lead else set()
     near: dict[str, list[Gap]] = {}
     for gap in gaps:
         if gap.key.metric not in off:
@@ -152,18 +163,18 @@ def _gap(exam: Examination, column: Key, key: Key) -> Gap | None:
             right, games = ours.games_at(value) / ours.size, ours.size
         else:
             return None
-        return _in_chance(key, sample.games_at(value), sample.size, right, games, _ALPHA)
+        return _in_chance(key, sample.games_at(value), sample.size, right, games, _alpha(exam))
     if exact:
         right, variance, games = float(exact.mean), float(exact.variance or 0), math.inf
     elif ours:
         right, variance, games = ours.mean(), ours.sd() ** 2, ours.size
     else:
         return None
-    reach = _reach_of_mean(sample, variance, games) + exam.log.rounding(key.metric)
+    reach = _reach_of_mean(sample, variance, games, _alpha(exam)) + exam.log.rounding(key.metric)
     return Gap(key, False, sample.mean(), right, reach)
 
 
-def _reach_of_mean(sample: Sample, right_variance: float, ours: float) -> float:
+def _reach_of_mean(sample: Sample, right_variance: float, ours: float, alpha: float) -> float:
     """Returns how far the true gap in a mean may lie from the observed one.
 
     This is the longer arm of a score interval, as Wilson's is for a chance. A skewed log that lacks
@@ -171,7 +182,7 @@ def _reach_of_mean(sample: Sample, right_variance: float, ours: float) -> float:
     be under the right one, and grows with the distance from the mean. `ours` is the number of games
     that the right mean comes from.
     """
-    z, variance = critical_z(_ALPHA), sample.sd() ** 2
+    z, variance = critical_z(alpha), sample.sd() ** 2
     third_moment = float((sample.values - sample.mean()) ** 3 @ sample.games) / sample.size
     lean = z**2 * abs(third_moment) / variance / (2 * sample.size) if variance else 0
     error = math.sqrt(max(variance, right_variance) / sample.size + right_variance / ours)
@@ -198,11 +209,12 @@ def _gaps_in_shape(exam: Examination, key: Key) -> Iterator[Gap]:
         return
     levels = np.unique(rounded(np.append(sample.values, ours.values), 2))
     levels = levels[:: math.ceil(len(levels) / _MOST_LEVELS)]
+    alpha = _alpha(exam) / len(levels)
     for level in levels.tolist():
         shares = ours.up_to([level - slack, level, level + slack]) / ours.size
         below, right, above = shares.tolist()
         hits = int(sample.up_to(level))
-        gap = _in_chance(key, hits, sample.size, right, ours.size, _ALPHA / len(levels))
+        gap = _in_chance(key, hits, sample.size, right, ours.size, alpha)
         # Rounding may carry a value that is near the level across it.
         blur = above - below - ours.games_at(level) / ours.size if slack else 0
         yield gap._replace(reach=gap.reach + blur, level=level)

@@ -181,3 +181,30 @@ SMALL = "<table><tr><th>Cards<th>Dealer wins<tr><td>9<td>0.543<tr><td>11<td>0.53
 )
 def test_a_table_is_told_from_what_stands_near_it(page, style):
     assert tables(grids_in(printed(page, style))) == tables(grids_in(page))
+
+
+def grouped(names):
+    """Two players over two columns, and three over three, with no rules."""
+    groups = "<td colspan=2>Two players<td colspan=3>Three players"
+    return f"<table><tr><td>{groups}<tr><td>Coins<td>{'<td>'.join(names)}<tr><td>2{'<td>0.543' * 5}"
+
+
+@pytest.mark.parametrize("align", ["left", "center", "right"])
+@pytest.mark.parametrize("width", ["auto", "100%"])
+def test_uneven_groups_whose_names_start_again_get_their_own_columns(align, width):
+    page = grouped(["P1", "P2", "P1", "P2", "P3"])
+    style = f"table {{width: {width}}} [colspan] {{text-align: {align}}}"
+    (grid,) = grids_in(printed(page, style))
+    assert texts(grid.rows[0][:5]) == ["", *["Two players"] * 2, *["Three players"] * 2]
+    assert texts(grid.rows[2]) == ["2", *["0.543"] * 5]
+
+
+def test_a_column_that_may_belong_to_either_group_is_not_checked():
+    page = grouped(["Spins", "Pot", "Turns", "Gain", "Loss"])
+    style = "table {width: 100%} [colspan] {text-align: center}"
+    (grid,) = grids_in(printed(page, style))
+    above, _, numbers = grid.rows
+    truth = ["Two players"] * 2 + ["Three players"] * 3
+    assert numbers[2].unclear or numbers[3].unclear
+    for head, number, group in zip(above[1:], numbers[1:], truth, strict=True):
+        assert number.unclear or head.text == group

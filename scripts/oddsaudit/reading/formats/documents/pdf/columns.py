@@ -1,14 +1,14 @@
 """Finds a table's columns from its rows, and the range of each merged cell."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
-from oddsaudit.reading.formats.cells import Cell
+from oddsaudit.reading.formats.cells import Cell, tagged
+from oddsaudit.reading.formats.documents.pdf.groups import centred_over, divide_columns, is_centred
 from oddsaudit.reading.formats.documents.pdf.rows import Box, PageRow
 from oddsaudit.reading.formats.spans import Span
 
-_CENTRED = 0.6  # ems by which a header may miss the middle of the columns under it
 _LARGEST_GROUP = 20  # columns under one header
 
 
@@ -25,13 +25,19 @@ class ColumnExtent(NamedTuple):
 
 
 def spans_of(rows: Sequence[PageRow]) -> list[Span]:
-    """Returns a table's cells, each with its row, its column, and its size if it is merged."""
+    """Returns a table's cells, each with its row, its column, and its size if it is merged.
+
+    A cell is tagged if the page does not show which header of a group its column has.
+    """
     columns = _columns(rows)
     placed = [list(_placed(row, columns)) for row in rows]
     body = next((n for n, row in enumerate(rows) if len(row.boxes) == len(columns)), 1)
+    named = _row_of_names(placed, len(columns))
+    doubted: set[int] = set()
     for n in reversed(range(min(body + 1, len(rows) - 1))):
         if len(rows[n].boxes) < len(columns):
-            placed[n] = _widened(rows[n], placed[n], columns, rows[n + 1])
+            placed[n], doubts = _widened(rows[n], placed[n], columns, rows[n + 1], n < named)
+            doubted |= doubts
     taken = [{column for across in ranges for column in across} for ranges in placed]
     spans = []
     for n, (row, ranges) in enumerate(zip(rows, placed, strict=True)):
@@ -40,9 +46,21 @@ def spans_of(rows: Sequence[PageRow]) -> list[Span]:
             for line in down:
                 taken[line].update(across)
             area = "" if row.page == rows[0].page else f"page {row.page}"
-            cell = Cell(box.text, down.start + 1, across.start + 1, area=area)
+            is_in_doubt = n > named and across.start in doubted
+            text = tagged("which header stands over it", box.text) if is_in_doubt else box.text
+            cell = Cell(text, down.start + 1, across.start + 1, area=area)
             spans.append(Span(cell, len(down), len(across)))
     return spans
+
+
+def _row_of_names(placed: Sequence[Sequence[range]], count: int) -> int:
+    """Returns the first row by which each column but the first has had a box to itself."""
+    unnamed = set(range(1, count))
+    for n, ranges in enumerate(placed):
+        unnamed -= {across.start for across in ranges if len(across) == 1}
+        if not unnamed:
+            return n
+    return 1
 
 
 def _columns(rows: Sequence[PageRow]) -> list[ColumnExtent]:
@@ -107,32 +125,73 @@ def _between_rules(box: Box, row: PageRow, columns: Sequence[ColumnExtent]) -> l
     # A mere frame around the table, or rules between groups of columns, merge no numbers.
     return (
         inside
-        if is_alone and (len(inside) == 1 or not box.is_figure or _is_centred(box, start, end))
+        if is_alone and (len(inside) == 1 or not box.is_figure or is_centred(box, start, end))
         else []
     )
 
 
-def _is_centred(box: Box, left: float, right: float) -> bool:
-    """Tells whether the box stands in the middle between `left` and `right`."""
-    return abs((left + right) / 2 - box.middle) < _CENTRED * box.em
-
-
 def _widened(
+    row: PageRow, ranges: list[range], columns: Sequence[ColumnExtent], below: PageRow, is_top: bool
+) -> tuple[list[range], set[int]]:
+    """Returns the columns that each box of a row speaks for, and the columns that are in doubt.
+
+    `ranges` holds the columns at which the boxes stand. `is_top` tells that the row lies above the
+    columns' own names, so that its boxes may be the headers of groups.
+    """
+    if repeating := _repeating_groups(ranges, below, len(columns)):
+        return [*ranges[: -len(repeating)], *repeating], set()
+    names = [""] * len(columns)
+    for box, across in zip(below.boxes, _placed(below, columns), strict=True):
+        names[across.start : across.start + 1] = [box.text]
+    widened, unruled = _widened_by_rules(row, ranges, columns, below)
+    # A box with no name below it is one column's own header, and parts the groups beside it.
+    heads = [n for n in unruled if is_top and any(names[ranges[n].start : ranges[n].stop])]
+    doubted: set[int] = set()
+    for _, run in groupby(heads, lambda n: n - heads.index(n)):
+        neighbours = list(run)
+        at = slice(neighbours[0], neighbours[-1] + 1)
+        if _are_groups(ranges[at], names):
+            room = _room(widened, at.start, at.stop, columns)
+            widened[at], doubts = divide_columns(row.boxes[at], ranges[at], room, columns, names)
+            doubted |= doubts
+            unruled = [n for n in unruled if n not in neighbours]
+    for n in unruled:
+        room = _room(widened, n, n + 1, columns)
+        widened[n] = centred_over(row.boxes[n], columns, room) or ranges[n]
+    return widened, doubted
+
+
+def _widened_by_rules(
     row: PageRow, ranges: list[range], columns: Sequence[ColumnExtent], below: PageRow
-) -> list[range]:
-    """Returns the ranges of a row of headers, each spread over the columns that it speaks for."""
-    if groups := _repeating_groups(ranges, below, len(columns)):
-        return [*ranges[: -len(groups)], *groups]
-    widened: list[range] = []
+) -> tuple[list[range], list[int]]:
+    """Returns each box's columns as far as rules show them, and the indexes of the other boxes.
+
+    A box in the first column stays there, and is not among those others.
+    """
+    widened, unruled = list(ranges), []
     for n, (box, across) in enumerate(zip(row.boxes, ranges, strict=True)):
-        start = widened[-1].stop if widened else min(1, across.start)
-        room = range(start, ranges[n + 1].start if n + 1 < len(ranges) else len(columns))
-        if across.start == 0 or _between_rules(box, row, columns):
-            widened.append(across)
-        else:
-            underlined = _underlined(box, row, below, columns, room)
-            widened.append(underlined or _centred_over(box, columns, room) or across)
-    return widened
+        if across.start and not _between_rules(box, row, columns):
+            room = _room(widened, n, n + 1, columns)
+            if underlined := _underlined(box, row, below, columns, room):
+                widened[n] = underlined
+            else:
+                unruled.append(n)
+    return widened, unruled
+
+
+def _are_groups(ranges: Sequence[range], names: Sequence[str]) -> bool:
+    """Tells whether several boxes head groups of columns, and are no first lines of single names.
+
+    That shows in a column between two of them, or in a name that comes twice below.
+    """
+    given = list(filter(None, names))
+    return any(a.stop < b.start or len(set(given)) < len(given) for a, b in pairwise(ranges))
+
+
+def _room(ranges: Sequence[range], start: int, stop: int, columns: Sequence[ColumnExtent]) -> range:
+    """Returns the columns between the neighbours of the boxes `start:stop`, but never the first."""
+    last = ranges[stop].start if stop < len(ranges) else len(columns)
+    return range(ranges[start - 1].stop if start else 1, last)
 
 
 def _repeating_groups(ranges: Sequence[range], below: PageRow, count: int) -> list[range]:
@@ -145,7 +204,8 @@ def _repeating_groups(ranges: Sequence[range], below: PageRow, count: int) -> li
                 continue
             groups = [range(at, at + size) for at in range(start, stop, size)]
             fits = all(set(r) <= set(g) for r, g in zip(ranges[-rounds:], groups, strict=True))
-            if fits and all(across.stop <= start for across in ranges[:-rounds]):
+            is_whole = names[start] not in names[:start] and names[start] not in names[stop:]
+            if fits and is_whole and all(across.stop <= start for across in ranges[:-rounds]):
                 return groups
     return []
 
@@ -161,15 +221,6 @@ def _underlined(
         inside = [n for n, column in enumerate(columns) if rule.start < column.middle < rule.end]
         if inside and inside[0] in room and inside[-1] in room:
             return range(inside[0], inside[-1] + 1)
-    return range(0)
-
-
-def _centred_over(box: Box, columns: Sequence[ColumnExtent], room: range) -> range:
-    """Returns the widest range of columns within `room` over which the box is centred, if any."""
-    for width in range(len(room), 0, -1):
-        for start in range(room.start, room.stop - width + 1):
-            if _is_centred(box, columns[start].left, columns[start + width - 1].right):
-                return range(start, start + width)
     return range(0)
 
 

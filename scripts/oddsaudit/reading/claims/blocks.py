@@ -9,7 +9,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, read_label
+from oddsaudit.reading.claims.labels import NOTHING, Cue, Field, Label, is_understood, read_label
 from oddsaudit.reading.claims.mentions import CHANGED_RULES
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.remedies import accepts
@@ -91,7 +91,7 @@ def _holds_words(column: Column, cells: Collection[str], block: ColumnBlock, gam
     words = [text for text in cells if not is_figure(text)]
     if not words or vocabulary(game).metric(column.label.words):
         return False
-    if column.label.printed or column.label.is_error:
+    if column.label.says(Cue.PRINTED) or column.label.is_error:
         return False
     if len(words) == len(cells):
         return not (block.numbers and is_understood(column.label, game))
@@ -108,9 +108,9 @@ def _split_side_by_side(columns: list[Column], game: str, ledger: Ledger) -> lis
         for index, (_, _, label, _) in enumerate(columns)
         if (keys[label.key] > 1 if label.key else is_understood(label, game))
     )
-    common, parts = columns[:start], [[columns[start]]]
+    common, parts, first = columns[:start], [[columns[start]]], columns[start].label
     for column in columns[start + 1 :]:
-        if column.label[:2] == columns[start].label[:2]:  # the same key or metric
+        if (column.label.key, column.label.words) == (first.key, first.words):
             parts.append([])
         parts[-1].append(column)
     for column in common:
@@ -128,7 +128,7 @@ def _with_level_key(columns: list[Column], texts: ColumnTexts, captions: Caption
     signs = any("%" in text for text in texts[others[0].number - 1])
     if not holds_levels(first.label, texts[first.number - 1], others[0].label, captions, signs):
         return columns
-    levels = first._replace(label=first.label._replace(key=Field.LEVEL, counted=False))
+    levels = first._replace(label=first.label.as_level_key())
     return [levels if column is first else column for column in columns]
 
 
@@ -139,8 +139,10 @@ def holds_levels(
     metric = vocabulary(captions.game).metric(label.words)
     if not metric or metric.kind is not Kind.DISTRIBUTION or beside.words or beside.is_error:
         return False
-    is_bare = label._replace(counted=False, stated=False) == Label(words=label.words)
-    is_chance = beside.chance or beside.percent or beside.counted or beside.summary == "at_most"
+    is_bare = label._replace(cues=label.cues - {Cue.COUNT}, stated=False) == Label(
+        words=label.words
+    )
+    is_chance = beside.says(Cue.CHANCE, Cue.PERCENT, Cue.COUNT) or beside.summary == "at_most"
     says_so = is_chance or has_signs or (captions.one("chance") and not beside.summary)
     return bool(is_bare and says_so and not any("." in text.rstrip("0.") for text in cells))
 

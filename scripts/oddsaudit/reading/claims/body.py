@@ -23,7 +23,15 @@ from oddsaudit.reading.claims.counts import OF_NOISE
 from oddsaudit.reading.claims.header import Column, HeaderReader
 from oddsaudit.reading.claims.key_rows import KeyedRows, KeyRows
 from oddsaudit.reading.claims.keys import TEXTS, GridSetup
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, with_metric_of
+from oddsaudit.reading.claims.labels import (
+    NOTHING,
+    Caveats,
+    Field,
+    Label,
+    is_understood,
+    not_checked,
+    with_metric_of,
+)
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.misfits import find_misfit
 from oddsaudit.reading.claims.row_labels import RowLabels
@@ -37,7 +45,7 @@ from oddsaudit.reading.words import words_in
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _DEFUSED = re.compile(r"'(\s*[=+\-@]|[\t\n])")
 _SMALL = re.compile(r"\d{1,3}")
-UNNAMED = Label(unread="its column has no name")
+UNNAMED = not_checked("its column has no name")
 
 
 class TableEntry(NamedTuple):
@@ -125,7 +133,8 @@ class TableReader:
                 elif has_claims:
                     self._ledger.remarks.add(column.head, f"ignored the column {column}")
                 if left == NOTHING and not block.texts:
-                    common |= Label(assumed=(f"that the column {column} does not change the game",))
+                    assumed = f"that the column {column} does not change the game"
+                    common |= Label(caveats=Caveats((assumed,)))
             elif not label.is_error:
                 left = label = with_metric_of(label, left)
                 if are_estimates and not label.origin:
@@ -174,7 +183,7 @@ class _BlockReader:
             label = self._labels.read(row)
         except BadCellError as error:
             label = self._label_of_bad_row(error, cells)
-        if label.unread:  # a sentence may stand in a key's column
+        if label.caveats.why_unchecked:  # a sentence may stand in a key's column
             headers = [c for c in headers if c.column in self._free_text or is_figure(c.text)]
         self._setup.ledger.use(headers)
         if (labels := self._known.get(label)) is None:
@@ -198,7 +207,7 @@ class _BlockReader:
         pairs = zip(self._block.numbers, cells, strict=True)
         if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
             self._setup.ledger.refuse(error)
-        return Label(unread=error.faults[0][1])
+        return not_checked(error.faults[0][1])
 
     def _combined(self, column: Label, row: Label) -> Label:
         # Beside the numbers of a seat or of a level may stand one of the whole game.
@@ -211,7 +220,7 @@ class _BlockReader:
         try:
             return column | row
         except ValueError as error:
-            return Label(unread=f"{error}, by its column and its row; correct one of them")
+            return not_checked(f"{error}, by its column and its row; correct one of them")
 
 
 def _padded(row: Row, width: int) -> Row:

@@ -52,7 +52,7 @@ def find_case(
     if is_seated:
         values["players"] = str(len(options.seats.names))
     case = _case_or_error(game, values, titled)
-    for name, value in sorted(label.or_else):
+    for name, value in sorted(label.caveats.dittos):
         if name not in values and case_or_none(game, values | {name: value}) not in (None, case):
             cause = f"{name} is empty, which can mean {value} as above, or the default"
             raise LabelError((name, f"{cause}; write the value, or a dash for the default"))

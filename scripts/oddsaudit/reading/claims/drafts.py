@@ -11,6 +11,7 @@ from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none, without_restated
+from oddsaudit.reading.claims.labels import Cue
 from oddsaudit.reading.claims.mentions import DERIVED, compares
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import find_phrases
@@ -27,7 +28,9 @@ def draft_of_cell(entry: TableEntry, options: Options) -> Draft:
     return Draft(
         options.game,
         _likely_params(entry.captions, options, dict(label.settings)),
-        metric.name if metric and not (label.unread or label.is_error or label.net) else "",
+        metric.name
+        if metric and not (label.caveats.why_unchecked or label.is_error or label.says(Cue.NET))
+        else "",
         label.seat if (label.seat or 0) > 0 else None,
         label.level,
         "" if label.summary == "mean" else label.summary or "",

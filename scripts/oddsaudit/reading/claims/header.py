@@ -48,7 +48,7 @@ class HeaderReader:
             if column.head.spanned and column.label == left.label and not column.label.key:
                 advice = f"say what each holds, as in {column_advice(str(index + 1), 'se')}"
                 doubt = f"{column} spans several columns; {advice}"
-                columns[index] = column._replace(label=column.label._replace(doubt=doubt))
+                columns[index] = column._replace(label=column.label.with_doubt(doubt))
         return columns
 
     def _column(self, number: int, stack: list[Cell]) -> Column:
@@ -72,7 +72,7 @@ class HeaderReader:
             return label
         advice = column_advice(f"{' '.join(cell.text for cell in above)} {head.text}", head.text)
         doubt = f"{quote(unread[-1].text)} is not understood; if it changes nothing, use {advice}"
-        return label._replace(doubt=doubt)
+        return label.with_doubt(doubt)
 
 
 def header_stacks(head: Sequence[Row], width: int) -> Iterator[list[Cell]]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from oddsaudit.base.wording import listed
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import header_stacks
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood
+from oddsaudit.reading.claims.labels import NOTHING, Caveats, Cue, Field, Label, is_understood
 from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
@@ -25,6 +25,7 @@ from oddsaudit.reading.options.columns import column_advice
 from oddsaudit.reading.words import TOTAL
 
 _ROWS_LOOKED_AT = 50
+_ONLY_THE_GAME = Label(cues=frozenset({Cue.GAME}))
 
 
 class GameFit(NamedTuple):
@@ -56,7 +57,7 @@ class Award(NamedTuple):
 
     bid: Bid
     rows: list[Row]
-    common: Label
+    caveats: Caveats
     advice: str  # on another game that the user may mean
 
 
@@ -137,7 +138,7 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     game = options.game
     words = vocabulary(game)
     known = [t for t, label in labels.items() if is_understood(label, game) or TOTAL.fullmatch(t)]
-    known = [text for text in known if labels[text] != Label(game=game)]  # it counts as the title
+    known = [text for text in known if labels[text] != _ONLY_THE_GAME]  # that counts as the title
     beside = {*options.params, *captions.settings}
     beside |= {name for text in labels for name in re.findall(r"(\w+) ?=", text.casefold())}
     given = beside | {label.key for label in labels.values()}
@@ -146,10 +147,11 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     has_seats = Field.SEAT in given or any(label.seat is not None for label in labels.values())
     is_implied = has_seats and any(metric.implied for metric in words.metrics)
     named += [words.stems(metric.name) for metric in captions.all("metric")]
+    is_in_header = any(label.says(Cue.GAME) for label in labels.values())
     return GameFit(
         told,
         len({labels[text] for text in known}) + len(beside.intersection(words.parameters)),
-        max((0, *(len(label.game or "") for label in labels.values()), *captions.all("game"))),
+        max((len(game) if is_in_header else 0, *captions.all("game"))),
         next(iter(labels.values()), NOTHING).key in words.parameters,
         bool(named or is_implied),
         -sum(name not in given for name in words.required),
@@ -157,11 +159,11 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
     )
 
 
-def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Label:
+def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Caveats:
     """Returns the doubt or the assumption that goes with the choice of this game."""
     fit = bid.fit
     if not fit.has_metric:
-        return NOTHING
+        return Caveats()
     if fit.told > 0:
         for rival in (each for each in rivals if each.fit.names > fit.names):
             for name, label in rival.labels.items():
@@ -169,18 +171,18 @@ def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Label:
                     ignore = column_advice(name, "ignore")
                     how = f"with --game {rival.game}" if fit.told == 1 else "in the table"
                     advice = f"name that game {how}, or use {ignore}"
-                    return Label(doubt=f"the table has a parameter of {rival.game}; {advice}")
-        return NOTHING
+                    return Caveats(doubt=f"the table has a parameter of {rival.game}; {advice}")
+        return Caveats()
     if tied := dict.fromkeys(rival.game for rival in rivals if rival.fit == fit):
         games = listed([bid.game, *tied], conjunction="or")
-        return Label(doubt=f"the game can be {games}; name it, as in --game {bid.game}")
+        return Caveats(doubt=f"the game can be {games}; name it, as in --game {bid.game}")
     is_vague = any(m.about == UNREAD and m.value for m in bid.captions.mentions)
     if is_vague and (advice := _advice_on_titled_game(bid, rivals)):
-        return Label(doubt=f"{advice}, or else --game {bid.game}")
+        return Caveats(doubt=f"{advice}, or else --game {bid.game}")
     is_guess = any(
         rival.fit.lacking and rival.fit._replace(lacking=fit.lacking) == fit for rival in rivals
     )
-    return Label(assumed=(f"the game {bid.game}, since none is named",) * is_guess)
+    return Caveats((f"the game {bid.game}, since none is named",) if is_guess else ())
 
 
 def _advice_on_titled_game(bid: Bid, rivals: list[Bid]) -> str:

@@ -8,7 +8,7 @@ from oddsaudit.reading.claims.blocks import holds_levels
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column, header_stacks
 from oddsaudit.reading.claims.keys import TEXTS, GridSetup, KeyReader
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label
+from oddsaudit.reading.claims.labels import NOTHING, Field, Label, not_checked
 from oddsaudit.reading.claims.rows import filled_cells, first_filled
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
@@ -85,7 +85,7 @@ class KeyRows:
             return self._keys.label(key, cell)
         except BadCellError as error:
             self._ledger.refuse(error)
-            return Label(unread=error.faults[0][1])
+            return not_checked(error.faults[0][1])
 
     def _combined(self, label: Label, said: Label, cell: Cell) -> Label:
         try:
@@ -198,5 +198,5 @@ class KeyRows:
         if cells[1:] and holds_levels(
             label, cells, self._label(first_filled(following)), captions, has_signs
         ):
-            return label._replace(key=Field.LEVEL, counted=False)
+            return label.as_level_key()
         return None

@@ -8,7 +8,7 @@ from oddsaudit.base.fields import quote, unknown, write
 from oddsaudit.model.claim import NET
 from oddsaudit.model.registry import split_assignments
 from oddsaudit.model.summary import TAILS
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, read_label
+from oddsaudit.reading.claims.labels import NOTHING, Cue, Field, Label, not_checked, read_label
 from oddsaudit.reading.claims.options import MOST_TRIALS, Options
 from oddsaudit.reading.claims.remedies import accepts
 from oddsaudit.reading.claims.vocabulary import game_named, stems_of, vocabulary
@@ -22,7 +22,7 @@ from oddsaudit.reading.words import AVERAGE, TOTAL, words_in
 _TITLED_SEAT = re.compile(r"(\d{1,3}) ?\((.+)\)")  # as in "5 (dealer)"
 _RANGES = {Field.SEAT: (0, 10**4), Field.LEVEL: (0, 10**9)}
 _RANGES |= dict.fromkeys((Field.TRIALS, Field.RUNS), (1, MOST_TRIALS))
-UNKNOWN_SEAT = Label(unread="its seat has a name")
+UNKNOWN_SEAT = not_checked("its seat has a name")
 TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
@@ -41,7 +41,7 @@ class GridSetup(NamedTuple):
 
 def total_row_label(text: str) -> Label:
     advice = f"to leave it out, use {column_advice(text, 'ignore')}"
-    return Label(unread=f"its row sums up other rows; {advice}")
+    return not_checked(f"its row sums up other rows; {advice}")
 
 
 class KeyReader:
@@ -58,7 +58,7 @@ class KeyReader:
         if is_blank(cell.text):
             return Label(summary="") if key.key == Field.SUMMARY else NOTHING
         if cell.unclear:
-            return Label(unread=cell.unclear)
+            return not_checked(cell.unclear)
         if key.key == Field.SEAT and (seat := self._seats.seat(cell.text)):
             return key._replace(key="", seat=seat)
         if TOTAL.fullmatch(cell.text) and key.key != Field.METRIC:
@@ -88,7 +88,7 @@ class KeyReader:
                 if cell.text.isdigit() or self._words.is_title(cell.text):
                     return NOTHING
                 other = game_named(cell.text)
-                return Label(unread=f"it is of {other}; give each game a table of its own")
+                return not_checked(f"it is of {other}; give each game a table of its own")
             case Field.PARAMS:
                 return Label(settings=frozenset(self._assignments(cell.text).items()))
             case Field.METRIC | Field.ORIGIN:
@@ -115,7 +115,7 @@ class KeyReader:
             return Label(summary=name)
         label = read_label(text, self._game)
         if name == NET:
-            return Label(summary="mean", net=True)
+            return Label(summary="mean", cues=frozenset({Cue.NET}))
         if label.key or label.words:
             raise ValueError(unknown("summary", text, ("mean", "sd", "median", "q90", *TAILS)))
         return label
@@ -178,7 +178,7 @@ class KeyReader:
         if key == Field.SEAT:
             return UNKNOWN_SEAT
         choices = " or ".join(self._words.choices.get(key, {}).values())
-        return Label(unread=f"{quote(text)} is no value of {key}; write {choices or 'a number'}")
+        return not_checked(f"{quote(text)} is no value of {key}; write {choices or 'a number'}")
 
 
 def _is_wording(text: str) -> bool:

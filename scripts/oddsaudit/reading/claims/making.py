@@ -8,6 +8,7 @@ from oddsaudit.base.fields import quote
 from oddsaudit.model.claim import Claim, Origin, StatedError, UnreadCount
 from oddsaudit.model.printed import Printed, spans_a_count
 from oddsaudit.reading.claims.counts import counts_in
+from oddsaudit.reading.claims.labels import Cue
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.scales import Scale, count_of, find_scales
@@ -125,7 +126,9 @@ def _stated_error(
 def _printed(value: CellValue, scale: Scale, notation: Notation) -> Printed:
     number, figure, entry = value.number, value.figure, value.entry
     # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
-    percent = number.percent or scale.percent or (entry.label.percent and number.value > 1)
+    percent = (
+        number.percent or scale.percent or (entry.label.says(Cue.PERCENT) and number.value > 1)
+    )
     text = entry.cell.text.removeprefix("'")
     if figure.number and not (figure.bound or figure.error_is or figure.low or figure.again):
         text = figure.number.removeprefix("'")  # the cell may hold two claims, or a unit

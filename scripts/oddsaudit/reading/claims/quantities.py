@@ -12,7 +12,7 @@ from oddsaudit.reading.claims.body import UNNAMED, TableEntry
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
-from oddsaudit.reading.claims.labels import Field, Label, read_label
+from oddsaudit.reading.claims.labels import Cue, Field, Label, read_label
 from oddsaudit.reading.claims.mentions import UNREAD
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import LAST_SEAT
@@ -45,8 +45,8 @@ class _CaveatList:
     """What one quantity rests on."""
 
     def __init__(self, label: Label) -> None:
-        self.assumed = list(label.assumed)
-        self.doubts = [label.doubt] if label.doubt else []
+        self.assumed = list(label.caveats.assumed)
+        self.doubts = [label.caveats.doubt] if label.caveats.doubt else []
 
 
 def find_quantity(
@@ -55,10 +55,10 @@ def find_quantity(
     """Raises NotCheckedError, or LabelError."""
     captions, notes = entry.captions, _CaveatList(entry.label)
     label = _with_options(entry.label, options, captions.game)
-    if label.unread == UNNAMED.unread:
+    if label.caveats.why_unchecked == UNNAMED.caveats.why_unchecked:
         raise NotCheckedError(why_unnamed(entry, options))
-    if label.unread:
-        raise NotCheckedError(label.unread)
+    if label.caveats.why_unchecked:
+        raise NotCheckedError(label.caveats.why_unchecked)
     metric = _metric(entry, label, notes)
     summary = _summary(entry, label, metric, notes)
     notes.doubts += _doubts_on_summary(label, metric, captions, options)
@@ -66,18 +66,18 @@ def find_quantity(
     case, assumed, doubt = find_case(label, captions, options, keys)
     if metric.name not in case.metrics:
         raise LabelError((Field.METRIC, f"{metric.name} is not defined for {case}"))
-    if label.is_duel and len(case.keys_of(metric)) != 2:
+    if label.says(Cue.DUEL) and len(case.keys_of(metric)) != 2:
         raise NotCheckedError("its name has a meaning only between two players")
     seat = _seat(entry, label, metric, case, counts_from_zero, notes)
     no_chance = _why_no_chance(entry, label, metric, summary)
-    if no_chance and (label.percent or label.chance):
+    if no_chance and (label.says(Cue.CHANCE, Cue.PERCENT)):
         raise LabelError((Field.METRIC, no_chance))
     origin = label.origin or captions.one("origin") or Origin.UNSTATED
     trials = Trials()
     if origin is not Origin.EXACT:
         trials = find_trials(label, captions, options, entry.block.key(Field.RUNS), is_repeated)
     notes.assumed += trials.assumed
-    stake = _stake(case, metric) if label.net and not summary.name else Fraction(0)
+    stake = _stake(case, metric) if label.says(Cue.NET) and not summary.name else Fraction(0)
     if captions.mentions and not _is_stated_by_user(entry, label, options):
         notes.doubts += doubts_on_words(captions.mentions, options)
         idle = (m.cell.text for m in captions.mentions if m.about == UNREAD and not m.value)
@@ -102,7 +102,7 @@ def _is_stated_by_user(entry: TableEntry, label: Label, options: Options) -> boo
     """Whether the user has said what the number is, in place of its caption."""
     own, captions = entry.label, entry.captions
     is_renamed = label.words != own.words and bool(captions.all("metric"))
-    is_named = entry.column.label.stated or label.net != own.net
+    is_named = entry.column.label.stated or (Cue.NET in label.cues - own.cues)
     return is_renamed or is_named or label.summary != own.summary
 
 
@@ -114,10 +114,11 @@ def _with_options(label: Label, options: Options, game: str) -> Label:
     is_tail_of_level = said.summary in TAILS and said.level is None
     has_summary = label.summary is not None or (label.level is not None and not is_tail_of_level)
     metric = vocabulary(game).metric(label.words or said.words)
+    is_net = said.says(Cue.NET) and metric == vocabulary(game).amount()
     takes_seat = label.seat is None and not (metric and not metric.per_seat)
     return label._replace(
         words=label.words or said.words,
-        net=label.net or (said.net and metric == vocabulary(game).amount()),
+        cues=label.cues | {Cue.NET} if is_net else label.cues,
         seat=said.seat if takes_seat else label.seat,
         summary=label.summary if has_summary else said.summary,
         level=label.level if has_summary or is_tail_of_level else said.level,
@@ -144,7 +145,7 @@ def _metric(entry: TableEntry, label: Label, notes: _CaveatList) -> Metric:
     if not has_seat:
         raise NotCheckedError(f"nothing says what it is; {_ask_for_metric(entry, label)}")
     metric = words.seat_metric()
-    is_chance = label.chance or label.percent or captions.one("chance")
+    is_chance = label.says(Cue.CHANCE, Cue.PERCENT) or captions.one("chance")
     if named or not metric or (metric.kind is Kind.MEAN and is_chance):
         cause = f"a seat alone does not say what these numbers are; {_ask_for_metric(entry, label)}"
         raise LabelError((Field.METRIC, cause))
@@ -192,7 +193,11 @@ def _summary(entry: TableEntry, label: Label, metric: Metric, notes: _CaveatList
         summary = Summary("" if name in (None, "mean") else name or "", level)
     except ValueError as error:
         raise LabelError((Field.SUMMARY, str(error))) from None
-    if metric.kind is Kind.PROPORTION and summary.name and not (name == "sd" and label.printed):
+    if (
+        metric.kind is Kind.PROPORTION
+        and summary.name
+        and not (name == "sd" and label.says(Cue.PRINTED))
+    ):
         advice = f"if it is a standard error, say so with {entry.column.advice('se')}"
         raise NotCheckedError(f"{metric.name} is a chance, which has no {name}; {advice}")
     if metric.kind is Kind.MEAN and (level is not None or summary.name not in ("", "sd")):
@@ -209,7 +214,7 @@ def _doubts_on_summary(
         if is_amount and NET.intersection(words_in(cell.text)):
             example = (
                 ""
-                if label.net or read_label(options.said, options.game).summary
+                if label.says(Cue.NET) or read_label(options.said, options.game).summary
                 else "metric=net or summary=mean"
             )
         else:
@@ -223,7 +228,7 @@ def _summary_in(
 ) -> tuple[str | None, int | None]:
     names, level = captions.all("summary"), captions.one("level")
     name = captions.one("summary")
-    is_chance = label.chance or label.percent or captions.one("chance")
+    is_chance = label.says(Cue.CHANCE, Cue.PERCENT) or captions.one("chance")
     if (name in TAILS or not names) and level is not None and is_chance:
         said = captions.facts["level"].cell
     elif name and name not in TAILS:

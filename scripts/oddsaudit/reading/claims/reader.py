@@ -22,7 +22,7 @@ from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.counts import counts_in
 from oddsaudit.reading.claims.inference import Award, Bid, award_rows, bids_for, line_of
 from oddsaudit.reading.claims.keys import GridSetup
-from oddsaudit.reading.claims.labels import is_understood
+from oddsaudit.reading.claims.labels import Label, is_understood
 from oddsaudit.reading.claims.layout import GridLayout, find_layout
 from oddsaudit.reading.claims.leftovers import Leftovers
 from oddsaudit.reading.claims.making import make_claims
@@ -168,8 +168,8 @@ def _entries(
     first = as_text((bid.table.head or won.rows)[0])
     if won.advice:
         part.advice.append(f"{ledger.name}, {first.row_place}: {won.advice}")
-    if won.common.doubt and not named:
-        ledger.remarks.add(first, won.common.doubt)
+    if won.caveats.doubt and not named:
+        ledger.remarks.add(first, won.caveats.doubt)
     if named not in (None, bid.game):
         ledger.remarks.add(first, f"assumed the game that the table names, not {named}")
     if not (named or any(is_understood(label, bid.game) for label in bid.labels.values())):
@@ -180,7 +180,7 @@ def _entries(
             ledger.use(chain(*won.rows))
             part.menus += won.rows
             return
-    yield from reader.entries(won.rows, bid.captions, won.common)
+    yield from reader.entries(won.rows, bid.captions, Label(caveats=won.caveats))
 
 
 def _distinct_numbers(awards: Sequence[Award]) -> Iterator[Cell]:

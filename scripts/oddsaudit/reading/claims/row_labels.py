@@ -9,7 +9,16 @@ from oddsaudit.reading.claims.blocks import ColumnBlock, ColumnTexts, why_unsafe
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.keys import TEXTS, UNKNOWN_SEAT, GridSetup, KeyReader, total_row_label
-from oddsaudit.reading.claims.labels import NOTHING, Field, Label, is_understood, with_metric_of
+from oddsaudit.reading.claims.labels import (
+    NOTHING,
+    Caveats,
+    Cue,
+    Field,
+    Label,
+    is_understood,
+    not_checked,
+    with_metric_of,
+)
 from oddsaudit.reading.claims.mentions import USUAL
 from oddsaudit.reading.claims.remedies import ask_for_order
 from oddsaudit.reading.claims.vocabulary import vocabulary
@@ -18,7 +27,8 @@ from oddsaudit.reading.formats.cells import Cell, Row, is_blank
 from oddsaudit.reading.ledger import BadCellError
 from oddsaudit.reading.words import AVERAGE, TOTAL
 
-_NO_METRIC = Label(unread="its row names no metric; fill in the game, params and metric")
+_NO_METRIC = not_checked("its row names no metric; fill in the game, params and metric")
+_ONLY_A_COUNT = Label(cues=frozenset({Cue.COUNT}))  # the row "count" of a frame's description
 
 
 class RowLabels:
@@ -106,7 +116,8 @@ class RowLabels:
                     cells[column.number - 1] = above
                 elif column.label.key:
                     with suppress(BadCellError):
-                        said |= Label(or_else=self._keys.label(column.label, above).settings)
+                        dittos = self._keys.label(column.label, above).settings
+                        said |= Label(caveats=Caveats(dittos=dittos))
         return tuple(cells), said
 
     def _has_default(self, name: str) -> bool:
@@ -129,7 +140,7 @@ class RowLabels:
                 faults += error.faults
             except ValueError as error:
                 faults.append((cell, f"{error}; correct one of them"))
-        if faults and not label.unread:
+        if faults and not label.caveats.why_unchecked:
             raise BadCellError(*faults)
         return label
 
@@ -150,7 +161,7 @@ class RowLabels:
     def _ask_for_seat_names(self, column: Column) -> Label:
         texts = self._texts[column.number - 1]
         names = [text for text in texts if not (TOTAL.fullmatch(text) or AVERAGE.fullmatch(text))]
-        return Label(unread=f"{UNKNOWN_SEAT.unread}; {ask_for_order(names[:20])}")
+        return not_checked(f"{UNKNOWN_SEAT.caveats.why_unchecked}; {ask_for_order(names[:20])}")
 
     def _label_of_words(self, column: Column, cell: Cell) -> Label:
         if is_blank(cell.text):
@@ -167,17 +178,17 @@ class RowLabels:
         if aside.settings or mentions or set(aside.all("summary")) - {"mean"}:
             advice = column.advice("ignore")
             doubt = f"{quote(cell.text)} was not read; give it a column of its own, or use {advice}"
-            return Label(doubt=doubt)
+            return NOTHING.with_doubt(doubt)
         return NOTHING
 
     def _row_header(self, cell: Cell) -> Label:
         label = self._options.label(cell.text)
         if TOTAL.fullmatch(cell.text) and not vocabulary(self._game).metric(label.words):
             return total_row_label(cell.text)
-        if (is_figure(cell.text) and not label.stated) or label.key or label == Label(counted=True):
+        if (is_figure(cell.text) and not label.stated) or label.key or label == _ONLY_A_COUNT:
             label = Label(words=frozenset({cell.text}))
         if is_understood(label, self._game):
             return label
         if self._has_claims and (cause := why_unsafe_to_ignore(cell.text, self._game, self._given)):
             self._ledger.problems.add(cell, cause)
-        return label._replace(unknown=cell.text)
+        return label._replace(caveats=Caveats(unknown_row=cell.text))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from oddsaudit.base.fields import quote
+from oddsaudit.reading.claims.labels import Cue
 from oddsaudit.reading.claims.uncertainty import CellValue
 from oddsaudit.reading.formats.cells import Cell
 from oddsaudit.reading.ledger import Ledger
@@ -39,9 +40,9 @@ def find_scales(
     for index, value in enumerate(values):
         if _is_bare_chance(value):
             entry = value.entry
-            is_by_row = not (entry.column.label.words or entry.label.printed)
+            is_by_row = not (entry.column.label.words or entry.label.says(Cue.PRINTED))
             line = 0 if is_by_row and entry.block.texts else entry.column.number
-            columns[_scale_group(value), entry.label.chance, entry.label.counted, line].append(
+            columns[_scale_group(value), entry.label.cues & {Cue.CHANCE, Cue.COUNT}, line].append(
                 index
             )
     # All seats and blocks of one metric share a scale, and in the long form those of one source.
@@ -70,7 +71,7 @@ def _is_bare_chance(value: CellValue) -> bool:
 
 def _scale_group(value: CellValue) -> object:
     entry, quantity = value.entry, value.quantity
-    return entry.source, quantity.case.game, quantity.key.metric, entry.label.percent
+    return entry.source, quantity.case.game, quantity.key.metric, entry.label.says(Cue.PERCENT)
 
 
 def count_of(value: CellValue, notation: Notation) -> int | None:
@@ -87,18 +88,18 @@ def count_of(value: CellValue, notation: Notation) -> int | None:
 
 def _as_counts(values: list[CellValue], notation: Notation) -> Scale:
     label = values[0].entry.label
-    are_chances = not label.counted and all(value.number.value <= 1 for value in values)
-    if label.percent or label.chance or are_chances:
+    are_chances = not label.says(Cue.COUNT) and all(value.number.value <= 1 for value in values)
+    if label.says(Cue.CHANCE, Cue.PERCENT) or are_chances:
         return PLAIN
     counts = [count_of(value, notation) for value in values]
     if None in counts:
         return PLAIN
     marks = {value.number.mark for value in values if value.number.may_be_thousands}
-    if marks and not label.counted and marks != {notation.thousands_mark}:
+    if marks and not label.says(Cue.COUNT) and marks != {notation.thousands_mark}:
         return PLAIN  # 54.286 beside a million games is a percentage
     most = max(value.quantity.trials.games or 0 for value in values)
     counted = Scale(counted=True, assumed=("counts of games, since they are whole numbers",))
-    if label.counted or most <= 100 or any(count and count > 100 for count in counts):
+    if label.says(Cue.COUNT) or most <= 100 or any(count and count > 100 for count in counts):
         return counted
     advice = f"{_scale_advice(values[0], 'count')} or {_scale_advice(values[0], '%')}"
     doubt = f"it may be a count or a percentage; say which with {advice}"
@@ -121,7 +122,7 @@ def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) 
     advice = f"{_scale_advice(values[0], 'chance')} or {_scale_advice(values[0], '%')}"
     either = f"it may be a chance or a percentage; say which with {advice}"
     is_told = entry.column.label.stated
-    if entry.label.percent:
+    if entry.label.says(Cue.PERCENT):
         if small and not (large or is_told):
             ledger.remarks.add(
                 head, f"assumed percentages of {metric} as named, though none passes 1"
@@ -131,8 +132,10 @@ def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) 
     if not large:
         is_open = small and entry.captions.one("percent") and not is_told
         return Scale(doubt=either) if is_open else PLAIN
-    is_count = entry.label.counted and all(number.decimals == 0 for _, number in bare)
-    if all(number.value > 100 for _, number in large) or (is_count and not entry.label.chance):
+    is_count = entry.label.says(Cue.COUNT) and all(number.decimals == 0 for _, number in bare)
+    if all(number.value > 100 for _, number in large) or (
+        is_count and not entry.label.says(Cue.CHANCE)
+    ):
         total = math.ceil(sum(number.value for _, number in bare))
         most = max(number.value for _, number in bare)
         games = next((n for n in unread if n >= most), 10 ** len(str(total - 1)))

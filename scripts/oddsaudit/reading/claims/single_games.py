@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from oddsaudit.model.game import Kind
 from oddsaudit.model.registry import rules_file_of
 from oddsaudit.reading.claims.body import TableEntry
-from oddsaudit.reading.claims.labels import Label
+from oddsaudit.reading.claims.labels import Cue, Label
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.ledger import Ledger
 
@@ -19,7 +19,7 @@ def refuse_single_games(entries: Sequence[TableEntry], ledger: Ledger) -> bool:
     repeats: defaultdict[tuple[Label, int, str], list[TableEntry]] = defaultdict(list)
     for entry in entries:
         label = entry.label
-        if not (label.printed or label.stated or label.summary or label.chance or label.percent):
+        if not (label.stated or label.summary or label.says(Cue.PRINTED, Cue.CHANCE, Cue.PERCENT)):
             repeats[label._replace(trials=None, runs=None), id(entry.column), entry.source].append(
                 entry
             )

@@ -10,6 +10,7 @@ from oddsaudit.base.wording import level
 from oddsaudit.model.claim import Origin, StatedError
 from oddsaudit.model.printed import Printed
 from oddsaudit.reading.claims.body import TableEntry
+from oddsaudit.reading.claims.labels import Cue
 from oddsaudit.reading.claims.quantities import Quantity
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import Figure, split_figure
@@ -111,11 +112,13 @@ class ErrorReader:
         parts = [(e, f) for e in value.errors if (f := split_figure(e.cell.text))]
         if figure.number and (figure.error or figure.low):
             parts.insert(0, (value.entry, figure._replace(number="")))
-        ends = {e.label.end: (e, f.number) for e, f in parts if e.label.end and f.number}
-        singles = [(e, f) for e, f in parts if not f.low and not e.label.end]
+        ends = {
+            e.label.error.end: (e, f.number) for e, f in parts if e.label.error.end and f.number
+        }
+        singles = [(e, f) for e, f in parts if not f.low and not e.label.error.end]
         if singles:
             return self._from_half_width(
-                *min(singles, key=lambda part: part[0].label.error != "se")
+                *min(singles, key=lambda part: part[0].label.error.kind != "se")
             )
         if interval := next(((e, f) for e, f in parts if f.low), None):
             entry, whole = interval
@@ -137,18 +140,18 @@ class ErrorReader:
             return StatedError(se, f"({text}) taken as one standard error in the last digits")
         size, unit = self._read(entry, text, is_end=False)
         size = abs(size) + unit / 2
-        kinds = {entry.label.error, figure.error_is}
-        if not kinds & {"se", "interval"} and not entry.label.confidence:
+        kinds = {entry.label.error.kind, figure.error_is}
+        if not kinds & {"se", "interval"} and not entry.label.error.confidence:
             kinds = set(entry.captions.all("error"))
         if "se" in kinds:
             return StatedError(size)
-        if "interval" in kinds or entry.label.confidence:
+        if "interval" in kinds or entry.label.error.confidence:
             return self._from_interval(size, entry, f"± {text}")
         what = f"({text})" if figure.error_is == "brackets" else "±"
         return StatedError(size, f"{what} taken as one standard error")
 
     def _from_interval(self, reach: Fraction, entry: TableEntry, what: str) -> StatedError:
-        stated = entry.label.confidence or entry.captions.one("confidence")
+        stated = entry.label.error.confidence or entry.captions.one("confidence")
         confidence = float(stated or _USUAL_CONFIDENCE)
         se = reach / Fraction(NormalDist().inv_cdf((1 + confidence) / 2))
         return StatedError(se, f"{what} taken as a {level(confidence)} confidence interval")
@@ -164,7 +167,7 @@ class ErrorReader:
     def _scale_of(self, number: Number, entry: TableEntry, is_end: bool) -> Fraction:
         if number.percent and self._value.quantity.no_chance:  # a relative error
             return abs(self._printed.value) / 100
-        if number.percent or (entry.label.percent and not self._value.quantity.no_chance):
+        if number.percent or (entry.label.says(Cue.PERCENT) and not self._value.quantity.no_chance):
             return Fraction(1, 100)
         if entry is self._value.entry or self._scale == 1:
             return self._scale

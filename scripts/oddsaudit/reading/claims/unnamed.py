@@ -24,10 +24,10 @@ _NAMED_SEAT = re.compile(r"(?i:player|seat) ([A-Z]\w*)\b.*|(\d*[^\W\d_]+)")
 
 def why_unknown(entry: TableEntry, label: Label) -> str:
     """Returns the reason for a number under a name that is no metric."""
-    game, name = entry.captions.game, label.unknown or entry.column.head.text
-    if label.unknown.isdigit():  # --column would take it for a position
+    game, name = entry.captions.game, label.caveats.unknown_row or entry.column.head.text
+    if label.caveats.unknown_row.isdigit():  # --column would take it for a position
         return "its row is named by a bare number, which does not say what it holds"
-    position = None if label.unknown else entry.column.number
+    position = None if label.caveats.unknown_row else entry.column.number
     if _has_claims(entry) or _is_whole(entry, entry.column):
         ignore = column_advice(name, "ignore", position)
         return f"{quote(name)} is no metric of {game}; give its meaning, or use {ignore}"
@@ -71,7 +71,7 @@ def ask_for_parameter(
     if name == "players" and not last_seat and (advice := _ask_if_names_are_seats(entry, entries)):
         return advice
     for column in entry.block.numbers:
-        is_free = column.label.unread or not is_understood(column.label, game)
+        is_free = column.label.caveats.why_unchecked or not is_understood(column.label, game)
         if is_free and accepts(game, name, entry.row[column.number - 1].text):
             return f"if column {column.number} holds it, use {column.advice(name)}"
     likely = [str(last_seat)] if name == "players" else []
@@ -99,8 +99,11 @@ def _has_claims(entry: TableEntry) -> bool:
     words = vocabulary(entry.captions.game)
     others = (column.label for column in entry.block.numbers if column is not entry.column)
     return (
-        any(words.metric(label.words) or not (label.words or label.unread) for label in others)
-        and not entry.label.unknown
+        any(
+            words.metric(label.words) or not (label.words or label.caveats.why_unchecked)
+            for label in others
+        )
+        and not entry.label.caveats.unknown_row
     )
 
 

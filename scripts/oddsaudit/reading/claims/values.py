@@ -7,7 +7,7 @@ from oddsaudit.model.summary import Summary
 from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.cases import LabelError
 from oddsaudit.reading.claims.keys import GridSetup
-from oddsaudit.reading.claims.labels import Field
+from oddsaudit.reading.claims.labels import Cue, Field
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.quantities import (
     NEEDS_A_SEAT,
@@ -33,7 +33,7 @@ def read_values(entries: Sequence[TableEntry], setup: GridSetup) -> list[CellVal
     numbers = [entry for entry in entries if not holds_error(entry)] if errors else entries
     values = [value for entry in numbers for value in reader.values(entry)]
     for error in attach_errors(values, errors) if errors else ():
-        reason = error.cell.unclear or error.label.unread
+        reason = error.cell.unclear or error.label.caveats.why_unchecked
         reader.excuse(error, reason or "it is the error of no number that is read")
     return values
 
@@ -74,7 +74,7 @@ class _ValueReader:
                 self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
     def excuse(self, entry: TableEntry, reason: str) -> None:
-        context = entry.note or entry.label.unknown or entry.column.head.text
+        context = entry.note or entry.label.caveats.unknown_row or entry.column.head.text
         self._setup.ledger.excuse(entry.cell, Excuse(reason, context, entry.source))
 
     def _quantity(self, entry: TableEntry) -> Quantity | NotCheckedError | LabelError:
@@ -103,8 +103,10 @@ class _ValueReader:
                 entry, f"it is an error without its number; use {entry.column.advice('se')}"
             )
             return
-        says_sd = entry.label.with_sd or {"mean", "sd"} <= set(entry.captions.all("summary"))
-        has_quartiles = entry.label.quartiles or "quartiles" in entry.captions.facts
+        says_sd = entry.label.says(Cue.WITH_SD) or {"mean", "sd"} <= set(
+            entry.captions.all("summary")
+        )
+        has_quartiles = entry.label.says(Cue.QUARTILES) or "quartiles" in entry.captions.facts
         if figure.error and has_quartiles and quantity.summary.name == "median":
             reason = "the distance between quartiles is not checked; give both, as in 34 (20–58)"
             self.excuse(entry, reason)
@@ -124,14 +126,15 @@ class _ValueReader:
         """The interval beside a median may be its quartiles, its range or its uncertainty."""
         head = dict(find_phrases(entry.column.head.text, entry.captions.game).facts)
         label, said = entry.label, head.keys() | entry.captions.facts.keys()
-        if label.quartiles or "quartiles" in said:
+        is_error = label.error.kind or label.error.confidence or "error" in said
+        if label.says(Cue.QUARTILES) or "quartiles" in said:
             for name, text in (
                 ("q25", figure.low),
                 ("median", figure.number),
                 ("q75", figure.high),
             ):
                 yield self._value(entry, quantity._replace(summary=Summary(name)), Figure(text))
-        elif label.error or label.confidence or "error" in said or "ci" in entry.cell.text.lower():
+        elif is_error or "ci" in entry.cell.text.lower():
             yield self._value(entry, quantity, figure)
         else:
             advice = entry.column.advice(f"median {quantity.key.metric} (IQR)")

@@ -15,12 +15,15 @@ class Figure(NamedTuple):
     one_in: str = ""  # the 8 of "1 in 8"
     out_of: str = ""  # the 50 of "31 of 50"
     error: str = ""
-    error_is: str = (
-        ""  # "±", "brackets", "digits" as in 0.585(5), or what the cell says: "se", "sd"
-    )
+    error_is: str = ""  # "±", "brackets", "digits" as in 0.585(5), or as written: "se", "sd"
     low: str = ""
     high: str = ""
     again: str = ""  # the same number in another form, as in "19/35 ≈ 0.543" or "31 (62%)"
+
+    @property
+    def has_uncertainty(self) -> bool:
+        """Tells whether the cell holds a number together with its error or its interval."""
+        return bool(self.number and (self.error or self.low))
 
     @property
     def parts(self) -> list[str]:

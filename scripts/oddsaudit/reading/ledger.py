@@ -23,6 +23,11 @@ class BadCellError(Exception):
         super().__init__()
         self.faults = faults
 
+    @property
+    def cause(self) -> str:
+        """The message of the first fault."""
+        return self.faults[0][1]
+
 
 class Excuse(NamedTuple):
     """Why a cell's numbers were not checked, with the remedy."""

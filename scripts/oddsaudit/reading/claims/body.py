@@ -5,7 +5,7 @@ A column's comes from its header and from its cells in key rows ("Players, 2, 3"
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from oddsaudit.reading.claims.blocks import (
 )
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.counts import OF_NOISE
-from oddsaudit.reading.claims.header import Column, HeaderReader
+from oddsaudit.reading.claims.header import Column, read_columns
 from oddsaudit.reading.claims.key_rows import KeyedRows, KeyRows
 from oddsaudit.reading.claims.keys import TEXTS, GridSetup
 from oddsaudit.reading.claims.labels import (
@@ -39,7 +39,7 @@ from oddsaudit.reading.claims.rows import as_text, filled_cells
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
-from oddsaudit.reading.ledger import BadCellError
+from oddsaudit.reading.ledger import BadCellError, Ledger
 from oddsaudit.reading.words import words_in
 
 # The apostrophe that keeps a spreadsheet from running text as a formula.
@@ -65,6 +65,12 @@ def columns_of(entries: Sequence[TableEntry]) -> list[Column]:
     return list({id(entry.column): entry.column for entry in entries}.values())
 
 
+def remark_skipped(line: Cell, ledger: Ledger) -> None:
+    """Tells the user that a line was passed over, since it holds no number."""
+    words = f"skipped {quote(line.text)}, which has no number to check"
+    ledger.remarks.add(line, words, line.row_place)
+
+
 class TableReader:
     """Reads a table's sections in order, in one game's words."""
 
@@ -72,7 +78,6 @@ class TableReader:
         self._game = setup.game
         self._setup = setup
         self._ledger = setup.ledger
-        self._header = HeaderReader(setup)
         self._key_rows = KeyRows(table.head, setup)
 
     def entries(
@@ -84,7 +89,7 @@ class TableReader:
             width = max(map(len, [*head, *group.rows]))
             padded = [_padded(row, width) for row in group.rows]
             texts = [_distinct_texts(column) for column in zip(*padded, strict=True)]
-            columns = self._header.columns(head, width, padded[0])
+            columns = read_columns(head, width, padded[0], self._setup.options)
             columns = self._key_rows.label_columns(columns, group)
             blocks = [
                 self._with_full_labels(block, group, captions, common)
@@ -99,9 +104,14 @@ class TableReader:
                 elif entries := [entry for reader in readers for entry in reader.entries(whole)]:
                     yield from entries
                 elif blocks:
-                    line = as_text(row)
-                    words = f"skipped {quote(line.text)}, which has no number to check"
-                    self._ledger.remarks.add(line, words, line.row_place)
+                    remark_skipped(as_text(row), self._ledger)
+
+    def _report_unknown(self, column: Column, given: Collection[str]) -> None:
+        """Refuses an unknown column that may set a parameter, and notes any other as ignored."""
+        if cause := why_unsafe_to_ignore(column.head.text, self._game, given):
+            self._ledger.problems.add(column.head, cause)
+        else:
+            self._ledger.remarks.add(column.head, f"ignored the column {column}")
 
     def _may_tell_of_noise(self, column: Column) -> bool:
         """An unknown column that may hold errors or games shows that the others are estimates."""
@@ -126,12 +136,8 @@ class TableReader:
             ):
                 label = UNNAMED
             elif label != NOTHING and not is_understood(label, self._game):
-                if has_claims and (
-                    cause := why_unsafe_to_ignore(column.head.text, self._game, given)
-                ):
-                    self._ledger.problems.add(column.head, cause)
-                elif has_claims:
-                    self._ledger.remarks.add(column.head, f"ignored the column {column}")
+                if has_claims:
+                    self._report_unknown(column, given)
                 if left == NOTHING and not block.texts:
                     assumed = f"that the column {column} does not change the game"
                     common |= Label(caveats=Caveats((assumed,)))
@@ -207,7 +213,7 @@ class _BlockReader:
         pairs = zip(self._block.numbers, cells, strict=True)
         if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
             self._setup.ledger.refuse(error)
-        return not_checked(error.faults[0][1])
+        return not_checked(error.cause)
 
     def _combined(self, column: Label, row: Label) -> Label:
         # Beside the numbers of a seat or of a level may stand one of the whole game.

@@ -11,6 +11,7 @@ from oddsaudit.model.game import Kind, Metric
 from oddsaudit.reading import words as known
 from oddsaudit.reading.claims.labels import without_title
 from oddsaudit.reading.claims.mentions import (
+    SUMMARY,
     UNREAD,
     USUAL,
     Mention,
@@ -53,9 +54,7 @@ class Captions:
 
     game: str
     settings: Mapping[str, CaptionValues] = field(default_factory=dict)
-    facts: Mapping[str, CaptionValues] = field(
-        default_factory=dict
-    )  # fields of `Label`, and "metric"
+    facts: Mapping[str, CaptionValues] = field(default_factory=dict)  # see `_facts`
     mentions: tuple[Mention, ...] = ()
 
     @property
@@ -117,7 +116,7 @@ class Captions:
         if read.settings == self.settings and cell.text.endswith("?"):
             added = []
         elif read.settings == self.settings and not is_nearest:
-            added = [mention for mention in added if mention.about not in (UNREAD, "summary")]
+            added = [mention for mention in added if mention.about not in (UNREAD, SUMMARY)]
         return Captions(self.game, settings, kept, (*self.mentions, *added))
 
     def with_text(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
@@ -127,10 +126,8 @@ class Captions:
         facts: dict[str, CaptionValues] = {}
         doubtful: dict[str, CaptionValues] = {}
         mentions, earlier = list(self.mentions), dict(self.settings)
-        rules = vocabulary(self.game).is_rule
-        paragraphs = list(filter(is_running_text, cells))
-        if cells[-1] in paragraphs and not (as_notes or self._has_unread_words(cells[-1])):
-            paragraphs.pop()  # it is a title, however long
+        is_rule = vocabulary(self.game).is_rule
+        paragraphs = self._paragraphs(cells, as_notes)
         running = set(paragraphs)
         sentences = [(part, cell in running) for cell in cells for part in sentences_of(cell)]
         for cell, is_running in sentences:
@@ -138,14 +135,14 @@ class Captions:
             found = list(self._facts(phrases))
             leads_in = cell is sentences[-1][0]  # to the table, as only the last sentence does
             if USUAL_RULES.search(" ".join(phrases.rest)):
-                earlier = {k: v for k, v in earlier.items() if not (v.is_stale and rules(k))}
-                mentions += (Mention(cell, name) for name, _ in phrases.settings if rules(name))
+                earlier = {k: v for k, v in earlier.items() if not (v.is_stale and is_rule(k))}
+                mentions += (Mention(cell, name) for name, _ in phrases.settings if is_rule(name))
                 mentions.append(Mention(cell, USUAL))
-                usual = tuple(setting for setting in phrases.settings if not rules(setting[0]))
+                usual = tuple(setting for setting in phrases.settings if not is_rule(setting[0]))
                 phrases = phrases._replace(settings=usual)
             if self._is_aside(cell.text, phrases, as_notes):
                 mentions += (Mention(cell, *setting) for setting in phrases.settings)
-                mentions += (Mention(cell, "summary") for fact in found if _changes_summary(fact))
+                mentions += (Mention(cell, SUMMARY) for fact in found if _changes_summary(fact))
                 found = [fact for fact in found if fact[0] in _HARMLESS]
             elif is_running and not leads_in:
                 _collect(doubtful, phrases.settings, cell)
@@ -169,7 +166,7 @@ class Captions:
             self,
             settings={**earlier, **settings},
             facts={**self.facts, **facts},
-            mentions=tuple({m[1:]: m for m in mentions}.values())[-_MOST_MENTIONS:],
+            mentions=tuple({(m.about, m.value): m for m in mentions}.values())[-_MOST_MENTIONS:],
         )
 
     def facts_in(self, text: str) -> dict[str, Any]:
@@ -178,8 +175,16 @@ class Captions:
         names = [name for name, _ in facts]
         return {name: value for name, value in facts if names.count(name) == 1}
 
-    def _has_unread_words(self, cell: Cell) -> bool:
-        return any(unread_words(part.text, self.game) for part in sentences_of(cell))
+    def _paragraphs(self, cells: Sequence[Cell], as_notes: bool) -> list[Cell]:
+        """Returns the cells that are running text, and so may be about something else.
+
+        A last paragraph whose every word is read counts as a title, however long it is.
+        """
+        paragraphs = list(filter(is_running_text, cells))
+        if cells[-1] not in paragraphs or as_notes:
+            return paragraphs
+        has_unread = any(unread_words(part.text, self.game) for part in sentences_of(cells[-1]))
+        return paragraphs if has_unread else paragraphs[:-1]
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
         """True of a text that may be about another case than the table's."""
@@ -232,6 +237,11 @@ class Captions:
         is_named = len(stems) > 1 or stems == vocabulary(self.game).stems(metric.name)
         says_chance = not (known.CHANCE | known.PERCENT).isdisjoint(rest)
         return (is_named or says_chance) and _NEGATIONS.isdisjoint(rest)
+
+
+def first_values(settings: Mapping[str, CaptionValues]) -> dict[str, str]:
+    """Returns each parameter with the first value that the captions give for it."""
+    return {name: said.values[0] for name, said in settings.items()}
 
 
 # What an aside can say without putting a right number at risk.

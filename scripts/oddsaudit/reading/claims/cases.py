@@ -9,7 +9,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.model.registry import make_case
-from oddsaudit.reading.claims.captions import Captions, CaptionValues
+from oddsaudit.reading.claims.captions import Captions, CaptionValues, first_values
 from oddsaudit.reading.claims.doubts import doubts_on_case, is_restated
 from oddsaudit.reading.claims.labels import Field, Label
 from oddsaudit.reading.claims.options import Options
@@ -43,10 +43,9 @@ def find_case(
     stated = without_restated(options.params, own, game) | own
     # A long form says all that it means, so there a caption only casts doubt.
     titled = {} if Field.PARAMS in keys else _settings_from_captions(captions, stated, keys)
-    values = {name: said.values[0] for name, said in titled.items()} | stated
     if captions.mentions and Field.PARAMS not in keys:
-        titled |= _needed_choice(captions, values)
-        values = {name: said.values[0] for name, said in titled.items()} | stated
+        titled |= _needed_choice(captions, first_values(titled) | stated)
+    values = first_values(titled) | stated
     players = vocabulary(game).fields.get("players")
     is_seated = bool(players and options.seats and "players" not in {*values, *keys})
     if is_seated:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from oddsaudit.base.fields import quote, write
 from oddsaudit.model.game import Case
 from oddsaudit.reading.claims.captions import Captions, CaptionValues
-from oddsaudit.reading.claims.mentions import UNREAD, USUAL, Mention, unread_words_in
+from oddsaudit.reading.claims.mentions import SUMMARY, UNREAD, USUAL, Mention, unread_words_in
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import find_phrases
 from oddsaudit.reading.claims.remedies import accepts, setting_example
@@ -44,7 +44,7 @@ def doubts_on_case(
         if name == USUAL and (changed := _changed_rules(case, options)):
             advice = f"give {changed[0]} in the title or a column of the table where it holds"
             yield f"{_cited(cell)} speaks of the usual rules; {advice}"
-        if name in ("summary", UNREAD, USUAL) or is_restated(name, stated, case.game):
+        if name in (SUMMARY, UNREAD, USUAL) or is_restated(name, stated, case.game):
             continue
         if not name:
             has_rules = any(map(words.is_rule, words.parameters))

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from oddsaudit.model.claim import Draft
 from oddsaudit.model.game import Kind
 from oddsaudit.reading.claims.body import TableEntry
-from oddsaudit.reading.claims.captions import Captions
+from oddsaudit.reading.claims.captions import Captions, first_values
 from oddsaudit.reading.claims.cases import case_or_none, without_restated
 from oddsaudit.reading.claims.labels import Cue
 from oddsaudit.reading.claims.mentions import DERIVED, compares
@@ -42,13 +42,14 @@ def draft_of_sentence(
     cell: Cell, results: Sequence[str], titles: Sequence[Cell], options: Sequence[Options]
 ) -> Draft:
     """Returns the draft in the game that the sentence or the file's title points to, if any."""
-    drafts = {}
+    ranked = []
     for each in options:
         title = Captions(each.game).with_text(titles)
         draft = _draft_in_game(cell, results, title, each)
-        drafts[each.game] = bool(draft.metric), title.all("game"), draft
-    best, *others = sorted(drafts.values(), key=lambda found: found[:2], reverse=True)
-    return Draft() if others and others[0][:2] == best[:2] else best[2]
+        ranked.append(((bool(draft.metric), title.all("game")), draft))
+    top = max(rank for rank, _ in ranked)
+    best, *tied = (draft for rank, draft in ranked if rank == top)
+    return Draft() if tied else best
 
 
 def pattern_example(cell: Cell, number: str, draft: Draft, games: Sequence[Options]) -> str | None:
@@ -92,5 +93,5 @@ def _draft_in_game(cell: Cell, results: Sequence[str], title: Captions, options:
 
 
 def _likely_params(captions: Captions, options: Options, own: Mapping[str, str]) -> dict[str, str]:
-    titled = {name: said.values[0] for name, said in captions.settings.items()}
+    titled = first_values(captions.settings)
     return without_restated(titled | dict(options.params), own, options.game) | dict(own)

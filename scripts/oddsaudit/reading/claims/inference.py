@@ -196,6 +196,6 @@ def _advice_on_titled_game(bid: Bid, rivals: list[Bid]) -> str:
                 if not is_understood(label, rival.game) and bid.labels.get(name, NOTHING).words
             ]
             example = " ".join([f"--game {rival.game}", *columns])
-            example += f", {metric_choices(rival.game, has_seat)}" * bool(columns)
+            example += f", {metric_choices(rival.game, has_seat)}" if columns else ""
             return f"the table was read as {bid.game}; if it is {rival.game}, use {example}"
     return ""

@@ -14,7 +14,7 @@ from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
 from oddsaudit.reading.ledger import BadCellError
 
-_FREE_TEXT = (Field.SOURCE, Field.NOTE, Field.GAME, Field.PARAMS)
+_OF_LONG_FORM = (Field.SOURCE, Field.NOTE, Field.GAME, Field.PARAMS)
 _OF_NO_CASE = (Field.TRIALS, Field.RUNS, *TEXTS)
 
 
@@ -53,7 +53,7 @@ class KeyRows:
         self._is_in_header &= start == len(rows)
         self._ledger.use(chain(*rows[:start]))
         rows = rows[start:]
-        if self.head and self._label(first_filled(self.head[-1])).key in _FREE_TEXT:
+        if self.head and self._label(first_filled(self.head[-1])).key in _OF_LONG_FORM:
             parts = [KeyedRows(rows=list(rows))]
         else:
             parts = self._split_at_key_rows(rows, captions)
@@ -85,7 +85,7 @@ class KeyRows:
             return self._keys.label(key, cell)
         except BadCellError as error:
             self._ledger.refuse(error)
-            return not_checked(error.faults[0][1])
+            return not_checked(error.cause)
 
     def _combined(self, label: Label, said: Label, cell: Cell) -> Label:
         try:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from oddsaudit.base.fields import quote, write
+from oddsaudit.base.fields import write
 from oddsaudit.model.claim import Claim, Draft, Unchecked
-from oddsaudit.reading.claims.body import TableEntry, columns_of
+from oddsaudit.reading.claims.body import TableEntry, columns_of, remark_skipped
 from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import case_or_none
 from oddsaudit.reading.claims.counts import counts_in
@@ -57,8 +57,7 @@ class Leftovers:
         for line in texts:
             is_title = any(Captions(game).with_text([line]).says_something for game in self._games)
             if not (is_title or numbers_in(line.text, self._games)):
-                words = f"skipped {quote(line.text)}, which has no number to check"
-                ledger.remarks.add(line, words, line.row_place)
+                remark_skipped(line, ledger)
         above = (cell for column in columns_of(entries) for cell in column.captions)
         titles = (cell for cell in above if not cell.spanned)  # they stand in the header
         for cell in (*grid.headings, *grid.captions, *texts, *titles, *grid.prose):

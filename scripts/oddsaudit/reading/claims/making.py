@@ -70,7 +70,7 @@ def _claim(
     else:
         printed = _printed(value, scale, notation)
         factor = _PERCENT if printed.percent else Fraction(1)
-    has_error = value.errors or (figure.number and (figure.error or figure.low))
+    has_error = value.errors or figure.has_uncertainty
     error = _stated_error(value, printed, factor, notation, ledger) if has_error else None
     if figure.number == entry.cell.text or not split_figure(entry.cell.text):
         ledger.use([entry.cell])

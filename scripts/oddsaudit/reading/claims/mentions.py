@@ -14,7 +14,8 @@ from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.formats.cells import TAG, Cell
 from oddsaudit.reading.words import spell, word_set
 
-UNREAD, USUAL = "unread words", "usual rules"
+# What a mention can be about, beside a parameter.
+SUMMARY, UNREAD, USUAL = "summary", "unread words", "usual rules"
 _VARIED = word_set("variant variants variation modified biased loaded weighted")
 CHANGED_RULES = _VARIED | {"rule", "rules"}
 # Numbers that are made from a metric, but are none of its summaries, or are in another unit.
@@ -30,7 +31,7 @@ _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10
 
 class Mention(NamedTuple):
     cell: Cell
-    about: str  # a parameter, "" for some rule, "summary", USUAL or UNREAD
+    about: str  # a parameter, "" for some rule, SUMMARY, USUAL or UNREAD
     value: str | None = None  # of UNREAD, its first words if they speak of play
 
 
@@ -44,8 +45,8 @@ def _topics_in(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, 
     words = vocabulary(game)
     text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(rest), game)))} "
     text = text.replace(" same rules ", " ")
-    for phrase in words.metric_phrases:
-        text = text.replace(f" {phrase} ", " ") if " " in phrase else text
+    for phrase in words.long_metric_phrases:
+        text = text.replace(f" {phrase} ", " ")
     found = [
         (name, words.choices.get(name, {}).get(word))
         for word, name in _telling_words(game)
@@ -60,7 +61,7 @@ def _topics_in(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, 
 def _telling_words(game: str) -> list[tuple[str, str]]:
     words = vocabulary(game)
     about = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
-    return sorted((about | dict.fromkeys(DERIVED, "summary")).items())
+    return sorted((about | dict.fromkeys(DERIVED, SUMMARY)).items())
 
 
 def house_rules_in(paragraph: Cell, game: str) -> Iterator[Mention]:
@@ -72,7 +73,7 @@ def house_rules_in(paragraph: Cell, game: str) -> Iterator[Mention]:
     for cell in sentences_of(paragraph):
         phrases = find_phrases(cell.text, game)
         for mention in () if compares(phrases) else mentions_in(phrases, cell, game):
-            if mention.about == "summary":
+            if mention.about == SUMMARY:
                 is_sign = " net of " in f" {' '.join(phrases.rest)} "
             elif not mention.about or words.is_rule(mention.about):
                 is_marked = not (_OURS | _VARIED).isdisjoint(phrases.rest)

@@ -27,14 +27,14 @@ TESTS_WITHOUT_VALUES = ("chi_square", "cdf_bound", "batch_spread", "batch_repeat
 _LONGEST_FRACTION = 4000
 
 
-def own_table_as_long_form(table: Table, ledger: Ledger) -> Table:
+def adapt_own_table(table: Table, ledger: Ledger) -> None:
     """Any other table is returned as it is."""
     header = {cell.text: cell for cell in table.head[-1]} if table.head else {}
     if not header.keys() >= {Field.GAME, Field.PARAMS, Field.METRIC}:
-        return table
+        return
     claims = next((found for names, found in _CLAIMS.items() if header.keys() >= set(names)), None)
     if claims is None:
-        return table
+        return
     # In a printed frame, the name of an empty column joins its neighbour's.
     names = {*Field, *claims} - {Field.RUNS}  # a series gives its games in all
     known = {text: [word for word in text.split() if word in names] for text in header}
@@ -55,7 +55,6 @@ def own_table_as_long_form(table: Table, ledger: Ledger) -> Table:
             ]
         if "fraction" in claims and (fraction := header.get("fraction")):
             section.rows = [_without_cut_fraction(row, fraction.column) for row in section.rows]
-    return table
 
 
 def _without_cut_fraction(row: Row, column: int) -> Row:

@@ -53,7 +53,7 @@ class Phrases(NamedTuple):
     rest: tuple[str, ...]  # the other words
 
 
-def _either(phrases: Iterable[str]) -> str:
+def any_of(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(sorted(map(re.escape, phrases), key=len, reverse=True)) or '(?!)'})"
 
 
@@ -231,16 +231,15 @@ class _GamePatterns(NamedTuple):
 
 @cache
 def _patterns(words: Vocabulary) -> _GamePatterns:
-    longer = _either(phrase for phrase in words.metric_phrases if " " in phrase)
-    singular = (word.removesuffix("s") for word in words.countable)
-    counted = rf"(?!{longer}(?!\S)){_either([*words.countable, *singular])}"
-    name, everyday = _either(words.spellings), _either(words.everyday)
-    choice = _either(choice for choices in words.choices.values() for choice in choices)
-    chosen = _either(word for word, name in words.spellings.items() if name in words.choices)
+    longer = any_of(words.long_metric_phrases)
+    counted = rf"(?!{longer}(?!\S)){any_of(words.counted_nouns)}"
+    name, everyday = any_of(words.spellings), any_of(words.everyday)
+    choice = any_of(choice for choices in words.choices.values() for choice in choices)
+    chosen = any_of(word for word, name in words.spellings.items() if name in words.choices)
     # In "players: 9 cards" the number goes with the word after it, but not in "players 2 cards 9".
     free = rf"(?! {counted}(?!\S)(?! (?:[=:] )?\d))"
     unit = rf"(?: {counted}(?! (?:[=:] )?\d))?"
-    amounts = _either(set(words.everyday) - set(words.countable))
+    amounts = any_of(words.amount_nouns)
     forms = (
         rf"(?:{_SEAT}(?: =)?|p) (?P<seat>\d{{1,4}})",
         rf"(?P<name>{chosen}) = (?P<value>\w+)",
@@ -262,5 +261,5 @@ def _patterns(words: Vocabulary) -> _GamePatterns:
             rf"|{_WHOLE} (?:\+|or more)(?= {counted}(?!\S))"
         ),
         _whole_words("|".join(numbered)),
-        _whole_words(rf"({_WHOLE})(?= {_either(words.metric_phrases)}(?!\S))"),
+        _whole_words(rf"({_WHOLE})(?= {any_of(words.metric_phrases)}(?!\S))"),
     )

@@ -13,7 +13,7 @@ from oddsaudit.reading.claims.captions import Captions
 from oddsaudit.reading.claims.cases import LabelError, find_case
 from oddsaudit.reading.claims.doubts import doubts_on_words
 from oddsaudit.reading.claims.labels import Cue, Field, Label, read_label
-from oddsaudit.reading.claims.mentions import UNREAD
+from oddsaudit.reading.claims.mentions import SUMMARY, UNREAD
 from oddsaudit.reading.claims.options import Options
 from oddsaudit.reading.claims.phrases import LAST_SEAT
 from oddsaudit.reading.claims.remedies import METRIC, metric_choices
@@ -145,12 +145,17 @@ def _metric(entry: TableEntry, label: Label, notes: _CaveatList) -> Metric:
     if not has_seat:
         raise NotCheckedError(f"nothing says what it is; {_ask_for_metric(entry, label)}")
     metric = words.seat_metric()
-    is_chance = label.says(Cue.CHANCE, Cue.PERCENT) or captions.one("chance")
+    is_chance = _is_called_a_chance(label, captions)
     if named or not metric or (metric.kind is Kind.MEAN and is_chance):
         cause = f"a seat alone does not say what these numbers are; {_ask_for_metric(entry, label)}"
         raise LabelError((Field.METRIC, cause))
     notes.assumed.append(f"{metric.name}, since a seat alone names no metric")
     return metric
+
+
+def _is_called_a_chance(label: Label, captions: Captions) -> bool:
+    """Tells whether the headers or the captions have a word such as "probability" or "%"."""
+    return bool(label.says(Cue.CHANCE, Cue.PERCENT) or captions.one("chance"))
 
 
 def _fits_option(entry: TableEntry, metric: Metric) -> bool:
@@ -210,7 +215,7 @@ def _doubts_on_summary(
 ) -> Iterator[str]:
     """Yields a doubt for each caption that speaks of a number made from the metric."""
     is_amount = vocabulary(captions.game).amount() == metric and label.summary in (None, "mean")
-    for cell in (m.cell for m in captions.mentions if m.about == "summary" and not label.stated):
+    for cell in (m.cell for m in captions.mentions if m.about == SUMMARY and not label.stated):
         if is_amount and NET.intersection(words_in(cell.text)):
             example = (
                 ""
@@ -228,7 +233,7 @@ def _summary_in(
 ) -> tuple[str | None, int | None]:
     names, level = captions.all("summary"), captions.one("level")
     name = captions.one("summary")
-    is_chance = label.says(Cue.CHANCE, Cue.PERCENT) or captions.one("chance")
+    is_chance = _is_called_a_chance(label, captions)
     if (name in TAILS or not names) and level is not None and is_chance:
         said = captions.facts["level"].cell
     elif name and name not in TAILS:

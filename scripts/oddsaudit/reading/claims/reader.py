@@ -27,7 +27,7 @@ from oddsaudit.reading.claims.layout import GridLayout, find_layout
 from oddsaudit.reading.claims.leftovers import Leftovers
 from oddsaudit.reading.claims.making import make_claims
 from oddsaudit.reading.claims.options import Options, options_by_game, unused_params
-from oddsaudit.reading.claims.own_tables import own_table_as_long_form
+from oddsaudit.reading.claims.own_tables import adapt_own_table
 from oddsaudit.reading.claims.prose import captioned_sections, said_in_prose
 from oddsaudit.reading.claims.rows import as_text, with_errors_joined
 from oddsaudit.reading.claims.single_games import refuse_single_games
@@ -83,15 +83,23 @@ def read_claims(
     sentences = [cell for grid in grids for cell in grid.prose] if grids[0].rows else []
     prose = {game: said_in_prose(sentences, game) for game in options}
     parts = [_read_grid(with_errors_joined(grid), prose, options) for grid in grids]
-    any_options = next(iter(options.values()))
-    counts = sorted({n for part in parts for n in _unread_counts(part, any_options.game)})
+    any_game = next(iter(options))
+    counts = sorted({n for part in parts for n in _unread_counts(part, any_game)})
     for part in parts:
         part.claims = list(make_claims(part.values, counts, part.notation, part.ledger, options))
     if any(part.claims and not part.ledger.problems for part in parts):
         for part in parts:
             if part.ledger.problems and part.grid.rows[0][0].area:
                 _set_aside(part)
-    name, claims = grids[0].name, tuple(claim for part in parts for claim in part.claims)
+    return _whole_reading(parts, options, params)
+
+
+def _whole_reading(
+    parts: Sequence[_GridReading], options: Mapping[str, Options], params: Iterable[str]
+) -> Reading:
+    """Gathers the grids' claims, remarks and unchecked numbers. Raises InputError on a refusal."""
+    any_options = next(iter(options.values()))
+    name, claims = parts[0].grid.name, tuple(claim for part in parts for claim in part.claims)
     read = {value.entry.captions.game for part in parts for value in part.values}
     games = sorted(read) or ([any_options.named] if any_options.named else list(options))
     leftovers = Leftovers(claims, [options[game] for game in games])
@@ -129,8 +137,9 @@ def _read_grid(
     layouts = {game: find_layout(grid, own) for game, own in options.items()}
     bids: list[Bid] = []
     for game, layout in layouts.items():
-        tables = [own_table_as_long_form(table, ledger) for table in layout.tables]
-        for table, rows, captions in captioned_sections(tables, grid, prose[game]):
+        for table in layout.tables:
+            adapt_own_table(table, ledger)
+        for table, rows, captions in captioned_sections(layout.tables, grid, prose[game]):
             bids += bids_for(table, rows, captions, options[game])
     awards = list(award_rows(bids))
     rows = sorted((row for each in awards for row in each.rows), key=lambda row: row[0].line)
@@ -164,14 +173,14 @@ def _lines_outside_tables(layouts: Sequence[GridLayout], awards: Sequence[Award]
 def _entries(
     won: Award, reader: TableReader, setup: GridSetup, part: _GridReading
 ) -> Iterator[TableEntry]:
+    """Yields the labelled cells of the rows that a game has won, unless they are on no game.
+
+    A document's table that names nothing of any game and holds only whole numbers, such as a
+    menu, goes to `part.menus`.
+    """
     bid, named, ledger = won.bid, setup.options.named, setup.ledger
     first = as_text((bid.table.head or won.rows)[0])
-    if won.advice:
-        part.advice.append(f"{ledger.name}, {first.row_place}: {won.advice}")
-    if won.caveats.doubt and not named:
-        ledger.remarks.add(first, won.caveats.doubt)
-    if named not in (None, bid.game):
-        ledger.remarks.add(first, f"assumed the game that the table names, not {named}")
+    _remark_on_game(won, named, first, part)
     if not (named or any(is_understood(label, bid.game) for label in bid.labels.values())):
         words = f"skipped {quote(first.text)}, with its table, which names nothing of any game"
         ledger.remarks.add(first, words, first.row_place)
@@ -181,6 +190,16 @@ def _entries(
             part.menus += won.rows
             return
     yield from reader.entries(won.rows, bid.captions, Label(caveats=won.caveats))
+
+
+def _remark_on_game(won: Award, named: str | None, first: Cell, part: _GridReading) -> None:
+    """Tells the user where a table's game is in doubt, or is not the one that they `named`."""
+    if won.advice:
+        part.advice.append(f"{part.ledger.name}, {first.row_place}: {won.advice}")
+    if won.caveats.doubt and not named:
+        part.ledger.remarks.add(first, won.caveats.doubt)
+    if named not in (None, won.bid.game):
+        part.ledger.remarks.add(first, f"assumed the game that the table names, not {named}")
 
 
 def _distinct_numbers(awards: Sequence[Award]) -> Iterator[Cell]:

@@ -22,7 +22,7 @@ def metric_choices(game: str, has_seat: bool, *others: str, seat: str = " seat N
     per_seat = {metric.name: metric.per_seat for metric in words.metrics}
     per_seat |= {"net": True} if words.amount() else {}
     names = [
-        name + seat * (needs_seat and not has_seat)
+        name + seat if needs_seat and not has_seat else name
         for name, needs_seat in per_seat.items()
         if needs_seat or not has_seat
     ]

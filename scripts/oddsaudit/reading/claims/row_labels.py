@@ -1,6 +1,6 @@
 """A row's label, from its cells under the keys and from its words."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -47,17 +47,19 @@ class RowLabels:
         self._key_columns = [column for column in block.keys if column.label.key not in TEXTS]
         self._given = {*key_rows, *options.params, *(column.label.key for column in block.keys)}
         self._is_long_form = bool(block.key(Field.PARAMS) or block.key(Field.GAME))
-        names = [text for column in block.texts for text in texts[column.number - 1]]
-        labels = chain((c.label for c in block.numbers), (options.label(t) for t in names))
+        labels = chain((c.label for c in block.numbers), *map(self._labels_in, block.texts))
         self._has_claims = any(is_understood(label, game) for label in labels)
         self._has_index = any(c.number == 1 and c.label.key == Field.IGNORE for c in block.keys)
-        self._stubs = [c for c in block.texts if self._heads_rows(c, texts[c.number - 1])]
+        self._header_columns = list(filter(self._holds_row_headers, block.texts))
+        for column in block.texts:
+            if column not in self._header_columns:
+                self._report_if_unknown(column)
         self._parameters = [
             c for c in self._key_columns if c.label.key in vocabulary(game).parameters
         ]
         self._indexes = [column.number - 1 for column in self._key_columns + block.texts]
         self._known: dict[tuple[str, ...], Label] = {}
-        self.headers = [column.number - 1 for column in block.keys + self._stubs]
+        self.headers = [column.number - 1 for column in block.keys + self._header_columns]
         self._above: dict[int, Cell] = {}
         self._last = NOTHING
 
@@ -66,7 +68,7 @@ class RowLabels:
         ditto = NOTHING
         if self._has_index and TOTAL.fullmatch(row[0].text):
             return total_row_label(row[0].text)
-        if (self._parameters or self._stubs) and not self._is_long_form:
+        if (self._parameters or self._header_columns) and not self._is_long_form:
             row, ditto = self._with_dittos(row)
         texts = tuple([row[index].stored or row[index].text for index in self._indexes])
         if texts not in self._known:
@@ -82,30 +84,38 @@ class RowLabels:
             c.number: row[c.number - 1] for c in self._parameters if row[c.number - 1].text
         }
 
-    def _heads_rows(self, column: Column, cells: Collection[str]) -> bool:
-        """Whether its words say what the numbers are, so that unknown ones matter."""
-        labels = [self._options.label(text) for text in cells]
-        known = [label for label in labels if is_understood(label, self._game) and not label.key]
+    def _holds_row_headers(self, column: Column) -> bool:
+        """Tells whether a column of words says what each row's numbers are, as "Median" does."""
         numbers = self._block.numbers
-        if numbers and column.number < numbers[0].number:
-            is_needed = not self._key_columns and not any(c.label.words for c in numbers)
-            if any(label._replace(origin=None) != NOTHING for label in known):
-                return True
-            if is_needed and not (column.head.text and numbers[0].label.seat):
-                return True
-        if len(known) < len(labels) and column.head.text:
-            if self._has_claims and (
-                cause := why_unsafe_to_ignore(column.head.text, self._game, self._given)
-            ):
+        if not numbers or column.number >= numbers[0].number:
+            return False
+        labels = filter(self._describes_numbers, self._labels_in(column))
+        if any(label._replace(origin=None) != NOTHING for label in labels):
+            return True
+        is_needed = not self._key_columns and not any(c.label.words for c in numbers)
+        return is_needed and not (column.head.text and numbers[0].label.seat)
+
+    def _report_if_unknown(self, column: Column) -> None:
+        """Notes a column of unknown words as ignored, and refuses it if it may set a parameter."""
+        name = column.head.text
+        if name and not all(map(self._describes_numbers, self._labels_in(column))):
+            if self._has_claims and (cause := why_unsafe_to_ignore(name, self._game, self._given)):
                 self._ledger.problems.add(column.head, cause)
             self._ledger.remarks.add(column.head, f"ignored the column {column}")
-        return False
+
+    def _labels_in(self, column: Column) -> Iterator[Label]:
+        """Yields the label of each different text in the column."""
+        return map(self._options.label, self._texts[column.number - 1])
+
+    def _describes_numbers(self, label: Label) -> bool:
+        """Tells whether a label is understood, and is not the name of a key."""
+        return is_understood(label, self._game) and not label.key
 
     def _with_dittos(self, row: Row) -> tuple[Row, Label]:
         """Printed tables leave a cell empty to mean "as above"."""
         cells, said = list(row), NOTHING
-        headers = sorted(self._key_columns + self._stubs)
-        for column in sorted(self._parameters + self._stubs):
+        headers = sorted(self._key_columns + self._header_columns)
+        for column in sorted(self._parameters + self._header_columns):
             cell, above = row[column.number - 1], self._above.get(column.number)
             if cell.text:
                 self._above[column.number] = cell
@@ -166,7 +176,7 @@ class RowLabels:
     def _label_of_words(self, column: Column, cell: Cell) -> Label:
         if is_blank(cell.text):
             return NOTHING
-        if column in self._stubs:
+        if column in self._header_columns:
             return self._row_header(cell)
         if TOTAL.fullmatch(cell.text) and column.number == 1:
             return total_row_label(cell.text)

@@ -17,7 +17,7 @@ from oddsaudit.reading.formats.cells import Cell, Grid, Row, is_blank
 from oddsaudit.reading.formats.lines import labelled_values
 
 _LONGEST_LABEL = 5  # words; more make a sentence
-_FREE_TEXT = (Field.SOURCE, Field.NOTE, Field.METRIC, Field.SUMMARY)
+_TAKE_NO_SETTING = (Field.SOURCE, Field.NOTE, Field.METRIC, Field.SUMMARY)
 
 
 class RowKind(Enum):
@@ -166,7 +166,7 @@ class RowClassifier:
     def _labelled_rows(self, line: Cell) -> list[Row]:
         rows: list[Row] = []
         for label, value, unit in labelled_values(line.text):
-            takes_words = key_named_by(label, self._options) not in ("", *_FREE_TEXT)
+            takes_words = key_named_by(label, self._options) not in ("", *_TAKE_NO_SETTING)
             phrases = find_phrases(f"{value} {unit}", self._options.game)
             is_title = phrases.settings or dict(phrases.facts).keys() & {"trials", "runs"}
             if is_title or not (is_figure(value) or takes_words):  # as in "Winnings: 3 players"

@@ -114,11 +114,7 @@ def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) 
     large = [(cell, number) for cell, number in bare if number.value > _ONE]
     small = [(cell, number) for cell, number in bare if 0 < number.value <= _ONE]
     head = entry.column.head if entry.column.head.text else entry.cell
-    for cell, number in large:
-        if number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
-            ledger.problems.add(
-                cell, f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}"
-            )
+    _refuse_dates(large, ledger)
     advice = f"{_scale_advice(values[0], 'chance')} or {_scale_advice(values[0], '%')}"
     either = f"it may be a chance or a percentage; say which with {advice}"
     is_told = entry.column.label.stated
@@ -148,6 +144,14 @@ def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) 
         _check_one_scale(large, small, _scale_advice(values[0], "%"), ledger)
         ledger.remarks.add(head, f"assumed percentages of {metric}, because its numbers pass 1")
     return Scale(percent=True, assumed=("percentages, since the numbers pass 1",))
+
+
+def _refuse_dates(numbers: list[tuple[Cell, Number]], ledger: Ledger) -> None:
+    """Refuses a number such as 45,689, which is how a spreadsheet stores 1/2 as a date."""
+    for cell, number in numbers:
+        if number.decimals == 0 and number.value.numerator in _DATE_SERIALS:
+            cause = f"{quote(cell.text)} looks like a date's number; {DATE_ADVICE}"
+            ledger.problems.add(cell, cause)
 
 
 def _scale_advice(value: CellValue, scale: str) -> str:

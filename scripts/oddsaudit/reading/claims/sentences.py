@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS
+from oddsaudit.reading.claims.phrases import REFERENCE, TRIAL_WORDS, any_of
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.numbers import without_footnotes
 
@@ -58,24 +58,20 @@ def _parameters(game: str) -> re.Pattern[str]:
     words = vocabulary(game)
 
     def either(phrases: Iterable[str]) -> str:
-        longest_first = sorted(phrases, key=len, reverse=True)
-        return (
-            "|".join(re.escape(phrase).replace(r"\ ", "[ _]") for phrase in longest_first) or "(?!)"
-        )
+        return any_of(phrases).replace(r"\ ", "[ _]")
 
-    counted = either([*words.countable, *(word.removesuffix("s") for word in words.countable)])
-    longer = either(phrase for phrase in words.metric_phrases if " " in phrase)
+    counted, amounts = either(words.counted_nouns), either(words.amount_nouns)
+    longer = either(words.long_metric_phrases)
     whole = r"(?<![\d.,/])\d+"
     wholes = rf"{whole}(?:(?:, ?| ?[-–] ?| to | and | or )\d+){{0,20}}"
     many = rf"(?<![\d.,/])\d+(?:[., \u00a0\u202f]\d{{3}})*{_POWER}(?: ?k| million| billion)?"
-    amounts = either(set(words.everyday) - set(words.countable))
     return re.compile(
-        rf"{wholes}(?: or more|\+)?[-\s](?:starting )?(?!{longer})(?:{counted})\b"
+        rf"{wholes}(?: or more|\+)?[-\s](?:starting )?(?!{longer}){counted}\b"
         # A number of games that follows "wins" or "in" may be a result.
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
         rf"|\b(?:played|simulated|repeated) {many} times\b"
-        rf"|\b(?:{either(words.spellings)}) ?[=:_] ?[-−]?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
-        rf"|\b(?:{amounts})(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
+        rf"|\b{either(words.spellings)} ?[=:_] ?[-−]?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
+        rf"|\b{amounts}(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
         re.IGNORECASE,
     )

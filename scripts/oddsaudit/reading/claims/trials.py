@@ -77,4 +77,5 @@ def _from_captions(label: Label, captions: Captions) -> Trials:
 
 def _doubt_on_runs(runs: int) -> str:
     advice = f"give all their games, as in --trials {1000 * runs}"
-    return f"the {runs} runs may be of many games each; {advice}" * (runs <= _USUAL_REPLICATIONS)
+    doubt = f"the {runs} runs may be of many games each; {advice}"
+    return doubt if runs <= _USUAL_REPLICATIONS else ""

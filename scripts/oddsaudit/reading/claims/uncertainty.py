@@ -40,7 +40,7 @@ def holds_error(entry: TableEntry) -> bool:
         return False
     figure = split_figure(text)
     if entry.label.is_error:
-        return not (figure and figure.number and (figure.error or figure.low))
+        return not (figure and figure.has_uncertainty)
     # Elsewhere than in a row of its own, a number in brackets may be a negative one.
     has_keys = any(entry.row[column.number - 1].text for column in entry.block.keys)
     return bool(figure and not figure.number and figure.error and (text[0] == "±" or not has_keys))
@@ -110,7 +110,7 @@ class ErrorReader:
         """A standard error comes before an interval. Raises ValueError, or NoUncertaintyError."""
         value, figure = self._value, self._value.figure
         parts = [(e, f) for e in value.errors if (f := split_figure(e.cell.text))]
-        if figure.number and (figure.error or figure.low):
+        if figure.has_uncertainty:
             parts.insert(0, (value.entry, figure._replace(number="")))
         ends = {
             e.label.error.end: (e, f.number) for e, f in parts if e.label.error.end and f.number

@@ -63,15 +63,19 @@ class _ValueReader:
         except ValueError as error:
             self._setup.ledger.problems.add(entry.cell, f"{error}{_advice_to_skip_column(entry)}")
         if isinstance(quantity, LabelError):
-            named = self._entries[:_MOST_NAMES]
-            for blamed, cause in quantity.causes:
-                if isinstance(blamed, str) and " is missing" in cause:
-                    cause += f"; {ask_for_parameter(blamed, entry, named, self._last_seat)}"
-                elif cause.endswith(NEEDS_A_SEAT):
-                    cause += f"; {ask_for_seats(entry, named)}"
-                elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
-                    cause += _advice_to_skip_column(entry)
-                self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
+            self._refuse(entry, quantity)
+
+    def _refuse(self, entry: TableEntry, error: LabelError) -> None:
+        """Enters each cause of a wrong label as a problem, with the option that would mend it."""
+        named = self._entries[:_MOST_NAMES]
+        for blamed, cause in error.causes:
+            if isinstance(blamed, str) and " is missing" in cause:
+                cause += f"; {ask_for_parameter(blamed, entry, named, self._last_seat)}"
+            elif cause.endswith(NEEDS_A_SEAT):
+                cause += f"; {ask_for_seats(entry, named)}"
+            elif blamed in (Field.METRIC, Field.SEAT, Field.LEVEL) and "=" not in cause:
+                cause += _advice_to_skip_column(entry)
+            self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
     def excuse(self, entry: TableEntry, reason: str) -> None:
         context = entry.note or entry.label.caveats.unknown_row or entry.column.head.text
@@ -155,7 +159,7 @@ class _ValueReader:
                 advice = f"give that, as in --trials {round(one.value / (other.share or 1)) or 1}"
                 self.excuse(entry, f"it is a count without its number of games; {advice}")
             if not games or not other.covers(one.value / games):
-                yield from [second] + [first] * bool(games)
+                yield from [second, first] if games else [second]
                 return
         elif not (one.covers(other.share) or other.covers(one.share)):
             yield from (first, second)

@@ -58,7 +58,6 @@ class Vocabulary:
     def __init__(self, game: str) -> None:
         declared = parameters_of(game)
         fields, words = declared.model_fields, declared.EVERYDAY
-        self.game = game
         self.fields = fields
         self.required = [name for name in fields if fields[name].is_required()]
         self.other_names = declared.OTHER_NAMES
@@ -79,6 +78,8 @@ class Vocabulary:
         # The phrases that name a parameter even in running text, as "first" or "out" would not.
         self.everyday = {_phrase(word): name for name in everyday for word in everyday[name]}
         self.countable = {word: name for word, name in self.everyday.items() if name in plurals}
+        self.counted_nouns = [*self.countable, *(word.removesuffix("s") for word in self.countable)]
+        self.amount_nouns = self.everyday.keys() - self.countable.keys()  # as in "an ante of 2"
         self.spellings = self.everyday | {_phrase(name): name for name in self.parameters}
         # Each with the parameter that settles it, if there is one.
         self.rule_words = {word: self._parameter_about(word) for word in words.rules}
@@ -90,6 +91,7 @@ class Vocabulary:
             for metric in self.metrics
             for spelling in (metric.name, metric.title, *metric.aliases)
         }
+        self.long_metric_phrases = [phrase for phrase in self.metric_phrases if " " in phrase]
         self._fused = _without_own_stems(self.metric_phrases)
         self._by_stems = {self.stems(p): metric for p, metric in self.metric_phrases.items()}
 

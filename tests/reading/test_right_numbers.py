@@ -62,3 +62,43 @@ def test_typing_what_was_read_does_not_settle_the_rest_of_a_sentence(read, param
         "Four of us played. I worked out the rest on paper.\n\nPlayers,Seat,Winnings\n2,1,2.37"
     )
     assert verdicts(read(text, game="dreidel", params=params)) == [verdict]
+
+
+def table_of_runs(header, names, last):
+    rows = zip((*names, "Mean", last), (1.59, 1.64, 1.617, 0.025), strict=True)
+    return f"Dreidel with 4 players\n{header},Player 1\n" + "".join(f"{a},{b}\n" for a, b in rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "names", "last"),
+    [
+        ("Run", ("1", "2"), "Standard error"),
+        ("Run", ("Run 1", "Run 2"), "SD"),
+        ("No.", ("1", "2"), "Streuung"),
+        ("Pupil", ("Ann", "Bo"), "Range"),
+    ],
+)
+def test_an_ignored_column_still_shows_which_rows_sum_up_runs(read, header, names, last):
+    table, columns = table_of_runs(header, names, last), {header: "ignore"}
+    reading = read(table, columns=columns)
+    assert verdicts(reading) == ["undecidable"] * 3
+    (number,) = reading.unchecked
+    assert number.printed == "0.025"
+    assert f"--column '{last}=ignore'" in number.reason
+    reading = read(table, columns=columns | {last: "ignore"}, trials=10_000)
+    assert verdicts(reading) == ["within_noise"] * 3
+    assert not reading.unchecked
+
+
+def test_a_wrong_run_is_refuted_once_its_games_are_given(read):
+    table = table_of_runs("Run", ("1", "2"), "SE").replace("1.59", "1.29")
+    reading = read(table, columns={"Run": "ignore"}, trials=10_000)
+    assert verdicts(reading) == ["refuted", "within_noise", "within_noise"]
+
+
+@pytest.mark.parametrize(("columns", "unchecked"), [({}, 1), ({"Min": "ignore"}, 0)])
+def test_an_unknown_column_shows_those_rows_too(read, columns, unchecked):
+    table = "Players,Run,Player 1\n4,1,1.59\n4,2,1.64\n4,Min,1.2"
+    reading = read(table, columns=columns, trials=10_000)
+    assert verdicts(reading) == ["within_noise"] * 2
+    assert [number.printed for number in reading.unchecked].count("1.2") == unchecked

@@ -36,6 +36,7 @@ from oddsaudit.reading.claims.layout import Table
 from oddsaudit.reading.claims.misfits import find_misfit
 from oddsaudit.reading.claims.row_labels import RowLabels
 from oddsaudit.reading.claims.rows import as_text, filled_cells
+from oddsaudit.reading.claims.run_tables import is_table_of_runs
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, cell_at, is_blank
@@ -92,7 +93,7 @@ class TableReader:
             columns = read_columns(head, width, padded[0], self._setup.options)
             columns = self._key_rows.label_columns(columns, group)
             blocks = [
-                self._with_full_labels(block, group, captions, common)
+                self._with_full_labels(block, texts, group, captions, common)
                 for block in find_blocks(columns, texts, captions, self._ledger)
             ]
             readers = [_BlockReader(b, texts, group, captions, self._setup) for b in blocks]
@@ -119,7 +120,12 @@ class TableReader:
         return is_unknown and not OF_NOISE.isdisjoint(words_in(column.head.text))
 
     def _with_full_labels(
-        self, block: ColumnBlock, group: KeyedRows, captions: Captions, common: Label
+        self,
+        block: ColumnBlock,
+        texts: ColumnTexts,
+        group: KeyedRows,
+        captions: Captions,
+        common: Label,
     ) -> ColumnBlock:
         """Gives a column what it leaves unsaid, and says why one will not be read."""
         given = {*self._setup.options.params, *captions.settings, *group.keys}
@@ -128,6 +134,7 @@ class TableReader:
         is_headless = not self._key_rows.head
         above_keys = tuple(cell for column in block.keys + block.texts for cell in column.captions)
         are_estimates = any(self._may_tell_of_noise(column) for column in block.numbers)
+        are_estimates |= is_table_of_runs(block, texts, self._setup.options)
         left, columns = NOTHING, []
         for column in block.numbers:
             label = column.label
@@ -182,7 +189,9 @@ class _BlockReader:
             is_alone = not filled_cells(row)[1:]  # then only a small whole number passes for a key
             self._setup.ledger.use(c for c in headers if not is_alone or _SMALL.fullmatch(c.text))
             return []
-        if self._may_ignore and any(map(self._is_ignored, headers)):
+        if self._may_ignore and any(
+            map(self._is_ignored, headers + self._labels.summing_names(row))
+        ):
             self._setup.ledger.use(headers + cells)
             return []
         try:

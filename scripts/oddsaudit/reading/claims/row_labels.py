@@ -21,6 +21,7 @@ from oddsaudit.reading.claims.labels import (
 )
 from oddsaudit.reading.claims.mentions import USUAL
 from oddsaudit.reading.claims.remedies import ask_for_order
+from oddsaudit.reading.claims.run_tables import summing_rows
 from oddsaudit.reading.claims.vocabulary import vocabulary
 from oddsaudit.reading.figures import is_figure
 from oddsaudit.reading.formats.cells import Cell, Row, is_blank
@@ -49,7 +50,7 @@ class RowLabels:
         self._is_long_form = bool(block.key(Field.PARAMS) or block.key(Field.GAME))
         labels = chain((c.label for c in block.numbers), *map(self._labels_in, block.texts))
         self._has_claims = any(is_understood(label, game) for label in labels)
-        self._has_index = any(c.number == 1 and c.label.key == Field.IGNORE for c in block.keys)
+        self._summing = summing_rows(block, texts, options)
         self._header_columns = list(filter(self._holds_row_headers, block.texts))
         for column in block.texts:
             if column not in self._header_columns:
@@ -66,8 +67,8 @@ class RowLabels:
     def read(self, row: Row) -> Label:
         """Raises BadCellError."""
         ditto = NOTHING
-        if self._has_index and TOTAL.fullmatch(row[0].text):
-            return total_row_label(row[0].text)
+        if names := self.summing_names(row):
+            return total_row_label(names[0].text)
         if (self._parameters or self._header_columns) and not self._is_long_form:
             row, ditto = self._with_dittos(row)
         texts = tuple([row[index].stored or row[index].text for index in self._indexes])
@@ -77,6 +78,10 @@ class RowLabels:
         if not self._is_long_form and not label.is_error:
             self._last = label = with_metric_of(label, self._last)
         return label if ditto is NOTHING else label | ditto
+
+    def summing_names(self, row: Row) -> list[Cell]:
+        """Returns the cells, such as "SE" under "Run", that show a row to sum up other rows."""
+        return [c for c in row if (c.column, c.text) in self._summing] if self._summing else []
 
     def remember_keys(self, row: Row) -> None:
         """A row without numbers may still head those below it."""

@@ -91,7 +91,10 @@ def test_the_pattern_that_a_refusal_offers_reads_the_sentences():
 
 def test_the_columns_that_a_refusal_offers_read_a_table_without_a_header():
     _, err = audit("headerless.txt")
-    rows, _ = audit("headerless.txt", *chosen(err.splitlines()[0], "spins"))
+    message = err.splitlines()[0].replace("--game GAME", "--game dreidel_ruin")
+    for meaning in ("players", "coins", "spins"):
+        message = message.replace("MEANING", meaning, 1)
+    rows, _ = audit("headerless.txt", *examples(message)[0])
     assert [row["verdict"] for row in rows] == ["confirmed", "confirmed", "refuted"]
 
 

@@ -22,8 +22,12 @@ def messages(path, options):
 
 
 def examples(message):
-    """The words of each example in a message. One with METRIC comes once for each choice."""
+    """The words of each example in a message. One with METRIC comes once for each choice.
+
+    SEATS stands for the names as they are listed, which must then be their order of play.
+    """
     advice = message.partition("; ")[2]
+    advice = re.sub(r"SEATS, where SEATS is (.*?) put in that order", r"\1", advice)
     offered = re.search(r"where METRIC is (.*?)(?:, or else|;| \(|\)|$)", advice)
     choices = re.split(", | or ", offered[1].replace("seat N", "seat 1")) if offered else [""]
     found = (e.replace("METRIC", choice) for e in _EXAMPLE.findall(advice) for choice in choices)

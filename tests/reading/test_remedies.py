@@ -1,9 +1,13 @@
 """Each message gives an example made from the file, and pasting it settles what it is about."""
 
+import re
+import shlex
+
 import pytest
 
+from oddsaudit.base.errors import InputError
 from oddsaudit.claims.table import audit_claims
-from oddsaudit.reading.claims.reader import read_claims
+from oddsaudit.reading.claims.reader import read_claims, require_claims
 from tests.reading.following import examples, messages, with_words
 from tests.reading.tables import brief
 from tests.reading.test_layouts import NOT_CHECKED
@@ -30,7 +34,6 @@ UNSAID = {
     "a few runs": "Cards,Runs,Dealer wins\n9,5,0.5432",
     "the games": "I dealt 10000 times.\nCards,Dealer wins\n9,5431",
     "a count beside its share": "Cards,Dealer wins\n9,27 (54%)",
-    "every header": "2 3 16.11\n2 2 7.48",
     "a stray column": "Cards,Dealer wins,$ per 'round'\n9,54.3%,1.5",
     "a column without a name": "Cards,Dealer wins\n9,54.3%,1.5",
     "a total": FOUR + "Seat,Takes the pot\n1,36.6%\nTotal,100%",
@@ -68,17 +71,34 @@ def verdicts_after_two_tries(path, choice):
 @pytest.mark.parametrize(
     ("content", "offered"),
     [
-        ("Dreidel\nPlayers,1st,2nd\n2,1.14,0.86", "--seats '1st,2nd'"),
-        ("Dreidel\nWho,Profit\nEli,-0.14\nNoa,0.14", "may not be the table's, as in --seats"),
+        ("Dreidel\nPlayers,1st,2nd\n2,1.14,0.86", "--seats SEATS, where SEATS is '1st,2nd' put"),
+        ("Dreidel\nWho,Profit\nEli,-0.14\nNoa,0.14", "order of play, as in --seats SEATS"),
         (FOUR + ",Player 1\nTheory,1.616\nDifference,0.038", "'Difference=METRIC', where"),
         (FOUR + "Run,Player 1\n1,1.59\nMean,1.616", "--template"),
         ("Cards,Value\n9,54.3%", "metric=METRIC, where METRIC is dealer_wins, "),
-        ("2 3 16.11\n2 2 7.48", "only a guess"),
+        ("2 3 16.11\n2 2 7.48", "--game GAME --column '1=MEANING' --column '2=MEANING'"),
+        ("Old Maid\n4 9 0.543", "each MEANING is players, pairs, "),
     ],
 )
 def test_an_example_does_not_pass_off_a_guess_as_the_meaning(save, content, offered):
     (message,) = messages(save(content), {})
     assert offered in message
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Dreidel\nPlayer,Winnings\nEli,0.857\nNoa,1.143",  # Noa spins first
+        "Dreidel\nPlayer A,Player B\n0.857,1.143",
+        "3 2 16.11\n2 2 7.48",  # coins, and then players
+    ],
+)
+def test_an_example_pasted_without_thought_claims_nothing(save, content):
+    path = save(content)
+    (message,) = messages(path, {})
+    example = re.search(r"as in (--.*?), where", message)[1]
+    with pytest.raises(InputError):
+        require_claims(read_claims(path, **with_words({}, shlex.split(example))))
 
 
 def test_a_count_of_wins_is_not_offered_as_the_games_once_those_are_read(read):

@@ -9,8 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from oddsaudit.base.wording import listed
 from oddsaudit.reading.claims.vocabulary import vocabulary
-from oddsaudit.reading.options.advice import as_typed
-from oddsaudit.reading.options.seats import seats_advice
+from oddsaudit.reading.options.advice import as_typed, shell_quoted
 
 METRIC = "METRIC"  # stands in an example for what only the user knows
 _SMALL_VALUES = ("3", "2", "4", "1", "10", "true")
@@ -30,7 +29,11 @@ def metric_choices(game: str, has_seat: bool, *others: str, seat: str = " seat N
 
 
 def ask_for_order(names: Sequence[str]) -> str:
-    return f"give their order of play, which may not be the table's, as in {seats_advice(names)}"
+    """Asks for `--seats` with a placeholder, since a table may list the players in any order."""
+    found = shell_quoted(",".join(dict.fromkeys(names)))
+    return (
+        f"give their order of play, as in --seats SEATS, where SEATS is {found} put in that order"
+    )
 
 
 def setting_example(game: str, name: str, likely: Sequence[str] = ()) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from oddsaudit.base.fields import quote
-from oddsaudit.model.registry import game_names
+from oddsaudit.base.wording import listed
 from oddsaudit.reading.claims.body import TableEntry
 from oddsaudit.reading.claims.header import Column
 from oddsaudit.reading.claims.labels import Label, is_understood
@@ -47,20 +47,15 @@ def why_unnamed(entry: TableEntry, options: Options) -> str:
     if _has_claims(entry) or entry.block.keys:
         ignore = entry.column.advice("ignore")
         return f"its column has no name; give its meaning by its position, or use {ignore}"
-    keys = entry.block.numbers[:-1]
-    given = {*options.params, *entry.captions.settings}
-    needs = {
-        game: [name for name in vocabulary(game).required if name not in given]
-        for game in (options.game, *game_names())
-    }
-    is_open = not (options.named or entry.captions.all("game"))
-    fitting = (game for game in needs if is_open and len(needs[game]) == len(keys))
-    game = next(fitting, options.game)
-    meanings = [*needs[game], *["ignore"] * len(keys)][: len(keys)]
-    example = " ".join(map(Column.advice, entry.block.numbers, [*meanings, METRIC]))
-    example = example if options.named else f"--game {game} {example}"
-    advice = f"name the columns, whose order is only a guess, as in {example}"
-    return f"no header above it is understood; {advice}, {metric_choices(game, False)}"
+    example = " ".join(column.advice("MEANING") for column in entry.block.numbers)
+    if options.named or entry.captions.all("game"):
+        words = vocabulary(options.game)
+        names = [*words.parameters, "seat", *(metric.name for metric in words.metrics), "ignore"]
+        choices = listed(list(dict.fromkeys(names)), most=30, conjunction="or")
+    else:
+        example, choices = f"--game GAME {example}", "a parameter or a metric of GAME, or ignore"
+    advice = f"say what each column holds, as in {example}, where each MEANING is {choices}"
+    return f"no header above it is understood; {advice}"
 
 
 def ask_for_parameter(

@@ -128,7 +128,8 @@ def tidy(text: str) -> str:
     It settles provisional tags, writes ¹⁄₇ as 1/7 and P₁ as P1, and tags scripts and bars that
     leave a number unclear.
     """
-    text = " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
+    if "  " in text or not text.isprintable():
+        text = " ".join(_CONTROL.sub(" ", text).split())
     if not text.isascii() and _SPECIAL.search(text):
         text = settle_tags(text)
         text = _SLANTED.sub(lambda found: f" {found[1]}/{found[2]}".translate(_LEVEL), text)

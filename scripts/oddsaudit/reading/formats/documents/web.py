@@ -104,7 +104,9 @@ class _PageReader:
         """Returns a <table> with its cells and captions, or None if it only arranges the page."""
         if next(table.iterdescendants("table", "pre"), None) is not None:
             return None
-        rows = sorted(table.iter("tr"), key=_display_rank)
+        rows = list(table.iter("tr"))
+        if next(table.iter(*_GROUPS), None) is not None:
+            rows.sort(key=_display_rank)
         spans = list(self._spans(rows))
         if len(spans) < 2 or (
             len(rows) < 4 and max(len(s.cell.text) for s in spans) > _LONGEST_CELL
@@ -137,5 +139,6 @@ def _display_rank(row: Element) -> int:
 
 def _count(cell: Element, attribute: str) -> int:
     """Returns the number in a cell's attribute, such as "colspan", or 1 if there is none."""
-    digits = re.match(r"\s*(\d{1,9})", cell.get(attribute, ""))
+    given = cell.get(attribute)
+    digits = given and re.match(r"\s*(\d{1,9})", given)
     return int(digits[1]) if digits else 1

@@ -51,7 +51,9 @@ class PageText:
 
     def line(self, element: Element) -> str:
         """Returns the finished text of a whole cell, heading or caption, on one line."""
-        return marks.tidy(with_formulas_typeset(self.of(element)))
+        is_bare = not len(element) and not element.attrib and element not in self._styles
+        text = (element.text or "") if is_bare else self.of(element)  # most cells are bare
+        return marks.tidy(with_formulas_typeset(text))
 
     def of(self, element: Element) -> str:
         """Returns an element's text as its tag and its style show it, still to be tidied."""

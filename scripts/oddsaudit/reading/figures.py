@@ -1,4 +1,4 @@
-"""What a cell holds beside its number: an error, an interval, a bound, a second spelling."""
+"""Splits a figure, which is a number as a cell prints it, such as "0.54 ± 0.01", into its parts."""
 
 import re
 from functools import lru_cache
@@ -8,7 +8,7 @@ from oddsaudit.reading.numbers import is_date, is_number, without_footnotes
 
 
 class Figure(NamedTuple):
-    """The parts of a cell, each still a text."""
+    """The parts of a cell such as "<55%", "31 of 50" or "0.58 [0.57, 0.59]", each still a text."""
 
     number: str  # empty if the cell holds only an interval
     bound: str = ""  # "<" or ">"; or "…" after digits that were cut off
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
 
     @property
     def parts(self) -> list[str]:
-        """Its numbers, from the left."""
+        """The texts of all the numbers in the cell, from the left."""
         texts = self.number, self.one_in, self.out_of, self.error, self.low, self.high, self.again
         return list(filter(None, texts))
 
@@ -68,7 +68,7 @@ _FORMS = [
 
 @lru_cache(maxsize=2**14)
 def split_figure(text: str) -> Figure | None:
-    """None unless the text is a number in one of the known forms."""
+    """Splits a text such as "0.54 ± 0.01" into its parts; None if it is in no known form."""
     if is_number(text):
         return Figure(text)
     if len(text) > _LONGEST or not re.search(r"\d", text) or is_date(text):
@@ -84,7 +84,7 @@ def split_figure(text: str) -> Figure | None:
 
 
 def _with_shared_percent(figure: Figure, sign: str) -> Figure:
-    """In "54.7 ± 0.5%" and "53–55%" one sign serves all the parts."""
+    """Gives the number and the interval's ends the last sign of "54.7 ± 0.5%" or "53–55%"."""
     last = figure.high or (figure.error if figure.error_is == "±" else "")
     if not (sign or last.endswith("%")):
         return figure
@@ -95,7 +95,10 @@ def _with_shared_percent(figure: Figure, sign: str) -> Figure:
 
 @lru_cache(maxsize=2**14)
 def is_figure(text: str) -> bool:
-    """Meant as a number, even if it is a bad one, such as a date. Not so "2 players"."""
+    """Tells whether a text is meant as a number, as "54.3%" is and "2 players" is not.
+
+    A bad number, such as a date or "1.2.3", counts too, so that it is refused and not skipped.
+    """
     if text.replace(".", "", 1).isdigit():
         return True
     if not any(map(str.isnumeric, text[:12])):

@@ -17,7 +17,7 @@ _MOST_CAUSES = 100
 
 
 class BadCellError(Exception):
-    """Ends the reading of one row or cell, so that the others can still be read."""
+    """Reports bad cells, each with its message. Only their own row or cell is given up."""
 
     def __init__(self, *faults: tuple[Cell, str]) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Excuse(NamedTuple):
 
 
 class Messages:
-    """Gives one line for each cause, with its first place and the number of its other places."""
+    """Collects messages about cells, and gives one line for each cause, with its first place."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -48,12 +48,15 @@ class Messages:
         return bool(self._causes)
 
     def add(self, cell: Cell, words: str, place: str = "") -> None:
-        """Messages that differ only in quoting their own cell have one cause."""
+        """Notes a message about a cell, under `place` if that is given.
+
+        Messages that differ only in quoting their own cell have one cause.
+        """
         places = self._causes.setdefault(words.replace(quote(cell.text), ""), {})
         places.setdefault((cell.line, cell.column, place or cell.place), words)
 
     def lines(self) -> list[str]:
-        """Returns the messages in the order of the file."""
+        """Returns one line for each cause, in the order of the file."""
         lines = []
         for places in sorted(self._causes.values(), key=min)[:_MOST_CAUSES]:
             first, others = min(places), len(places) - 1
@@ -76,6 +79,7 @@ class Ledger:
         self._excuses: dict[tuple[str, int, int], Excuse] = {}
 
     def refuse(self, error: BadCellError) -> None:
+        """Enters each bad cell of the error as a problem, for which the grid will be refused."""
         for cell, cause in error.faults:
             self.problems.add(cell, cause)
 
@@ -84,10 +88,11 @@ class Ledger:
         self._whole.update(cells)
 
     def use_parts(self, cell: Cell, numbers: Iterable[str]) -> None:
-        """Enters some of the numbers in a cell, each as its text."""
+        """Enters some of a cell's numbers as used, such as the "0.54" of "0.54 ± 0.01"."""
         self._parts.update((cell.area, cell.line, cell.column, number) for number in numbers)
 
     def has_used(self, cell: Cell, number: str) -> bool:
+        """Tells whether `use_parts` has entered this number of this cell."""
         return (cell.area, cell.line, cell.column, number) in self._parts
 
     def unused(self, cells: Iterable[Cell]) -> Iterator[Cell]:
@@ -96,7 +101,7 @@ class Ledger:
         return (cell for cell in unused if not cell.spanned)
 
     def excuse(self, cell: Cell, excuse: Excuse) -> None:
-        """Notes why a cell was not used. That changes its reason, and not whether it is listed."""
+        """Notes the reason to show if the cell ends up as not checked. The first reason counts."""
         self._excuses.setdefault((cell.area, cell.line, cell.column), excuse)
 
     def unchecked(

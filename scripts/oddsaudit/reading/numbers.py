@@ -1,4 +1,4 @@
-"""One cell's text as a number: signs, decimal commas, thousands marks, fractions and percent."""
+"""Reads a cell's text as a number, with its sign, decimal comma, thousands marks or percent."""
 
 import re
 import unicodedata
@@ -58,7 +58,7 @@ _DATE = re.compile(
 
 
 class Number(NamedTuple):
-    """A number as written, before its column is known to be in percent."""
+    """A number as it is written, before its column is known to be in percent."""
 
     value: Fraction  # 54.3 for 54.3%
     decimals: int | None  # None for a fraction or a recurring decimal
@@ -68,27 +68,31 @@ class Number(NamedTuple):
 
     @property
     def unit(self) -> Fraction:
-        """One step of the last digit."""
+        """One step of the last digit, such as 0.01 for 1.25; 0 for a fraction."""
         return Fraction(0) if self.decimals is None else Fraction(10) ** -self.decimals
 
     @property
     def share(self) -> Fraction:
+        """The value without its percent sign, such as 0.543 for 54.3%."""
         return self.value / 100 if self.percent else self.value
 
     def covers(self, share: Fraction) -> bool:
-        """Whether that value rounds to this number."""
+        """Tells whether `share` rounds to this number, as 0.5428 does to 54.3%."""
         return 2 * abs(share * (100 if self.percent else 1) - self.value) <= self.unit
 
 
 def without_footnotes(text: str) -> str:
+    """Removes the marks of footnotes, as in "54.3%*", "0.54[a]" or "16.2²"."""
     return _FOOTNOTE.sub("", text)
 
 
 def is_date(text: str) -> bool:
+    """Tells whether the text looks like a date, such as "2024-03-01" or "19-Mar"."""
     return _DATE.fullmatch(text) is not None
 
 
 def is_number(text: str) -> bool:
+    """Tells whether `parse` can read the text."""
     try:
         return bool(_USUAL.fullmatch(text) or _parse_unusual(text))
     except ValueError:
@@ -96,7 +100,7 @@ def is_number(text: str) -> bool:
 
 
 def parse(text: str) -> Number:
-    """Raises ValueError with the cause."""
+    """Reads a number such as "54.3%", "1,5" or "19/35". Raises ValueError with the cause."""
     if usual := _USUAL.fullmatch(text):
         whole, mark, written, percent = usual.groups("")
         either = not percent and _EITHER.fullmatch(text) is not None
@@ -106,6 +110,10 @@ def parse(text: str) -> Number:
 
 
 def _parse_unusual(text: str) -> Number:
+    """Reads a number that is more than plain digits, such as "−$2.50", "2×10⁻³" or "66⅔%".
+
+    Raises ValueError with the cause.
+    """
     plain = " ".join(without_footnotes(text).translate(_PLAIN).split())
     if frame := _FRAME.fullmatch(_POWER_OF_TEN.sub(_as_exponent, plain)):
         sign, digits, percent = -1 if frame[1] == "-" else 1, frame[2], bool(frame[3])
@@ -131,6 +139,7 @@ def _parse_unusual(text: str) -> Number:
 
 
 def _as_exponent(power: re.Match[str]) -> str:
+    """Rewrites a matched power of ten in the notation with e: "×10⁻³" becomes "e-3"."""
     exponent = unicodedata.normalize("NFKC", power[1] or power[2]).replace("−", "-")
     return f"{'' if power.start() else 1}e{exponent}"
 
@@ -145,6 +154,7 @@ class Notation:
 
     @cached_property
     def _numbers(self) -> list[tuple[Cell, Number]]:
+        """Each of the file's cells that holds a number, with that number."""
         numbers = []
         for cell in self._cells:
             with suppress(ValueError):
@@ -153,21 +163,28 @@ class Notation:
 
     @cached_property
     def _marks(self) -> set[str]:
+        """The decimal marks of those numbers in the file that cannot be in the thousands."""
         plain = (n for cell, n in self._numbers if not (n.may_be_thousands or cell.stored))
         return {number.mark for number in plain if number.mark}
 
     @cached_property
     def _three_decimals(self) -> set[int]:
-        """The columns where 1,143 could be a slip for 1.143."""
+        """The columns with numbers such as 0.857, where 1,143 could be a slip for 1.143."""
         return {cell.column for cell, n in self._numbers if n.mark == "." and n.decimals == 3}
 
     @property
     def thousands_mark(self) -> str:
-        """Empty unless the file has decimal points, or no decimals and no sign of commas."""
+        """A comma if the file may group thousands with one; empty if it has decimal commas.
+
+        A file of whole numbers that is separated by semicolons is taken to have decimal commas.
+        """
         return "" if "," in self._marks or (self._semicolons and not self._marks) else ","
 
     def as_written(self, cell: Cell) -> Number:
-        """For a chance, which is never in the thousands."""
+        """Reads a cell's number, and takes 1,143 for a decimal, as is right for a chance.
+
+        Raises ValueError if the cell holds no usable number.
+        """
         if cell.fault:
             raise ValueError(cell.fault)
         if cell.text not in self._known:
@@ -178,7 +195,10 @@ class Notation:
         return self._known[cell.text]
 
     def amount(self, cell: Cell) -> Number:
-        """For a mean or a parameter, which can be in the thousands."""
+        """Reads a mean or a parameter, where the file's other numbers decide if 1,143 is 1143.
+
+        Raises ValueError if they do not decide it, or the cell holds no usable number.
+        """
         number = self.as_written(cell)
         if cell.stored or not number.may_be_thousands:
             return number
@@ -194,7 +214,7 @@ class Notation:
         )
 
     def count(self, cell: Cell, low: int, high: int) -> int | None:
-        """For a number of games or spins. None unless it is a whole number from low to high."""
+        """Reads a whole number from `low` to `high`, such as "10,000" games; None for any other."""
         try:
             count, denominator = self._without_decimals(cell).as_integer_ratio()
         except ValueError:
@@ -202,6 +222,7 @@ class Notation:
         return count if denominator == 1 and low <= count <= high else None
 
     def _without_decimals(self, cell: Cell) -> Fraction:
+        """Reads a cell's value, and takes 1,143 or 1.143 for 1143. Refuses a percentage."""
         if cell.stored:
             return Fraction(cell.stored)
         number = self.as_written(cell)
@@ -211,4 +232,5 @@ class Notation:
 
 
 def _in_thousands(number: Number) -> Number:
+    """Turns a number that was read as 1.143 into 1143."""
     return Number(number.value * 1000, 0, percent=False)

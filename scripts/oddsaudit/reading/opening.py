@@ -36,7 +36,7 @@ def open_grids(source: Source, patterns: Patterns | None = None) -> list[Grid]:
 
 
 def table_of_matches(grids: Sequence[Grid], patterns: Patterns) -> Grid:
-    """Returns one table of all the records that the patterns find, and of nothing else."""
+    """Returns one table with a row for each record that the patterns find, and nothing else."""
     name, remarks = grids[0].name, list[str]()
     records = list(matching_records(lines_of(grids), patterns, name, remarks))
     names = list(dict.fromkeys(name for _, fields in records for name in fields))
@@ -46,7 +46,7 @@ def table_of_matches(grids: Sequence[Grid], patterns: Patterns) -> Grid:
 
 
 def lines_of(grids: Iterable[Grid]) -> Iterator[Cell]:
-    """Yields each row and each sentence as one cell."""
+    """Yields each row and each sentence of the grids as one cell of text."""
     for grid in grids:
         yield from (_row_at(row, [_text_of(row)])[0] for row in grid.rows)
         yield from grid.prose
@@ -55,9 +55,10 @@ def lines_of(grids: Iterable[Grid]) -> Iterator[Cell]:
 def matching_records(
     lines: Iterable[Cell], patterns: Patterns, name: str, remarks: list[str]
 ) -> Iterator[tuple[Cell, dict[str, str]]]:
-    """Yields the fields of each game or spin, with its line, and counts the lines that are skipped.
+    """Yields the fields that the patterns find for each game or spin, with its first line.
 
     A record goes on until a field comes again, so several patterns can gather it from its lines.
+    The count of skipped lines is added to `remarks`. Raises NoMatchError if no line matches.
     """
     start, fields = None, dict[str, str]()
     first_skipped, skipped = None, 0
@@ -80,7 +81,10 @@ def matching_records(
 
 
 def _tabulated(grid: Grid, patterns: Patterns) -> Iterator[Grid]:
-    """Yields a table of the sentences that match, if any do, and then the grid itself."""
+    """Yields a table of the grid's sentences that match a pattern, if any, and then the grid.
+
+    The grid's own rows that match have been turned into tables as well.
+    """
     rows, left = _tabulate(grid.rows, patterns)
     sentences = dict.fromkeys(cell for cell in grid.prose if patterns.matches(cell.text))
     prose = [cell for cell in grid.prose if cell not in sentences]
@@ -92,7 +96,10 @@ def _tabulated(grid: Grid, patterns: Patterns) -> Iterator[Grid]:
 
 
 def _tabulate(rows: Iterable[Row], patterns: Patterns) -> tuple[tuple[Row, ...], list[Cell]]:
-    """Returns the rows with the matches as tables, and what the fields left of those lines."""
+    """Replaces each row that matches a pattern by its values, under a header of their names.
+
+    Also returns what is left of those lines without the values.
+    """
     made: list[Row] = []
     left: list[Cell] = []
     header: tuple[str, ...] = ()
@@ -112,17 +119,21 @@ def _tabulate(rows: Iterable[Row], patterns: Patterns) -> tuple[tuple[Row, ...],
 
 
 def _matches(line: str, patterns: Patterns) -> list[tuple[str, list[PatternMatch]]]:
-    """Tries each sentence alone first, so that `{}` does not join two that each have a match."""
+    """Returns each sentence of a line with its matches, or the whole line if no sentence has one.
+
+    Sentences are tried alone first, so that `{}` does not join two that each have a match.
+    """
     found = [(text, patterns.find(text)) for text in _SENTENCE_END.split(line)]
     return found if len(found) == 1 or any(f for _, f in found) else [(line, patterns.find(line))]
 
 
 def _text_of(row: Row) -> str:
+    """Joins a row's cells into one line of text."""
     return " ".join(cell.text for cell in row if cell.text and not cell.spanned)
 
 
 def _row_at(line: Row, texts: Iterable[str]) -> Row:
-    """Returns cells that have the place of this line. A field's number is its column."""
+    """Makes a row of these texts, whose cells have the place of `line` in the file."""
     first = line[0]
     return tuple(
         Cell(text, first.line, column, first.sheet, area=first.area)
@@ -131,5 +142,6 @@ def _row_at(line: Row, texts: Iterable[str]) -> Row:
 
 
 def _without_values(text: str, found: list[PatternMatch]) -> str:
+    """Replaces the matched values in a text by "…", as in "Player … won … coins"."""
     cuts = [0, *(end for match in found for span in match.spans for end in span), len(text)]
     return "…".join(text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True))

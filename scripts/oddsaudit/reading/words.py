@@ -1,4 +1,4 @@
-"""The words that mean the same in claims, logs and spins, whatever the game."""
+"""Holds the words that mean the same in claims, logs and spins, and splits a text into words."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from oddsaudit.reading.numbers import without_footnotes
 
 
 def word_set(words: str) -> frozenset[str]:
+    """Returns the set of the words in a text that has spaces between them."""
     return frozenset(words.split())
 
 
@@ -57,7 +58,10 @@ _REWRITES = [
 
 @lru_cache(maxsize=2**14)
 def spell(text: str) -> str:
-    """Lower-case words, numbers and signs, a space apart. A comma stands for any break."""
+    """Rewrites a text as lower-case words, numbers and signs, one space apart.
+
+    A comma stands for any break: "MeanSpins (3-5)" becomes "mean spins , 3 to 5 ,".
+    """
     plain = unicodedata.normalize("NFKC", without_footnotes(text))
     plain = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain).casefold()
     for pattern, replacement in _REWRITES:
@@ -66,5 +70,5 @@ def spell(text: str) -> str:
 
 
 def words_in(text: str) -> list[str]:
-    """The same for "Seat's wins", "seat_wins" and "SeatWins"."""
+    """Returns a text's lower-case words: the same for "Seat's wins", "seat_wins" and "SeatWins"."""
     return [word for word in spell(text).split() if word not in ",:"]

@@ -1,4 +1,7 @@
-"""What each column is for, and which columns belong together as a block."""
+"""Sorts a table's columns into keys, words and numbers, and groups them into blocks.
+
+Most tables are one block. "Cards | Dealer wins | Cards | Dealer wins" is two, side by side.
+"""
 
 import difflib
 from collections import Counter
@@ -25,19 +28,24 @@ _OF_THE_ROW = (Field.GAME, Field.TRIALS, Field.RUNS, Field.SOURCE, Field.NOTE, F
 
 @dataclass(eq=False)
 class ColumnBlock:
-    """Columns that belong together: in each row, its keys and texts label all its numbers."""
+    """Columns that belong together: in each row, their keys and texts label all their numbers."""
 
     keys: list[Column] = field(default_factory=list)
     texts: list[Column] = field(default_factory=list)  # words, which may be row headers
     numbers: list[Column] = field(default_factory=list)  # whether or not they are understood
 
     def key(self, name: str) -> Column | None:
+        """Returns the column that holds this parameter or field, if the block has one."""
         return next((column for column in self.keys if column.label.key == name), None)
 
 
 def find_blocks(
     columns: list[Column], texts: ColumnTexts, captions: Captions, ledger: Ledger
 ) -> list[ColumnBlock]:
+    """Groups a table's columns into blocks, and sorts each block's into keys, words and numbers.
+
+    Returns no block if columns contradict each other; the ledger then has the problems.
+    """
     game = captions.game
     columns = [_resolved_by_cells(column, columns, texts, game) for column in columns]
     blocks = []
@@ -61,7 +69,11 @@ def find_blocks(
 def _resolved_by_cells(
     column: Column, columns: list[Column], texts: ColumnTexts, game: str
 ) -> Column:
-    """Some headers mean one thing or another, by what stands under them."""
+    """Returns the column, relabelled if its cells show that its header means something else.
+
+    "n" over large whole numbers is the number of games, a nameless first column of whole numbers is
+    an index, and a metric's name over a parameter's values is that parameter.
+    """
     cells = texts[column.number - 1]
     is_whole = bool(cells) and all(text.isdigit() for text in cells)
     named = [each.number for each in columns if each.label != NOTHING]
@@ -88,6 +100,10 @@ def _resolved_by_cells(
 
 
 def _holds_words(column: Column, cells: Collection[str], block: ColumnBlock, game: str) -> bool:
+    """Tells whether a column holds words, such as the names of rows, and not numbers to check.
+
+    `block` has the columns to its left. A column under a metric's name always counts as numbers.
+    """
     words = [text for text in cells if not is_figure(text)]
     if not words or vocabulary(game).metric(column.label.words):
         return False
@@ -99,7 +115,10 @@ def _holds_words(column: Column, cells: Collection[str], block: ColumnBlock, gam
 
 
 def _split_side_by_side(columns: list[Column], game: str, ledger: Ledger) -> list[list[Column]]:
-    """Blocks repeat their keys, and start alike. What stands left of them all is common to all."""
+    """Splits the columns into blocks where their keys repeat, as in "Cards | Wins | Cards | Wins".
+
+    The columns that stand left of all the blocks are put into each of them.
+    """
     keys = Counter(column.label.key for column in columns if column.label.key)
     if all(count == 1 or key in _OF_THE_ROW for key, count in keys.items()):
         return [columns]
@@ -120,7 +139,7 @@ def _split_side_by_side(columns: list[Column], game: str, ledger: Ledger) -> lis
 
 
 def _with_level_key(columns: list[Column], texts: ColumnTexts, captions: Captions) -> list[Column]:
-    """Under "Spins | Probability" the spins are a key, and the probabilities are of them."""
+    """Makes a key of the first column of a distribution, such as "Spins | Probability"."""
     named = [c for c in columns if not c.label.key and is_understood(c.label, captions.game)]
     if len(named) < 2 or any(column.label.key == Field.LEVEL for column in columns):
         return columns
@@ -135,7 +154,11 @@ def _with_level_key(columns: list[Column], texts: ColumnTexts, captions: Caption
 def holds_levels(
     label: Label, cells: Collection[str], beside: Label, captions: Captions, has_signs: bool
 ) -> bool:
-    """True of a count's bare name over whole numbers, beside chances that name no metric."""
+    """Tells whether the cells under `label` are the values of a distribution, as in "Spins: 1, 2".
+
+    They must be whole numbers under a count's bare name, and the header `beside` them must give
+    chances or counts and name no metric. `has_signs` says that the cells of `beside` have a "%".
+    """
     metric = vocabulary(captions.game).metric(label.words)
     if not metric or metric.kind is not Kind.DISTRIBUTION or beside.words or beside.is_error:
         return False
@@ -150,6 +173,7 @@ def holds_levels(
 def _block_faults(
     block: ColumnBlock, first: ColumnBlock, game: str
 ) -> Iterator[tuple[Column, str]]:
+    """Yields each column, with a message, that repeats another or makes the blocks unlike."""
     seen: dict[object, Column] = {}
     # One metric may come twice, as a fraction and in percent; a bare seat would not say which.
     seats = [c for c in block.numbers if c.label.seat is not None and not c.label.words]
@@ -164,11 +188,15 @@ def _block_faults(
 
 
 def _case_keys(block: ColumnBlock) -> set[str]:
+    """Returns the names of the block's keys that say what a number is, such as players or seat."""
     return {column.label.key for column in block.keys}.difference(_OF_THE_ROW)
 
 
 def why_unsafe_to_ignore(text: str, game: str, given: Collection[str]) -> str | None:
-    """Why an unknown header cannot be passed over: it may give a parameter or a rule."""
+    """Returns a refusal if an unknown header may give a parameter or a rule, and otherwise None.
+
+    "Playrs" and "House rule" are refused. `given` are the parameters that are known already.
+    """
     words, rest = vocabulary(game), find_phrases(text[:100], game).rest
     ignore = column_advice(text, "ignore")
     if words.metrics_in(stems_of(rest)):  # "winnings less the ante"

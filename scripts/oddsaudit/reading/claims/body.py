@@ -1,7 +1,7 @@
-"""The one rule of reading: a number's label is that of its column together with that of its row.
+"""Labels each number of a table: its label is that of its column together with that of its row.
 
-A row's label comes from its cells under keys ("Players") and from its words ("Median spins").
-A column's comes from its header and from its cells in key rows ("Players, 2, 3").
+A row's label comes from its cells under keys ("Players") and from its words ("Median spins"). A
+column's comes from its header and from its cells in key rows ("Players, 2, 3").
 """
 
 import re
@@ -50,7 +50,7 @@ UNNAMED = not_checked("its column has no name")
 
 
 class TableEntry(NamedTuple):
-    """A cell that may hold a claim, with all that is said of it."""
+    """A cell that may hold a claim, with all that its table and its captions say of it."""
 
     cell: Cell
     label: Label
@@ -63,6 +63,7 @@ class TableEntry(NamedTuple):
 
 
 def columns_of(entries: Sequence[TableEntry]) -> list[Column]:
+    """Returns the columns in which these entries stand, each once."""
     return list({id(entry.column): entry.column for entry in entries}.values())
 
 
@@ -73,7 +74,7 @@ def remark_skipped(line: Cell, ledger: Ledger) -> None:
 
 
 class TableReader:
-    """Reads a table's sections in order, in one game's words."""
+    """Turns the rows of one table into entries, section by section, in one game's words."""
 
     def __init__(self, table: Table, setup: GridSetup) -> None:
         self._game = setup.game
@@ -84,7 +85,10 @@ class TableReader:
     def entries(
         self, rows: Sequence[Row], captions: Captions, common: Label
     ) -> Iterator[TableEntry]:
-        """`common` holds for every number."""
+        """Yields an entry for each filled cell in the columns of numbers of these rows.
+
+        The label `common` holds for every number. A row that does not fit its header is refused.
+        """
         for group in self._key_rows.groups(rows, captions):
             head = self._key_rows.head
             width = max(map(len, [*head, *group.rows]))
@@ -115,7 +119,7 @@ class TableReader:
             self._ledger.remarks.add(column.head, f"ignored the column {column}")
 
     def _may_tell_of_noise(self, column: Column) -> bool:
-        """An unknown column that may hold errors or games shows that the others are estimates."""
+        """Tells whether a column is unknown but points to a simulation, as "Hands" does."""
         is_unknown = not is_understood(column.label, self._game)
         return is_unknown and not OF_NOISE.isdisjoint(words_in(column.head.text))
 
@@ -127,7 +131,11 @@ class TableReader:
         captions: Captions,
         common: Label,
     ) -> ColumnBlock:
-        """Gives a column what it leaves unsaid, and says why one will not be read."""
+        """Returns the block with the labels of its columns of numbers completed from their context.
+
+        A bare "Median" takes the metric to its left, a nameless column is marked as not checked,
+        and signs of a simulation mark the numbers as estimates. Unknown columns are reported.
+        """
         given = {*self._setup.options.params, *captions.settings, *group.keys}
         given |= {column.label.key for column in block.keys}
         has_claims = any(is_understood(c.label, self._game) for c in block.numbers)
@@ -158,7 +166,7 @@ class TableReader:
 
 
 class _BlockReader:
-    """Takes rows as wide as the table. Those with the same headers are worked out once."""
+    """Turns each row's cells in one block into entries. The rows must be as wide as the table."""
 
     def __init__(
         self,
@@ -181,6 +189,7 @@ class _BlockReader:
         self._has_several = len(understood) > 1
 
     def entries(self, row: Row) -> list[TableEntry]:
+        """Returns an entry for each of the row's numbers, and enters the row's headers as used."""
         block = self._block
         headers = [row[index] for index in self._labels.headers]
         cells = [row[column.number - 1] for column in block.numbers]
@@ -213,18 +222,22 @@ class _BlockReader:
         ]
 
     def _is_ignored(self, header: Cell) -> bool:
-        """Tells a row that the user leaves out by its name. A whole number is a position."""
+        """Tells whether the user leaves out the row with this name, as by `--column Total=ignore`.
+
+        A whole number never names a row, since `--column` takes it for a position.
+        """
         said = None if header.text.isdigit() else self._setup.options.meaning(header.text)
         return said is not None and said.key == Field.IGNORE
 
     def _label_of_bad_row(self, error: BadCellError, cells: list[Cell]) -> Label:
-        """A bad key is a problem only in a row that makes a claim."""
+        """Labels a row with a bad key as not checked, and refuses the row if it has a claim."""
         pairs = zip(self._block.numbers, cells, strict=True)
         if any(cell.text and is_understood(c.label, self._game) for c, cell in pairs):
             self._setup.ledger.refuse(error)
         return not_checked(error.cause)
 
     def _combined(self, column: Label, row: Label) -> Label:
+        """Merges a number's column label and row label; it is not checked if they clash."""
         # Beside the numbers of a seat or of a level may stand one of the whole game.
         if self._has_several and (metric := vocabulary(self._game).metric(column.words)):
             if row.seat is not None and not metric.per_seat:
@@ -239,15 +252,18 @@ class _BlockReader:
 
 
 def _padded(row: Row, width: int) -> Row:
+    """Returns the row with empty cells added, up to this width."""
     if len(row) == width:
         return row
     return row + tuple(cell_at(row, number) for number in range(len(row) + 1, width + 1))
 
 
 def _distinct_texts(cells: Sequence[Cell]) -> list[str]:
+    """Returns the different texts of these cells in their order, without blanks."""
     return [text for text in dict.fromkeys(map(itemgetter(0), cells)) if not is_blank(text)]
 
 
 def _text_under(row: Row, column: Column | None) -> str:
+    """Returns the row's text in a column such as "note", or "" if there is none."""
     text = row[column.number - 1].text if column else ""
     return text[1:] if _DEFUSED.match(text) else "" if is_blank(text) else text

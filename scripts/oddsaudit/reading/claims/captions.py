@@ -1,4 +1,4 @@
-"""What the text around a table says of all its numbers: captions, titles, notes, sheet names."""
+"""Reads what the text around a table says of its numbers: titles, notes and headings."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,6 +42,8 @@ _MOST_MENTIONS = 20
 
 
 class CaptionValues(NamedTuple):
+    """The values that the captions give for one parameter or fact, and the text that gives them."""
+
     values: tuple[Any, ...]  # more than one if the text gives several
     cell: Cell
     is_stale: bool = False  # it is from the title of an earlier table
@@ -50,7 +52,12 @@ class CaptionValues(NamedTuple):
 
 @dataclass(frozen=True)
 class Captions:
-    """In one game's words. What a nearer text says replaces what one farther off said."""
+    """All that the text around a table says of its numbers, in one game's words.
+
+    `settings` are parameters ("3 players"), `facts` are all else that was read ("median", "10,000
+    games"), and `mentions` are words that may matter and were not read. What a nearer text says
+    replaces what one farther off said.
+    """
 
     game: str
     settings: Mapping[str, CaptionValues] = field(default_factory=dict)
@@ -59,18 +66,24 @@ class Captions:
 
     @property
     def says_something(self) -> bool:
+        """Whether the text gave or spoke of any parameter or fact, and so is a title."""
         return bool(self.settings or self.facts or any(m.about != UNREAD for m in self.mentions))
 
     def one(self, name: str) -> Any:
-        """None unless just one value is given."""
+        """Returns the value of a fact such as "summary", or None unless exactly one is given."""
         values = self.all(name)
         return values[0] if len(values) == 1 else None
 
     def all(self, name: str) -> tuple[Any, ...]:
+        """Returns every value that the text gives for a fact such as "trials"."""
         return self.facts[name].values if name in self.facts else ()
 
     def for_next_table(self, around: "Captions") -> "Captions":
-        """`around` holds for all tables. Of an earlier title, a parameter may or may not hold."""
+        """Returns what is left of these captions for a later table that has a title of its own.
+
+        Parameters, the game and the counts of games are kept but marked as stale, since they may or
+        may not still hold. `around` is what holds for all tables.
+        """
         settings = {
             name: said._replace(is_stale=said != around.settings.get(name))
             for name, said in self.settings.items()
@@ -86,7 +99,10 @@ class Captions:
         return Captions(self.game, settings, {**around.facts, **kept}, mentions)
 
     def with_notes(self, cells: Sequence[Cell]) -> "Captions":
-        """What stands below a table fills the titles' gaps, and casts doubt where it differs."""
+        """Adds the notes below a table.
+
+        They fill the titles' gaps, and cast doubt where they differ.
+        """
         if not cells:
             return self
         notes = Captions(self.game).with_text(cells, as_notes=True)
@@ -99,7 +115,7 @@ class Captions:
         )
 
     def under_heading(self, cell: Cell, is_nearest: bool) -> "Captions":
-        """A heading speaks of more than the table, so only the case counts, and a simulation.
+        """Adds a heading, of which only the game, its parameters and "simulated" are taken as said.
 
         Its other words cast doubt, unless it asks a question, or is far off and gives no parameter.
         """
@@ -120,6 +136,12 @@ class Captions:
         return Captions(self.game, settings, kept, (*self.mentions, *added))
 
     def with_text(self, cells: Sequence[Cell], as_notes: bool = False) -> "Captions":
+        """Returns these captions with all that these lines of text say added.
+
+        A title sets parameters and facts. A paragraph or an aside may be about something else, so
+        what it says is marked as doubtful or kept as a mention. `as_notes` is for text below a
+        table.
+        """
         if not cells:
             return self
         settings: dict[str, CaptionValues] = {}
@@ -170,7 +192,7 @@ class Captions:
         )
 
     def facts_in(self, text: str) -> dict[str, Any]:
-        """Returns each fact of which the text gives just one value."""
+        """Returns each fact, such as the metric or the seat, that has one value in the text."""
         facts = set(self._facts(find_phrases(text, self.game)))
         names = [name for name, _ in facts]
         return {name: value for name, value in facts if names.count(name) == 1}
@@ -187,7 +209,10 @@ class Captions:
         return paragraphs if has_unread else paragraphs[:-1]
 
     def _is_aside(self, text: str, phrases: Phrases, as_note: bool) -> bool:
-        """True of a text that may be about another case than the table's."""
+        """Tells whether a text may be about another case, as "With 3 players it would be 85%." is.
+
+        Footnotes, comparisons and sentences that report a result are asides.
+        """
         stems = stems_of(without_title(list(phrases.rest), self.game))
         if FOOTNOTE_MARK.match(text) or compares(phrases):
             return True
@@ -201,6 +226,11 @@ class Captions:
         return has_result and bool(vocabulary(self.game).metrics_in(stems))
 
     def _facts(self, phrases: Phrases) -> Iterator[tuple[str, object]]:
+        """Yields each fact in a caption's phrases, such as ("summary", "mean") or ("seat", 2).
+
+        Beside the facts of `find_phrases` there are "game" (the length of its name in the text),
+        "metric", "chance", "percent", "origin" and "exact".
+        """
         words, said = vocabulary(self.game), set(phrases.rest)
         rest = without_title(list(phrases.rest), self.game)
         text = f" {' '.join(phrases.rest)} "
@@ -232,7 +262,10 @@ class Captions:
                 yield "exact", True
 
     def _names_chance_of(self, metric: Metric, rest: list[str]) -> bool:
-        """An event's short name may just name a player, and its opposite is another event."""
+        """Tells whether a caption's words name the chance of this event, as "Dealer wins" does.
+
+        "Dealer" alone may just name a player, and "Dealer does not win" is another event.
+        """
         stems = stems_of(rest) & vocabulary(self.game).stems_of_metric(metric.name)
         is_named = len(stems) > 1 or stems == vocabulary(self.game).stems(metric.name)
         says_chance = not (known.CHANCE | known.PERCENT).isdisjoint(rest)
@@ -249,6 +282,7 @@ _HARMLESS = ("game", "trials", "runs", "origin", "confidence", "error")
 
 
 def _changes_summary(fact: tuple[str, object]) -> bool:
+    """Tells whether a fact names a summary other than the mean, such as the median."""
     return fact[0] == "summary" and fact[1] != "mean"
 
 
@@ -258,6 +292,7 @@ def _collect(
     cell: Cell,
     is_doubtful: bool = False,
 ) -> None:
+    """Adds each (name, value) of one text to `found`, beside that name's earlier values."""
     for name, value in pairs:
         earlier = found.get(name, CaptionValues((), cell, is_doubtful=is_doubtful))
         values = earlier.values if value in earlier.values else (*earlier.values[:9], value)

@@ -1,4 +1,4 @@
-"""A number's case: from its own label first, then from KEY=VALUE, then from the captions."""
+"""Finds a number's case, which is its game with the value of every parameter."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -19,7 +19,7 @@ from oddsaudit.reading.formats.cells import Cell
 
 
 class LabelError(Exception):
-    """What is said of a number is wrong. Each cause comes with the key or the cell to blame."""
+    """Reports that what is said of a number is wrong. Each cause names the key or cell to blame."""
 
     def __init__(self, *causes: tuple[str | Cell, str]) -> None:
         super().__init__()
@@ -27,6 +27,8 @@ class LabelError(Exception):
 
 
 class FoundCase(NamedTuple):
+    """A number's case, with what was assumed to find it and any doubt that remains."""
+
     case: Case
     assumed: tuple[str, ...]
     doubt: str
@@ -35,7 +37,11 @@ class FoundCase(NamedTuple):
 def find_case(
     label: Label, captions: Captions, options: Options, keys: Collection[str]
 ) -> FoundCase:
-    """`keys` are those that the table has a column for. Raises LabelError."""
+    """Finds a number's case from its own label first, then from KEY=VALUE, then from the captions.
+
+    `keys` are those that the table has a column for. Raises LabelError if the parameters are
+    missing, impossible or in conflict.
+    """
     game, own = captions.game, dict(sorted(label.settings))
     if len(own) < len(label.settings):
         name, value = min(label.settings - set(own.items()))
@@ -65,13 +71,21 @@ def find_case(
 
 
 def without_restated(outer: Mapping[str, str], inner: Collection[str], game: str) -> dict[str, str]:
-    """Some parameters say one thing in two ways. Then only the inner one counts."""
+    """Returns the `outer` settings without those that `inner` gives by another name.
+
+    In Old Maid, `cards` and `pairs` say one thing in two ways, so a row's pairs replace a title's
+    cards.
+    """
     return {name: value for name, value in outer.items() if not is_restated(name, inner, game)}
 
 
 def _settings_from_captions(
     captions: Captions, stated: dict[str, str], keys: Collection[str]
 ) -> dict[str, CaptionValues]:
+    """Returns the captions' settings for the parameters that neither the table nor the user gives.
+
+    Raises LabelError if the titles give two values, or if an earlier table's may no longer hold.
+    """
     fields, found = vocabulary(captions.game).fields, {}
     for name, said in captions.settings.items():
         if name in stated or name in keys or is_restated(name, stated, captions.game):
@@ -89,7 +103,7 @@ def _settings_from_captions(
 
 
 def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, CaptionValues]:
-    """A title's "with a joker" gives the deck if there is no case without it."""
+    """Takes a mention such as "with a joker" as a setting, if the case is impossible without it."""
     game = captions.game
     named = [m for m in captions.mentions if m.about in vocabulary(game).choices and m.value]
     if len(named) != 1 or named[0].about in values or case_or_none(game, values):
@@ -103,6 +117,7 @@ def _needed_choice(captions: Captions, values: dict[str, str]) -> dict[str, Capt
 
 
 def _case_or_error(game: str, values: dict[str, str], titled: dict[str, CaptionValues]) -> Case:
+    """Makes the case of these parameters, or raises LabelError with each cause."""
     try:
         return _make_case(game, tuple(values.items()))
     except InputError as error:
@@ -115,6 +130,7 @@ def _case_or_error(game: str, values: dict[str, str], titled: dict[str, CaptionV
 def _with_blamed_parameter(
     cause: str, game: str, values: dict[str, str], titled: str
 ) -> tuple[str, str]:
+    """Returns the parameter that an error message is about, and the completed message."""
     named = [word for word in re.findall(r"\w+", cause) if word in vocabulary(game).parameters]
     name = min(named, key=lambda word: word not in values, default="")
     if titled:
@@ -123,6 +139,7 @@ def _with_blamed_parameter(
 
 
 def case_or_none(game: str, values: Mapping[str, str]) -> Case | None:
+    """Returns the game's case with these parameters, or None if they make no valid case."""
     try:
         return _make_case(game, tuple(values.items()))
     except InputError:
@@ -131,4 +148,5 @@ def case_or_none(game: str, values: Mapping[str, str]) -> Case | None:
 
 @lru_cache(maxsize=2**14)
 def _make_case(game: str, values: tuple[tuple[str, str], ...]) -> Case:
+    """Makes a case as `make_case` does, and remembers it for the next row."""
     return make_case(game, dict(values))

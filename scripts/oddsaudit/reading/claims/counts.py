@@ -39,7 +39,7 @@ def counts_in(text: str, game: str) -> Iterator[int]:
 
 
 def without_counts(words: Sequence[str]) -> tuple[str, ...]:
-    """Returns the words without each such count, and without the word for what it counts."""
+    """Returns the words without any count of 1,000 or more and its noun, as in "5000 deals"."""
     pattern = rf"{_COUNT.pattern}(?: \w+s\b)?"
     return tuple(
         re.sub(pattern, lambda m: "" if _large_count(m) else m[0], " ".join(words)).split()
@@ -47,6 +47,7 @@ def without_counts(words: Sequence[str]) -> tuple[str, ...]:
 
 
 def _large_count(found: re.Match[str]) -> int:
+    """Returns the value of a matched count; 0 if it is a year, a decimal, or under 1,000."""
     is_other = any(form.match(found.string, found.start()) for form in (_YEAR, _DECIMAL))
     count = 0 if is_other else whole_count(found[1], found[2])
     return count if count >= _FEWEST else 0

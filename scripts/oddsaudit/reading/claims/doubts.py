@@ -1,4 +1,7 @@
-"""Words around a table that its case does not account for. Each doubt names what settles it."""
+"""Raises doubts about words around a table that its case does not account for.
+
+A doubt turns a refutation into "undecidable", and names the option that would settle it.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -15,6 +18,7 @@ from oddsaudit.reading.options.columns import column_advice
 
 
 def is_restated(name: str, given: Collection[str], game: str) -> bool:
+    """Tells whether `given` has this parameter by another name, as `pairs` stands for `cards`."""
     ways = vocabulary(game).other_names
     return ways.get(name) in given or any(ways.get(other) == name for other in given)
 
@@ -26,7 +30,11 @@ def doubts_on_case(
     titled: Mapping[str, CaptionValues],
     options: Options,
 ) -> Iterator[str]:
-    """`stated` are the parameters of the table and the user, `titled` those of the captions."""
+    """Yields a doubt for each parameter or rule that the text speaks of and the case may not have.
+
+    `stated` are the parameters that the table and the user give, and `titled` those that were taken
+    from the captions.
+    """
     words = vocabulary(case.game)
     fields = words.fields
     known = {*case.given, *words.required}
@@ -63,6 +71,10 @@ def doubts_on_case(
 
 
 def doubts_on_words(mentions: Iterable[Mention], options: Options) -> Iterator[str]:
+    """Yields a doubt for each title with unread words of play, such as "dealer starts".
+
+    There is none if the user has waived those words with `--column`, or has typed a rule.
+    """
     for cell, about, words in mentions:
         if about != UNREAD or not words or options.meaning(words):
             continue
@@ -75,7 +87,7 @@ def doubts_on_words(mentions: Iterable[Mention], options: Options) -> Iterator[s
 
 
 def _changed_rules(case: Case, options: Options) -> list[str]:
-    """KEY=VALUE holds for every table of a file, though it may be meant for one."""
+    """Returns the rules that the user typed as KEY=VALUE with a value other than the default."""
     fields, is_rule = vocabulary(case.game).fields, vocabulary(case.game).is_rule
     names = filter(is_rule, options.params)
     return [
@@ -86,13 +98,19 @@ def _changed_rules(case: Case, options: Options) -> list[str]:
 
 
 def _gives_rule(options: Options, read: Collection[tuple[str, str]] = ()) -> bool:
-    """Neither the number of players or coins nor what was `read` answers a question on rules."""
+    """Tells whether the user has typed a rule, such as `ante=2`, other than the settings in `read`.
+
+    A number of players, cards or coins is no rule.
+    """
     is_rule = vocabulary(options.game).is_rule
     return any(is_rule(name) for name, _ in options.params.items() - set(read))
 
 
 def _example_settings(name: str, value: str | None, case: Case) -> str:
-    """Returns examples that settle a mention: its own value, and the one that was taken."""
+    """Returns the settings that would settle a mention, such as "players=3 or players=2".
+
+    They are the value that the text speaks of, and the value that the case has.
+    """
     words = vocabulary(case.game)
     rules = [*case.params.VARIANTS, *filter(words.is_rule, words.parameters)]
     names = words.meanings(name) if name else rules[:1]
@@ -109,4 +127,5 @@ def _example_settings(name: str, value: str | None, case: Case) -> str:
 
 
 def _cited(cell: Cell) -> str:
+    """Returns a cell's text in quotation marks, with its line or row, for a message."""
     return f"{quote(cell.text)} ({cell.row_place})"

@@ -22,7 +22,10 @@ from oddsaudit.reading.options.patterns import pattern_advice
 
 
 def draft_of_cell(entry: TableEntry, options: Options) -> Draft:
-    """Names the metric only if the number's own markup is all that was not understood."""
+    """Returns what is known of a table's unchecked number: its game, parameters, seat and so on.
+
+    The metric is named only if the number's own markup is all that was not understood.
+    """
     label = entry.label
     metric = vocabulary(options.game).metric(label.words) if entry.cell.unclear else None
     return Draft(
@@ -41,7 +44,10 @@ def draft_of_cell(entry: TableEntry, options: Options) -> Draft:
 def draft_of_sentence(
     cell: Cell, results: Sequence[str], titles: Sequence[Cell], options: Sequence[Options]
 ) -> Draft:
-    """Returns the draft in the game that the sentence or the file's title points to, if any."""
+    """Returns what is known of a sentence's numbers, in the game that it or the title points to.
+
+    The draft is empty if several games fit equally well.
+    """
     ranked = []
     for each in options:
         title = Captions(each.game).with_text(titles)
@@ -53,7 +59,10 @@ def draft_of_sentence(
 
 
 def pattern_example(cell: Cell, number: str, draft: Draft, games: Sequence[Options]) -> str | None:
-    """Returns the options that make a claim of this number, and of those in sentences like it."""
+    """Returns a `--pattern`, with any other options it needs, that would audit this sentence.
+
+    The pattern also reads sentences of the same shape. None if no pattern would work.
+    """
     text, own = cell.text, dict(find_phrases(cell.text, draft.game).settings)
     # A document's sentences stand under no heading, so they lack the parameters of its title.
     titled = [f"{k}={v}" for k, v in draft.params.items() if cell.area and k not in own]
@@ -72,7 +81,10 @@ def pattern_example(cell: Cell, number: str, draft: Draft, games: Sequence[Optio
 
 
 def _draft_in_game(cell: Cell, results: Sequence[str], title: Captions, options: Options) -> Draft:
-    """Names the metric only if the sentence has one result, and no word that may change it."""
+    """Returns what a sentence says of its numbers in one game's words.
+
+    The metric is named only if the sentence has one result, and no word that may change it.
+    """
     game, text = options.game, cell.text.replace(results[0], ";", 1)
     phrases, said = find_phrases(text, game), Captions(game).facts_in(text)
     seat, summary = said.get("seat"), said.get("summary")
@@ -93,5 +105,6 @@ def _draft_in_game(cell: Cell, results: Sequence[str], title: Captions, options:
 
 
 def _likely_params(captions: Captions, options: Options, own: Mapping[str, str]) -> dict[str, str]:
+    """Merges the parameters of the captions, the user and the number itself; the later ones win."""
     titled = first_values(captions.settings)
     return without_restated(titled | dict(options.params), own, options.game) | dict(own)

@@ -1,4 +1,4 @@
-"""A column's label, from the header cells that stand above it."""
+"""Reads each column's label from the header cells that stand above it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -13,6 +13,8 @@ from oddsaudit.reading.options.columns import column_advice
 
 
 class Column(NamedTuple):
+    """One column of a table, with its position from 1, its header and what that header says."""
+
     number: int
     head: Cell  # with the text of all its header cells
     label: Label
@@ -22,7 +24,7 @@ class Column(NamedTuple):
         return quote(self.head.text)
 
     def advice(self, meaning: str) -> str:
-        """Returns the option that gives this column that meaning."""
+        """Returns the `--column` option that gives this column that meaning."""
         return column_advice(self.head.text, meaning, self.number)
 
 
@@ -81,11 +83,15 @@ def _with_doubt_on_above(
 
 
 def _joined(cells: Sequence[Cell]) -> str:
+    """Joins the texts of header cells into one name."""
     return " ".join(cell.text for cell in cells)
 
 
 def header_stacks(head: Sequence[Row], width: int) -> Iterator[list[Cell]]:
-    """Each column's header cells, from the top. A cell spans the empty ones to its right."""
+    """Yields each column's header cells, from the top.
+
+    A name spans the empty cells to its right.
+    """
     spans: list[Cell | None] = [None] * len(head)
     for number in range(1, width + 1):
         cells = [cell_at(row, number) for row in head]

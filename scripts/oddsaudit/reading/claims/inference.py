@@ -29,7 +29,7 @@ _ONLY_THE_GAME = Label(cues=frozenset({Cue.GAME}))
 
 
 class GameFit(NamedTuple):
-    """How well one game reads some rows. The fields are compared in this order."""
+    """A score of how well one game reads some rows. The fields are compared in this order."""
 
     told: int  # 2 if the rows name the game, and 1 if the user does
     names: int  # of headers that it understands, and parameters that are given beside them
@@ -41,6 +41,8 @@ class GameFit(NamedTuple):
 
 
 class Bid(NamedTuple):
+    """One game's offer to read some rows of a table, with the score of how well it reads them."""
+
     fit: GameFit
     table: Table
     rows: list[Row]
@@ -53,7 +55,7 @@ class Bid(NamedTuple):
 
 
 class Award(NamedTuple):
-    """The rows that a bid has won, and what choosing its game rests on."""
+    """The rows that a bid has won, with any doubt or assumption on the choice of its game."""
 
     bid: Bid
     rows: list[Row]
@@ -62,7 +64,11 @@ class Award(NamedTuple):
 
 
 def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options) -> Iterator[Bid]:
-    """Yields one bid, or with a `game` or `params` column one for each kind of row."""
+    """Yields one game's bid for these rows of a table.
+
+    With a `game` or `params` column the rows may be of several games, so each kind gets its own
+    bid.
+    """
     last = table.head[-1] if table.head else ()
     keys = {options.label(cell.text).key: cell.column for cell in last}
     telling = [keys[key] for key in (Field.GAME, Field.PARAMS, Field.METRIC) if key in keys]
@@ -83,7 +89,7 @@ def bids_for(table: Table, rows: list[Row], captions: Captions, options: Options
 
 
 def award_rows(bids: Sequence[Bid]) -> Iterator[Award]:
-    """Gives each line to the game with the best bid for it; of equal ones, to the first."""
+    """Gives each row to the game with the best bid for it; of equal bids, to the first."""
     owners: dict[tuple[str, int], Bid] = {}
     rivals: dict[int, list[Bid]] = defaultdict(list)
     won: dict[int, list[Row]] = {}
@@ -107,17 +113,22 @@ def award_rows(bids: Sequence[Bid]) -> Iterator[Award]:
 
 
 def line_of(row: Row) -> tuple[str, int]:
+    """Returns the area and the line of a row, which are the same in every game's layout."""
     return row[0].area, row[0].line
 
 
 def _is_name(text: str) -> bool:
+    """Tells whether a cell under "Game" holds a name, and not a blank or a running number."""
     return not (is_blank(text) or text.isdigit())
 
 
 def _header_labels(
     head: Sequence[Row], rows: Sequence[Row], only: Sequence[int], options: Options
 ) -> dict[str, Label]:
-    """Reads the headers of the columns that hold something, and the words that head the rows."""
+    """Returns the label of each header over these rows, and of the words that head the rows.
+
+    If `only` lists columns, a row's words are taken from those alone.
+    """
     used = {cell.column for row in rows for cell in row if not is_blank(cell.text)}
     above = [[cell.text for cell in stack] for stack in header_stacks(head, max(used, default=0))]
     names = [text for n in sorted(used) for text in (" ".join(above[n - 1]), *above[n - 1])]
@@ -131,10 +142,12 @@ def _header_labels(
 
 
 def _row_headers(row: Row) -> Iterator[Cell]:
+    """Yields the first three cells of a row that hold words."""
     return islice((cell for cell in row if cell.text and not is_figure(cell.text)), 3)
 
 
 def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Options) -> GameFit:
+    """Scores how well the game of `options` understands these headers and captions."""
     game = options.game
     words = vocabulary(game)
     known = [t for t, label in labels.items() if is_understood(label, game) or TOTAL.fullmatch(t)]
@@ -160,7 +173,7 @@ def _fit(told: int, labels: dict[str, Label], captions: Captions, options: Optio
 
 
 def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Caveats:
-    """Returns the doubt or the assumption that goes with the choice of this game."""
+    """Returns the doubt or the assumption that comes with choosing this game over its rivals."""
     fit = bid.fit
     if not fit.has_metric:
         return Caveats()
@@ -186,7 +199,7 @@ def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Caveats:
 
 
 def _advice_on_titled_game(bid: Bid, rivals: list[Bid]) -> str:
-    """Says how to read the table in the game of its title, if that is not the one that won."""
+    """Returns advice on reading the table in the game of its title, if another game has won it."""
     for rival in () if bid.fit.told else rivals:
         if rival.fit.title > bid.fit.title and not rival.fit.lacking:
             has_seat = any(label.key == Field.SEAT for label in rival.labels.values())

@@ -1,4 +1,4 @@
-"""Rows that label the columns, as "Players, 2, 3" does: a table turned round, or labelled lines."""
+"""Finds key rows, which label the columns as "Players, 2, 3" does in a turned table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,14 +20,17 @@ _OF_NO_CASE = (Field.TRIALS, Field.RUNS, *TEXTS)
 
 @dataclass
 class KeyedRows:
-    """Rows of numbers, with the key rows that hold for them."""
+    """Rows of numbers, with the key rows that hold for them, by the name of each key."""
 
     keys: dict[str, tuple[Label, Row]] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
 
 
 class KeyRows:
-    """Takes them out of one table. Each holds until a later one gives the same key."""
+    """Separates one table's key rows from its header and its rows of numbers.
+
+    A key row, such as "Players, 2, 3", holds until a later one gives the same key.
+    """
 
     def __init__(self, head: Sequence[Row], setup: GridSetup) -> None:
         self._options = setup.options
@@ -41,6 +44,10 @@ class KeyRows:
                 self.head.append(row)
 
     def groups(self, rows: Sequence[Row], captions: Captions) -> Iterator[KeyedRows]:
+        """Yields the rows of numbers in groups, each with the key rows that hold for it.
+
+        Leading rows that turn out to continue the header are moved to `self.head`.
+        """
         start = 0
         if not (self.head or self._current) and self._names_first_column(rows):
             self.head, start = [rows[0]], 1
@@ -63,7 +70,7 @@ class KeyRows:
                 yield KeyedRows(self._current, part.rows)
 
     def label_columns(self, columns: list[Column], group: KeyedRows) -> list[Column]:
-        """The columns with what the key rows say of each."""
+        """Returns the columns, each with what the group's key rows say of it added to its label."""
         columns = list(columns)
         for key, row in group.keys.values():
             name, *values = filled_cells(row)
@@ -81,6 +88,7 @@ class KeyRows:
         return columns
 
     def _label_of_value(self, key: Label, cell: Cell) -> Label:
+        """Returns what a key row's cell says of its column. A bad cell is entered as a problem."""
         try:
             return self._keys.label(key, cell)
         except BadCellError as error:
@@ -88,6 +96,10 @@ class KeyRows:
             return not_checked(error.cause)
 
     def _combined(self, label: Label, said: Label, cell: Cell) -> Label:
+        """Merges a column's label with what a key row's cell says.
+
+        A conflict is entered as a problem.
+        """
         try:
             return label | said
         except ValueError as error:
@@ -95,10 +107,11 @@ class KeyRows:
             return label
 
     def _label(self, cell: Cell) -> Label:
+        """Returns what a cell says as a header; nothing if it holds a number."""
         return NOTHING if is_figure(cell.text) else self._options.label(cell.text)
 
     def _key_of(self, row: Row) -> Label | None:
-        """The key that the row's first cell names, if the other cells are its values."""
+        """Returns the key that a row gives, as "Players, 2, 3" does, or None for another row."""
         key = self._label(first_filled(row))
         if not key.key or self._is_value_of_its_column(first_filled(row)):
             return None
@@ -107,12 +120,12 @@ class KeyRows:
         return key if values and all(is_value) else None
 
     def _is_value_of_its_column(self, cell: Cell) -> bool:
-        """A parameter's name can be another one's value."""
+        """Tells whether a cell is a value of its column's key, though it may name another."""
         key = self._label(cell_at(self.head[-1], cell.column)).key if self.head else ""
         return bool(key) and self._keys.is_value(key, cell.text)
 
     def _add_to_header(self, row: Row) -> bool:
-        """False for a row of numbers that the header does not go on through."""
+        """Takes a leading row into the header or the key rows, and tells whether it did."""
         figures = [cell for cell in row if cell.fault or is_figure(cell.text)]
         if figures and (names := self._split_corner(row)):
             self.head += names
@@ -127,7 +140,11 @@ class KeyRows:
         return True
 
     def _split_corner(self, row: Row) -> list[Row]:
-        """In "Coins \\ Players" the first name is that of the rows, the second of the columns."""
+        r"""Splits a row that starts with "Coins \ Players" into two header rows.
+
+        The first name is that of the rows, and the second that of the columns. Returns no rows for
+        a row that starts otherwise.
+        """
         first = first_filled(row)
         names = [first._replace(text=text.strip()) for text in first.text.split("\\")]
         if len(names) != 2 or not all(self._label(name).key for name in names):
@@ -137,7 +154,10 @@ class KeyRows:
         return [above, (*before, names[0], *after)]
 
     def _lift_side_label(self, rows: Sequence[Row]) -> list[Row]:
-        """Makes a key's name that stands left of a column without a header into its header."""
+        """Moves a key's name that stands left of its values, such as "Coins", into the header.
+
+        Returns the rows without that name, or no rows if the table has no such label.
+        """
         if not self.head or any(cell.text for row in self.head for cell in row[:2]):
             return []
         texts = dict.fromkeys(row[0].text for row in rows if row[0].text)
@@ -148,13 +168,13 @@ class KeyRows:
         return [(row[0]._replace(text=""), *row[1:]) for row in rows]
 
     def _names_first_column(self, rows: Sequence[Row]) -> bool:
-        """Over a column of numbers, "Coins, 2, 3" does not say what 2 and 3 are."""
+        """Tells whether the first row is a header, since it has a key's name over numbers."""
         first = first_filled(rows[0])
         below = cell_at(rows[1], first.column).text if rows[1:] else ""
         return bool(self._label(first).key) and is_figure(below)
 
     def _stands_under_key(self, row: Row, figures: list[Cell]) -> bool:
-        """True of "2, 3" under a "Players" that spans them."""
+        """Tells whether a row holds the values of a key above it, as "2, 3" under "Players"."""
         has_name = bool(self._label(first_filled(row)).key)
         if not self.head or is_figure(row[0].text) or not (figures[1:] or has_name):
             return False
@@ -164,7 +184,10 @@ class KeyRows:
         return len(keys) == 1 and keys.isdisjoint(("", Field.METRIC, *_OF_NO_CASE))
 
     def _split_at_key_rows(self, rows: Sequence[Row], captions: Captions) -> list[KeyedRows]:
-        """A record ends where a name comes again, or a parameter follows its numbers."""
+        """Splits rows into groups, each with its own key rows and its rows of numbers.
+
+        A group ends where a name comes again, or where a parameter follows its numbers.
+        """
         groups, names = [KeyedRows()], set[str]()
         keys_lead = bool(self._current)
         for row, following in zip_longest(rows, rows[1:]):
@@ -190,6 +213,7 @@ class KeyRows:
         return groups
 
     def _level_key(self, row: Row, following: Row | None, captions: Captions) -> Label | None:
+        """Returns the key of a row such as "Spins, 1, 2, 3" above a row of chances, or None."""
         label = self._label(first_filled(row))
         if not following or not label.words:
             return None

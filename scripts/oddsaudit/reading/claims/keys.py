@@ -1,4 +1,4 @@
-"""The cells along a key, such as 3 under "Players": each gives a label to the numbers it meets."""
+"""Reads the cells along a key, such as 3 under "Players", as labels for the numbers beside them."""
 
 import re
 from typing import Any, NamedTuple
@@ -27,7 +27,7 @@ TEXTS = (Field.SOURCE, Field.NOTE, Field.IGNORE)
 
 
 class GridSetup(NamedTuple):
-    """What holds for all of a grid's tables of one game."""
+    """What is needed to read any table of one grid in one game: options, notation and ledger."""
 
     options: Options
     notation: Notation
@@ -40,11 +40,14 @@ class GridSetup(NamedTuple):
 
 
 def total_row_label(text: str) -> Label:
+    """Returns the label "not checked" for a row that sums up others, such as "Total"."""
     advice = f"to leave it out, use {column_advice(text, 'ignore')}"
     return not_checked(f"its row sums up other rows; {advice}")
 
 
 class KeyReader:
+    """Reads the values of keys, such as parameters, seats and summaries, in one game's words."""
+
     def __init__(self, setup: GridSetup) -> None:
         self._game = setup.game
         self._words = vocabulary(setup.game)
@@ -52,7 +55,10 @@ class KeyReader:
         self._seats = setup.options.seats
 
     def label(self, key: Label, cell: Cell) -> Label:
-        """Raises BadCellError."""
+        """Returns what a cell under a key says: 3 under "Players" gives the setting players=3.
+
+        Raises BadCellError if the cell holds a bad value.
+        """
         if key.key in TEXTS:
             return NOTHING
         if is_blank(cell.text):
@@ -70,7 +76,7 @@ class KeyReader:
             raise BadCellError(*((cell, cause) for cause in causes)) from None
 
     def is_value(self, key: str, text: str) -> bool:
-        """Whether the text is one of that key's values, and no header of its own."""
+        """Tells whether the text can be a value of that key, as "3" can of players."""
         if key == Field.PARAMS:
             return "=" in text
         if key == Field.GAME:
@@ -83,6 +89,10 @@ class KeyReader:
         return key not in (Field.METRIC, Field.SUMMARY) and is_figure(text)
 
     def _read_cell(self, key: Label, cell: Cell) -> Label:
+        """Reads a filled cell in the way that its key asks for.
+
+        Raises ValueError for a bad value.
+        """
         match key.key:
             case Field.GAME:
                 if cell.text.isdigit() or self._words.is_title(cell.text):
@@ -100,6 +110,7 @@ class KeyReader:
         return self._setting(key.key, cell)
 
     def _assignments(self, text: str) -> dict[str, str]:
+        """Reads a `params` cell, such as "players=3, half=down", into parameters with values."""
         text = re.sub(r"\s*=\s*", "=", " ".join(text.split()))
         given = split_assignments(filter(None, re.split(r"[,;]? |[,;](?=[A-Za-z])", text)))
         settings = {}
@@ -110,6 +121,10 @@ class KeyReader:
         return settings
 
     def _summary(self, text: str) -> Label:
+        """Reads a `summary` cell, such as "median", "q90" or "net".
+
+        Raises ValueError for another.
+        """
         name = "_".join(text.casefold().split())
         if name in TAILS or re.fullmatch(r"q\d\d?(\.\d{1,6})?", name):
             return Label(summary=name)
@@ -121,6 +136,10 @@ class KeyReader:
         return label
 
     def _whole_number(self, key: Label, cell: Cell) -> Label:
+        """Reads a seat, a level or a number of games, such as "2", "5 (dealer)" or "5 or more".
+
+        Words that give none make the row not checked. A number out of range raises ValueError.
+        """
         field, named = Field(key.key), key._replace(key="")
         low, high = _RANGES[field]
         # pandas writes a seat as 1.000 if asked for three decimals.
@@ -143,6 +162,7 @@ class KeyReader:
         raise ValueError(cell.fault or cause)
 
     def _setting(self, name: str, cell: Cell) -> Label:
+        """Reads a parameter's cell, such as "3", "three" or "3 players", as a setting."""
         if (value := self._parameter_value(name, cell)) is not None:
             return Label(settings=frozenset({(name, value)}))
         for spelled in (cell.text, f"{name} = {cell.text}"):  # "3 players", or "three"
@@ -153,7 +173,10 @@ class KeyReader:
         return self._label_of_non_value(name, cell.text)
 
     def _parameter_value(self, name: str, cell: Cell) -> str | None:
-        """None for words that are none of the parameter's choices."""
+        """Returns a cell's value as it would be typed after KEY=, such as "0.5" for "0,5".
+
+        None for words that are none of the parameter's choices. Raises ValueError for a bad number.
+        """
         if cell.stored:
             return cell.stored
         if cell.fault:
@@ -173,6 +196,7 @@ class KeyReader:
         return write(number.value)
 
     def _label_of_non_value(self, key: str, text: str) -> Label:
+        """Returns the label "not checked" for words that are no value of their key."""
         if AVERAGE.fullmatch(text):
             return total_row_label(text)
         if key == Field.SEAT:
@@ -182,4 +206,5 @@ class KeyReader:
 
 
 def _is_wording(text: str) -> bool:
+    """Tells whether a cell holds words, and not a number or a mistyped one."""
     return not is_figure(text) and re.search(r"[^\W\d_]{2}|^\D+$", text) is not None

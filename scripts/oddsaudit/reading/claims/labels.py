@@ -1,4 +1,4 @@
-"""What a header says: of a column, of a row, or of both together, which is what one number is."""
+"""Reads a header, such as "Median spins (3 players)", into a label for its numbers."""
 
 import re
 from enum import StrEnum, auto
@@ -15,7 +15,7 @@ from oddsaudit.reading.words import words_in
 
 
 class Field(StrEnum):
-    """What a column can hold in any game, beside parameters and the numbers themselves."""
+    """The keys that a table of any game can have, beside the game's own parameters."""
 
     GAME = "game"
     PARAMS = "params"  # KEY=VALUE words in one cell
@@ -48,7 +48,7 @@ _FIELD_NAMES = {
 
 
 class Cue(StrEnum):
-    """A kind of word in a header that tells how to take its numbers, and that has no value."""
+    """A hint in a header on how to take its numbers, such as a "%" or the word "profit"."""
 
     PERCENT = auto()  # "%"
     CHANCE = auto()  # "probability"
@@ -166,7 +166,10 @@ def _merged_field(name: str, one: Any, other: Any) -> Any:
 
 @lru_cache(maxsize=2**14)
 def read_label(text: str, game: str) -> Label:
-    """In that game's words. Words that mean nothing stay in `words`, where they name no metric."""
+    """Reads a header such as "Players" or "Median spins" in one game's words.
+
+    Words that mean nothing stay in the label's `words`, where they name no metric.
+    """
     if not words_in(text[:LONGEST_NAME]):
         return NOTHING
     names = vocabulary(game)
@@ -188,7 +191,7 @@ def read_label(text: str, game: str) -> Label:
 
 @lru_cache(maxsize=2**14)
 def key_named(text: str, game: str) -> str:
-    """The parameter or the `Field` that the whole text names, or ""."""
+    """Returns the parameter or the `Field` that the whole text names, or "" if it names none."""
     if len(text) > LONGEST_NAME or not words_in(text):
         return ""
     if parameter := vocabulary(game).parameter(text):
@@ -198,11 +201,12 @@ def key_named(text: str, game: str) -> str:
 
 
 def is_understood(label: Label, game: str) -> bool:
+    """Tells whether a label says something, and has no words that mean nothing in this game."""
     return vocabulary(game).metric(label.words) is not None if label.words else label != NOTHING
 
 
 def with_metric_of(label: Label, before: Label) -> Label:
-    """A header such as "Median" or "Exact" alone goes on about the metric before it."""
+    """Completes a bare header such as "Median" with the metric of the one before it."""
     is_other_summary = label.summary not in (None, before.summary or "mean")
     if label.words or label.settings or label.seat is not None or not before.words:
         return label
@@ -249,7 +253,7 @@ def _label_of_numbers(phrases: Phrases, game: str) -> Label | None:
             cues.add(Cue.WITH_SD)
         facts["summary"] = "mean"
     words = facts.pop("words", stems_of(rest))
-    if (facts or cues) and words <= names.units:  # "Median (coins)" names no metric
+    if (facts or cues) and words <= names.units:  # a unit alone names no metric
         words = frozenset()
     cues.update(cue for cue, cue_words in _WORDS_OF_CUES.items() if said & cue_words)
     error = ErrorLabel(*(facts.pop(name, None) for name in ("error", "end", "confidence")))
@@ -268,6 +272,7 @@ def _agreeing_facts(phrases: Phrases) -> dict[str, Any] | None:
 
 
 def without_title(words: list[str], game: str) -> list[str]:
+    """Returns the words without the game's own name, such as "old maid"."""
     text = f" {' '.join(words)} "
     for title in sorted(vocabulary(game).titles, key=len, reverse=True):
         text = text.replace(f" {title} ", " ")

@@ -35,6 +35,8 @@ class Section:
 
 @dataclass(eq=False)
 class Table:
+    """A table's header rows, its sections of rows, and the notes below it."""
+
     head: list[Row]  # none if the rows name themselves, or if nothing does
     sections: list[Section]
     is_labelled: bool = False
@@ -42,17 +44,23 @@ class Table:
 
     @property
     def rows(self) -> list[Row]:
+        """The rows of all the sections, without the header."""
         return [row for section in self.sections for row in section.rows]
 
 
 @dataclass
 class GridLayout:
+    """A grid as one game sees it: its tables, and the lines of text around them."""
+
     tables: list[Table]
     texts: list[Cell]  # every line that is no part of a table
 
 
 def find_layout(grid: Grid, options: Options) -> GridLayout:
-    """Finds the tables as one game sees them, since only its words tell a header from a title."""
+    """Splits a grid into tables and lines of text, as one game sees them.
+
+    Only a game's words tell a header from a title, so each game has its own layout.
+    """
     builder = _TableBuilder(grid.separator, options)
     for kind, row in RowClassifier(grid, options):
         builder.add(kind, row)
@@ -70,6 +78,8 @@ def find_layout(grid: Grid, options: Options) -> GridLayout:
 
 
 class _TableBuilder:
+    """Builds tables from a grid's rows, which it is given one by one from the top."""
+
     def __init__(self, separator: str, options: Options) -> None:
         self._options = options
         self._separator = separator
@@ -80,6 +90,7 @@ class _TableBuilder:
         self._is_long_form = False
 
     def add(self, kind: RowKind, row: Row) -> None:
+        """Adds the next row to the open table, to the next table's header, or to the text."""
         if kind is RowKind.NUMBERS and self._open and not (self._texts or self._open.is_labelled):
             rows = self._open.sections[-1].rows
             if row[0].line - rows[-1][-1].line in (0, 1):
@@ -104,15 +115,20 @@ class _TableBuilder:
                 self._close()
 
     def finish(self) -> tuple[list[Table], list[Cell]]:
+        """Returns all the tables, and the lines of text after the last one."""
         self._close()
         self._head_to_text(len(self._head))
         return self._tables, self._texts
 
     def _key(self, text: str) -> str:
+        """Returns the parameter or the field that the whole text names, or ""."""
         return key_named_by(text, self._options)
 
     def _is_part_of_header(self, row: Row) -> bool:
-        """A lone cell can be: a key's name, a name over some columns, or a unit under one."""
+        """Tells whether a row of one short cell belongs to a header, and is not a title.
+
+        It does if it is a key's name, a name over some of the columns, or a unit under one.
+        """
         cells = filled_cells(row)
         if len(cells) != 1 or len(cells[0].text.split()) > _LONGEST_GROUP:
             return False
@@ -124,6 +140,7 @@ class _TableBuilder:
         return cells[0].column > 1 and not self._open
 
     def _add_words(self, row: Row) -> None:
+        """Adds a row without numbers. As a rule it ends the open table, and heads the next one."""
         if (
             self._open
             and self._has_only_keys(self._open)
@@ -139,6 +156,7 @@ class _TableBuilder:
         self._is_long_form = {self._key(cell.text) for cell in row} >= {Field.PARAMS, Field.METRIC}
 
     def _add_numbers(self, row: Row, is_labelled: bool) -> None:
+        """Adds a row of numbers to the open table, or opens one under the waiting header."""
         if is_labelled:
             self._head_to_text(len(self._head))
         if self._open and (is_labelled != self._open.is_labelled or self._starts_new_table(row)):
@@ -156,12 +174,13 @@ class _TableBuilder:
             self._open.sections[-1].rows.append(row)
 
     def _is_title_with_number(self, row: Row) -> bool:
+        """Tells whether a row of two cells is a title, as "Homework | 3" is, and no result."""
         first, *others = (cell.text for cell in filled_cells(row))
         is_name = self._key(first) or names_metric(first, self._options)
         return len(others) == 1 and not (is_figure(first) or is_name)
 
     def _starts_new_table(self, row: Row) -> bool:
-        """After a break, a row of numbers that starts with a key's name heads a new table."""
+        """Tells whether a row of numbers starts a new table, as "Players, 2, 3" does."""
         assert self._open
         if self._open.is_labelled:
             return False
@@ -170,10 +189,12 @@ class _TableBuilder:
         return len(filled_cells(row)) > 2 and bool(self._key(first_filled(row).text))
 
     def _repeats_first_row_name(self, row: Row) -> bool:
+        """Tells whether a row starts with the same text as the first row of the open table."""
         assert self._open
         return first_filled(row).text == first_filled(self._open.sections[0].rows[0]).text
 
     def _has_only_keys(self, table: Table) -> bool:
+        """Tells whether a table has so far only a few key rows, such as "Players, 2, 3"."""
         rows = table.sections[0].rows
         is_short = len(table.sections) == 1 and len(rows) <= _MOST_HEADER_ROWS
         is_under_keys = table.head and all(self._key(c.text) for c in filled_cells(table.head[-1]))
@@ -182,7 +203,10 @@ class _TableBuilder:
         )
 
     def _as_setting_lines(self, table: Table) -> list[Cell]:
-        """A table with one value for each key and nothing else, as lines such as "players = 3"."""
+        """Rewrites a table that only gives one value for each key as lines such as "players = 3".
+
+        Returns no lines for any other table.
+        """
         rows = table.sections[0].rows
         if len(table.sections) > 1 or len(rows) > _MOST_HEADER_ROWS:
             return []
@@ -195,6 +219,7 @@ class _TableBuilder:
         return [name._replace(text=f"{name.text} = {value.text}") for name, value in pairs]
 
     def _close(self) -> None:
+        """Ends the open table. One that only gives parameters becomes a title of the next."""
         if self._open and (lines := self._as_setting_lines(self._open)):
             self._texts = [*self._open.sections[0].above, *lines, *self._texts]
         elif self._open:
@@ -202,14 +227,17 @@ class _TableBuilder:
         self._open, self._is_long_form = None, False
 
     def _head_to_text(self, count: int) -> None:
-        """These rows turned out to head nothing."""
+        """Turns the first `count` waiting header rows, which head nothing, into text."""
         if count > 0:
             self._texts += (as_text(row, self._separator) for row in self._head[:count])
             self._texts.sort(key=lambda cell: cell.line)
             del self._head[:count]
 
     def _drop_titles_from_head(self, first: Row) -> None:
-        """A lone cell in the table's first column is a title, unless it names a key."""
+        """Moves lone cells at the top left of the waiting header, but no key, to the titles.
+
+        The other way round, a table of one column takes the title just above it as its header.
+        """
         while len(self._head) > 0 and len(cells := filled_cells(self._head[0])) == 1:
             left = min(first_filled(row).column for row in (*self._head[1:], first))
             is_only_name = len(self._head) == 1 == len(filled_cells(first))
@@ -222,13 +250,16 @@ class _TableBuilder:
 
 
 def _continues_header(row: Row, above: Row) -> bool:
-    """A rule may stand between two rows of a header, as in Markdown; a row of one cell may not."""
+    """Tells whether a row of words is the next row of the header `above` it.
+
+    A rule may stand between the two, as in Markdown, if they are equally wide.
+    """
     gap = row[0].line - above[-1].line
     return gap == 1 or (gap == 2 and len(row) == len(above) and not (row[0].text and above[0].text))
 
 
 def _shifted_past_row_numbers(head: list[Row], rows: list[Row]) -> list[Row]:
-    """R writes no header over the rows' numbers."""
+    """Moves a header one column to the right if, as in R, the row numbers have no name."""
     is_numbered = [row[0].text for row in rows] == [str(n) for n in range(1, len(rows) + 1)]
     if len(head) > 1 or not is_numbered or any(len(row) != len(head[0]) + 1 for row in rows):
         return head
@@ -237,7 +268,7 @@ def _shifted_past_row_numbers(head: list[Row], rows: list[Row]) -> list[Row]:
 
 
 def _place_lines_below(tables: list[Table], last: list[Cell]) -> None:
-    """A line belongs to the table below it, unless it is a note or caption of the one above."""
+    """Hands each table the notes and captions below it. Other lines stay with the next table."""
     if not tables:
         return
     has_captions_above = any(map(_is_caption, tables[0].sections[0].above))
@@ -264,6 +295,7 @@ def _place_lines_below(tables: list[Table], last: list[Cell]) -> None:
 
 
 def _attach_below(table: Table, lines: list[Cell]) -> None:
+    """Adds lines below a table to its notes, or to its titles if they are its only "Table 2"."""
     titles = table.sections[0].above
     for line in lines:
         is_title = _is_caption(line) and not any(map(_is_caption, titles))
@@ -271,8 +303,10 @@ def _attach_below(table: Table, lines: list[Cell]) -> None:
 
 
 def _is_caption(line: Cell) -> bool:
+    """Tells whether a line starts like a numbered caption, such as "Table 2" or "Fig. IV"."""
     return _NUMBERED_CAPTION.match(line.text) is not None
 
 
 def _first_line(table: Table) -> int:
+    """Returns the number of the line on which a table starts, header included."""
     return (table.head or table.sections[0].rows)[0][0].line

@@ -27,10 +27,10 @@ _MOST_DRAFTED = 200  # sentences of one file
 
 
 class Leftovers:
-    """Collects them for one file, once all its claims are known."""
+    """Collects a file's numbers that were not checked, once all its claims are known."""
 
     def __init__(self, claims: Sequence[Claim], options: Sequence[Options]) -> None:
-        """`options` are for the games that the file is about, or else for all."""
+        """Starts an empty list. `options` are for the file's games, or else for all games."""
         self.unchecked: list[Unchecked] = []
         self.drafts: list[Draft] = []
         self._claims = claims
@@ -51,7 +51,11 @@ class Leftovers:
         entries: list[TableEntry],
         ledger: Ledger,
     ) -> None:
-        """Adds those of a grid, in its order. `texts` are its lines outside the tables."""
+        """Lists a grid's unchecked numbers in their order, each with a reason and a remedy.
+
+        `texts` are its lines outside the tables. One with neither a number nor a meaning gets a
+        remark.
+        """
         self._titles = self._titles or [*grid.headings, *texts, *grid.prose][:1]
         found = list(self._in_tables(rows, entries, ledger))
         for line in texts:
@@ -75,6 +79,7 @@ class Leftovers:
     def _in_tables(
         self, rows: list[Row], entries: list[TableEntry], ledger: Ledger
     ) -> Iterator[tuple[Cell, Unchecked, Draft]]:
+        """Yields each number in these rows that has not been used, with its draft."""
         numbers = partial(self._numbers_in_cell, ledger)
         found = list(ledger.unchecked(chain(*rows), numbers, "it is in no column of numbers"))
         by_cell = {entry.cell: entry for entry in entries} if found else {}
@@ -85,7 +90,7 @@ class Leftovers:
             yield cell, number, draft_of_cell(entry, own) if entry and own else Draft()
 
     def _numbers_in_cell(self, ledger: Ledger, cell: Cell) -> Sequence[str]:
-        """A cell such as "0.5 ± 0.1" is one number, unless a part of it has been used."""
+        """Returns the numbers in a cell. "0.5 ± 0.1" is one, unless a part of it has been used."""
         figure = split_figure(cell.text)
         if figure and any(ledger.has_used(cell, part) for part in figure.parts):
             return figure.parts
@@ -93,7 +98,10 @@ class Leftovers:
         return whole if figure or cell.fault else numbers_in(cell.text, self._games) or whole
 
     def _in_sentence(self, cell: Cell, file: str) -> Iterator[tuple[Cell, Unchecked, Draft]]:
-        """Yields its results, or if it has none, the parameters that no claim has taken up."""
+        """Yields a sentence's numbers as not checked, each with its draft and a way to audit it.
+
+        Of a sentence without results, it yields the parameters that no claim has taken up.
+        """
         text, results = cell.text, numbers_in(cell.text, self._games)
         for name, value in () if results else self._unused_settings(text):
             example = f"--trials {value}" if name in ("trials", "runs") else f"{name}={value}"
@@ -119,6 +127,7 @@ class Leftovers:
             yield cell, Unchecked(file, cell.place, number, reason, text), draft
 
     def _unused_settings(self, text: str) -> list[tuple[str, str]]:
+        """Returns the settings in a text, such as "5 players" or "100 games", that no claim has."""
         if not self._claims or not any(map(str.isdigit, text)):
             return []
         said: dict[tuple[str, str], None] = {}
@@ -130,7 +139,10 @@ class Leftovers:
         return [(name, v) for name, v in said if v[0].isdigit() and not self._is_used(name, v)]
 
     def _is_explained(self, number: str, count: int | None, text: str) -> bool:
-        """Tells the games that the user has given, and a title's parameter or level."""
+        """Tells whether a number in a text is no result, but one that the audit has used.
+
+        That is a count that equals `--trials`, or in a title a typed parameter or a claim's level.
+        """
         if count and count == self._options[0].trials:
             return True
         if is_sentence(text):
@@ -141,6 +153,7 @@ class Leftovers:
         return number in typed or (is_level and self._is_used("level", number))
 
     def _is_used(self, name: str, value: str) -> bool:
+        """Tells whether a claim has this value of a parameter, or the user has typed any."""
         if name in ("trials", "runs"):  # runs of so many games each are multiplied
             return bool(self._options[0].trials) or any(n % int(value) == 0 for n in self._trials)
         if name not in self._used:

@@ -27,7 +27,10 @@ def make_claims(
     ledger: Ledger,
     options: Mapping[str, Options],
 ) -> Iterator[Claim]:
-    """Yields the claims, and enters their numbers as used. `unread` are the file's counts."""
+    """Yields a claim for each value, and enters its numbers in the ledger as used.
+
+    `unread` are the counts in the file that were not read, any of which may be a number of games.
+    """
     counts = _as_unread_counts(unread)
     for value, scale in zip(values, find_scales(values, unread, notation, ledger), strict=True):
         entry, games = value.entry, value.quantity.trials
@@ -42,10 +45,12 @@ def make_claims(
 
 @lru_cache(maxsize=256)
 def _counts_in_note(note: str, game: str) -> tuple[UnreadCount, ...]:
+    """Returns the counts in a row's note, such as "100,000", that may be its number of games."""
     return _as_unread_counts(counts_in(note, game))
 
 
 def _as_unread_counts(counts: Iterable[int]) -> tuple[UnreadCount, ...]:
+    """Pairs each count with the `--trials` option that would make it the number of games."""
     return tuple(UnreadCount(count, f"--trials {count}") for count in counts)
 
 
@@ -57,6 +62,10 @@ def _claim(
     notation: Notation,
     ledger: Ledger,
 ) -> Claim:
+    """Makes the claim of one value on its scale, and enters the parts of its cell that were used.
+
+    Raises ValueError for a bad number.
+    """
     entry, quantity, figure = value.entry, value.quantity, value.figure
     trials = quantity.trials.games
     if figure.out_of:
@@ -103,6 +112,7 @@ def _claim(
 
 
 def _fits_no_count(printed: Printed, quantity: Quantity) -> bool:
+    """Tells whether a chance is no count out of its games, as 0.543 is none out of 5."""
     games = quantity.trials.games or 0
     return not quantity.no_chance and not spans_a_count(printed.low, printed.high, games)
 
@@ -110,6 +120,10 @@ def _fits_no_count(printed: Printed, quantity: Quantity) -> bool:
 def _stated_error(
     value: CellValue, printed: Printed, factor: Fraction, notation: Notation, ledger: Ledger
 ) -> StatedError | None:
+    """Returns the author's standard error of a value, and enters the cells that give it as used.
+
+    None if what stands there cannot be the value's error; the ledger then has the reason.
+    """
     try:
         error = ErrorReader(value, printed, factor, notation).stated()
         if not error or value.quantity.no_chance or error.se <= _HALF:
@@ -124,6 +138,7 @@ def _stated_error(
 
 
 def _printed(value: CellValue, scale: Scale, notation: Notation) -> Printed:
+    """Returns a value as it is printed, with its digits, and with a percentage divided by 100."""
     number, figure, entry = value.number, value.figure, value.entry
     # Under "%", 66 2/3 is a percentage, but 2/3 is the chance itself.
     percent = (
@@ -146,7 +161,7 @@ def _printed(value: CellValue, scale: Scale, notation: Notation) -> Printed:
 
 
 def _needs_percent_sign(value: CellValue) -> bool:
-    """Whether a bare percentage would mean something else, once it is away from its header."""
+    """Tells whether a bare percentage would pass for a chance or a count, away from its header."""
     number = value.number
     could_be_count = number.decimals == 0 and value.quantity.trials.games
     return bool(0 < number.value <= 1 or could_be_count)
@@ -155,6 +170,7 @@ def _needs_percent_sign(value: CellValue) -> bool:
 def _interval_ends(
     value: CellValue, printed: Printed, notation: Notation
 ) -> tuple[Fraction, Fraction]:
+    """Returns the least and the greatest value that "<55%", "53–55%" or "0.5428…" allows."""
     least, most = map(Fraction, (-LARGEST, LARGEST) if value.quantity.no_chance else (0, 1))
     match value.figure.bound:
         case "<":
@@ -174,7 +190,10 @@ def _interval_ends(
 
 
 def _printed_one_in(value: CellValue, notation: Notation) -> Printed:
-    """In "1 in 8,000" the 8,000 is rounded, zeros and all. In "3 in 10" the 3 is."""
+    """Reads a chance such as "1 in 8,000", with the range of values that round to it.
+
+    There the 8,000 is rounded, zeros and all. In "3 in 10" the 3 is.
+    """
     text, count = value.entry.cell.text, value.number.value
     written = notation.as_written(value.entry.cell._replace(text=value.figure.one_in))
     games, unit = written.value, written.unit
@@ -192,6 +211,7 @@ def _printed_one_in(value: CellValue, notation: Notation) -> Printed:
 
 
 def _games_in(value: CellValue, text: str, notation: Notation) -> int:
+    """Reads the number of games in a cell, such as the "50" of "31 of 50". Raises ValueError."""
     if (count := notation.count(value.entry.cell._replace(text=text), 1, 10**18)) is None:
         raise ValueError(f"{quote(text)} is not a number of games")
     return count

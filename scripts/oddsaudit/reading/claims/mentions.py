@@ -1,4 +1,4 @@
-"""Words in the text around a table that may change what its numbers are, and were not read."""
+"""Finds words around a table that were not read, but may change what its numbers are."""
 
 import re
 from collections.abc import Iterator
@@ -30,6 +30,8 @@ _MAY_COUNT_PLAYERS = re.compile(rf"\b(?:for|n =) (?:[3-9]|{'|'.join(SPELLED[3:10
 
 
 class Mention(NamedTuple):
+    """A place where the text speaks of a parameter, a rule or a summary that was not taken up."""
+
     cell: Cell
     about: str  # a parameter, "" for some rule, SUMMARY, USUAL or UNREAD
     value: str | None = None  # of UNREAD, its first words if they speak of play
@@ -42,6 +44,10 @@ def mentions_in(phrases: Phrases, cell: Cell, game: str) -> Iterator[Mention]:
 
 @lru_cache(maxsize=1024)
 def _topics_in(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, str | None]]:
+    """Returns each parameter or topic that a text's leftover words speak of, with any value named.
+
+    "With a joker" gives ("deck", "joker"), and "longest game" gives (SUMMARY, None).
+    """
     words = vocabulary(game)
     text = f" {USUAL_RULES.sub('', ' '.join(without_title(list(rest), game)))} "
     text = text.replace(" same rules ", " ")
@@ -59,15 +65,17 @@ def _topics_in(rest: tuple[str, ...], whole: str, game: str) -> list[tuple[str, 
 
 @cache
 def _telling_words(game: str) -> list[tuple[str, str]]:
+    """Returns the words that speak of a parameter, a rule or a summary, each with its topic."""
     words = vocabulary(game)
     about = {**words.everyday, **words.rule_words, **dict.fromkeys(CHANGED_RULES, "")}
     return sorted((about | dict.fromkeys(DERIVED, SUMMARY)).items())
 
 
 def house_rules_in(paragraph: Cell, game: str) -> Iterator[Mention]:
-    """The signs of a house rule in the running text that leads to a table.
+    """Yields the signs of a house rule, such as "our ante", in the paragraph before a table.
 
-    Any account of the game speaks of rules, faces and antes, so those count only if "ours".
+    Any account of the game speaks of rules, faces and antes, so those count only beside a word such
+    as "our" or "variant".
     """
     words = vocabulary(game)
     for cell in sentences_of(paragraph):
@@ -85,7 +93,10 @@ def house_rules_in(paragraph: Cell, game: str) -> Iterator[Mention]:
 
 
 def unread_words_in(cell: Cell, game: str) -> Iterator[Mention]:
-    """Yields the words of a title that were not read. A footnote or a result is no title."""
+    """Yields a mention for the words of a title that were not read, such as "dealer starts".
+
+    A footnote, or a sentence that reports a result, is no title and gives none.
+    """
     text = cell.text
     if tag := _TAG_AT_A_NUMBER.search(text):
         yield Mention(cell, UNREAD, tag[0])
@@ -100,5 +111,5 @@ def unread_words_in(cell: Cell, game: str) -> Iterator[Mention]:
 
 
 def compares(phrases: Phrases) -> bool:
-    """True of a text that sets another case beside the table's."""
+    """Tells whether a text sets another case beside the table's, by a word such as "than"."""
     return not _COMPARING.isdisjoint(phrases.rest)

@@ -13,7 +13,10 @@ _CUT_THOUSANDS = re.compile(r"[-−]?\d{1,3},\d{3}(\.\d+)?")
 def find_misfit(
     row: Row, header: Row, blocks: list[ColumnBlock], separator: str
 ) -> tuple[Cell, str] | None:
-    """Where and why."""
+    """Returns a cell and a message if a line's cells may have slipped from under their header.
+
+    That happens where a comma cuts "54,3%" in two, or where spaces hide an empty cell.
+    """
     if separator == "," and len(row) > len(header) and (cell := _cut_number(row, header, blocks)):
         return cell, (
             "this line has more cells than the header; if a comma has cut a number in two, "
@@ -29,7 +32,7 @@ def find_misfit(
 
 
 def _cut_number(row: Row, header: Row, blocks: list[ColumnBlock]) -> Cell | None:
-    """The first part of what may have been one number, such as 54,3% or 10,000."""
+    """Returns the first half of a number that a comma may have cut in two, such as 54,3%."""
     values = [c.number for block in blocks for c in block.numbers if c.number <= len(header)]
     has_points = any("." in row[number - 1].text for number in values)
     for number in range(1, len(header) + 1):
@@ -42,7 +45,7 @@ def _cut_number(row: Row, header: Row, blocks: list[ColumnBlock]) -> Cell | None
 
 
 def _ends_early(row: Row, blocks: list[ColumnBlock]) -> bool:
-    """True of a triangle's row, which stops at its last seat, and beside a shorter block."""
+    """Tells whether a short row has a reason: it stops at its last seat, or at a block's end."""
     for block in blocks:
         last = next((column for column in block.numbers if column.number == len(row)), None)
         players = block.key("players")

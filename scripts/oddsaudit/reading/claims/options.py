@@ -1,4 +1,4 @@
-"""What the user says about a file, checked once and then put in the words of each game."""
+"""Checks the options of `audit` once, and puts them in the words of each game."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -51,11 +51,12 @@ class Options:
         return label if is_understood(label, self.game) else None
 
     def meaning(self, header: str) -> Label | None:
+        """Returns the label that the user gave this header with `--column`, or None."""
         meaning = self.columns.of_header(header)
         return None if meaning is None else self.stated(meaning, header)
 
     def stated(self, meaning: str, header: str) -> Label:
-        """Returns the label that `--column HEADER=MEANING` gives."""
+        """Returns the label that `--column HEADER=MEANING` gives to a header."""
         words = vocabulary(self.game)
         is_metric = any(metric.name == meaning for metric in words.metrics)
         if meaning in (*Field, *words.parameters) and not is_metric:
@@ -69,6 +70,7 @@ class Options:
         return label._replace(stated=True, trials=label.trials or trials, runs=label.runs or runs)
 
     def _read(self, text: str) -> Label:
+        """Reads a header's own words, with any name from `--seats` taken as its seat."""
         if not text:
             return NOTHING
         return read_label(self.seats.numbered(text) if self.seats else text, self.game)
@@ -82,9 +84,10 @@ def options_by_game(
     seats: str | Iterable[str] | None,
     tolerance: object,
 ) -> dict[str, Options]:
-    """Returns them for each game that may read the file. Raises InputError with every problem.
+    """Checks the user's options, and returns them for each game that may read the file.
 
-    A file may name a built-in game, but a rules file is the only game wherever the user names it.
+    A file may name any built-in game, but a rules file that the user names is the only game. Raises
+    InputError with every problem.
     """
     problems, given = Problems(), {name: str(value) for name, value in params.items()}
     game = given.pop(Field.GAME, game)
@@ -134,12 +137,16 @@ def _registered_name(typed: str) -> str:
 
 
 def _parameter(name: str, game: str) -> str | None:
+    """Returns the game's parameter that a typed KEY stands for, or None."""
     names = vocabulary(game).parameters
     return next((key for key in (name, key_named(name, game)) if key in names), None)
 
 
 def _unknown_parameter(name: str, games: Sequence[str]) -> str:
-    """Returns the message of a named game, which says how to add a rule, or else that of all."""
+    """Returns the message for a KEY that is no parameter.
+
+    For one game, it says how to add a rule.
+    """
     problems = Problems()
     with problems.caught():
         make_case(games[0], {name: ""})
@@ -149,15 +156,18 @@ def _unknown_parameter(name: str, games: Sequence[str]) -> str:
 
 
 def _own_parameters(given: Mapping[str, str], game: str) -> dict[str, str]:
+    """Returns those KEY=VALUE pairs that this game has, under its own names for them."""
     return {own: value for name, value in given.items() if (own := _parameter(name, game))}
 
 
 def _as_header(key: Field, value: str) -> str:
+    """Rewrites an option as the header that says the same: `seat=2` becomes "seat 2"."""
     is_tail = key is Field.SUMMARY and value.replace(" ", "_") in TAILS  # its level is the table's
     return f"summary {value}" if is_tail else _AS_HEADER[key].format(value)
 
 
 def _unknown_meanings(columns: StatedColumns, games: list[Options]) -> Iterator[str]:
+    """Yields a message for each `--column` whose meaning none of the games understands."""
     words = [vocabulary(each.game) for each in games]
     names = [name for each in words for name in (*each.parameters, *(m.name for m in each.metrics))]
     known = dict.fromkeys([*names, *Field, "printed", "se", "net"])
@@ -167,6 +177,7 @@ def _unknown_meanings(columns: StatedColumns, games: list[Options]) -> Iterator[
 
 
 def _valid_values(key: Field, games: Collection[str]) -> Collection[str]:
+    """Returns the values to suggest for `metric=`, `summary=`, `origin=` or `seat=`."""
     metrics = dict.fromkeys(metric.name for game in games for metric in vocabulary(game).metrics)
     return {
         Field.METRIC: tuple(metrics),
@@ -176,4 +187,5 @@ def _valid_values(key: Field, games: Collection[str]) -> Collection[str]:
 
 
 def _is_meaning(text: str, options: Options) -> bool:
+    """Tells whether a text is a field's name or a header that the game understands."""
     return text in Field or options.understood(text) is not None

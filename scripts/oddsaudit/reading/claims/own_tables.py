@@ -1,4 +1,4 @@
-"""The product's own tables, whose columns are known: some hold claims, and the rest workings."""
+"""Reads back the tables that oddsaudit itself writes, in which only some columns hold claims."""
 
 from collections.abc import Mapping
 
@@ -28,7 +28,10 @@ _LONGEST_FRACTION = 4000
 
 
 def adapt_own_table(table: Table, ledger: Ledger) -> None:
-    """Any other table is returned as it is."""
+    """Rewrites a table that oddsaudit wrote, in place, so that it reads as the long form.
+
+    Its columns of workings, such as p-values, are ignored. Any other table is left as it is.
+    """
     header = {cell.text: cell for cell in table.head[-1]} if table.head else {}
     if not header.keys() >= {Field.GAME, Field.PARAMS, Field.METRIC}:
         return
@@ -58,7 +61,7 @@ def adapt_own_table(table: Table, ledger: Ledger) -> None:
 
 
 def _without_cut_fraction(row: Row, column: int) -> Row:
-    """Its value stands beside it."""
+    """Empties a row's fraction if it is cut off or too long to read; its decimal value remains."""
     cell = cell_at(row, column)
     if len(cell.text) <= _LONGEST_FRACTION and not cell.text.endswith("..."):
         return row

@@ -48,16 +48,20 @@ _SEAT = "(?:player|seat|position)(?: number)?"
 
 
 class Phrases(NamedTuple):
+    """A text taken apart: the facts and the parameters that it gives, and its other words."""
+
     facts: tuple[Fact, ...]
     settings: tuple[tuple[str, str], ...]  # parameters with their values
     rest: tuple[str, ...]  # the other words
 
 
 def any_of(phrases: Iterable[str]) -> str:
+    """Returns a regular expression that matches any of these phrases, the longest first."""
     return f"(?:{'|'.join(sorted(map(re.escape, phrases), key=len, reverse=True)) or '(?!)'})"
 
 
 def _whole_words(pattern: str) -> re.Pattern[str]:
+    """Compiles a regular expression so that it matches only whole words of a spelled text."""
     return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
 
@@ -65,6 +69,7 @@ _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], list[Fact]]]
 
 
 def _fact_rule(pattern: str, field: str, value: object) -> _Rule:
+    """Makes the rule that a phrase gives one fixed fact, as "median" gives a summary."""
     return _whole_words(pattern), lambda _: [(field, value)]
 
 
@@ -77,6 +82,8 @@ def whole_count(digits: str, multiple: str | None) -> int:
 
 
 def _count_rule(pattern: str, field: str, fewest: int) -> _Rule:
+    """Makes the rule that a phrase such as "10,000 games" gives a count of `fewest` or more."""
+
     def read(found: re.Match[str]) -> list[Fact]:
         count = whole_count(found[1], found[2])
         return [(field, count)] if count >= fewest else []
@@ -85,6 +92,8 @@ def _count_rule(pattern: str, field: str, fewest: int) -> _Rule:
 
 
 def _tail_rule(pattern: str, summary: str) -> _Rule:
+    """Makes the rule that a phrase such as "over 100" gives a tail and its level."""
+
     def read(found: re.Match[str]) -> list[Fact]:
         return [("summary", summary), ("level", int(found[1].replace(",", "")))]
 
@@ -139,11 +148,17 @@ _LATE: list[_Rule] = [
 
 @lru_cache(maxsize=2**14)
 def find_phrases(text: str, game: str) -> Phrases:
+    """Takes a header or a caption apart into facts, parameters and other words.
+
+    "Median spins, 3 players" gives the fact ("summary", "median"), the setting ("players", "3") and
+    the word "spins".
+    """
     words = vocabulary(game)
     facts: list[Fact] = []
     settings: list[tuple[str, str]] = []
 
     def take(rules: list[_Rule], rest: str) -> str:
+        """Notes the facts that these rules find, and returns the text without their phrases."""
         for pattern, read in rules:
             if found := list(pattern.finditer(rest)):
                 facts.extend(fact for each in found for fact in read(each))
@@ -151,6 +166,7 @@ def find_phrases(text: str, game: str) -> Phrases:
         return rest
 
     def take_setting(found: re.Match[str]) -> str:
+        """Notes a matched parameter or seat, and returns the comma that takes its place."""
         parts = {name.split("_")[0]: text for name, text in found.groupdict().items() if text}
         if "seat" in parts:
             facts.append(("seat", int(parts["seat"])))
@@ -175,14 +191,14 @@ def find_phrases(text: str, game: str) -> Phrases:
 
 
 def in_digits(text: str, game: str) -> str:
-    """Returns the text as `spell` does, with its numbers in digits and without "Table 2"."""
+    """Returns the text as `spell` does, with its numbers in digits and without a "Table 2"."""
     plain = re.sub(r"(?<=\d)[_'’](?=\d{3}\b|\d{3}_)", ",", REFERENCE.sub(",", text))
     plain = re.sub(r"(?<=[\s=:])[-−](?=\d)", " minus ", plain)  # `spell` keeps no signs
     return _with_number_words_as_digits(spell(_with_plain_powers(plain)), vocabulary(game))
 
 
 def _with_plain_powers(text: str) -> str:
-    """10⁶ as 1e6, before its exponent can be taken for a footnote."""
+    """Rewrites 10⁶ as 1e6, before its exponent can be taken for a footnote."""
     power = (
         rf"(?:(\d(?:\.\d+)?) ?[×x·] ?|\b)10(?:(?:\^|\*\*)(\d\d?)|([{SUPERSCRIPT_DIGITS}]{{1,2}}))"
     )
@@ -191,7 +207,7 @@ def _with_plain_powers(text: str) -> str:
 
 
 def _with_number_words_as_digits(spelled: str, words: Vocabulary) -> str:
-    """Numbers that are spelled out become digits, unless the game has them in a name."""
+    """Rewrites "twenty five" as "25" and "first player" as "seat 1", but not in a game's names."""
     own = _own_words(words)
     spelled = re.sub(
         rf"\b({'|'.join(_TENS)})(?: ({'|'.join(SPELLED[1:10])}))?\b",
@@ -216,6 +232,7 @@ def _with_number_words_as_digits(spelled: str, words: Vocabulary) -> str:
 
 @cache
 def _own_words(words: Vocabulary) -> set[str]:
+    """Returns every word in the game's titles, metrics' names and parameters' choices."""
     choices = (choice for choices in words.choices.values() for choice in choices)
     return {
         word for name in (*words.titles, *words.metric_phrases, *choices) for word in name.split()
@@ -223,6 +240,8 @@ def _own_words(words: Vocabulary) -> set[str]:
 
 
 class _GamePatterns(NamedTuple):
+    """The regular expressions that depend on a game's own names."""
+
     assignment: re.Pattern[str]  # "n = 500", where n is the game's own parameter
     several: re.Pattern[str]  # "2 to 5" or "more than 2" of something, which sets no parameter
     setting: re.Pattern[str]  # one parameter with its value, or a seat
@@ -231,6 +250,7 @@ class _GamePatterns(NamedTuple):
 
 @cache
 def _patterns(words: Vocabulary) -> _GamePatterns:
+    """Compiles the expressions that find a game's parameters, seats and levels in a text."""
     longer = any_of(words.long_metric_phrases)
     counted = rf"(?!{longer}(?!\S)){any_of(words.counted_nouns)}"
     name, everyday = any_of(words.spellings), any_of(words.everyday)

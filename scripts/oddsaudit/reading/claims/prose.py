@@ -1,4 +1,4 @@
-"""What a document's running text says of its tables, and which text holds for each."""
+"""Works out which headings, captions and running text of a document hold for each of its tables."""
 
 import re
 from collections import Counter
@@ -39,7 +39,11 @@ def captioned_sections(
 
 
 def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
-    """A sentence may be about any table or none, so unless it says "throughout" it casts doubt."""
+    """Returns what a document's running text says of all its tables, such as the number of games.
+
+    A sentence may be about any table or none, so its parameters only cast doubt, unless it has a
+    word such as "throughout".
+    """
     cells = list(_telling_sentences(prose, game))
     general = [c for c in cells if _EVERYWHERE.search(c.text) and not unread_words(c.text, game)]
     settings = Captions(game).with_text(general).settings
@@ -62,7 +66,10 @@ def said_in_prose(prose: Sequence[Cell], game: str) -> Captions:
 
 
 def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
-    """A heading of Markdown holds until the next one of its level, or of an outer one."""
+    """Returns the Markdown headings that a table stands under, given those of the table before.
+
+    A heading holds until the next one of its level, or of an outer level.
+    """
     headings = before
     for cell in table.sections[0].above:
         if marks := _HEADING.match(cell.text):
@@ -71,7 +78,7 @@ def _open_headings(before: list[Cell], table: Table) -> list[Cell]:
 
 
 def _captions_of_grid(grid: Grid, headings: Sequence[Cell], prose: Captions) -> Captions:
-    """Returns what holds for all of a grid. Its own headings and captions come before the prose."""
+    """Returns what holds for every table of a grid. Its headings and captions outrank the prose."""
     own = Captions(prose.game)
     for heading in headings:
         own = own.under_heading(heading, is_nearest=heading is headings[-1])
@@ -92,7 +99,7 @@ def _captions_of_grid(grid: Grid, headings: Sequence[Cell], prose: Captions) -> 
 
 
 def _telling_sentences(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
-    """The sentences that have a word for a parameter or for the games played."""
+    """Yields the sentences that have a word for a parameter or for the games played."""
     counts: Counter[str] = Counter()
     for cell in {cell.text: cell for cell in prose}.values():
         found = _telling_words(game).intersection(_WORD.findall(cell.text.lower()))
@@ -103,6 +110,7 @@ def _telling_sentences(prose: Sequence[Cell], game: str) -> Iterator[Cell]:
 
 @cache
 def _telling_words(game: str) -> frozenset[str]:
+    """Returns the words that make a sentence worth reading, such as "players" or "simulated"."""
     names = (*vocabulary(game).spellings, *TRIAL_WORDS.split("|"), "simulated", "played", "monte")
     firsts = {name.split()[0] for name in names}
     return frozenset(

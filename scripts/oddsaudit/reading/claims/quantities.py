@@ -1,4 +1,4 @@
-"""What a number claims to be: its case, metric, seat and summary, from its label and captions."""
+"""Finds what a number claims to be: its case, metric, seat and summary."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -26,6 +26,8 @@ NEEDS_A_SEAT = "needs a seat"
 
 
 class Quantity(NamedTuple):
+    """What a number claims to be, such as the median spins of three players."""
+
     case: Case
     key: Key
     summary: Summary
@@ -38,11 +40,11 @@ class Quantity(NamedTuple):
 
 
 class NotCheckedError(Exception):
-    """What a number is cannot be told. The message says why, with the remedy."""
+    """Reports that it cannot be told what a number is. The message says why, with the remedy."""
 
 
 class _CaveatList:
-    """What one quantity rests on."""
+    """Gathers the assumptions and the doubts while one quantity is worked out."""
 
     def __init__(self, label: Label) -> None:
         self.assumed = list(label.caveats.assumed)
@@ -52,7 +54,11 @@ class _CaveatList:
 def find_quantity(
     entry: TableEntry, options: Options, counts_from_zero: bool, is_repeated: bool
 ) -> Quantity:
-    """Raises NotCheckedError, or LabelError."""
+    """Works out what an entry's number claims to be, from its label, the options and the captions.
+
+    `is_repeated` says that other rows claim the same thing. Raises NotCheckedError if too little is
+    said of the number, and LabelError if what is said is wrong.
+    """
     captions, notes = entry.captions, _CaveatList(entry.label)
     label = _with_options(entry.label, options, captions.game)
     if label.caveats.why_unchecked == UNNAMED.caveats.why_unchecked:
@@ -91,7 +97,10 @@ def find_quantity(
 
 
 def _stake(case: Case, metric: Metric) -> Fraction:
-    """Returns what each seat puts in, which is its share of all that the seats take out."""
+    """Returns what each seat puts in, which a net amount has had taken off.
+
+    That is its share of all that the seats take out. Raises NotCheckedError if the total can vary.
+    """
     total = case.params.seat_total(metric) if metric.kind is Kind.MEAN else None
     if not total:
         raise NotCheckedError(f"a net amount needs a fixed stake, and {case} has none")
@@ -99,7 +108,7 @@ def _stake(case: Case, metric: Metric) -> Fraction:
 
 
 def _is_stated_by_user(entry: TableEntry, label: Label, options: Options) -> bool:
-    """Whether the user has said what the number is, in place of its caption."""
+    """Tells whether an option says what the number is, in place of its caption."""
     own, captions = entry.label, entry.captions
     is_renamed = label.words != own.words and bool(captions.all("metric"))
     is_named = entry.column.label.stated or (Cue.NET in label.cues - own.cues)
@@ -107,7 +116,7 @@ def _is_stated_by_user(entry: TableEntry, label: Label, options: Options) -> boo
 
 
 def _with_options(label: Label, options: Options, game: str) -> Label:
-    """What the user gives as metric=, summary=, seat= or origin= fills the label's gaps."""
+    """Fills the gaps in a label with what the user gives as metric=, summary=, seat= or origin=."""
     if not options.said:
         return label
     said = read_label(options.said, game)
@@ -127,6 +136,10 @@ def _with_options(label: Label, options: Options, game: str) -> Label:
 
 
 def _metric(entry: TableEntry, label: Label, notes: _CaveatList) -> Metric:
+    """Finds a number's metric: in its label, or else in a caption, or else as a bare seat implies.
+
+    Raises NotCheckedError or LabelError if none of these tells.
+    """
     captions = entry.captions
     words = vocabulary(captions.game)
     if label.words:
@@ -159,7 +172,11 @@ def _is_called_a_chance(label: Label, captions: Captions) -> bool:
 
 
 def _fits_option(entry: TableEntry, metric: Metric) -> bool:
-    """metric= is not for a stray column beside one that has that metric, nor a chance for E[T]."""
+    """Tells whether the metric that the user typed as metric= can be meant for this column.
+
+    It cannot if another column has that metric already, or if it is a chance and the header is
+    "E[T]".
+    """
     words, own = vocabulary(entry.captions.game), entry.column.label
     if own.seat is not None or own.settings or own.level is not None or own.stated:
         return True
@@ -169,13 +186,17 @@ def _fits_option(entry: TableEntry, metric: Metric) -> bool:
 
 
 def _fits_caption(entry: TableEntry) -> bool:
-    """A caption's metric is not that of a stray "Value" beside columns that name their own."""
+    """Tells whether a caption's metric can be meant for this number.
+
+    It cannot for a stray "Value" beside columns that name their own metrics.
+    """
     words = vocabulary(entry.captions.game)
     has_names = any(words.metric(column.label.words) for column in entry.block.numbers)
     return not has_names or entry.label.seat is not None
 
 
 def _ask_for_metric(entry: TableEntry, label: Label) -> str:
+    """Returns the advice to name a number's metric, by `--column` or by metric=."""
     game, has_seat = entry.captions.game, label.seat is not None
     if entry.block.numbers[1:] and not has_seat:  # metric= would hold for other columns too
         choices = metric_choices(game, has_seat, "ignore")
@@ -184,6 +205,10 @@ def _ask_for_metric(entry: TableEntry, label: Label) -> str:
 
 
 def _summary(entry: TableEntry, label: Label, metric: Metric, notes: _CaveatList) -> Summary:
+    """Finds which summary of the metric a number is, such as the mean, the median or a tail.
+
+    Raises NotCheckedError or LabelError if the metric has no such summary.
+    """
     captions = entry.captions
     name, level = label.summary, label.level
     if name is None and level is None and metric.kind is not Kind.PROPORTION:
@@ -213,7 +238,7 @@ def _summary(entry: TableEntry, label: Label, metric: Metric, notes: _CaveatList
 def _doubts_on_summary(
     label: Label, metric: Metric, captions: Captions, options: Options
 ) -> Iterator[str]:
-    """Yields a doubt for each caption that speaks of a number made from the metric."""
+    """Yields a doubt for each caption with an unsettled word such as "longest" or "net"."""
     is_amount = vocabulary(captions.game).amount() == metric and label.summary in (None, "mean")
     for cell in (m.cell for m in captions.mentions if m.about == SUMMARY and not label.stated):
         if is_amount and NET.intersection(words_in(cell.text)):
@@ -231,6 +256,10 @@ def _doubts_on_summary(
 def _summary_in(
     captions: Captions, label: Label, notes: _CaveatList
 ) -> tuple[str | None, int | None]:
+    """Returns the summary and the level that the captions give, and notes that as an assumption.
+
+    Both are None, which stands for the mean, unless the captions give exactly one.
+    """
     names, level = captions.all("summary"), captions.one("level")
     name = captions.one("summary")
     is_chance = _is_called_a_chance(label, captions)
@@ -255,6 +284,11 @@ def _summary_in(
 def _seat(
     entry: TableEntry, label: Label, metric: Metric, case: Case, from_zero: bool, notes: _CaveatList
 ) -> int | None:
+    """Returns a number's seat, counted from 1, or None for a metric of the whole game.
+
+    Raises LabelError if the seat is missing, does not exist, or is given for a metric without
+    seats.
+    """
     seat, players, captions = label.seat, len(case.keys_of(metric)), entry.captions
     if not metric.per_seat:
         if seat is None:
@@ -275,6 +309,7 @@ def _seat(
 
 
 def _why_no_chance(entry: TableEntry, label: Label, metric: Metric, summary: Summary) -> str:
+    """Returns the message for a percentage in place of this quantity; empty if it is a chance."""
     if summary.level is not None or (metric.kind is Kind.PROPORTION and not summary.name):
         return ""
     if label.seat is not None and not label.words:

@@ -1,13 +1,4 @@
-"""From a file to the claims that it makes. docs/claims-files.md defines what is understood.
-
-layout.py      a grid's rows to tables and lines of text (rows.py), once for each game
-captions.py    what the text says of a table (prose.py), and what it leaves open (mentions.py)
-inference.py   the game that reads each table, in its own words (vocabulary.py, labels.py)
-body.py        each number's label, from its column (header.py, key_rows.py) and its row
-values.py      a label and the captions to a quantity (quantities.py, cases.py)
-making.py      the number itself, with its scale (scales.py) and its error (uncertainty.py)
-leftovers.py   the numbers that none of these has used
-"""
+"""Reads a file into the claims that it makes. The package's docstring shows the steps."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -44,7 +35,7 @@ from oddsaudit.reading.options.patterns import Patterns
 
 @dataclass
 class _GridReading:
-    """What one grid gave."""
+    """All that has been read from one grid so far."""
 
     grid: Grid
     ledger: Ledger
@@ -68,10 +59,11 @@ def read_claims(
     seats: str | Iterable[str] | None = None,
     tolerance: object = None,
 ) -> Reading:
-    """Reads a file, or with "-" standard input. The other arguments are the options of `audit`.
+    """Reads the claims in a file, or with "-" in standard input, and lists its other numbers.
 
-    Raises InputError with every cause of a bad cell, or if there is no number at all. A file
-    whose numbers are all not checked gives a reading without claims.
+    The other arguments are the options of `audit`. Raises InputError with every cause of a bad
+    cell, or if there is no number at all. A file whose numbers are all not checked gives a reading
+    without claims.
     """
     problems = Problems()
     with problems.caught():
@@ -119,7 +111,7 @@ def _whole_reading(
 
 
 def require_claims(reading: Reading) -> Reading:
-    """Refuses a reading without claims, which must not pass for one that found nothing wrong."""
+    """Returns the reading, or raises InputError if it has no claim and so proves nothing."""
     if reading.claims:
         return reading
     firsts = {(each.source, each.reason): each for each in reversed(reading.unchecked)}
@@ -133,6 +125,7 @@ def require_claims(reading: Reading) -> Reading:
 def _read_grid(
     grid: Grid, prose: Mapping[str, Captions], options: Mapping[str, Options]
 ) -> _GridReading:
+    """Finds a grid's tables, gives each row to a game, and reads its numbers as unscaled values."""
     ledger = Ledger(grid.name)
     layouts = {game: find_layout(grid, own) for game, own in options.items()}
     bids: list[Bid] = []
@@ -161,7 +154,7 @@ def _read_grid(
 
 
 def _lines_outside_tables(layouts: Sequence[GridLayout], awards: Sequence[Award]) -> list[Cell]:
-    """Returns the lines that no table has won, as the first layout that has them wrote them."""
+    """Returns the lines of text that are in no game's table, in the order of the file."""
     taken = {line_of(row) for each in awards for row in (*each.bid.table.head, *each.rows)}
     texts: list[Cell] = []
     for layout in layouts:
@@ -173,7 +166,7 @@ def _lines_outside_tables(layouts: Sequence[GridLayout], awards: Sequence[Award]
 def _entries(
     won: Award, reader: TableReader, setup: GridSetup, part: _GridReading
 ) -> Iterator[TableEntry]:
-    """Yields the labelled cells of the rows that a game has won, unless they are on no game.
+    """Yields the labelled cells of the rows that a game has won.
 
     A document's table that names nothing of any game and holds only whole numbers, such as a
     menu, goes to `part.menus`.
@@ -213,7 +206,7 @@ def _distinct_numbers(awards: Sequence[Award]) -> Iterator[Cell]:
 
 
 def _unread_counts(part: _GridReading, game: str) -> Iterator[int]:
-    """Yields the counts in all of a grid's text, and in the cells that gave no number or key."""
+    """Yields the counts, such as "100,000", in a grid's text and in its unread cells."""
     grid, values = part.grid, {value.entry.cell for value in part.values}
     columns = columns_of(part.entries)
     heads = [cell for column in columns for cell in column.captions]
@@ -224,7 +217,7 @@ def _unread_counts(part: _GridReading, game: str) -> Iterator[int]:
 
 
 def _set_aside(part: _GridReading) -> None:
-    """Lists a refused table's numbers as not checked, since a document cannot be mended."""
+    """Turns a refused table into unchecked numbers, so that the other tables are audited."""
     ledger = Ledger(part.ledger.name)
     causes = (line.removeprefix(f"{ledger.name}, ") for line in part.ledger.problems.lines())
     reason = f"its table was refused ({'; '.join([next(causes), *part.advice])})"

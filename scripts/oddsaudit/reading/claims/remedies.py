@@ -16,7 +16,10 @@ _SMALL_VALUES = ("3", "2", "4", "1", "10", "true")
 
 
 def metric_choices(game: str, has_seat: bool, *others: str, seat: str = " seat N") -> str:
-    """Says what may stand for METRIC. A metric comes with `seat` if the table gives none."""
+    """Returns the words "where METRIC is …", with the game's metrics and any `others`.
+
+    If the table gives no seat, a metric that needs one is followed by `seat`.
+    """
     words = vocabulary(game)
     per_seat = {metric.name: metric.per_seat for metric in words.metrics}
     per_seat |= {"net": True} if words.amount() else {}
@@ -43,6 +46,7 @@ def setting_example(game: str, name: str, likely: Sequence[str] = ()) -> str:
 
 
 def template_example(file: str) -> str:
+    """Returns a `--template` option with a name made from the file's, such as `t_numbers.csv`."""
     return as_typed("--template", f"{PurePath(file).stem.replace(' ', '_')}_numbers.csv")
 
 
@@ -57,5 +61,6 @@ def accepts(game: str, parameter: str, text: str) -> bool:
 
 @cache
 def _validator(game: str, parameter: str) -> TypeAdapter[Any]:
+    """Returns pydantic's check of one parameter's value alone."""
     field = vocabulary(game).fields[parameter]
     return TypeAdapter(Annotated[field.annotation, field])

@@ -1,4 +1,4 @@
-"""A row's label, from its cells under the keys and from its words."""
+"""Reads a row's label from its cells under the keys and from its words."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -33,7 +33,10 @@ _ONLY_A_COUNT = Label(cues=frozenset({Cue.COUNT}))  # the row "count" of a frame
 
 
 class RowLabels:
-    """For the rows of one block, in their order."""
+    """Reads the labels of one block's rows.
+
+    It must get them in order, since a row may mean "ditto".
+    """
 
     def __init__(
         self, block: ColumnBlock, texts: ColumnTexts, key_rows: Collection[str], setup: GridSetup
@@ -65,7 +68,7 @@ class RowLabels:
         self._last = NOTHING
 
     def read(self, row: Row) -> Label:
-        """Raises BadCellError."""
+        """Returns what a row's keys and words say of its numbers. Raises BadCellError."""
         ditto = NOTHING
         if names := self.summing_names(row):
             return total_row_label(names[0].text)
@@ -84,7 +87,7 @@ class RowLabels:
         return [c for c in row if (c.column, c.text) in self._summing] if self._summing else []
 
     def remember_keys(self, row: Row) -> None:
-        """A row without numbers may still head those below it."""
+        """Notes the parameters in a row without numbers, which may hold for the rows below."""
         self._above |= {
             c.number: row[c.number - 1] for c in self._parameters if row[c.number - 1].text
         }
@@ -117,7 +120,10 @@ class RowLabels:
         return is_understood(label, self._game) and not label.key
 
     def _with_dittos(self, row: Row) -> tuple[Row, Label]:
-        """Printed tables leave a cell empty to mean "as above"."""
+        """Fills a row's empty keys from the rows above, where they clearly mean "as above".
+
+        Also returns a label with the settings that its other empty keys may or may not repeat.
+        """
         cells, said = list(row), NOTHING
         headers = sorted(self._key_columns + self._header_columns)
         for column in sorted(self._parameters + self._header_columns):
@@ -136,10 +142,15 @@ class RowLabels:
         return tuple(cells), said
 
     def _has_default(self, name: str) -> bool:
+        """Tells whether a parameter has a default value, for which an empty cell could stand."""
         field = vocabulary(self._game).fields.get(name)
         return bool(field and not field.is_required() and field.default is not None)
 
     def _read_cells(self, row: Row) -> Label:
+        """Merges what each of a row's keys and words says.
+
+        Raises BadCellError with every bad cell.
+        """
         label = NOTHING
         faults: list[tuple[Cell, str]] = []
         for column in self._key_columns + self._block.texts:
@@ -160,6 +171,7 @@ class RowLabels:
         return label
 
     def _label_of_key(self, column: Column, cell: Cell) -> Label:
+        """Returns what a row's cell under a key says, such as players=3. Raises BadCellError."""
         if column.label.key != Field.METRIC:
             label = self._keys.label(column.label, cell)
             return self._ask_for_seat_names(column) if label is UNKNOWN_SEAT else label
@@ -174,11 +186,17 @@ class RowLabels:
         return label._replace(stated=True)
 
     def _ask_for_seat_names(self, column: Column) -> Label:
+        """Labels a seat such as "Ann" as not checked, with the advice to use `--seats`."""
         texts = self._texts[column.number - 1]
         names = [text for text in texts if not (TOTAL.fullmatch(text) or AVERAGE.fullmatch(text))]
         return not_checked(f"{UNKNOWN_SEAT.caveats.why_unchecked}; {ask_for_order(names[:20])}")
 
     def _label_of_words(self, column: Column, cell: Cell) -> Label:
+        """Returns what a row's cell in a column of words says of the row's numbers.
+
+        Outside the row headers only parameters and "exact" or "simulated" are read. Other words
+        that may change the case raise a doubt.
+        """
         if is_blank(cell.text):
             return NOTHING
         if column in self._header_columns:
@@ -197,6 +215,10 @@ class RowLabels:
         return NOTHING
 
     def _row_header(self, cell: Cell) -> Label:
+        """Reads a row's name, such as "Median spins".
+
+        An unknown one is refused if it may be a rule.
+        """
         label = self._options.label(cell.text)
         if TOTAL.fullmatch(cell.text) and not vocabulary(self._game).metric(label.words):
             return total_row_label(cell.text)

@@ -1,4 +1,4 @@
-"""Tells a grid's rows apart by one game's words: text, header, or numbers."""
+"""Classifies a grid's rows as text, header or numbers, by one game's words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,8 @@ _TAKE_NO_SETTING = (Field.SOURCE, Field.NOTE, Field.METRIC, Field.SUMMARY)
 
 
 class RowKind(Enum):
+    """What a row of a grid holds, which decides its part in a table."""
+
     TEXT = auto()  # a title, a note or a sentence
     WORDS = auto()  # cells without a number: a header
     NUMBERS = auto()
@@ -29,17 +31,19 @@ class RowKind(Enum):
 
 
 def filled_cells(row: Row) -> list[Cell]:
-    """Without the repeats of a cell that spans several columns."""
+    """Returns a row's cells that hold text. A cell that spans several columns comes once."""
     before = ("", *(cell.text for cell in row))
     pairs = zip(row, before, strict=False)
     return [cell for cell, text in pairs if cell.text and not (cell.spanned and cell.text == text)]
 
 
 def first_filled(row: Row) -> Cell:
+    """Returns a row's first cell that holds text, or its first cell if all are empty."""
     return row[0] if row[0].text else next((cell for cell in row if cell.text), row[0])
 
 
 def as_text(row: Row, separator: str = "") -> Cell:
+    """Joins a row into one cell of text, which has the place of the row's first filled cell."""
     joint = ", " if separator == "," else " "
     return first_filled(row)._replace(text=joint.join(cell.text for cell in filled_cells(row)))
 
@@ -50,12 +54,16 @@ def key_named_by(text: str, options: Options) -> str:
 
 
 def names_metric(text: str, options: Options) -> bool:
+    """Tells whether a text is understood as the name of a result: a metric, a summary or a seat."""
     label = options.understood(text) or NOTHING
     return bool(label.words or label.summary or label.seat is not None)
 
 
 class RowClassifier:
-    """Gives each row of a grid its kind."""
+    """Yields each row of a grid with its kind.
+
+    A line of text may be split into cells on the way.
+    """
 
     def __init__(self, grid: Grid, options: Options) -> None:
         self._rows = grid.rows
@@ -70,12 +78,13 @@ class RowClassifier:
             yield from self._with_labelled_values([row for _, row in found]) if is_text else found
 
     def _only_numbers_the_columns(self) -> bool:
-        """Tells the row 0, 1, 2 that pandas writes above a frame whose header it took for a row."""
+        """Tells whether the first row is the 0, 1, 2 that pandas may write above the header."""
         texts = [cell.text for cell in filled_cells(self._rows[0])] if len(self._rows) > 2 else []
         is_count = len(texts) > 1 and texts == [str(number) for number in range(len(texts))]
         return is_count and any(self._options.understood(cell.text) for cell in self._rows[1])
 
     def _classified(self, rows: Sequence[Row]) -> Iterator[tuple[RowKind, Row]]:
+        """Yields each row with its kind, and mends headers that looked like numbers or text."""
         last_of_numbers = -1  # its line
         for index, row in enumerate(rows):
             kind = self._kind_of(row)
@@ -92,6 +101,7 @@ class RowClassifier:
             yield kind, row
 
     def _kind_of(self, row: Row) -> RowKind:
+        """Returns the kind of a row, as far as its own cells show it."""
         if len(row) > 2 and not self._is_spaced and row[1].text and not row[-1].spanned:
             for cell in reversed(row):  # a shortcut, for speed
                 if cell.text and is_figure(cell.text):
@@ -113,12 +123,13 @@ class RowClassifier:
         return RowKind.NUMBERS if all(is_blank(cell.text) for cell in cells[1:]) else RowKind.WORDS
 
     def _is_note_or_caption(self, row: Row) -> bool:
+        """Tells whether a row starts as a caption or a note does, with "Table 2" or "*"."""
         return has_leading_mark(as_text(row).text) and not key_named_by(
             first_filled(row).text, self._options
         )
 
     def _is_header(self, row: Row) -> bool:
-        """Tells a header that has a number among its names, such as a year."""
+        """Tells whether a row is a header although it has a few numbers, such as a year."""
         texts = [cell.text for cell in filled_cells(row)]
         return (
             2 * sum(map(is_figure, texts)) < len(texts)
@@ -127,7 +138,7 @@ class RowClassifier:
         )
 
     def _may_be_unsplit(self, row: Row, kind: RowKind) -> bool:
-        """Tells a line that may be a header. Spaces have cut off only the numbers that end it."""
+        """Tells whether a line may be a header whose names are parted only by single spaces."""
         if (
             kind is RowKind.WORDS
             or not all(cell.text.isdigit() for cell in row[1:2])
@@ -140,7 +151,10 @@ class RowClassifier:
     def _split_as_header(
         self, kind: RowKind, row: Row, below: Sequence[Row]
     ) -> tuple[RowKind, Row]:
-        """Returns the line as a header for the rows below it, if it is one."""
+        """Splits a line into the names of the columns below it, if it is their header.
+
+        Any other line is returned as it is. One that starts with a key's name is then UNREADABLE.
+        """
         widths = [len(each) * (self._kind_of(each) is RowKind.NUMBERS) for each in below]
         if not any(widths[:2]):  # a subheading may stand between
             return kind, row
@@ -154,7 +168,10 @@ class RowClassifier:
         return kind, row
 
     def _with_labelled_values(self, lines: list[Row]) -> Iterator[tuple[RowKind, Row]]:
-        """Splits lines such as "mean spins: 16.2". If all give only parameters, they are titles."""
+        """Splits lines such as "mean spins: 16.2" into rows of a name and a value.
+
+        If the lines give only parameters and no result, they stay text and serve as titles.
+        """
         split = [self._labelled_rows(as_text(line)) for line in lines]
         has_results = any(names_metric(r[0].text, self._options) for rows in split for r in rows)
         for line, rows in zip(lines, split, strict=True):
@@ -164,6 +181,7 @@ class RowClassifier:
                 yield RowKind.TEXT, line
 
     def _labelled_rows(self, line: Cell) -> list[Row]:
+        """Returns a row for each "name: value" in a line, unless it is a title or a note."""
         rows: list[Row] = []
         for label, value, unit in labelled_values(line.text):
             takes_words = key_named_by(label, self._options) not in ("", *_TAKE_NO_SETTING)
@@ -177,13 +195,14 @@ class RowClassifier:
 
 
 def with_errors_joined(grid: Grid) -> Grid:
-    """Makes one cell of "0.54 ± 0.01", whose sign typesetters give a column of its own."""
+    """Joins the three cells "0.54", "±" and "0.01" into one, wherever a grid has them."""
     if "±" not in map(itemgetter(0), chain(*grid.rows)):
         return grid
     return replace(grid, rows=tuple(map(_with_error_cells_joined, grid.rows)))
 
 
 def _with_error_cells_joined(row: Row) -> Row:
+    """Joins one row's cells "0.54", "±" and "0.01" into the first, and leaves the others empty."""
     cells = list(row)
     for at in range(1, len(row) - 1):
         number, sign, error = cells[at - 1 : at + 2]

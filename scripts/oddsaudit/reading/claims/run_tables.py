@@ -24,7 +24,7 @@ _A_RUN = re.compile(r"(?:run|trial|rep|replicate|replication|repetition)(?: numb
 
 
 def is_table_of_runs(block: ColumnBlock, texts: ColumnTexts, options: Options) -> bool:
-    """Tells a block by a name such as "Run" or "Trial 2", or by a row such as "Mean" or "SE"."""
+    """Tells whether a block lists runs, by a name such as "Run" or a row such as "SE"."""
     columns = _unread_columns_at_left(block, options.game)
     names = [name for column in columns for name in _names(texts[column.number - 1])]
     labels = (options.understood(name) or NOTHING for name in names)

@@ -22,6 +22,8 @@ _FEW_GAMES, _MANY_GAMES = 200, 1000
 
 
 class Scale(NamedTuple):
+    """Whether a bare number is a percentage or a count of games, and what that choice rests on."""
+
     percent: bool = False
     counted: bool = False
     assumed: tuple[str, ...] = ()
@@ -34,7 +36,10 @@ PLAIN = Scale()
 def find_scales(
     values: Sequence[CellValue], unread: Sequence[int], notation: Notation, ledger: Ledger
 ) -> list[Scale]:
-    """`unread` are the file's counts, from which a message takes its example."""
+    """Decides for each value whether it is a plain number, a percentage or a count of games.
+
+    `unread` are the file's unread counts, from which a message takes its example of `--trials`.
+    """
     scales = [PLAIN] * len(values)
     columns: defaultdict[object, list[int]] = defaultdict(list)
     for index, value in enumerate(values):
@@ -64,18 +69,20 @@ def find_scales(
 
 
 def _is_bare_chance(value: CellValue) -> bool:
+    """Tells whether a value is a chance whose own text, such as "54", does not show its scale."""
     number, figure = value.number, value.figure
     is_ratio = number.decimals is None or figure.one_in or figure.out_of
     return not (value.quantity.no_chance or number.percent or is_ratio)
 
 
 def _scale_group(value: CellValue) -> object:
+    """Returns a key that is equal for the values of one source and metric, which share a scale."""
     entry, quantity = value.entry, value.quantity
     return entry.source, quantity.case.game, quantity.key.metric, entry.label.says(Cue.PERCENT)
 
 
 def count_of(value: CellValue, notation: Notation) -> int | None:
-    """The number as a count of its games, if it can be one."""
+    """Returns the value as a count of games, such as 5431 of 10,000, or None if it is none."""
     if not value.quantity.trials.games or value.figure.bound or not value.figure.number:
         return None
     cell = value.entry.cell._replace(text=value.figure.number)
@@ -87,6 +94,10 @@ def count_of(value: CellValue, notation: Notation) -> int | None:
 
 
 def _as_counts(values: list[CellValue], notation: Notation) -> Scale:
+    """Decides whether a column's chances are written as counts of games, as 5431 of 10,000 is.
+
+    Whole numbers up to 100 may also be percentages, and then the scale comes with a doubt.
+    """
     label = values[0].entry.label
     are_chances = not label.says(Cue.COUNT) and all(value.number.value <= 1 for value in values)
     if label.says(Cue.CHANCE, Cue.PERCENT) or are_chances:
@@ -109,6 +120,10 @@ def _as_counts(values: list[CellValue], notation: Notation) -> Scale:
 
 
 def _as_percent(values: list[CellValue], unread: Sequence[int], ledger: Ledger) -> Scale:
+    """Decides whether one metric's bare chances are percentages, by their header and their size.
+
+    Numbers that fit no common scale are entered as problems.
+    """
     entry, metric = values[0].entry, values[0].quantity.key.metric
     bare = [(value.entry.cell, value.number) for value in values]
     large = [(cell, number) for cell, number in bare if number.value > _ONE]
@@ -155,7 +170,7 @@ def _refuse_dates(numbers: list[tuple[Cell, Number]], ledger: Ledger) -> None:
 
 
 def _scale_advice(value: CellValue, scale: str) -> str:
-    """Returns the option that gives the value's column, or its row, this scale."""
+    """Returns the `--column` option that gives the value's column, or its row, this scale."""
     entry = value.entry
     is_by_row = entry.block.texts and not entry.column.label.words
     name = entry.row[entry.block.texts[-1].number - 1].text if is_by_row else entry.column.head.text
@@ -166,7 +181,10 @@ def _scale_advice(value: CellValue, scale: str) -> str:
 def _check_one_scale(
     large: list[tuple[Cell, Number]], small: list[tuple[Cell, Number]], advice: str, ledger: Ledger
 ) -> None:
-    """Small percentages are printed like large ones, whereas a chance has more decimals."""
+    """Refuses the numbers that are off the others' scale, such as 0.543 among 60.0 and 55.8.
+
+    Small percentages are printed like large ones, whereas a chance has more decimals.
+    """
     most = max(number.decimals or 0 for _, number in large)
     finer = [(c, n) for c, n in small if (n.decimals or 0) > most and 10 * n.value >= 1]
     if (len(large) == 1 and small) or len(finer) >= len(large):

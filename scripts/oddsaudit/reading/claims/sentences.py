@@ -1,4 +1,4 @@
-"""Numbers in running text. They are never guessed at: those that may be results are listed."""
+"""Finds the numbers in running text that may be results, so that they are listed as not checked."""
 
 import re
 from collections.abc import Iterable
@@ -39,7 +39,10 @@ _LABELS = re.compile(
 
 
 def numbers_in(text: str, games: Iterable[str]) -> list[str]:
-    """All but labels, such as that of "Table 2", and parameters, such as that of "3 players"."""
+    """Returns the numbers in a text that may be results, such as "54.3%".
+
+    Labels, such as the 2 of "Table 2", and parameters, such as the 3 of "3 players", are left out.
+    """
     if not any(map(str.isnumeric, text)):
         return []
     rest = without_labels(text)
@@ -50,14 +53,17 @@ def numbers_in(text: str, games: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def without_labels(text: str) -> str:
+    """Replaces by ";" the numbers that only name something, as in "Table 2" or "in 2016"."""
     return _LABELS.sub(";", REFERENCE.sub(";", text))
 
 
 @cache
 def _parameters(game: str) -> re.Pattern[str]:
+    """Compiles the expression that finds a game's parameters and counts of games in prose."""
     words = vocabulary(game)
 
     def either(phrases: Iterable[str]) -> str:
+        """Returns an expression for any of the phrases, with spaces or underscores in them."""
         return any_of(phrases).replace(r"\ ", "[ _]")
 
     counted, amounts = either(words.counted_nouns), either(words.amount_nouns)

@@ -16,6 +16,7 @@ _FEWEST_OUTCOMES, _FEWEST_AMOUNTS = 3, 30
 
 
 def refuse_single_games(entries: Sequence[TableEntry], ledger: Ledger) -> bool:
+    """Refuses a table that is a log of single games, and returns whether it did."""
     repeats: defaultdict[tuple[Label, int, str], list[TableEntry]] = defaultdict(list)
     for entry in entries:
         label = entry.label
@@ -38,6 +39,7 @@ def refuse_single_games(entries: Sequence[TableEntry], ledger: Ledger) -> bool:
 
 
 def _are_outcomes(entries: list[TableEntry]) -> bool:
+    """Tells whether one quantity's numbers look like outcomes of single games, such as 0 and 1."""
     label, words = entries[0].label, vocabulary(entries[0].captions.game)
     metric = words.metric(label.words) if label.words else label.seat and words.seat_metric()
     texts = {entry.cell.text.removesuffix(".0") for entry in entries}

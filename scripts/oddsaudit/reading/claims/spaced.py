@@ -1,4 +1,4 @@
-"""A header whose names only single spaces part, so that the names must show where each ends."""
+"""Splits a header whose names are parted only by single spaces, such as "Players Mean spins"."""
 
 from functools import cache
 
@@ -10,7 +10,10 @@ _MOST_WORDS = 200
 
 
 def split_at_names(row: Row, width: int, options: Options) -> Row | None:
-    """Splits a line into `width` names, or as near to that as can be. None if a word is unknown."""
+    """Splits a line into `width` known names, or as near to that as can be.
+
+    None if the line cannot be split into names that are all understood.
+    """
     words = tuple(words_of_row(row).split())
     if len(words) > _MOST_WORDS or not (ways := _splits(words, options)):
         return None
@@ -19,10 +22,14 @@ def split_at_names(row: Row, width: int, options: Options) -> Row | None:
 
 
 def _splits(words: tuple[str, ...], options: Options) -> dict[int, tuple[str, ...]]:
-    """Returns a split for each possible number of names. "Mean" goes with what follows it."""
+    """Returns one way to split the words into known names, for each possible number of names.
+
+    Earlier names are kept short, so that "Mean" goes with what follows it.
+    """
 
     @cache
     def splits_from(start: int) -> dict[int, tuple[str, ...]]:
+        """Returns the same for the words from `start` on."""
         if start == len(words):
             return {0: ()}
         ways: dict[int, tuple[str, ...]] = {}
@@ -36,6 +43,7 @@ def _splits(words: tuple[str, ...], options: Options) -> dict[int, tuple[str, ..
 
 
 def _is_name(words: tuple[str, ...], options: Options) -> bool:
+    """Tells whether these words together are a header that the game or `--column` knows."""
     if words[0][0] in "%(" or len({word.casefold() for word in words}) < len(words):
         return False
     return bool(options.understood(" ".join(words)) or options.meaning(" ".join(words)))

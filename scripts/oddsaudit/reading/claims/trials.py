@@ -15,7 +15,7 @@ _FEWEST_GAMES = 5  # fewer "runs" in a title are no games
 
 
 class Trials(NamedTuple):
-    """What is known of the games behind a number."""
+    """What is known of the simulated games behind a number: how many, and how sure that is."""
 
     games: int | None = None
     runs: int | None = None  # the same count, if it may rather be of replications
@@ -28,9 +28,11 @@ class Trials(NamedTuple):
 def find_trials(
     label: Label, captions: Captions, options: Options, column: Column | None, is_repeated: bool
 ) -> Trials:
-    """Takes a few runs beside a number of games for replications. `column` may hold the runs.
+    """Finds the number of games behind a number: in its label, `--trials` or the captions.
 
-    A quantity that `is_repeated` in several rows is of one of the caption's runs in each.
+    A few runs beside a number of games are replications, so "5 runs of 2,000 games" are 10,000
+    games. But a quantity that `is_repeated` in several rows is of one run in each. `column` is the
+    table's column of runs, if it has one.
     """
     titled = min(captions.all("trials"), default=None)
     runs = label.runs or min(captions.all("runs"), default=None)
@@ -54,6 +56,7 @@ def find_trials(
 
 
 def _from_captions(label: Label, captions: Captions) -> Trials:
+    """Takes the number of games from the captions; of several counts, the smallest."""
     exact = captions.facts.get("exact")
     is_simulated = Origin.SIMULATED in (label.origin, *captions.all("origin"))
     is_exact = bool(exact and not exact.is_doubtful and not is_simulated)
@@ -76,6 +79,7 @@ def _from_captions(label: Label, captions: Captions) -> Trials:
 
 
 def _doubt_on_runs(runs: int) -> str:
+    """Returns the doubt that a few "runs" may each be of many games; empty for many runs."""
     advice = f"give all their games, as in --trials {1000 * runs}"
     doubt = f"the {runs} runs may be of many games each; {advice}"
     return doubt if runs <= _USUAL_REPLICATIONS else ""

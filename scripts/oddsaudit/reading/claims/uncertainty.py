@@ -1,4 +1,4 @@
-"""An author's own errors: which number each belongs to, and how large a standard error it is."""
+"""Reads an author's own errors: which number each belongs to, and how large it is."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,10 @@ _USUAL_CONFIDENCE = Fraction(95, 100)
 
 
 class CellValue(NamedTuple):
-    """A claim whose scale is still open, since that can depend on the numbers around it."""
+    """A number with what it claims to be.
+
+    Its scale is still open, since its neighbours decide that.
+    """
 
     entry: TableEntry
     quantity: Quantity
@@ -30,11 +33,14 @@ class CellValue(NamedTuple):
 
 
 class NoUncertaintyError(Exception):
-    """What stands beside a number cannot be its uncertainty. The message says why."""
+    """Reports that what stands beside a number cannot be its uncertainty. The message says why."""
 
 
 def holds_error(entry: TableEntry) -> bool:
-    """Under "mean ± se" stand numbers with their errors, and under "se" only errors."""
+    """Tells whether a cell holds only the error of another number, as under "SE" or in "± 0.01".
+
+    A cell such as "0.54 ± 0.01" holds a number of its own, whatever its header says.
+    """
     text = entry.cell.text
     if not entry.label.is_error and text[0] not in "(±":
         return False
@@ -47,7 +53,10 @@ def holds_error(entry: TableEntry) -> bool:
 
 
 def attach_errors(values: list[CellValue], errors: Sequence[TableEntry]) -> Iterator[TableEntry]:
-    """Gives each error to the nearest number before it that it fits. Yields those that fit none."""
+    """Adds each error to the nearest of the `values` before it that it fits, in place.
+
+    Yields the errors that fit no value.
+    """
     lines: defaultdict[object, list[int]] = defaultdict(list)
     for index, value in enumerate(values):
         lines[id(value.entry.row), id(value.entry.block)].append(index)
@@ -75,10 +84,12 @@ def attach_errors(values: list[CellValue], errors: Sequence[TableEntry]) -> Iter
 
 
 def _position(entry: TableEntry) -> tuple[int, int]:
+    """Returns an entry's line and column, by which entries are put in reading order."""
     return entry.cell.line, entry.cell.column
 
 
 def _fits(value: CellValue, error: TableEntry) -> bool:
+    """Tells whether an error can belong to a value, since its header names nothing that differs."""
     said, own = error.label, value.entry.label
     is_spread = value.quantity.summary.name == "sd" and said.summary != "sd"
     return (
@@ -92,22 +103,29 @@ def _fits(value: CellValue, error: TableEntry) -> bool:
 
 
 def _metric_words(value: CellValue) -> frozenset[str]:
+    """Returns the stems of all the names of a value's metric."""
     words = vocabulary(value.quantity.case.game)
     return words.stems_of_metric(value.quantity.key.metric)
 
 
 class ErrorReader:
+    """Turns the errors and intervals that are printed with one value into a standard error."""
+
     def __init__(
         self, value: CellValue, printed: Printed, scale: Fraction, notation: Notation
     ) -> None:
-        """`scale` is what the number was multiplied by, as a percentage or a count."""
+        """Takes in `scale` what the value was multiplied by, as a percentage or a count."""
         self._value = value
         self._printed = printed
         self._scale = scale
         self._notation = notation
 
     def stated(self) -> StatedError | None:
-        """A standard error comes before an interval. Raises ValueError, or NoUncertaintyError."""
+        """Returns the value's standard error, from a printed error or else from an interval.
+
+        None if neither is given. Raises ValueError for a bad number, and NoUncertaintyError for an
+        interval that leaves out its own estimate.
+        """
         value, figure = self._value, self._value.figure
         parts = [(e, f) for e in value.errors if (f := split_figure(e.cell.text))]
         if figure.has_uncertainty:
@@ -134,6 +152,7 @@ class ErrorReader:
         return self._from_interval(reach, next(iter(ends.values()))[0], "the interval")
 
     def _from_half_width(self, entry: TableEntry, figure: Figure) -> StatedError:
+        """Reads an error such as "± 0.01" as one standard error, unless it is called a margin."""
         text = figure.error or figure.number
         if figure.error_is == "digits":
             se = (int(text) + Fraction(1, 2)) * self._printed.unit
@@ -151,13 +170,14 @@ class ErrorReader:
         return StatedError(size, f"{what} taken as one standard error")
 
     def _from_interval(self, reach: Fraction, entry: TableEntry, what: str) -> StatedError:
+        """Turns half the width of a confidence interval, 95% by default, into a standard error."""
         stated = entry.label.error.confidence or entry.captions.one("confidence")
         confidence = float(stated or _USUAL_CONFIDENCE)
         se = reach / Fraction(NormalDist().inv_cdf((1 + confidence) / 2))
         return StatedError(se, f"{what} taken as a {level(confidence)} confidence interval")
 
     def _read(self, entry: TableEntry, text: str, is_end: bool) -> tuple[Fraction, Fraction]:
-        """The number and its last digit, on the scale of the value."""
+        """Returns an error or an interval's end, and its precision, on the value's scale."""
         cell = entry.cell._replace(text=text)
         is_amount = self._value.quantity.no_chance
         number = self._notation.amount(cell) if is_amount else self._notation.as_written(cell)
@@ -165,6 +185,7 @@ class ErrorReader:
         return number.value * scale, number.unit * scale
 
     def _scale_of(self, number: Number, entry: TableEntry, is_end: bool) -> Fraction:
+        """Returns the factor that brings an error or an interval's end to its value's scale."""
         if number.percent and self._value.quantity.no_chance:  # a relative error
             return abs(self._printed.value) / 100
         if number.percent or (entry.label.says(Cue.PERCENT) and not self._value.quantity.no_chance):

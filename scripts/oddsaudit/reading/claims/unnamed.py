@@ -23,7 +23,7 @@ _NAMED_SEAT = re.compile(r"(?i:player|seat) ([A-Z]\w*)\b.*|(\d*[^\W\d_]+)")
 
 
 def why_unknown(entry: TableEntry, label: Label) -> str:
-    """Returns the reason for a number under a name that is no metric."""
+    """Returns why a number under an unknown name is not checked, with the option to explain it."""
     game, name = entry.captions.game, label.caveats.unknown_row or entry.column.head.text
     if label.caveats.unknown_row.isdigit():  # --column would take it for a position
         return "its row is named by a bare number, which does not say what it holds"
@@ -43,7 +43,7 @@ def why_unknown(entry: TableEntry, label: Label) -> str:
 
 
 def why_unnamed(entry: TableEntry, options: Options) -> str:
-    """Returns the reason for a number under no header at all."""
+    """Returns why a number under no header is not checked, with the option to name its column."""
     if _has_claims(entry) or entry.block.keys:
         ignore = entry.column.advice("ignore")
         return f"its column has no name; give its meaning by its position, or use {ignore}"
@@ -61,7 +61,7 @@ def why_unnamed(entry: TableEntry, options: Options) -> str:
 def ask_for_parameter(
     name: str, entry: TableEntry, entries: Sequence[TableEntry], last_seat: int
 ) -> str:
-    """Points to a column that may give the parameter, or else shows how to type it."""
+    """Returns advice on a missing parameter: a column that may hold it, or else how to type it."""
     game = entry.captions.game
     if name == "players" and not last_seat and (advice := _ask_if_names_are_seats(entry, entries)):
         return advice
@@ -74,7 +74,7 @@ def ask_for_parameter(
 
 
 def ask_for_seats(entry: TableEntry, entries: Sequence[TableEntry]) -> str:
-    """Points to a column of words that may name the seats, or else gives one seat."""
+    """Returns advice on a missing seat: a column of words that may name the seats, or seat=1."""
     return (
         _ask_if_names_are_seats(entry, entries)
         or "fill a 'seat' column, or give its true seat, as in seat=1"
@@ -82,6 +82,7 @@ def ask_for_seats(entry: TableEntry, entries: Sequence[TableEntry]) -> str:
 
 
 def _ask_if_names_are_seats(entry: TableEntry, entries: Sequence[TableEntry]) -> str:
+    """Returns the advice to use `--seats` if a column holds names such as Ann and Bob, or ""."""
     for column in entry.block.texts:
         names = [each.row[column.number - 1].text for each in entries if each.block is entry.block]
         if len(set(names)) > 1 and all(map(_NAMED_SEAT.fullmatch, names)):
@@ -90,7 +91,7 @@ def _ask_if_names_are_seats(entry: TableEntry, entries: Sequence[TableEntry]) ->
 
 
 def _has_claims(entry: TableEntry) -> bool:
-    """Tells whether other columns beside it hold claims, so that it need hold none."""
+    """Tells whether other columns beside an entry hold claims, so that its own need hold none."""
     words = vocabulary(entry.captions.game)
     others = (column.label for column in entry.block.numbers if column is not entry.column)
     return (
@@ -103,4 +104,5 @@ def _has_claims(entry: TableEntry) -> bool:
 
 
 def _is_whole(entry: TableEntry, column: Column) -> bool:
+    """Tells whether an entry's row has a whole number in this column, beside other numbers."""
     return len(entry.block.numbers) > 1 and entry.row[column.number - 1].text.isdigit()

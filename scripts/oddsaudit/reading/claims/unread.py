@@ -1,4 +1,4 @@
-"""The words of a title that are left when all is taken out that was read, or changes nothing.
+"""Finds the words of a title that are left when all that was read, or is harmless, is taken out.
 
 What is left may state a house rule, if it speaks of play at all, or may just name the occasion.
 """
@@ -80,7 +80,10 @@ _OF_A_TAIL = stems_of(word_set("ends over finishes takes"))
 
 @lru_cache(maxsize=1024)  # a heading is read for each table under it
 def unread_words(text: str, game: str) -> str:
-    """Empty for a title such as "Table 2. Who wins at Old Maid? (Ann, 2016)"."""
+    """Returns the words of a title that were neither read nor are known to be harmless.
+
+    There are none in "Table 2. Who wins at Old Maid? (Ann, 2016)", but "in cents" leaves "cents".
+    """
     words = vocabulary(game)
     plain = _NUMBERED.sub(";", without_labels(_CREDIT.sub(";", text)))
     phrases = find_phrases(plain, game)
@@ -107,7 +110,10 @@ def unread_words(text: str, game: str) -> str:
 
 
 def speaks_of_play(unread: str, game: str) -> bool:
-    """False of "at the school fair", and true of "dealer starts" or of any number."""
+    """Tells whether unread words may change the game, as "dealer starts" or any number may.
+
+    "At the school fair" does not.
+    """
     words, stems = vocabulary(game), stems_of(unread.split())
     own = frozenset().union(words.units, *(words.stems_of_metric(m.name) for m in words.metrics))
     is_marked = re.search(rf"\d|{_RATE.pattern}|{_BOUND.pattern}", unread)
@@ -115,12 +121,13 @@ def speaks_of_play(unread: str, game: str) -> bool:
 
 
 def _is_rate_by_seat(rate: str) -> bool:
+    """Tells whether a phrase such as "per player" counts by seat, as "per hour" does not."""
     return rate.endswith(("player", "person", "seat"))
 
 
 @cache
 def _known_phrases(game: str) -> list[str]:
-    """The names of parameters and rules raise doubts of their own."""
+    """Returns the game's phrases that are never unread, such as its title and its parameters."""
     words = vocabulary(game)
     amounts = (
         form
@@ -132,7 +139,7 @@ def _known_phrases(game: str) -> list[str]:
 
 
 def _stems_of_choices(rest: tuple[str, ...], game: str) -> Stems:
-    """With "queen" go the other words of "one queen removed"."""
+    """Returns the words that go with a choice in a title: with "queen", "one queen removed"."""
     said, rules = parameters_of(game).WORDS, vocabulary(game).rule_words
     texts = filter(None, (said.get(f"{rules[word]}={word}") for word in rest if word in rules))
     return stems_of(w for text in texts for w in ("standard", *find_phrases(text, game).rest))

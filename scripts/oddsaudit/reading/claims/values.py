@@ -1,4 +1,4 @@
-"""From entries to the numbers that they hold. Each one that is no claim gets its reason."""
+"""Reads the numbers in a table's entries. Each one that makes no claim gets its reason."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ def read_values(entries: Sequence[TableEntry], setup: GridSetup) -> list[CellVal
 
 
 class _ValueReader:
-    """For one table. Entries with the same label are worked out once."""
+    """Reads the values in one table's entries. Entries with the same label are worked out once."""
 
     def __init__(self, entries: Sequence[TableEntry], setup: GridSetup) -> None:
         self._entries = entries
@@ -51,7 +51,10 @@ class _ValueReader:
         self._known: dict[object, Quantity | NotCheckedError | LabelError] = {}
 
     def values(self, entry: TableEntry) -> Iterator[CellValue]:
-        """None, one, or two from a cell such as "16.2 (sd 13.1)"."""
+        """Yields the values in an entry's cell: as a rule one, but two for "16.2 (sd 13.1)".
+
+        A cell that gives none has its reason or its problem entered in the ledger.
+        """
         quantity = self._quantity(entry)
         if isinstance(quantity, NotCheckedError) or entry.cell.unclear:
             self.excuse(entry, entry.cell.unclear or str(quantity))
@@ -78,10 +81,12 @@ class _ValueReader:
             self._setup.ledger.problems.add(_cell_to_blame(entry, blamed), cause)
 
     def excuse(self, entry: TableEntry, reason: str) -> None:
+        """Notes in the ledger why an entry's number is not checked."""
         context = entry.note or entry.label.caveats.unknown_row or entry.column.head.text
         self._setup.ledger.excuse(entry.cell, Excuse(reason, context, entry.source))
 
     def _quantity(self, entry: TableEntry) -> Quantity | NotCheckedError | LabelError:
+        """Returns what an entry claims to be, or the error that says why this cannot be told."""
         from_zero = entry.source in self._from_zero
         key = _claim_identity(entry), from_zero
         if (found := self._known.get(key)) is None:
@@ -94,7 +99,10 @@ class _ValueReader:
         return found
 
     def _figure(self, entry: TableEntry) -> Figure:
-        """Raises ValueError."""
+        """Splits an entry's cell into its number and what goes with it.
+
+        Raises ValueError if it has none.
+        """
         text = entry.cell.text
         figure = None if entry.cell.fault else split_figure(text) or _without_unit(entry)
         if figure is None:
@@ -102,6 +110,7 @@ class _ValueReader:
         return figure or Figure(text)
 
     def _read(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> Iterator[CellValue]:
+        """Yields a value for each claim in a cell, such as the two in "16.2 (sd 13.1)"."""
         if not (figure.number or figure.low):
             self.excuse(
                 entry, f"it is an error without its number; use {entry.column.advice('se')}"
@@ -127,7 +136,11 @@ class _ValueReader:
             yield self._value(entry, quantity, figure)
 
     def _median(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> Iterator[CellValue]:
-        """The interval beside a median may be its quartiles, its range or its uncertainty."""
+        """Yields the values of a median with an interval, such as "12 (7–21)".
+
+        By the header or caption, the interval holds its quartiles or its uncertainty, or is not
+        checked.
+        """
         head = dict(find_phrases(entry.column.head.text, entry.captions.game).facts)
         label, said = entry.label, head.keys() | entry.captions.facts.keys()
         is_error = label.error.kind or label.error.confidence or "error" in said
@@ -148,7 +161,7 @@ class _ValueReader:
     def _two_forms(
         self, entry: TableEntry, quantity: Quantity, figure: Figure
     ) -> Iterator[CellValue]:
-        """Two forms of one number make one claim, and two that differ make two."""
+        """Yields one value for a cell such as "19/35 = 0.543", or two if its two forms differ."""
         first, second = (
             self._value(entry, quantity, Figure(t)) for t in (figure.number, figure.again)
         )
@@ -167,6 +180,10 @@ class _ValueReader:
         yield first._replace(figure=figure)
 
     def _value(self, entry: TableEntry, quantity: Quantity, figure: Figure) -> CellValue:
+        """Reads a figure's number as a value of this quantity.
+
+        Raises ValueError if it cannot be one.
+        """
         notation, cell = self._setup.notation, entry.cell
         if figure.number != cell.text:
             cell = cell._replace(text=figure.number or figure.low)
@@ -178,18 +195,18 @@ class _ValueReader:
 
 
 def _claim_identity(entry: TableEntry) -> object:
-    """Returns what is equal for the entries that claim the same thing in one column."""
+    """Returns a key that is equal for the entries that claim the same thing in one column."""
     return entry.label, id(entry.captions), id(entry.column)
 
 
 def _advice_to_skip_column(entry: TableEntry) -> str:
-    """Returns how to audit the other columns, where only a correction can mend this one."""
+    """Returns the advice to ignore a bad cell's column, if there are other columns to audit."""
     advice = f"; to go on without its column, use {entry.column.advice('ignore')}"
     return advice if entry.block.numbers[1:] else ""
 
 
 def _without_unit(entry: TableEntry) -> Figure | None:
-    """For "16.2 spins"."""
+    """Reads a cell such as "16.2 spins" without its unit; None if its last word is no unit."""
     number, _, unit = entry.cell.text.rpartition(" ")
     words, stems = vocabulary(entry.captions.game), stems_of(words_in(unit))
     is_unit = stems and (stems <= words.units or words.metric(stems | entry.label.words))
@@ -197,7 +214,10 @@ def _without_unit(entry: TableEntry) -> Figure | None:
 
 
 def _cell_to_blame(entry: TableEntry, blamed: str | Cell) -> Cell:
-    """The row's cell for that key; or else its first parameter; or else the number's own."""
+    """Returns the cell that a message about a key should point to.
+
+    That is the row's cell under that key, or else its first parameter, or else the number itself.
+    """
     if isinstance(blamed, Cell):
         return blamed
     block = entry.block

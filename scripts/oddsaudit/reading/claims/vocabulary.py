@@ -1,4 +1,4 @@
-"""A game's words, as its `Parameters` declare them, in the form in which texts are compared."""
+"""Holds a game's words, as its `Parameters` declare them, ready to be compared with a text."""
 
 import re
 from collections import defaultdict
@@ -34,21 +34,26 @@ _IRREGULAR = {"won": "win", "winner": "win", "lost": "lose", "loss": "lose", "lo
 
 
 def stems_of(words: Iterable[str]) -> Stems:
-    """Words without order or ending: "win" for "wins" and "winning", but not for "winnings"."""
+    """Returns the set of the words' stems, without fillers such as "the" or "probability".
+
+    "Wins", "won" and "winning" have the stem "win", but "winnings" has another.
+    """
     kept = (_IRREGULAR.get(word, word) for word in words if word not in _FILLERS)
     return frozenset(word if word[0].isdigit() else _stem(word) for word in kept)
 
 
 def _stem(word: str) -> str:
+    """Cuts off a word's ending, such as "s" or "ing", and then a doubled last letter."""
     return re.sub(r"(.)\1$", r"\1", re.sub("(?<=..)(ing|es|e|s)$", "", word))
 
 
 def _phrase(text: str) -> str:
+    """Returns a text's words in lower case, one space apart."""
     return " ".join(words_in(text))
 
 
 def core_of(text: str) -> str:
-    """A name without the words that only count: "players" for "No. of players"."""
+    """Returns a name without the words that only count: "players" for "No. of players"."""
     return " ".join(word for word in words_in(text) if word not in _COUNTING)
 
 
@@ -96,26 +101,30 @@ class Vocabulary:
         self._by_stems = {self.stems(p): metric for p, metric in self.metric_phrases.items()}
 
     def fuse(self, text: str) -> str:
-        """Makes one special word of each metric's name that its stems would not tell apart."""
+        """Replaces each metric's name without stems of its own by one word, such as "<total>"."""
         for phrase in self._fused:
             text = f" {text} ".replace(f" {phrase} ", f" <{phrase.replace(' ', '_')}> ").strip()
         return text
 
     def is_title(self, text: str) -> bool:
+        """Tells whether the whole text is one of the game's names, such as "Old Maid"."""
         return bool({_phrase(text), _phrase(text.casefold())}.intersection(self.titles))
 
     def is_fused(self, stems: Stems) -> bool:
+        """Tells whether these stems are only words that `fuse` has made, such as "<total>"."""
         return all(stem.startswith("<") for stem in stems)
 
     def stems(self, name: str) -> Stems:
+        """Returns the stems by which a metric's name is looked up."""
         return stems_of(self.fuse(_phrase(name)).split())
 
     def _parameter_about(self, word: str) -> str:
+        """Returns the parameter that a word of the rules is a choice or the name of, or else ""."""
         chosen = (name for name, choices in self.choices.items() if word in choices)
         return next(chosen, word if word in self.parameters else "")
 
     def parameter(self, text: str) -> str | None:
-        """The parameter that the whole text names: "No. of players", "player count"."""
+        """Returns the parameter that the whole text names, as "No. of players" does, or None."""
         words = words_in(text)
         for core in (_phrase(text), core_of(text), core_of(_AT_THE_START.sub("", spell(text)))):
             # A "player count" is how many there are, and a "player number" is a seat.
@@ -126,12 +135,15 @@ class Vocabulary:
         return None
 
     def choice(self, parameter: str, text: str) -> str | None:
-        """The value that the whole text names: "next" for "the next player"."""
+        """Returns the parameter's value that the whole text names: "next" for "the next player"."""
         words = (w for w in words_in(text.casefold()) if w not in ("the", "player", "seat"))
         return self.choices.get(parameter, {}).get(" ".join(words))
 
     def metric(self, stems: Stems) -> Metric | None:
-        """The metric that has just these words. They may name it twice, or add its unit."""
+        """Returns the metric that just these stems name, or None.
+
+        They may name it twice, or add a unit.
+        """
         if stems in self._by_stems:
             return self._by_stems[stems]
         for metric in self.metrics_in(stems):
@@ -141,26 +153,29 @@ class Vocabulary:
         return None
 
     def metrics_in(self, stems: Stems) -> set[Metric]:
-        """The metrics named among these words, but not by a part of another's name."""
+        """Returns the metrics named among these stems, but not by a part of another's name."""
         names = [name for name in self._by_stems if name <= stems]
         return {self._by_stems[name] for name in names if not any(name < n for n in names)}
 
     def names_in(self, stems: Stems) -> Stems:
-        """Those of the words that make up a metric's whole name."""
+        """Returns those of the stems that make up the whole name of some metric."""
         return frozenset().union(*filter(stems.issuperset, self._by_stems))
 
     def is_rule(self, name: str) -> bool:
-        """True of a parameter that does not count players, cards or the like."""
+        """Tells whether a parameter sets a rule, and does not count players, cards or coins."""
         return name in self.parameters and name not in self.countable.values()
 
     def meanings(self, name: str) -> list[str]:
-        """A face's name is the parameter for its weight, but people mean what the face does."""
+        """Returns the parameters that a word may stand for, with the word's own parameter last.
+
+        In dreidel, `shin` is the weight of that face, but people mostly mean what a shin costs.
+        """
         phrases = self.everyday.items() if name in self.rule_words else ()
         others = (other for phrase, other in phrases if name in phrase.split())
         return list(dict.fromkeys([*others, name]))
 
     def stems_of_metric(self, name: str) -> Stems:
-        """The words of all its names."""
+        """Returns the stems of all the names of one metric."""
         names = (stems for stems, metric in self._by_stems.items() if metric.name == name)
         return frozenset().union(*names)
 
@@ -170,14 +185,20 @@ class Vocabulary:
         return amounts[0] if len(amounts) == 1 else None
 
     def seat_metric(self) -> Metric | None:
-        """What a seat's name alone stands for: the implied metric, or the only one of seats."""
+        """Returns the metric that a bare "Player 2" stands for, if the game has one.
+
+        That is the metric marked as implied, or else the only one by seat.
+        """
         metrics = [metric for metric in self.metrics if metric.per_seat]
         metrics = [metric for metric in metrics if metric.implied] or metrics
         return metrics[0] if len(metrics) == 1 else None
 
 
 def _without_own_stems(phrases: dict[str, Metric]) -> list[str]:
-    """Returns names such as `total`, which has no stem, or `a_beats_b` beside `b_beats_a`."""
+    """Returns the metrics' names that stems cannot tell apart, longest first.
+
+    `total` has no stem at all, and `a_beats_b` has the same ones as `b_beats_a`.
+    """
     owners: defaultdict[Stems, set[Metric]] = defaultdict(set)
     for phrase, metric in phrases.items():
         owners[stems_of(phrase.split())].add(metric)
@@ -188,12 +209,13 @@ def _without_own_stems(phrases: dict[str, Metric]) -> list[str]:
 
 @cache
 def vocabulary(game: str) -> Vocabulary:
+    """Returns a game's vocabulary, which is built once."""
     return Vocabulary(game)
 
 
 @lru_cache(maxsize=256)
 def game_named(text: str) -> str:
-    """From a game's name, its title or an everyday name. Raises ValueError."""
+    """Returns the game that a text names, such as old_maid for "Old Maid". Raises ValueError."""
     for game in game_names():
         if vocabulary(game).is_title(text):
             return game

@@ -1,4 +1,4 @@
-"""`--column HEADER=MEANING`: the column is read as if its header were MEANING.
+"""Reads `--column HEADER=MEANING`, by which a column is read as if its header were MEANING.
 
 So a meaning is any header that the command understands, `net` among them, or `ignore`.
 """
@@ -51,7 +51,7 @@ class StatedColumns:
         return list(map(self._use, names))
 
     def unused(self) -> list[str]:
-        """Returns a remark on each name that no table had."""
+        """Returns a remark on each name in `--column` that no table had."""
         return [
             f"ignored --column {quote(name)}, since no header reads so"
             for name in self.meanings
@@ -59,9 +59,11 @@ class StatedColumns:
         ]
 
     def _positions(self, headers: Sequence[str]) -> list[str | None]:
+        """Returns each column's position, such as "2", if the user has named it so, or None."""
         return [self._exact.get(str(position)) for position in range(1, len(headers) + 1)]
 
     def _use(self, name: str | None) -> str | None:
+        """Returns the meaning that the user gave to a name, and notes the name as found."""
         if name is None:
             return None
         self._found.add(name)
@@ -69,7 +71,10 @@ class StatedColumns:
 
 
 def column_advice(header: str, meaning: str = "MEANING", position: int | None = None) -> str:
-    """Returns the option to paste. It goes by `position` if the header is empty or hard to type."""
+    """Returns an example to paste, such as `--column 'Run=ignore'`.
+
+    The example names the column by its `position` if the header is empty or hard to type.
+    """
     header = " ".join(header.split())
     is_typable = header.isprintable() and 0 < len(header) <= _LONGEST_IN_ADVICE
     name = header if is_typable or position is None else position
@@ -77,8 +82,10 @@ def column_advice(header: str, meaning: str = "MEANING", position: int | None = 
 
 
 def _folded(header: str) -> str:
+    """Returns the header in lower case, with single spaces."""
     return " ".join(header.casefold().split())
 
 
 def _words_only(header: str) -> str:
+    """Returns the header's words without punctuation: "Mean_spins:" becomes "mean spins"."""
     return " ".join(words_in(header.casefold())) or header.strip()

@@ -1,4 +1,4 @@
-"""`--pattern`: a format string read in reverse, which finds a table's cells in a line of text.
+"""Reads `--pattern`, a format string that is used in reverse to find a table's cells in a line.
 
     Game {}: {winner} wins after {spins} spins
 
@@ -27,7 +27,7 @@ _WORD_START = r"(?<!\w)(?<!\w[-'’])"
 
 
 class PatternMatch(NamedTuple):
-    """One match of a pattern: a row of its table."""
+    """One match of a pattern in a line, which becomes a row of a table."""
 
     names: tuple[str, ...]  # of the pattern's fields
     values: list[str]
@@ -35,10 +35,10 @@ class PatternMatch(NamedTuple):
 
 
 class LinePattern:
-    """One pattern. Letter case and the width of spaces do not matter."""
+    """One pattern of the user's, compiled. Letter case and the width of spaces do not matter."""
 
     def __init__(self, text: str) -> None:
-        """Raises ValueError, with the cause, for a text that is no pattern."""
+        """Compiles the pattern. Raises ValueError, with the cause, for a text that is none."""
         literals, fields = _parse(text)
         self.text, self.names = text, tuple(filter(None, fields))
         pieces = [""]
@@ -72,10 +72,10 @@ class LinePattern:
 
 
 class Patterns:
-    """All that the user gave. A line goes to the first one that matches it."""
+    """All the patterns that the user gave. A line goes to the first one that matches it."""
 
     def __init__(self, given: str | Iterable[str] | None = None) -> None:
-        """Raises InputError with the fault of each."""
+        """Compiles one pattern or several. Raises InputError with the fault of each bad one."""
         is_many = isinstance(given, Iterable | None) and not isinstance(given, str)
         texts = list(given or ()) if is_many else [given]
         if len(texts) > MOST_PATTERNS:
@@ -94,10 +94,11 @@ class Patterns:
         return " or ".join(quote(pattern.text) for pattern in self.each)
 
     def matches(self, line: str) -> bool:
+        """Tells whether any of the patterns matches somewhere in the line."""
         return any(next(pattern.find(line), None) for pattern in self.each)
 
     def find(self, line: str) -> list[PatternMatch]:
-        """Returns the rows that the line gives."""
+        """Returns all the matches in the line of the first pattern that has any."""
         for pattern in self.each:
             if rows := list(pattern.find(line)):
                 return rows
@@ -105,14 +106,15 @@ class Patterns:
 
 
 def pattern_advice(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
-    """Returns `pattern_taking` as the option to paste."""
+    """Returns a `--pattern` to paste that takes these values from this line; None if none would."""
     return (text := pattern_taking(line, fields)) and as_typed("--pattern", text)
 
 
 def pattern_taking(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
     """Returns the pattern that takes these values from this line, or None if none would.
 
-    `fields` holds each value with its name, from the left. Other numbers become `{}`.
+    `fields` holds each value with its name, from the left. Other numbers become `{}`, so "Game 1:
+    12 spins" with ("12", "spins") gives "Game {}: {spins} spins".
     """
     values = (rf"(?<![\w.]){re.escape(value)}(?!\w|[.,]\d)" for value, _ in fields)
     text, rest = "", " ".join(line.split())
@@ -131,11 +133,15 @@ def pattern_taking(line: str, fields: Sequence[tuple[str, str]]) -> str | None:
 
 
 def _with_numbers_as_gaps(text: str) -> str:
+    """Turns text into a part of a pattern, with `{}` for each number and its braces doubled."""
     return re.sub(r"[-+−]?\d+([.,:/]\d+)*", "{}", text.replace("{", "{{").replace("}", "}}"))
 
 
 def _parse(text: str) -> tuple[list[str], list[str]]:
-    """Returns the literal texts, and the fields between them; the name of `{}` is empty."""
+    """Splits a pattern into its literal texts and the names of the fields between them.
+
+    The name of `{}` is empty. Raises ValueError for a text that is no pattern.
+    """
     if len(text) > LONGEST_PATTERN:
         raise ValueError(f"over the limit of {LONGEST_PATTERN} characters; `{{}}` skips any text")
     if "\n" in text.strip():
@@ -159,6 +165,7 @@ def _parse(text: str) -> tuple[list[str], list[str]]:
 
 
 def _check_fields(literals: list[str], fields: list[str]) -> None:
+    """Raises ValueError if named fields are missing, too many, repeated, or touch each other."""
     names = [name.casefold() for name in fields if name]
     if not names:
         raise ValueError(f"it needs a named field for each column, {_EXAMPLE}")
@@ -172,7 +179,10 @@ def _check_fields(literals: list[str], fields: list[str]) -> None:
 
 
 def _literal_regex(text: str, follows_field: bool, leads_field: bool) -> str:
-    """Returns the expression for literal text. A number keeps the `%` or `$` that stands at it."""
+    """Returns the regular expression for a pattern's literal text, between two fields.
+
+    A `%` or `$` that touches a field is left to that field's number.
+    """
     start = end = ""
     if follows_field and (percent := re.match(_PERCENT, text, re.IGNORECASE)):
         start, text = "(?<=[%t])", text[percent.end() :]
@@ -184,7 +194,7 @@ def _literal_regex(text: str, follows_field: bool, leads_field: bool) -> str:
 
 
 def _field_regex(literals: list[str], at: int) -> str:
-    """Returns the expression for one whole word or number, between these two literal texts.
+    """Returns the regular expression for field number `at`, which takes one whole word or number.
 
     "1,000" and "non-dealer" are whole, unless the pattern has that mark alone beside the field.
     """

@@ -1,4 +1,4 @@
-"""`--seats NAME,NAME…`: what a file calls the seats, in the order of play."""
+"""Reads `--seats NAME,NAME…`, which says what a file calls the seats, in the order of play."""
 
 import re
 from collections.abc import Iterable
@@ -51,5 +51,5 @@ class SeatNames:
 
 
 def seats_advice(names: Iterable[str]) -> str:
-    """Returns the option to paste, for these names in this order."""
+    """Returns an example such as `--seats 'Ann,Bob'`, with these names in this order."""
     return as_typed("--seats", ",".join(dict.fromkeys(names)))

@@ -1,4 +1,4 @@
-"""A SHARE, as `--tolerance`, `--margin` and `--bias` take it: 0.02 or 2%."""
+"""Reads a share, as `--tolerance`, `--margin` and `--bias` take it: 0.02 or 2%."""
 
 from fractions import Fraction
 
@@ -8,7 +8,11 @@ from oddsaudit.base.fields import parse_number, quote, write
 def parse_share(
     given: object, low: Fraction = Fraction(0), high: Fraction = Fraction(1)
 ) -> Fraction:
-    """Reads 0.02, "2%" or "1e-6" exactly. Raises a ValueError that follows the option's name."""
+    """Reads a share such as 0.02, "2%" or "1e-6" exactly.
+
+    Raises ValueError if it is not from `low` to `high`. The message is written to follow the
+    option's name.
+    """
     text = str(given).strip()
     try:
         share = parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

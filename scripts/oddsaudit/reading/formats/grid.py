@@ -11,7 +11,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats import archives, limits
 from oddsaudit.reading.formats.cells import Grid
 from oddsaudit.reading.formats.decoding import decode
-from oddsaudit.reading.formats.opening import OpenFile, Source, is_frame, name_of, open_file
+from oddsaudit.reading.formats.opening import OpenFile, Source, is_frame, open_file
 from oddsaudit.reading.formats.records import read_json
 from oddsaudit.reading.formats.splitting import LineTest, split_text
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from oddsaudit.reading.formats.documents.blocks import Document
 
-__all__ = ["Source", "is_plain_text", "name_of", "read_grids"]
+__all__ = ["Source", "is_plain_text", "read_grids"]
 
 _PDF = re.compile(rb"\s*%PDF-")
 _SAMPLE = 100_000  # characters in which a text must show that it is markup

@@ -24,6 +24,7 @@ class HiddenParts:
     columns: set[int] = field(default_factory=set)
 
     def add_columns(self, first: int, last: int) -> None:
+        """Enters the columns from `first` to `last`, as far as a table may reach."""
         self.columns.update(range(first, min(last, limits.COLUMNS.most) + 1))
 
     def mark(self, cell: Cell) -> Cell:

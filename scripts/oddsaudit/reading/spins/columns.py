@@ -77,9 +77,12 @@ class TallyColumn:
         return self.head.column == 1 and len(texts) > 1 and texts in (counting[1:], counting[:-1])
 
 
-def columns_by_role(header: Row, body: Sequence[Row]) -> dict[Role, list[TallyColumn]]:
+Roles = dict[Role, list[TallyColumn]]  # a table's columns, by what they hold
+
+
+def columns_by_role(header: Row, body: Sequence[Row]) -> Roles:
     """Sorts the columns by what they hold. `header` may be empty."""
-    roles: dict[Role, list[TallyColumn]] = {role: [] for role in Role}
+    roles: Roles = {role: [] for role in Role}
     faces_are_headed = any(labels.FACE_HEADINGS.fullmatch(heading(cell)) for cell in header)
     for number in range(1, max(map(len, [header, *body])) + 1):
         head = cell_at(header, number) if header else cell_at(body[0], number)._replace(text="")

@@ -24,6 +24,7 @@ class CountedTop:
 
     @property
     def spins(self) -> int:
+        """Gives the number of spins, which is the sum of the counts."""
         return sum(self.counts)
 
     @property

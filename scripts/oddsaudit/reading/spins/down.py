@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from oddsaudit.reading.formats.cells import Row, cell_at, looks_numeric
 from oddsaudit.reading.options.columns import column_advice
-from oddsaudit.reading.spins.columns import Role, TallyColumn, columns_by_role
+from oddsaudit.reading.spins.columns import Role, Roles, TallyColumn, columns_by_role
 from oddsaudit.reading.spins.counts import CountedTop
 from oddsaudit.reading.spins.faces import FACES, spins_in
 from oddsaudit.reading.spins.labels import COUNTS, FACE_HEADINGS, heading, label_in
@@ -16,40 +16,33 @@ from oddsaudit.reading.spins.top_cells import TopCells
 from oddsaudit.reading.words import TOTAL
 
 
-def read_down(sheet: TallySheet, body: Sequence[Row], faces_are_stated: bool) -> list[TopCells]:
-    """Returns the cells of each top in a table of counts, or adds a log's tops to the sheet.
+def sort_columns(sheet: TallySheet, body: Sequence[Row]) -> Roles:
+    """Sorts the columns by what they hold, from the rows above a last row of totals."""
+    return columns_by_role(sheet.header, body[:-1] if _ends_in_totals(sheet, body) else body)
 
-    For a log it returns nothing. `faces_are_stated` tells that --column has named the column of
-    faces.
-    """
-    ends_in_totals = len(body) > 1 and _is_total(sheet, body[-1], len(body) - 1)
-    roles = columns_by_role(sheet.header, body[:-1] if ends_in_totals else body)
-    if _is_log(roles, faces_are_stated):
-        _read_log(sheet, roles, body[0])
-        for cell in body[-1] if ends_in_totals else ():
-            sheet.check(cell, Fraction(sum(top.spins for top in sheet.tops)))
-        return []
+
+def read_down(sheet: TallySheet, roles: Roles, body: Sequence[Row]) -> list[TopCells]:
+    """Returns each top's cells, from a table with a row for each face."""
     for row in body:
         sheet.check_width(row)
-    roles = {
+    roles = {  # with the row of totals again
         role: [TallyColumn(c.head, [cell_at(row, c.head.column) for row in body]) for c in columns]
         for role, columns in roles.items()
     }
-    _skip_other_columns(
-        sheet, roles, roles[Role.FACES][1:]
-    )  # the same faces again, in another script
+    _skip_other_columns(sheet, roles, roles[Role.FACES][1:])  # the faces again, in another script
     return read_tallies(sheet, roles)
 
 
-def _is_total(sheet: TallySheet, row: Row, rows_above: int) -> bool:
-    """Tells whether a last row is a total: called so, or any word with the number of rows above."""
+def _ends_in_totals(sheet: TallySheet, body: Sequence[Row]) -> bool:
+    """Tells whether the last row is a total: called so, or any word with the rows' number."""
+    row, rows_above = body[-1], len(body) - 1
     first, *rest = filled(row) or row
     is_other_word = not (looks_numeric(first.text) or label_in(first.text) or spins_in(first.text))
     counts_rows = is_other_word and [sheet.whole(cell, -1) for cell in rest] == [rows_above]
-    return counts_rows or any(TOTAL.fullmatch(heading(cell)) for cell in row)
+    return rows_above > 0 and (counts_rows or any(TOTAL.fullmatch(heading(cell)) for cell in row))
 
 
-def _is_log(roles: dict[Role, list[TallyColumn]], faces_are_stated: bool) -> bool:
+def is_log(roles: Roles, faces_are_stated: bool) -> bool:
     """Tells whether each row is one spin, and not a face with its count.
 
     Beside numbers that may be counts, that is so only if the user has named the column of faces.
@@ -63,28 +56,28 @@ def _is_log(roles: dict[Role, list[TallyColumn]], faces_are_stated: bool) -> boo
     return not has_numbers or _repeats_a_face(roles[Role.FACES][0], roles)
 
 
-def _read_log(sheet: TallySheet, roles: dict[Role, list[TallyColumn]], first: Row) -> None:
-    """Counts the spins of a log, and adds its tops to the sheet. `first` is the log's first row."""
+def read_log(sheet: TallySheet, roles: Roles, body: Sequence[Row]) -> None:
+    """Counts the spins of a log, and adds its tops to the sheet."""
     faces, skipped = roles[Role.FACES], roles[Role.NUMBERS] + roles[Role.SHARES]
     if all(FACE_HEADINGS.fullmatch(column.title) for column in faces):
         faces, skipped = faces[:1], skipped + faces[1:]
     _skip_other_columns(sheet, roles, skipped + roles[Role.CUMULATIVE])
     names = [sheet.name(cell) for column in roles[Role.NAMES][:1] for cell in column.cells]
     logged = _count_spins(sheet, faces, names)
-    _check_that_it_is_a_log(sheet, logged, first)
+    _check_that_it_is_a_log(sheet, logged, body[0])
     sheet.tops += [CountedTop(name, tuple(top[f] for f in FACES)) for name, top in logged.items()]
+    for cell in body[-1] if _ends_in_totals(sheet, body) else ():
+        sheet.check(cell, Fraction(sum(top.spins for top in sheet.tops)))
 
 
-def _repeats_a_face(faces: TallyColumn, roles: dict[Role, list[TallyColumn]]) -> bool:
+def _repeats_a_face(faces: TallyColumn, roles: Roles) -> bool:
     """Tells whether some top has the same face in two rows, as only a log can."""
     names = [column.cells for column in roles[Role.NAMES][:1]]
     rows = [tuple(map(heading, cells)) for cells in zip(faces.cells, *names, strict=True)]
     return len(set(rows)) < len(rows)
 
 
-def _skip_other_columns(
-    sheet: TallySheet, roles: dict[Role, list[TallyColumn]], more: list[TallyColumn]
-) -> None:
+def _skip_other_columns(sheet: TallySheet, roles: Roles, more: list[TallyColumn]) -> None:
     """Remarks that columns without spins, and `more`, were ignored. Their labels count as read."""
     labels = roles[Role.IDENTIFIERS] + roles[Role.NAMES][1:]
     sheet.ledger.use(cell for column in labels for cell in column.cells)

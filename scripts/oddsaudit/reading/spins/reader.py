@@ -16,7 +16,7 @@ from oddsaudit.reading.options.columns import StatedColumns
 from oddsaudit.reading.options.patterns import Patterns
 from oddsaudit.reading.spins.across import is_header_of_faces, read_across
 from oddsaudit.reading.spins.counts import CountedTop, Spins
-from oddsaudit.reading.spins.down import read_down
+from oddsaudit.reading.spins.down import is_log, read_down, read_log, sort_columns
 from oddsaudit.reading.spins.faces import FACES, face_in, nearest_face, spins_in
 from oddsaudit.reading.spins.labels import (
     FACE_HEADINGS,
@@ -111,7 +111,12 @@ def _read_sheet(grid: Grid, stated: StatedColumns) -> TallySheet:
         candidates = read_across(sheet, rows[start], rows[start + 1 :])
     else:
         titles, sheet.header, early = _split_above(rows[:start], rows[start])
-        candidates = read_down(sheet, [*early, *rows[start:]], "face" in stated.meanings.values())
+        body, candidates = [*early, *rows[start:]], []
+        roles = sort_columns(sheet, body)
+        if is_log(roles, faces_are_stated="face" in stated.meanings.values()):
+            read_log(sheet, roles, body)
+        else:
+            candidates = read_down(sheet, roles, body)
     TOPS.check(len(candidates), grid.name)
     above = [*grid.captions, *(cell for row in titles for cell in row)]
     in_title = _spins_stated(above, len(candidates))

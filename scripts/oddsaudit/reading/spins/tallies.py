@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from oddsaudit.base.fields import quote
 from oddsaudit.reading.options.columns import IGNORE, column_advice
-from oddsaudit.reading.spins.columns import Role, TallyColumn
+from oddsaudit.reading.spins.columns import Role, Roles, TallyColumn
 from oddsaudit.reading.spins.counts import OTHER
 from oddsaudit.reading.spins.faces import FACES
 from oddsaudit.reading.spins.labels import (
@@ -32,7 +32,7 @@ from oddsaudit.reading.words import TOTAL
 LabelledRows = dict[int, CountLabel]  # one top's rows of the table, from 0
 
 
-def read_tallies(sheet: TallySheet, roles: dict[Role, list[TallyColumn]]) -> list[TopCells]:
+def read_tallies(sheet: TallySheet, roles: Roles) -> list[TopCells]:
     """Returns the cells of each top, from the columns of a table with a row for each face.
 
     Tops are told apart by a column of names, by a column of counts each, or by both.

@@ -147,17 +147,16 @@ class Expander:
             return self._branch(name)
         elif name in ("num", "SI", "qty", "tablenum"):
             return f"\\{name}[{self._siunitx_options()},{''.join(self._tokens.optional() or ())}]"
-        elif not self._define(name):
+        elif not (self._define(name) or self._configure(name)):
             return token
         return ""
 
     def _define(self, command: str) -> bool:
-        r"""Consumes a definition or a setting, such as \newcommand or \sisetup, and records it.
+        r"""Consumes and records a definition, such as \newcommand, \def or \let.
 
         Returns False, and consumes nothing, for any other command.
         """
         tokens = self._tokens
-        switch = re.fullmatch(r"(\w+)(true|false)", command)
         if command in (*_COMMANDS, "newcolumntype"):
             tokens.take("*")
             name, count = "".join(tokens.argument()).strip(), "".join(tokens.optional() or ())
@@ -183,7 +182,17 @@ class Expander:
             self._set(name, self._macros.get(_macro_name("".join(other)), frozen))
         elif command == "global" and (tokens.starts_with("\\def") and tokens.argument()):
             return self._define("gdef")
-        elif command == "newif":
+        else:
+            return False
+        return True
+
+    def _configure(self, command: str) -> bool:
+        r"""Consumes and records a switch, such as \newif or \drafttrue, or options of siunitx.
+
+        Returns False, and consumes nothing, for any other command.
+        """
+        tokens, switch = self._tokens, re.fullmatch(r"(\w+)(true|false)", command)
+        if command == "newif":
             self._switches[_macro_name("".join(tokens.argument()))] = False
         elif switch and f"if{switch[1]}" in self._switches:
             self._switches[f"if{switch[1]}"] = switch[2] == "true"

@@ -88,6 +88,7 @@ class PageRow:
 
     @property
     def text(self) -> str:
+        """Joins the texts of the row's boxes with spaces."""
         return " ".join(box.text for box in self.boxes)
 
 

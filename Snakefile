@@ -1,6 +1,7 @@
 # Holds three things against each other: published numbers, exact values and simulation.
 # Each rule runs as `python -m oddsaudit.workflow.jobs JOB SETTINGS OUTPUT --NAME INPUT...`.
 # The user's files are no rule's `input`: outputs are named by their hash, so dates never count.
+# `solve` and `simulate` take several cases in a job, and skip those whose own files are there.
 
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
 from oddsaudit.base.location import SELFCHECK_RULES
 from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, start
+from oddsaudit.workflow.tasks import outputs_of
 
 plan = start(workflow)
 arguments = arguments_from(plan, workflow)
@@ -41,16 +43,16 @@ rule audit:
 
 rule solve:
     output:
-        "results/exact/{case}.json",
+        touch("results/exact/{game}/{cases}.done"),
     log:
-        "results/logs/solve/{case}.log",
+        "results/logs/solve/{game}/{cases}.log",
     resources:
         mem_mb=3000,
         runtime=15,
     params:
         arguments=arguments,
     message:
-        "Solving {wildcards.case}"
+        "Solving cases of {wildcards.game}"
     shell:
         JOB
 
@@ -76,24 +78,24 @@ rule simulate:
     input:
         ancient(lambda wildcards: plan.compilations[wildcards.game].output),
     output:
-        "results/shards/{game}/{shard}.json",
+        touch("results/shards/{game}/{shards}.done"),
     log:
-        "results/logs/simulate/{game}/{shard}.log",
+        "results/logs/simulate/{game}/{shards}.log",
     resources:
         mem_mb=500,
-        runtime=lambda w: plan.task(f"results/shards/{w.game}/{w.shard}.json").minutes,
+        runtime=lambda w: plan.task(f"results/shards/{w.game}/{w.shards}.done").minutes,
     params:
         arguments=arguments,
     message:
-        "Simulating {wildcards.game} {wildcards.shard}"
+        "Simulating cases of {wildcards.game}"
     shell:
         JOB
 
 
 checkpoint test:
     input:
-        exact=plan.test.inputs["exact"],
-        shards=plan.test.inputs["shards"],
+        exact=outputs_of(plan.solving),
+        shards=outputs_of(plan.simulating),
     output:
         plan.test.output,
     log:
@@ -113,7 +115,7 @@ rule look_again:
     """Repeats the rejected tests on fresh games, which the rule `simulate` plays."""
     input:
         rules.test.input,
-        second_shards=lambda wildcards: plan.task(final_tests(wildcards)).inputs["second_shards"],
+        second_shards=lambda wildcards: checkpoints.test.get() and outputs_of(plan.simulating_again),
     output:
         "results/second_looks/{name}.json",
     log:

@@ -10,18 +10,20 @@ from pathlib import Path
 
 import psutil
 
-_START = "gc.set_threshold("
-# Goes at the start of the copy's job runner. Renaming the order lets only one job take it.
+_END = "def _confirm("
+# Goes into the copy's job runner, before each result. Renaming the order lets only one job take it.
 _HOLD = """
-import os, pathlib, sys, time
-order, held = pathlib.Path({folder!r}, "hold"), pathlib.Path({folder!r}, f"held-{{os.getpid()}}")
-try:
-    if all(word in " ".join(sys.argv) for word in order.read_text().splitlines()):
-        order.rename(held)
-except FileNotFoundError:
-    pass
-while held.exists():
-    time.sleep(0.05)
+def _make(output, *rest, make=_make):
+    import os, sys, time
+    order, held = Path({folder!r}, "hold"), Path({folder!r}, f"held-{{os.getpid()}}")
+    try:
+        if all(word in f"{{sys.argv}} {{output}}" for word in order.read_text().splitlines()):
+            order.rename(held)
+    except FileNotFoundError:
+        pass
+    while held.exists():
+        time.sleep(0.05)
+    make(output, *rest)
 """
 
 
@@ -31,7 +33,7 @@ class Stagehand:
         self.folder = project.folder / "stage"
         self.folder.mkdir()
         hold = _HOLD.format(folder=str(self.folder))
-        project.edit("workflow/jobs/__main__.py", _START, f"{hold}\n{_START}")
+        project.edit("workflow/running.py", _END, f"{hold}\n{_END}")
 
     def start(self, module, *arguments, wrapper=()):
         """In a session of its own, so with no terminal. Its output is kept in `log`."""

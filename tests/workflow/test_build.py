@@ -84,7 +84,7 @@ def test_a_users_claims_are_audited_outside_the_sweeps_and_stay_text(built):
 
 
 def test_a_clean_build_takes_no_second_look(built):
-    assert len(list(built.folder.glob("results/shards/*/*"))) == 3
+    assert len(list(built.folder.glob("results/shards/*/*.json"))) == 3
     assert not (built.folder / "results" / "second_looks").exists()
 
 
@@ -111,7 +111,7 @@ def test_an_edit_reruns_what_depends_on_it_and_nothing_else(project):
 
 
 def test_a_new_seed_or_case_reruns_only_what_it_changes(project):
-    assert project.planned_jobs("--config", "seed=7") == {"simulate": 3, "test": 1} | DRAWING
+    assert project.planned_jobs("--config", "seed=7") == {"simulate": 2, "test": 1} | DRAWING
     project.configure(CONFIG.replace("[5, 51]", "[5, 7, 51]"))
     assert project.planned_jobs() == {"solve": 1, "simulate": 1, "test": 1} | DRAWING
 

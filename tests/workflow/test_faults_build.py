@@ -15,7 +15,7 @@ from oddsaudit.model.registry import parse_case
 from oddsaudit.simulation.blocks import Experiment, play
 from oddsaudit.workflow.plan import Plan
 from tests.project import copy_project
-from tests.workflow.stagehand import Stagehand, contents, finish, wait_for_orphans, wait_until
+from tests.workflow.stagehand import Stagehand, contents, finish, wait_for_orphans
 
 FOUR_SHARDS = """
 articles: false
@@ -35,7 +35,6 @@ def stage(tmp_path):
 def test_a_killed_build_resumes_from_its_sound_shards_and_merges_no_other(stage):
     project, results = stage.project, stage.project.folder / "results"
     first, orphan = stage.start_and_hold(["settings/simulate", "players-5"], *BUILD)
-    wait_until(lambda: first.log.read_text().count("(Rule: simulate)") == 3)
 
     assert not list(project.folder.glob(".snakemake/locks/*"))
     theirs = project.folder / ".snakemake" / "locks" / "0.output.lock"
@@ -53,7 +52,7 @@ def test_a_killed_build_resumes_from_its_sound_shards_and_merges_no_other(stage)
 
     output = finish(stage.start(*BUILD), status=0)
     assert output.count("is truncated or corrupt") == 2
-    assert output.count("(Rule: simulate)") == 3
+    assert output.count("(Rule: simulate)") == 1
     assert sound.stat().st_mtime_ns == written
     assert theirs.exists()
     rows = project.table("tests")
@@ -101,5 +100,4 @@ def test_a_build_needs_no_home_no_reader_and_no_config_in_utf_8(tmp_path):
 def test_a_trillion_games_a_case_make_a_number_of_jobs_that_a_scheduler_takes(tmp_path):
     project = copy_project(tmp_path, config=None)
     jobs = project.planned_jobs("--quiet", "rules", "--config", "trials=1e12")
-    assert jobs["solve"] == 30
-    assert 8 * jobs["solve"] <= jobs["simulate"] <= 2000
+    assert 8 * 30 <= jobs["simulate"] <= 2000

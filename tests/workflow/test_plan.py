@@ -1,15 +1,18 @@
 """What each kind of edit reruns: the jobs whose planned output gets another name."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+from snakemake.settings.types import DAGSettings
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.fingerprint import PACKAGE
 from oddsaudit.config.settings import make_settings
-from oddsaudit.workflow import tasks
+from oddsaudit.workflow import start, tasks
 from oddsaudit.workflow.plan import Plan
 from oddsaudit.workflow.running import run_job
+from tests.project import run_jobs
 
 CONFIG = {
     "claims": ["mine.csv"],
@@ -105,6 +108,44 @@ def test_a_new_library_reruns_the_jobs_that_import_it(monkeypatch):
         tasks, "version_of", lambda name: version_of(name) + "+" * (name == "pandas")
     )
     assert rerun(before, planned()) == TESTS | AUDIT | {"play_selfcheck"}
+
+
+def test_jobs_hold_seconds_of_work_and_between_them_every_case_once():
+    sweep = {"game": "old_maid", "params": {"pairs": {"from": 0, "to": 25}}}
+    for trials, jobs in (1000, range(1, 2)), (10**7, range(2, 6)), (10**9, range(26, 200)):
+        plan = Plan(make_settings({"sweeps": [sweep], "trials": trials}))
+        assert len(plan.simulating) in jobs
+        assert [part.output for job in plan.simulating for part in job.parts] == list(
+            plan.test.inputs["shards"]
+        )
+
+
+def test_a_grown_sweep_keeps_its_finished_cases_and_has_the_tables_of_a_new_build(monkeypatch):
+    def build(cards):
+        sweep = {"game": "old_maid", "params": {"cards": cards}, "trials": 1000}
+        plan = run_jobs(Plan(make_settings({"articles": False, "sweeps": [sweep]})))
+        files = [*plan.test.inputs["exact"], *plan.test.inputs["shards"]]
+        return {(f, Path(f).stat().st_ino) for f in files}, Path(plan.test.output).read_bytes()
+
+    first, _ = build([5, 9])
+    grown, tables = build([3, 5, 7, 9])
+    assert first < grown
+    shutil.rmtree("results")
+    monkeypatch.setattr(tasks, "_GROUP_SECONDS", 0)
+    assert build([3, 5, 7, 9])[1] == tables
+
+
+def test_a_forced_rule_does_its_cases_again_and_a_lost_case_reruns_its_job():
+    plan = run_jobs(Plan(make_settings(CONFIG | {"articles": False})))
+    for job in *plan.solving, *plan.simulating:
+        Path(job.output).touch()
+    Path(plan.solving[0].parts[0].output).unlink()
+    start._forget_undone_parts(plan, DAGSettings(forcerun={"simulate"}))
+    kept = plan.solving[1]
+    assert set(map(str, Path().glob("results/[es][xh]*/*/*"))) == {
+        kept.output,
+        kept.parts[0].output,
+    }
 
 
 def test_a_job_keeps_no_result_if_its_input_changed_after_planning():

@@ -4,7 +4,7 @@ reruns exactly what it touches, and a stray job cannot overwrite other results.
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -21,7 +21,8 @@ from oddsaudit.model.registry import RULES_FILES, game_names
 from oddsaudit.selfcheck.design import SIZES
 from oddsaudit.simulation.blocks import Experiment, Purpose
 from oddsaudit.simulation.shards import split
-from oddsaudit.workflow.tasks import Task, make_task
+from oddsaudit.theory.solving import work_within_reach
+from oddsaudit.workflow.tasks import Task, grouped, make_task, outputs_of
 from oddsaudit.workflow.versions import all_versions
 
 MOST_JOBS = 10_000
@@ -53,6 +54,11 @@ class Plan:
         return [self.test.output, *self.second_look][-1]
 
     @property
+    def simulating_again(self) -> list[Task]:
+        """The jobs that play the shards of the second look."""
+        return list(self.second_look.values())[:-1]
+
+    @property
     def second_look(self) -> dict[str, Task]:
         """By output: its shards, then its tests. Empty unless the first look has asked for it."""
         return self._second_look if Path(self.test.output).exists() else {}
@@ -60,7 +66,7 @@ class Plan:
     @cached_property
     def tasks(self) -> dict[str, Task]:
         """Those known from the start, by output, each after those that it needs."""
-        tasks = [*self.compilations.values(), *self.solutions, *chain(*self.shards.values())]
+        tasks = [*self.compilations.values(), *self.solving, *self.simulating]
         tasks += [self.test, self.audit, *self.logs, *self.selfchecks, *self.bundles]
         for bundle in self.bundles:
             inputs, folder = {"bundle": [bundle.output]}, {"folder": str(self.settings.output)}
@@ -75,10 +81,12 @@ class Plan:
 
     @cached_property
     def solutions(self) -> list[Task]:
-        return [
-            make_task("solve", _case_file("exact", case), [case.game], {"case": case.identity})
-            for case in (subject.case for subject in self.settings.subjects)
-        ]
+        return [_solution(subject.case) for subject in self.settings.subjects]
+
+    @cached_property
+    def solving(self) -> list[Task]:
+        """The jobs that make the solutions."""
+        return grouped(self.solutions)
 
     @cached_property
     def compilations(self) -> dict[str, Task]:
@@ -97,6 +105,11 @@ class Plan:
         return {s: list(_shards(self.settings.experiment(s))) for s in self.settings.subjects}
 
     @cached_property
+    def simulating(self) -> list[Task]:
+        """The jobs that play the shards."""
+        return grouped(chain(*self.shards.values()))
+
+    @cached_property
     def test(self) -> Task:
         of, shards = self.settings, self.shards
         settings = {
@@ -106,7 +119,7 @@ class Plan:
             "least_expected": of.least_expected,
         }
         games = stems_in(of.config.sweeps)
-        exact, played = _outputs(self.solutions), _outputs(chain(*shards.values()))
+        exact, played = outputs_of(self.solutions), outputs_of(chain(*shards.values()))
         return make_task("test", "tests/{}.json", games, settings, exact=exact, shards=played)
 
     @cached_property
@@ -121,10 +134,10 @@ class Plan:
             shards[again] = list(_shards(experiment, most=MOST_JOBS // len(wanted)))
         tasks = list(chain(*shards.values()))
         settings = {**self.test.settings, "second_subjects": _described(shards)}
-        inputs = {**self.test.inputs, "second_shards": _outputs(tasks)}
+        inputs = {**self.test.inputs, "second_shards": outputs_of(tasks)}
         games = stems_in(self.settings.config.sweeps)
-        tasks.append(make_task("test", "second_looks/{}.json", games, settings, **inputs))
-        return {task.output: task for task in tasks}
+        test = make_task("test", "second_looks/{}.json", games, settings, **inputs)
+        return {task.output: task for task in (*grouped(tasks), test)}
 
     @cached_property
     def audit(self) -> Task:
@@ -171,7 +184,7 @@ class Plan:
 
     @cached_property
     def render_selfcheck(self) -> Task:
-        return self._report("render_selfcheck", "selfcheck", shares=_outputs(self.selfchecks))
+        return self._report("render_selfcheck", "selfcheck", shares=outputs_of(self.selfchecks))
 
     def receipt(self, bundle: str, step: str) -> str:
         """The mark that a bundle was published in this config's folder, or has passed the gate."""
@@ -185,7 +198,7 @@ class Plan:
             "tests": [self.test.output],
             "audit": [self.audit.output],
             "tops": list(tops),
-            "logs": _outputs(self.logs),
+            "logs": outputs_of(self.logs),
         }
         settings = {
             "config": self.settings.to_portable_json(),
@@ -198,8 +211,9 @@ class Plan:
         return make_task(job, f"bundles/{name}-{{}}.zip", games, settings, **inputs, **more)
 
 
-def _outputs(tasks: Iterable[Task]) -> list[str]:
-    return [task.output for task in tasks]
+def _solution(case: Case) -> Task:
+    task = make_task("solve", _case_file("exact", case), [case.game], {"case": case.identity})
+    return task if task.rules else replace(task, seconds=work_within_reach(case) / 1e9)
 
 
 def _described(shards: Mapping[Subject, list[Task]]) -> list[list[object]]:

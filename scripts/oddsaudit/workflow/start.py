@@ -15,6 +15,7 @@ from oddsaudit.config.settings import load_settings
 from oddsaudit.workflow.bundles import is_published, read_bundle
 from oddsaudit.workflow.locks import take_working_folder
 from oddsaudit.workflow.plan import Plan
+from oddsaudit.workflow.tasks import outputs_of
 
 # -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
 _COMMAND = '"$ODDSAUDIT_PYTHON" -P -m oddsaudit.workflow.jobs {params.arguments:q}'
@@ -31,6 +32,7 @@ def start(workflow: Any) -> Plan:
         if workflow.is_main_process and not workflow.output_settings.dryrun:
             take_working_folder(Path.cwd())
             _discard_damaged_results(plan)
+            _forget_undone_parts(plan, workflow.dag_settings)
             _forget_undone_publications(plan)
     os.environ.update(_environment())
     return plan
@@ -71,7 +73,9 @@ def _discard_damaged_results(plan: Plan) -> None:
     shards = [] if Path(tests).exists() else inputs["shards"]
     bundles = [task.output for task in plan.bundles]
     _discard_if_damaged([tests, plan.audit.output, *inputs["exact"], *shards, *bundles])
-    _discard_if_damaged(plan.second_look)  # which is planned from the tests' file
+    # The second look is planned from the tests' file, so that had to be checked first.
+    for task in plan.second_look.values():
+        _discard_if_damaged(outputs_of(task.parts or [task]))
 
 
 def _discard_if_damaged(files: Iterable[str | Path]) -> None:
@@ -83,6 +87,19 @@ def _discard_if_damaged(files: Iterable[str | Path]) -> None:
         except DamagedFileError as error:
             say(f"warning: {error}, so it will be made again")
             path.unlink(missing_ok=True)
+
+
+def _forget_undone_parts(plan: Plan, forced: Any) -> None:
+    """Has Snakemake run a job again if one of its parts is gone: it sees only the job's mark.
+
+    A job skips the parts that it finds, so those of a rule that the user forces are removed.
+    """
+    for task in *plan.solving, *plan.simulating, *plan.simulating_again:
+        for part in map(Path, outputs_of(task.parts)):
+            if forced.forceall or task.job in forced.forcerun:
+                part.unlink(missing_ok=True)
+            if not part.exists():
+                Path(task.output).unlink(missing_ok=True)
 
 
 def _forget_undone_publications(plan: Plan) -> None:

@@ -1,9 +1,14 @@
-"""A task is one job with all that it is given: its settings, its inputs and its output."""
+"""A task is one job with all that it is given: its settings, its inputs and its output.
+
+Starting a job takes far longer than most cases do, so short tasks become the parts of one job.
+Each part keeps its own file, and a job skips the parts whose files are there.
+"""
 
 import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +19,8 @@ from oddsaudit.model.registry import folder_of, rules_file_of
 from oddsaudit.workflow.versions import LIBRARIES, version_of
 
 Files = Sequence[str | Path]  # text names another task's output, a Path any file
+
+_GROUP_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Task:
     sources: Mapping[str, Sequence[str]] = field(default_factory=dict)
     rules: Sequence[str] = ()  # the rules files that it runs
     seconds: float = 0  # of work, by estimate
+    parts: Sequence["Task"] = ()  # if it has any, its own output only marks them as done
 
     @property
     def minutes(self) -> int:
@@ -48,6 +56,7 @@ class Task:
 
     def write_settings(self) -> None:
         content = {"settings": self.settings, "sources": self.sources, "rules": self.rules}
+        content["parts"] = {part.output: part.settings for part in self.parts}
         write_atomically(self.settings_file, json.dumps(content, indent=1))
 
 
@@ -64,6 +73,45 @@ def make_task(
     given = {name: [str(f)] for name, f in zip(names, files, strict=True) if isinstance(f, Path)}
     named = f"results/{output.format(digest([settings, names, code, libraries])[:12])}"
     return Task(job, named, settings, inputs, {code: sources} | given, list(map(str, rules)))
+
+
+def grouped(tasks: Iterable[Task]) -> list[Task]:
+    """Makes jobs of a few seconds from tasks of one kind. Each job serves one game."""
+    by_game = defaultdict(list)
+    for task in tasks:
+        by_game[Path(task.output).parent].append(task)
+    return [
+        replace(
+            parts[0],
+            output=f"{folder}/{digest(outputs_of(parts))[:12]}.done",
+            settings={},
+            seconds=sum(part.seconds for part in parts),
+            parts=parts,
+        )
+        for folder, of_game in by_game.items()
+        for parts in _fill_jobs(of_game)
+    ]
+
+
+def outputs_of(tasks: Iterable[Task]) -> list[str]:
+    return [task.output for task in tasks]
+
+
+def _fill_jobs(tasks: Sequence[Task]) -> Iterator[list[Task]]:
+    """Cuts the tasks into runs that each fit into one job.
+
+    A rules file's tasks stay apart: only running it tells their cost, and every process that
+    plans must find the same jobs.
+    """
+    parts: list[Task] = []
+    seconds = 0.0
+    for task in tasks:
+        seconds += task.seconds
+        if parts and (task.rules or seconds > _GROUP_SECONDS):
+            yield parts
+            parts, seconds = [], task.seconds
+        parts.append(task)
+    yield parts
 
 
 @cache

@@ -9,7 +9,14 @@ face of chance p leads from state s to s′, the mean length t and a player's ch
 Nobody comes back, so these are solved for 2 players, then for 3, and so on.
 """
 
+from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.games.dreidel_ruin.solver.limits import check_reach as nanoseconds
-from oddsaudit.games.dreidel_ruin.solver.metrics import solve
+from oddsaudit.theory.values import Solution, Wanted
 
 __all__ = ["nanoseconds", "solve"]
+
+
+def solve(params: Parameters, wanted: Wanted) -> Solution:
+    from oddsaudit.games.dreidel_ruin.solver import metrics  # planning a build needs no Numba
+
+    return metrics.solve(params, wanted)

@@ -25,7 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _HealingCache(FunctionCache):  # type: ignore[misc]
-    """A cache only saves time, so neither a damaged entry nor a full disk may stop the work."""
+    """Numba's disk cache, made to compile again where an entry is damaged or the disk is full."""
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
@@ -63,7 +63,7 @@ def step(function: Function, **options: bool) -> Function:
 
 
 def lean_step(function: Function) -> Function:
-    """A step that makes no array, and so can skip counting references to the arrays it is given.
+    """Compile a step that makes no array, without counting references to the arrays it is given.
 
     Numba cannot always remove those counts, and they can cost more than the step's own work.
     """
@@ -72,7 +72,10 @@ def lean_step(function: Function) -> Function:
 
 @cache
 def _cache_folder(module: str) -> Path | None:
-    """None where nothing can be written: the kernels are then compiled on every run."""
+    """Makes the folder for a module's compiled code, named by its source and this machine.
+
+    Returns None where nothing can be written. The kernels are then compiled on every run.
+    """
     if not module.startswith("oddsaudit."):
         return None
     try:
@@ -90,6 +93,7 @@ def _cache_root() -> Path:
 
 
 def _machine_hash() -> str:
+    """A hash of the processor, Numba and Python, on which compiled code depends."""
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     overrides = numba.config.CPU_NAME, numba.config.CPU_FEATURES
     return digest([processor, overrides, numba.__version__, sys.version])[:12]

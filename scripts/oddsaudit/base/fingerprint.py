@@ -26,13 +26,20 @@ def files_hash(paths: Iterable[Path]) -> str:
 
 
 def source_files(*modules: str, games: Sequence[str] = ()) -> set[Path]:
-    """The package's share of `imported`, with the tables and templates in the same folders."""
+    """Finds the files of this package that these modules can load.
+
+    The tables and templates in the same folders count too.
+    """
     code = {path for module in imported(*modules, games=games) if (path := _source_of(module))}
     return code.union(*map(_data_in, {path.parent for path in code}))
 
 
 def imported(*modules: str, games: Sequence[str] = ()) -> set[str]:
-    """All that these modules can import, with the parts of `games` that the registry loads."""
+    """Names every module that these modules can import, directly or through others.
+
+    Where one of them loads a part of a game through the registry, that part of each of `games`
+    counts.
+    """
     found: set[str] = set()
     waiting = set(modules)
     while waiting:
@@ -46,6 +53,7 @@ def imported(*modules: str, games: Sequence[str] = ()) -> set[str]:
 
 @cache
 def _source_of(module: str) -> Path | None:
+    """Finds a module's file, or returns None if it lies outside this package."""
     if not module.startswith("oddsaudit."):  # the root only hands on names, and imports everything
         return None
     stem = PACKAGE.parent.joinpath(*module.split("."))
@@ -64,5 +72,6 @@ def _scan(path: Path) -> tuple[list[str], list[str]]:
 
 @cache
 def _data_in(folder: Path) -> list[Path]:
+    """Lists the tables, templates and style sheets in a folder and in its templates/."""
     files = [*folder.glob("[!.]*"), *folder.glob("templates/[!.]*")]
     return [path for path in files if path.suffix in _DATA_SUFFIXES]

@@ -28,12 +28,17 @@ _MOST_PANELS = 2
 
 
 class Report(NamedTuple):
+    """The report as one HTML page, and the figures that are also published as files."""
+
     html: str
     drawings: list[style.Drawing]
 
 
 def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
-    """`extras` are chapters about the checks themselves; they follow the simulation's."""
+    """Makes the report's page and figures.
+
+    `extras` are chapters about the checks themselves; they follow the simulation's.
+    """
     games, sweep_files = _game_chapters(findings)
     others = [*_input_chapters(findings), agreement_chapter(findings), *extras]
     answers = [
@@ -75,7 +80,7 @@ def _subtitle(findings: Findings) -> str:
 
 
 def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawing]]:
-    """Each game's own chapters and then that of its sweeps; and the figures of all sweeps."""
+    """Makes the chapters of every game, and the figures of all their sweeps."""
     chapters: list[Chapter] = []
     files: list[style.Drawing] = []
     for game in dict.fromkeys([*game_names(), *findings.games]):
@@ -92,7 +97,7 @@ def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawin
 
 
 def _input_chapters(findings: Findings) -> Iterator[Chapter]:
-    """The config's own claims, formulas, tops and logs."""
+    """Makes a chapter each for the config's own claims, formulas, tops and logs, if any."""
     config = findings.settings.config
     told_elsewhere = [name_of(ARTICLES)] if config.articles else []
     tables = [findings.tables[name] for name in ("audit", "sums", "unchecked")]
@@ -110,6 +115,7 @@ def _input_chapters(findings: Findings) -> Iterator[Chapter]:
 
 @style.drawing("headline")
 def _headline(panels: Sequence[Panel]) -> Figure:
+    """Draws the first page's figure, with these panels side by side."""
     figure = style.new_figure(2.7)
     row = figure.subplots(1, len(panels), squeeze=False)[0]
     for letter, panel, axes in zip(ascii_lowercase, panels, row, strict=False):

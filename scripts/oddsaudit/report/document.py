@@ -1,4 +1,4 @@
-"""From chapters to one self-contained HTML page, and from that to a PDF."""
+"""Chapters, and how they become one self-contained HTML page."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
@@ -43,7 +43,10 @@ class Panel:
 
 @dataclass(frozen=True)
 class Chapter:
-    """`template` is a path inside the package. It starts below the chapter's own heading."""
+    """One chapter: a template, the values for it, and what it adds to the first page.
+
+    `template` is a path inside the package. It starts below the chapter's own heading.
+    """
 
     title: str
     template: str
@@ -55,21 +58,23 @@ class Chapter:
 
     @property
     def drawings(self) -> list[Drawing]:
-        """Those in the context, also inside its lists."""
+        """The figures among the context's values, also inside its lists."""
         lists = (value if isinstance(value, list) else [value] for value in self.context.values())
         return [each for some in lists for each in some if isinstance(each, Drawing)]
 
     @property
     def body(self) -> Markup:
+        """The chapter's HTML, without its heading."""
         return Markup(_environment().get_template(self.template).render(self.context))
 
 
 def render_sheet(chapter: Chapter) -> str:
-    """One chapter as a document of its own, with its answers on top."""
+    """Makes one chapter an HTML page of its own, with its answers on top."""
     return render_html("report/templates/sheet.html.j2", title=chapter.title, chapter=chapter)
 
 
 def render_html(template: str, **context: Any) -> str:
+    """Fills in a template of a whole page, and embeds the fonts that the page needs."""
     page = _environment().get_template(template).render(context)
     return page.replace("<style>", f"<style>\n{font_faces(page)}", 1)
 

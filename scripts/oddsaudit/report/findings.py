@@ -25,6 +25,8 @@ from oddsaudit.tops.fairness import Study
 
 
 class ArticleNumber(NamedTuple):
+    """A published number with its audit, and the test of our simulation of it."""
+
     case: Case
     audit: AuditRow
     test: TestRow | None  # if it was simulated
@@ -32,6 +34,8 @@ class ArticleNumber(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
+    """All results of one build, from which the report is written."""
+
     settings: Settings
     evidence: Sequence[Evidence]
     out_of_reach: Mapping[Case, str]
@@ -45,11 +49,12 @@ class Findings:
 
     @cached_property
     def alpha_of_each(self) -> float:
+        """Each single test's share of the family's alpha, which sets the intervals' width."""
         return alpha_of_each(self.settings.subjects, self.settings.family_alpha)
 
     @cached_property
     def games(self) -> list[str]:
-        """Those that were swept."""
+        """The games that were swept, in the config's order."""
         return list(dict.fromkeys(each.subject.case.game for each in self.evidence))
 
     @cached_property
@@ -58,6 +63,7 @@ class Findings:
 
     @cached_property
     def independence(self) -> list[TestRow]:
+        """The tests of whether the simulated games depend on each other."""
         return rows_of(self.tables["independence"], TestRow)
 
     @cached_property
@@ -67,26 +73,32 @@ class Findings:
         return [row for row in looked_at_twice if row["verdict"] != Agreement.DISAGREES]
 
     def audit(self, **wanted: object) -> list[AuditRow]:
+        """The rows of the audit's table whose columns have the given values."""
         return rows_of(self.tables["audit"], AuditRow, **wanted)
 
     def statements(self, **wanted: object) -> list[StatementRow]:
+        """The rows of the table of statements whose columns have the given values."""
         return rows_of(self.tables["statements"], StatementRow, **wanted)
 
     def published_statements(self, game: str) -> list[StatementRow]:
+        """The checked statements about a game, without the config's own formulas."""
         return [row for row in self.statements(game=game) if row["source"] != OWN_SOURCE]
 
     def test_of(self, case: Case, key: Key, of_shape: bool = False) -> TestRow | None:
+        """Finds the test of a quantity's mean, or with `of_shape` that of its distribution."""
         return self._tests_by_key.get((case, key, of_shape))
 
     def known(self, case: Case, metric: str) -> list[Known]:
-        """For each seat, or just one for the whole game; none if the metric was not swept."""
+        """Finds a metric's values: one for each seat or one in all; none if it was not swept."""
         keys = case.keys_of(case.metrics[metric]) if metric in case.metrics else []
         return [Known.tested(test) for key in keys if (test := self.test_of(case, key))]
 
     def evidence_of(self, game: str) -> list[Evidence]:
+        """The exact values and the tally of each swept case of a game."""
         return [each for each in self.evidence if each.subject.case.game == game]
 
     def numbers_of(self, source: str, file: str = name_of(ARTICLES)) -> list[ArticleNumber]:
+        """The audited numbers of one source in a claims file, each with its case and test."""
         return [
             ArticleNumber(case, row, self.test_of(case, Key(row["metric"], row["seat"])))
             for row in self.audit(source=source, file=file)

@@ -23,7 +23,7 @@ def data_uri(media_type: str, content: bytes) -> str:
 
 
 def font_faces(page: str) -> str:
-    """CSS for each face, cut down to the characters on `page`."""
+    """Writes the CSS that embeds each font, cut down to the characters on `page`."""
     characters = {ord(character) for character in set(page)} | set(range(32, 127))
     return "\n".join(
         f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style}; '
@@ -33,6 +33,7 @@ def font_faces(page: str) -> str:
 
 
 def _subset(name: str, characters: set[int]) -> bytes:
+    """Cuts one of Matplotlib's fonts down to these characters, and returns its file's bytes."""
     path = Path(matplotlib.get_data_path()) / "fonts" / "ttf" / f"{name}.ttf"
     # Without ligatures, text copied or searched in the PDF is the text that was written.
     options = subset.Options(layout_features=["kern"], hinting=False, notdef_outline=True)

@@ -12,7 +12,11 @@ _PIXELS_PER_EM = 14
 
 @cache
 def typeset(latex: str, inline: bool = False) -> Markup:
-    """For the project's own LaTeX, and what claims/formulas/latex.py writes; never a user's."""
+    """Turns LaTeX into an HTML image.
+
+    It is meant for the project's own LaTeX and what claims/formulas/latex.py writes, never a
+    user's.
+    """
     ziamath.config.svg2 = False  # WeasyPrint misplaces <symbol> glyphs
     ziamath.config.precision = 4
     formula = ziamath.Latex(latex, size=_PIXELS_PER_EM, inline=inline)

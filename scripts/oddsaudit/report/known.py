@@ -12,7 +12,7 @@ from oddsaudit.report import style
 
 
 class Known(NamedTuple):
-    """The best that is known of a number. NaN stands for what was not simulated."""
+    """A number's exact value and its estimate, as far as each is known. NaN means not simulated."""
 
     value: float  # the exact one, or else the estimate
     estimate: float = math.nan
@@ -22,6 +22,7 @@ class Known(NamedTuple):
 
     @classmethod
     def tested(cls, test: TestRow) -> "Known":
+        """Takes the exact value, the estimate and its interval from a row of the tests."""
         exact, estimate = test["exact"], test["estimate"]
         low, high = (math.nan if end is None else end for end in (test["low"], test["high"]))
         return cls(estimate if exact is None else exact, estimate, low, high, exact is not None)
@@ -34,7 +35,10 @@ class Known(NamedTuple):
 def draw_known(
     axes: Axes, x: Sequence[float], known: Sequence[Known], series: int, label: str, by: float = 1
 ) -> None:
-    """A line of values, dotted unless exact, and estimates in their band; all multiplied `by`."""
+    """Plots the values as a line, and the estimates as markers in the band of their intervals.
+
+    The line is dotted unless all values are exact. Every number is multiplied `by`.
+    """
     value, estimate, low, high, _ = by * np.array(known).T
     look, is_exact = style.series(series), all(each.is_exact for each in known)
     line, fill = ("-", look["color"]) if is_exact else (":", "white")
@@ -46,7 +50,7 @@ def draw_known(
 def draw_misses(
     axes: Axes, x: Sequence[float], known: Sequence[Known], series: int, by: float = 1
 ) -> None:
-    """Each estimate minus its exact value, with its interval."""
+    """Plots each estimate minus its exact value, with its interval."""
     value, estimate, low, high, _ = by * np.array(known).T
     arms = estimate - low, high - estimate
     axes.axhline(0, color=style.GREY, linewidth=0.6)

@@ -15,6 +15,7 @@ _MISSING_PANGO = (
 
 
 def to_pdf(html: str) -> bytes:
+    """Lays out a page as a PDF. Raises RunError if Pango is missing or an image is broken."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             import weasyprint

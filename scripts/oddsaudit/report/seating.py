@@ -12,6 +12,8 @@ from oddsaudit.report.known import Known, draw_known
 
 @dataclass(frozen=True)
 class Seating:
+    """Each seat's chance of something, such as losing, in one case."""
+
     label: str
     chances: Sequence[Known]  # by seat
 
@@ -26,11 +28,12 @@ class Seating:
 
     @property
     def highest(self) -> int:
+        """The seat, from 1, with the greatest chance."""
         return 1 + int(np.argmax([chance.value for chance in self.chances]))
 
     @property
     def seats_differ(self) -> bool:
-        """Beyond doubt: exactly, or by intervals that do not overlap."""
+        """Whether the seats' chances surely differ: exactly, or by intervals that do not meet."""
         return self._is_above_lowest(self.highest)
 
     @property
@@ -47,7 +50,7 @@ class Seating:
 
 
 def draw_seatings(axes: Axes, seatings: Sequence[Seating]) -> None:
-    """Each chance over the fair share. Lines are exact, or dotted; markers are simulated."""
+    """Plots each seat's chance over its fair share, with one line for each size of table."""
     axes.axhline(1, **style.FAIR_LINE)
     for seating in seatings:
         players = len(seating.chances)

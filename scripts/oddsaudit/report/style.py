@@ -58,6 +58,7 @@ Arguments = ParamSpec("Arguments")
 
 
 def new_figure(height_inches: float) -> Figure:
+    """Makes an empty figure as wide as the report's text."""
     return Figure(figsize=(WIDTH_INCHES, height_inches))
 
 
@@ -72,11 +73,12 @@ def _keys_of(axes: Axes) -> list[Artist]:
 
 
 def whole_ticks(axes: Axes) -> None:
+    """Puts the ticks of the x axis at whole numbers only."""
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
 
 
 def plain_log_ticks(*of: Axis) -> None:
-    """Matplotlib's own labels are mathtext, which is switched off."""
+    """Labels logarithmic axes in plain text, such as 10⁶, since mathtext is switched off."""
     for axis in of:
         axis.set_major_formatter(lambda value, _: power_of_ten(round(math.log10(value))))
         axis.set_minor_locator(NullLocator())

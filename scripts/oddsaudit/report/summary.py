@@ -13,6 +13,7 @@ FORMAT = 1
 
 
 def summarise(findings: Findings) -> dict[str, Any]:
+    """Collects the entries of summary.json: the verdict, its counts, and all that failed."""
     settings = findings.settings
     tests = _count(findings.tests, Agreement)
     return {
@@ -34,7 +35,7 @@ def summarise(findings: Findings) -> dict[str, Any]:
 
 
 def overall_verdict(counts: dict[str, int]) -> str:
-    """The gravest verdict of any test."""
+    """Picks the gravest verdict that any test has; "untested" if none has one."""
     gravest_first = Agreement.DISAGREES, Agreement.INCONCLUSIVE, Agreement.AGREES
     return next((verdict.value for verdict in gravest_first if counts.get(verdict)), "untested")
 
@@ -42,5 +43,6 @@ def overall_verdict(counts: dict[str, int]) -> str:
 def _count(
     rows: Iterable[AuditRow | StatementRow | TestRow], verdicts: Iterable[str]
 ) -> dict[str, int]:
+    """Counts the rows that have each of these verdicts."""
     counts = Counter(row["verdict"] for row in rows)
     return {str(verdict): counts[verdict] for verdict in verdicts}

@@ -39,6 +39,8 @@ class Curves:
 
 @dataclass(frozen=True)
 class SweepPlot:
+    """What one figure shows: a metric against a swept parameter, in panels."""
+
     game: str
     metric: Metric
     parameter: str
@@ -50,6 +52,7 @@ class SweepPlot:
 
     @property
     def drawn(self) -> Sequence[Curves]:
+        """The panels that fit in the figure."""
         return self.panels[:MOST_PANELS]
 
     @property
@@ -101,6 +104,7 @@ def _quantity(metric: Metric) -> str:
 
 
 def _draw_panel(axes: Axes, panel: Curves) -> None:
+    """Draws a curve for each seat or, if the swept values are words, a level for each."""
     numbers = _numbers(list(panel.points))
     places = numbers or {value: float(place) for place, value in enumerate(panel.points)}
     seats = min(panel.seats, MOST_SEATS)
@@ -120,7 +124,7 @@ def _draw_panel(axes: Axes, panel: Curves) -> None:
 
 
 def _numbers(values: Sequence[str]) -> dict[str, float]:
-    """Each value as a number; nothing if any of them is a word, such as "joker"."""
+    """Reads each value as a number. Returns nothing if any of them is a word, such as "joker"."""
     try:
         return {value: float(parse_number(value)) for value in values}
     except ValueError:
@@ -128,7 +132,7 @@ def _numbers(values: Sequence[str]) -> dict[str, float]:
 
 
 def _draw_curve(axes: Axes, x: Sequence[float], known: Sequence[Known], series: int) -> None:
-    """The exact values as a line, which goes on dotted through those that are only simulated."""
+    """Draws the exact values as a line, which goes on dotted where they are only simulated."""
     value, _, low, high, is_exact = np.array(known).T
     colour = style.series(series)["color"]
     axes.fill_between(x, low, high, color=colour, **style.SHADE)
@@ -141,14 +145,14 @@ def _draw_curve(axes: Axes, x: Sequence[float], known: Sequence[Known], series: 
 def _draw_levels(
     axes: Axes, x: np.ndarray, known: Sequence[Known], series: int, seats: int
 ) -> None:
-    """Nothing lies between two words, so each exact value is a short line of its own."""
+    """Draws each exact value as a short line of its own, as nothing lies between two words."""
     exact = [each.value if each.is_exact else np.nan for each in known]
     axes.hlines(exact, x - 0.3 / seats, x + 0.3 / seats, style.series(series)["color"])
     _draw_estimates(axes, x, known, series)
 
 
 def _draw_estimates(axes: Axes, x: np.ndarray, known: Sequence[Known], series: int) -> None:
-    """Markers on their intervals; hollow where there is no exact value."""
+    """Draws the estimates as markers on their intervals; hollow without an exact value."""
     _, estimate, low, high, is_exact = np.array(known).T
     look = style.series(series)
     axes.vlines(x, low, high, look["color"])
@@ -158,7 +162,7 @@ def _draw_estimates(axes: Axes, x: np.ndarray, known: Sequence[Known], series: i
 
 
 def _scale_numbers(axes: Axes, numbers: Mapping[str, float]) -> None:
-    """Logarithmic where most values would crowd at the left, as 1, 10, 100 and 1,000 do."""
+    """Chooses the x axis's scale and ticks; logarithmic for values such as 1, 10 and 100."""
     places = list(numbers.values())
     least, most = min(places), max(places)
     if least > 0 and most >= 100 * least and median(places) <= most / 5:

@@ -40,18 +40,22 @@ _TEX_MACRO = r"""% The numbers of an oddsaudit build. \input this file, then wri
 
 
 def value_files(findings: Findings, verdict: str) -> dict[str, str]:
+    """Writes the texts of values.tex and values.yml, by those names."""
     values = dict(_values(findings, verdict))
     return {"values.tex": _tex(values), "values.yml": _yaml(values)}
 
 
 def case_key(case: Case) -> str:
-    """Such as "hay_0p5-players_4", or "default" for a case that changes no parameter."""
+    """Spells a case for a key, such as "hay_0p5-players_4"; "default" if it changes nothing."""
     departures = case.params.departures().items()
     return "-".join(f"{name}_{_spelled(write(value))}" for name, value in departures) or "default"
 
 
 def _spelled(value: str) -> str:
-    """Text that has no spelling gets a hash, so that two values never share a key."""
+    """Spells a parameter's value in letters and digits, such as "0p5" for 0.5.
+
+    Text that loses characters gets a hash, so that two values never share a key.
+    """
     if re.fullmatch(r"[-+./\d]+", value):
         return value.translate(_SPELLED)
     plain = re.sub(r"\W", "", value, flags=re.ASCII)
@@ -59,6 +63,7 @@ def _spelled(value: str) -> str:
 
 
 def _values(findings: Findings, verdict: str) -> Iterator[tuple[str, str]]:
+    """Yields every key with its text: the build's own, then those of each tested quantity."""
     settings = findings.settings
     yield f"{BUILD}.verdict", verdict.replace("_", " ")
     yield f"{BUILD}.seed", str(settings.config.seed)
@@ -76,7 +81,10 @@ def _values(findings: Findings, verdict: str) -> Iterator[tuple[str, str]]:
 
 
 def _parts(test: TestRow, exact: Number | None) -> Iterator[tuple[str, str]]:
-    """What is not known has no key. The interval is rounded outwards, so that it still holds."""
+    """Yields the last word of each key of one quantity, such as "exact" or "low", with its text.
+
+    What is not known has no key. The interval is rounded outwards, so that it still holds.
+    """
     if exact is not None:
         yield "exact", _significant(float(exact))
     if isinstance(exact, Fraction) and (fraction := short_fraction(exact)):
@@ -107,7 +115,10 @@ def _tex(values: Mapping[str, str]) -> str:
 
 
 def _yaml(values: Mapping[str, str]) -> str:
-    """Numbers are text: Pandoc would print 0.050 as 5.0e-2, and a long seed fits no integer."""
+    """Writes the values as YAML, nested at the dots of their keys.
+
+    Numbers are text: Pandoc would print 0.050 as 5.0e-2, and a long seed fits no integer.
+    """
     tree: dict[str, Any] = {}
     for key, text in values.items():
         *path, last = key.split(".")

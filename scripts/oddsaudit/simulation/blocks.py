@@ -46,20 +46,25 @@ class Experiment:
 
     @cached_property
     def block_size(self) -> int:
-        """Fixed for a case: a power of two that takes a fraction of a second to play."""
+        """The games in a full block: a power of two that takes a fraction of a second."""
         games = _BLOCK_NANOSECONDS / self.case.params.nominal_nanoseconds()
         return 1 << min(max(int(math.log2(games)), 0), 22)
 
     @property
     def blocks(self) -> range:
+        """The numbers of all the blocks that it takes to play the games."""
         return range(bisect_left(range(self.trials), self.trials, key=self.games_before))
 
     @property
     def seconds(self) -> float:
+        """Roughly how long all the games take, by an estimate that is the same everywhere."""
         return self.trials * self.case.params.nominal_nanoseconds() / 1e9
 
     def games_before(self, block: int) -> int:
-        """The first blocks double in size, so that the report can show an estimate converging."""
+        """Counts the games in all blocks before this one.
+
+        The first blocks double in size, so that the report can show an estimate converging.
+        """
         smallest = min(_FIRST_BLOCK, self.block_size)
         doublings = (self.block_size // smallest).bit_length() - 1
         if block > doublings:
@@ -70,6 +75,7 @@ class Experiment:
         return self.games_before(block + 1) - self.games_before(block)
 
     def stream(self, block: int) -> np.random.Generator:
+        """Makes the random generator of one block, which is independent of all others."""
         # SeedSequence joins the key's 32-bit words, so each part gets a fixed number of them.
         case_hash = int(digest(self.case.identity)[:16], 16)
         key = (int(self.purpose), self.run, *divmod(case_hash, 2**32), *divmod(block, 2**32))
@@ -81,7 +87,7 @@ class Experiment:
 def play_blocks(
     experiment: Experiment, blocks: Iterable[int], simulator: Simulator | None = None
 ) -> Iterator[Tally]:
-    """One tally for each block, from the game's own simulator unless another is given."""
+    """Plays each block and yields its tally, with the game's simulator unless another is given."""
     case = experiment.case
     simulate = simulator or load_part(case.game, "simulator").simulate
     for block in blocks:
@@ -89,4 +95,5 @@ def play_blocks(
 
 
 def play(experiment: Experiment, simulator: Simulator | None = None) -> Tally:
+    """Plays all of an experiment in this process, and returns the tally of all its games."""
     return sum(play_blocks(experiment, experiment.blocks, simulator), Tally(0))

@@ -11,7 +11,7 @@ from oddsaudit.stats.proportions import clopper_pearson
 
 
 class Estimate(NamedTuple):
-    """The last three are None for the mean of a single game."""
+    """A simulated value with its standard error and interval, each None where it is unknown."""
 
     value: float
     se: float | None
@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(tally: Tally, case: Case, key: Key, level: int | None, alpha: float) -> Estimate:
-    """A probability, a mean or (with `level`) one bar of a distribution, with its interval."""
+    """Estimates a probability, a mean or (with `level`) one outcome's chance, with its interval."""
     games = tally.games
     if level is not None or case.metrics[key.metric].kind is Kind.PROPORTION:
         hits = tally.hits[key] if level is None else tally.histograms[key].get(level, 0)
@@ -36,5 +36,6 @@ def estimate(tally: Tally, case: Case, key: Key, level: int | None, alpha: float
 
 
 def sample_sd(tally: Tally, key: Key) -> float:
+    """The standard deviation of one quantity over the games of a tally."""
     total, squares = tally.sums_of(key)
     return math.sqrt(max(0.0, float(squares - total**2 / tally.games)) / max(1, tally.games - 1))

@@ -6,7 +6,9 @@ from oddsaudit.model.registry import load_part
 
 
 def kernel_of(case: Case) -> str:
-    """Such as "fair_top 1", and for a rules file the hash of its code after that.
+    """Names the kernel that plays a case, with its version, such as "fair_top 1".
+
+    For a rules file, the hash of its code follows.
 
     A simulator that declares no version is known by the hash of its own code.
     """

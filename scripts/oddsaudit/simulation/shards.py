@@ -1,4 +1,4 @@
-"""A shard is one job's run of blocks, and a batch is a run of blocks that is tallied apart.
+"""A shard is a run of blocks stored in one file; a batch is a run that is tallied apart.
 
 Batches depend on the experiment alone. Merging checks that the shards fit together exactly.
 """
@@ -16,11 +16,14 @@ from oddsaudit.simulation.tally import Tally
 
 
 class Segment(NamedTuple):
+    """The tally of consecutive blocks that lie within one batch."""
+
     blocks: range
     tally: Tally
 
 
 def split(blocks: range, parts: int) -> list[range]:
+    """Cuts the blocks into at most so many runs of nearly equal length."""
     parts = min(parts, len(blocks))
     return [blocks[a:b] for a, b in pairwise(len(blocks) * i // parts for i in range(parts + 1))]
 
@@ -31,7 +34,10 @@ def play_shard(
     simulator: Simulator | None = None,
     progress: Progress = silently,
 ) -> Iterator[Segment]:
-    """The blocks' tallies, added up within each batch, so that memory does not grow with games."""
+    """Plays the blocks, and yields one segment for each batch that they reach into.
+
+    Tallies are added up as they come, so that memory does not grow with the games.
+    """
     start, tally = blocks.start, Tally(0)
     played = play_blocks(experiment, progress(blocks, "Playing"), simulator)
     for block, more in zip(blocks, played, strict=True):
@@ -42,7 +48,10 @@ def play_shard(
 
 
 def merge(experiment: Experiment, segments: Iterable[Segment]) -> list[Tally]:
-    """A tally for each batch, however the shards cut across them. Takes the segments in order."""
+    """Joins an experiment's segments, given in order, into one tally for each batch.
+
+    Raises RunError if a block is missing or repeated, or has the wrong number of games.
+    """
     batches, batch, next_block = [], Tally(0), 0
     for blocks, tally in segments:
         if blocks.start != next_block:
@@ -63,7 +72,7 @@ def merge(experiment: Experiment, segments: Iterable[Segment]) -> list[Tally]:
 def play_batches(
     experiment: Experiment, simulator: Simulator | None = None, progress: Progress = silently
 ) -> list[Tally]:
-    """All of an experiment, in this process."""
+    """Plays all of an experiment in this process, and returns one tally for each batch."""
     return merge(experiment, play_shard(experiment, experiment.blocks, simulator, progress))
 
 
@@ -73,6 +82,7 @@ def write_shard(path: Path, experiment: Experiment, segments: Iterable[Segment])
 
 
 def read_shard(path: Path, experiment: Experiment) -> list[Segment]:
+    """Reads a shard's segments. The file of another experiment counts as damaged."""
     stored = read_sealed(path)
     if stored["streams"] != _streams(experiment):
         raise DamagedFileError(path)
@@ -80,10 +90,14 @@ def read_shard(path: Path, experiment: Experiment) -> list[Segment]:
 
 
 def _streams(experiment: Experiment) -> list[object]:
+    """Lists what fixes an experiment's random numbers, so that a stored shard can be recognised."""
     return [experiment.case.identity, experiment.seed, experiment.run, int(experiment.purpose)]
 
 
 def _starts_batch(experiment: Experiment, block: int) -> bool:
-    """Batches double in size at first, which shows convergence. Then there are up to 32 alike."""
+    """Whether a new batch begins with this block.
+
+    Batches double in size at first, which shows convergence. Then there are up to 32 alike.
+    """
     games, full_size = experiment.games_before(block), 1 << (experiment.trials // 32).bit_length()
     return games.bit_count() == 1 or games % full_size == 0 or games == experiment.trials

@@ -15,7 +15,7 @@ from oddsaudit.stats.proportions import at_least, at_most, clopper_pearson
 
 
 class Tallied:
-    """One quantity in the games of a tally."""
+    """The outcomes of one quantity in a tally's games, from which its summaries are estimated."""
 
     def __init__(self, tally: Tally, case: Case, key: Key) -> None:
         self.tally, self.case, self.key, self.games = tally, case, key, tally.games
@@ -24,7 +24,9 @@ class Tallied:
             self._counts = {0: tally.games - tally.hits[key], 1: tally.hits[key]}
 
     def estimate(self, summary: Summary, alpha: float, kurtosis: float | None = None) -> Estimate:
-        """An end of the interval is None if these games do not bound it.
+        """Estimates a summary, such as the median, with its interval at the level 1 − alpha.
+
+        An end of the interval is None if these games do not bound it.
 
         The error of a standard deviation needs the `kurtosis`, where the tally has no counts.
         """
@@ -58,6 +60,7 @@ class Tallied:
         return list(accumulate(map(self._counts.__getitem__, self._outcomes), initial=0))
 
     def _games_below(self, outcome: int | None) -> int:
+        """Counts the games with a smaller outcome than this; with None, all games."""
         index = -1 if outcome is None else bisect_left(self._outcomes, outcome)
         return self._games_before[index]
 
@@ -68,13 +71,14 @@ class Tallied:
         return self._outcomes[bisect_left(self._games_before, rank) - 1] if rank else 0
 
     def _chance(self, start: int, stop: int | None, alpha: float) -> Estimate:
+        """Estimates the chance of an outcome from `start` up to but without `stop`."""
         hits = self._games_below(stop) - self._games_below(start)
         share = hits / self.games
         se = math.sqrt(share * (1 - share) / self.games)
         return Estimate(share, se, *clopper_pearson(hits, self.games, alpha))
 
     def _quantile(self, share: Fraction, alpha: float) -> Estimate:
-        """The interval runs between two ranked games, and holds for any law."""
+        """Estimates a quantile, with an interval between two ranked games that suits any law."""
         games, chance, ranks = self.games, float(share), range(self.games + 1)
         low = bisect_left(ranks, True, key=lambda k: at_most(k, games, chance) > alpha / 2)
         high = bisect_left(ranks, True, key=lambda k: at_least(k, games, chance) <= alpha / 2)
@@ -82,7 +86,7 @@ class Tallied:
         return Estimate(value, None, self._ranked(low), self._ranked(high))
 
     def _deviation(self, kurtosis: float | None, alpha: float) -> Estimate:
-        """By the normal law for its logarithm, which takes many games."""
+        """Estimates the standard deviation. The interval takes its logarithm to be normal."""
         sd, games = sample_sd(self.tally, self.key), self.games
         if not (sd and kurtosis):
             return Estimate(sd, None, None, None)

@@ -26,6 +26,8 @@ class Sums(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
+    """What happened in a number of games, added up for each metric and seat."""
+
     games: int
     hits: Mapping[Key, int] = field(default_factory=dict)  # for proportions
     sums: Mapping[Key, Sums] = field(default_factory=dict)  # for means
@@ -45,7 +47,7 @@ class Tally:
         )
 
     def sums_of(self, key: Key) -> Sums:
-        """The sums for a metric of any kind; a proportion counts as 0 or 1."""
+        """Sums a quantity and its square over the games. A proportion counts as 0 or 1."""
         if key in self.sums:
             return self.sums[key]
         counts = self.histograms[key] if key in self.histograms else {1: self.hits[key]}
@@ -92,5 +94,5 @@ def from_outcomes(outcomes: NDArray[np.integer[Any]]) -> Histogram:
 
 
 def _added(one: Histogram, other: Histogram) -> Histogram:
-    """Faster than with Counter, and a report adds thousands of long ones."""
+    """Adds two histograms. Counter is slower, and a report adds thousands of long ones."""
     return {**one, **{value: games + one.get(value, 0) for value, games in other.items()}}

@@ -21,7 +21,10 @@ _COIN_LIKE = 1.2  # below this kurtosis the squared deviations hardly vary, and 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fact:
-    """The true value lies from `low` to `high`. For a fraction the two are equal."""
+    """What is known of a true value, against which a printed number is judged.
+
+    The value lies from `low` to `high`. For a fraction the two are equal.
+    """
 
     value: Number | None  # None where only the bounds are known
     low: Fraction
@@ -39,7 +42,10 @@ class Fact:
         return (self.low + self.high) / 2
 
     def p_value(self, edge: Number, trials: int, alpha: float) -> float | None:
-        """Twice the chance that `trials` games stray as far as `edge`, which is out of bounds.
+        """Twice the chance that an estimate from `trials` games strays as far as `edge`.
+
+        `edge` lies outside the bounds. The result holds for a test at level `alpha`, and is None if
+        the sampling error is not known.
 
         It holds for a test at level `alpha`. None if the sampling error is not known.
         """
@@ -48,8 +54,11 @@ class Fact:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Chance(Fact):
+    """The fact of a probability, whose estimate follows the binomial law."""
+
     @classmethod
     def between(cls, value: Number | None, low: Fraction, high: Fraction) -> "Chance":
+        """Makes the fact of a probability that lies from `low` to `high`."""
         variance = max(float((low + high) * (2 - low - high) / 4), 0.0)
         return cls(
             value=value,
@@ -74,6 +83,8 @@ class Chance(Fact):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mean(Fact):
+    """The fact of a mean. Its quantity's `law`, where known, sharpens the test on few games."""
+
     law: Cumulants | None = None
 
     def p_value(self, edge: Number, trials: int, alpha: float) -> float | None:
@@ -86,13 +97,14 @@ class Mean(Fact):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deviation(Fact):
-    """A standard deviation. Its square is nearly a mean, that of the squared deviations."""
+    """The fact of a standard deviation. Its square is nearly the mean of squared deviations."""
 
     sixth: float | None = None  # standardised moments, where the law gives them
     eighth: float | None = None
 
     @property
     def kurtosis_of_squares(self) -> float | None:
+        """The kurtosis of the squared deviations; None if unknown or if they hardly vary."""
         if not (self.kurtosis and self.sixth and self.eighth) or self.kurtosis < _COIN_LIKE:
             return None
         return (self.eighth - 4 * self.sixth + 6 * self.kurtosis - 3) / (self.kurtosis - 1) ** 2
@@ -117,13 +129,13 @@ class Deviation(Fact):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Quantile(Fact):
-    """The least value that `share` of games do not pass."""
+    """The fact of a quantile: the least value that `share` of games do not pass."""
 
     share: Fraction
     at_most: Callable[[int], tuple[float, float]]  # bounds on the distribution function
 
     def p_value(self, edge: Number, trials: int, alpha: float) -> float:
-        """A binomial test on the distribution function.
+        """Tests a printed quantile by a binomial test on the distribution function.
 
         However a program rounds or interpolates, its quantile lies from the game of rank
         ⌊share·trials⌋ to that of rank ⌈share·trials⌉ + 1.
@@ -141,7 +153,7 @@ class Quantile(Fact):
 
 
 def exact_fact(summary: Summary, metric: Metric, value: Value) -> Fact | str:
-    """The fact, or why the solver's value does not give it."""
+    """Works out a summary's fact from the solver's value, or says in words why it cannot."""
     if not summary.needs_law:
         is_chance = metric.kind is Kind.PROPORTION
         fact = _chance(value.mean, value.residual) if is_chance else _mean(metric, value)
@@ -154,11 +166,13 @@ def exact_fact(summary: Summary, metric: Metric, value: Value) -> Fact | str:
 
 
 def exact_value(summary: Summary, metric: Metric, value: Value | None) -> Number | None:
+    """Works out a summary, such as the median, from the solver's value; None if it cannot."""
     fact = value and exact_fact(summary, metric, value)
     return fact.value if isinstance(fact, Fact) else None
 
 
 def _bounds(number: Number, residual: float | None) -> tuple[Fraction, Fraction]:
+    """The least and most that a solver's number may truly be. A fraction is exact."""
     if not isinstance(number, float):
         return Fraction(number), Fraction(number)
     slack = abs(Fraction(number)) * FLOAT_PRECISION + Fraction(residual or 0)
@@ -204,15 +218,18 @@ def _mean(metric: Metric, value: Value) -> Mean:
 
 
 def _cumulants(law: Law, mean: float, variance: float) -> Cumulants:
+    """Puts a distribution into the form from which the tails of a mean's estimate are bounded."""
     return Cumulants.of(list(map(float, law.chances)), float(law.tail), mean, math.sqrt(variance))
 
 
 def _support(law: Law) -> tuple[int, int | None]:
+    """The least and the largest possible outcome. The largest is None if the law has a tail."""
     possible = [level for level, chance in enumerate(law.chances) if chance]
     return min(possible, default=0), None if law.tail else max(possible, default=None)
 
 
 def _deviation(mean: Fact, value: Value) -> Deviation | str:
+    """Makes the fact of a standard deviation from that of the mean, or says why it cannot."""
     if mean.variance is None:
         return "the solver gives the mean of this case, but not its spread"
     sd = math.sqrt(mean.variance)
@@ -233,6 +250,7 @@ def _deviation(mean: Fact, value: Value) -> Deviation | str:
 
 
 def _quantile(share: Fraction, law: Law, residual: float | None) -> Quantile | str:
+    """Makes the fact of a quantile from the distribution, or says why it cannot."""
     # In floats, a distribution function that just meets the share leaves two values open.
     slack = FLOAT_PRECISION + Fraction(residual or 0) if isinstance(law.at_most[-1], float) else 0
     low, level, high = (law.quantile(share + shift) for shift in (-slack, 0, slack))

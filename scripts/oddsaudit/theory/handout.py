@@ -31,7 +31,7 @@ def handout(
     wide: bool = False,
     progress: Progress = silently,
 ) -> pd.DataFrame:
-    """The table of `oddsaudit exact`. Rounded numbers are Decimals, which keep their last zeros."""
+    """Makes the table of `oddsaudit exact`. Rounded numbers are Decimals, to keep last zeros."""
     game = open_game(game)
     cases, metrics = parse_cases(game, given), _names(metric)
     check_metrics(game, metrics)
@@ -47,12 +47,13 @@ def handout(
 
 
 def with_floats(table: pd.DataFrame) -> pd.DataFrame:
-    """The same table for a program, which takes no Decimals."""
+    """Turns a table's Decimals into floats, for a program that reads it."""
     rounded = [name for name in table if any(isinstance(x, Decimal) for x in table[name])]
     return table.astype(dict.fromkeys(rounded, float))
 
 
 def _names(given: str | Iterable[str]) -> list[str]:
+    """Splits names given as "wins, spins" or as a list, and drops repeats."""
     typed = given if isinstance(given, str) else ",".join(map(str, given))
     return list(dict.fromkeys(name.strip() for name in typed.split(",") if name.strip()))
 
@@ -65,6 +66,7 @@ def _parse_digits(given: object) -> int:
 
 
 def _rounded(table: pd.DataFrame, decimals: int) -> pd.DataFrame:
+    """Rounds the columns `value` and `sd`, from the exact fraction where there is one."""
     rows = records(table)
     for row in rows:
         row["value"] = _round(_fraction(row["fraction"]) or row["value"], decimals)
@@ -73,12 +75,12 @@ def _rounded(table: pd.DataFrame, decimals: int) -> pd.DataFrame:
 
 
 def _fraction(text: str | None) -> Fraction | None:
-    """By way of Decimal, because int() refuses more than 4,300 digits."""
+    """Reads a fraction such as "3/7", by way of Decimal: int() refuses over 4,300 digits."""
     return Fraction(*(int(Decimal(part)) for part in text.split("/"))) if text else None
 
 
 def _round(number: Fraction | float | None, decimals: int) -> Decimal | None:
-    """Halves go away from zero. A float gets no more digits than are known."""
+    """Rounds to so many decimals, halves away from zero. A float gets only its known digits."""
     if number is None:
         return None
     if isinstance(number, float) and number:
@@ -89,7 +91,10 @@ def _round(number: Fraction | float | None, decimals: int) -> Decimal | None:
 
 
 def _typed_by_label(game: str, given: Mapping[str, object]) -> dict[str, dict[str, object]]:
-    """For each case's label, its parameters as they were typed: `cards`, though it says `pairs`."""
+    """Finds each case's parameters as they were typed, by the case's label.
+
+    The label may differ: a user types `cards=5`, and the label says `pairs=2`.
+    """
     combinations = product(*map(parse_values, given.values()))
     typed = [dict(zip(given, values, strict=True)) for values in combinations]
     return {make_case(game, each).label: each for each in typed}
@@ -98,7 +103,7 @@ def _typed_by_label(game: str, given: Mapping[str, object]) -> dict[str, dict[st
 def _widened(
     table: pd.DataFrame, typed: Mapping[str, Mapping[str, object]], metrics: Sequence[str]
 ) -> pd.DataFrame:
-    """A row for each case: its parameters, then a column for each metric, summary and seat."""
+    """Reshapes to one row for each case, with a column for each metric, summary and seat."""
     rows = records(table if "summary" in table else table[table["level"].isna()])
     metrics = metrics or list(dict.fromkeys(row["metric"] for row in rows))
     rows.sort(key=lambda row: (metrics.index(row["metric"]), row["seat"] or 0))
@@ -111,7 +116,7 @@ def _widened(
 
 
 def _parameter_cells(typed: Mapping[str, object]) -> dict[str, object]:
-    """Whole numbers as numbers; anything else as it was typed."""
+    """Makes table cells of typed parameters: whole numbers as numbers, all else as text."""
     cells: dict[str, object] = {}
     for name, value in typed.items():
         cells[name] = text = write(value)
@@ -121,7 +126,7 @@ def _parameter_cells(typed: Mapping[str, object]) -> dict[str, object]:
 
 
 def _heading(row: Mapping[str, Any]) -> str:
-    """Such as "winnings seat 2", "spins median" or "spins above 100"."""
+    """Names a row's column in the wide table, such as "winnings seat 2" or "spins above 100"."""
     seat = row["seat"] and f"seat {row['seat']}"
     words = row["metric"], row.get("summary"), row["level"], seat
     return " ".join(str(word) for word in words if word not in (None, ""))

@@ -1,4 +1,4 @@
-"""The one door to every game's solver."""
+"""Solves a case with its game's solver, and estimates what that costs."""
 
 from contextlib import suppress
 
@@ -14,13 +14,19 @@ def solve(case: Case, wanted: Wanted = EVERYTHING) -> Solution:
 
 
 def estimate_work(case: Case, wanted: Wanted) -> float:
-    """Roughly what `solve` would cost, in nanoseconds but never from a clock. Raises as it does."""
+    """Estimates the nanoseconds that `solve` takes. Raises OutOfReachError as that does.
+
+    No clock is read, so the estimate is the same on every machine.
+    """
     solver = load_part(case.game, "solver")
     return solver.nanoseconds(case.params, wanted) if hasattr(solver, "nanoseconds") else 1e7
 
 
 def solve_within_reach(case: Case, wanted: Wanted = EVERYTHING) -> tuple[Solution, str | None]:
-    """What is wanted, or else its means alone, or else nothing and the reason."""
+    """Solves for what is wanted or, if that is out of reach, for the means alone.
+
+    If those are out of reach too, the solution is empty and the reason comes with it.
+    """
     for asked in _fallbacks(wanted):
         try:
             return solve(case, asked), None
@@ -38,4 +44,5 @@ def work_within_reach(case: Case) -> float:
 
 
 def _fallbacks(wanted: Wanted) -> tuple[Wanted, Wanted]:
+    """Lists what to ask a solver for, in turn: all that is wanted, then only its means."""
     return wanted, Wanted(wanted.metrics, spread=False, laws=False)

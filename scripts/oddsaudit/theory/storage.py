@@ -16,7 +16,7 @@ def write_solution(path: Path, solution: Solution, out_of_reach: str | None = No
 
 
 def read_solution(path: Path) -> tuple[Solution, str | None]:
-    """The solution, and the reason if it is empty."""
+    """Reads a stored solution, and the reason why it is empty if the case is out of reach."""
     stored, solution = read_sealed(path), {}
     for metric, seat, value in stored["values"]:
         mean, variance, kurtosis, law, *errors = _loaded(value)
@@ -25,6 +25,7 @@ def read_solution(path: Path) -> tuple[Solution, str | None]:
 
 
 def _stored(part: object) -> object:
+    """Turns a value, or any part of one, into what JSON can hold. A fraction becomes text."""
     if isinstance(part, Fraction):
         return f"{part.numerator:x}/{part.denominator:x}"  # hexadecimal has no limit on digits
     if isinstance(part, Value | Law):
@@ -33,6 +34,7 @@ def _stored(part: object) -> object:
 
 
 def _loaded(part: object) -> Any:
+    """Turns the text that `_stored` wrote back into fractions, inside any lists."""
     if isinstance(part, str):
         return Fraction(*(int(digits, 16) for digits in part.split("/")))
     return list(map(_loaded, part)) if isinstance(part, list) else part

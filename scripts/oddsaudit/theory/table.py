@@ -35,7 +35,7 @@ RESTS_ON_A_CUT = (
 
 
 def exact_table(solved: Iterable[tuple[Case, Solution]]) -> pd.DataFrame:
-    """A row for each probability and mean, then a row for each bar of its distribution."""
+    """Makes a row for each probability and mean, then one for each bar of its distribution."""
     return make_table((row for case, s in solved for row in _rows(case, s)), COLUMNS)
 
 
@@ -45,7 +45,7 @@ def solved_table(
     progress: Progress = silently,
     metrics: Collection[str] = (),
 ) -> pd.DataFrame:
-    """All exact values of these cases, or with `summaries` just those, in a column `summary`.
+    """Solves the cases, and tabulates all their exact values or just the given `summaries`.
 
     With `metrics`, only those are solved for.
     """
@@ -63,6 +63,7 @@ def solved_table(
 
 
 def _wanted(case: Case, summaries: Sequence[Summary], metrics: Collection[str]) -> Wanted:
+    """Works out the least that the solver must find for these summaries and metrics."""
     names = frozenset(name for name in case.metrics if name in metrics or not metrics)
     if not names:
         raise InputError(f"{case} has none of the listed metrics")
@@ -84,6 +85,7 @@ def _refusal(case: Case, why: object) -> InputError:
 
 
 def _solution(case: Case, wanted: Wanted) -> Solution:
+    """Solves a case for the wanted metrics. Raises InputError if it is out of reach."""
     solution, out_of_reach = solve_within_reach(case, wanted)
     if out_of_reach:
         raise _refusal(case, out_of_reach)
@@ -93,7 +95,7 @@ def _solution(case: Case, wanted: Wanted) -> Solution:
 def _summary_rows(
     case: Case, solution: Solution, summaries: Sequence[Summary]
 ) -> Iterator[dict[str, Any]]:
-    """A summary that the solver does not reach has a row without a value."""
+    """Yields a row for each summary of each metric; without a value if it is not known."""
     for metric, key, summary in summarised(case, summaries):
         if key not in solution:
             continue
@@ -104,6 +106,7 @@ def _summary_rows(
 
 
 def fraction_text(number: Number) -> str | None:
+    """Writes a fraction as "3/7" or "2". Returns None for a float."""
     if not isinstance(number, Fraction):
         return None
     # Decimal, because str() refuses an integer of more than 4,300 digits.
@@ -112,6 +115,7 @@ def fraction_text(number: Number) -> str | None:
 
 
 def _rows(case: Case, solution: Solution) -> Iterator[dict[str, Any]]:
+    """Yields a case's rows: each mean or probability, followed by the bars of its distribution."""
     for metric in case.metrics.values():
         for key in filter(solution.__contains__, case.keys_of(metric)):
             value = solution[key]

@@ -17,12 +17,12 @@ NEGLIGIBLE_TAIL = 1e-13
 
 
 class OutOfReachError(Exception):
-    """A solver raises this, before any real work, for a case past its limit. Says why."""
+    """A case lies past the solver's limit. It is raised before any real work, and says why."""
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """What the caller needs. A solver may skip the rest, or return it anyway."""
+    """The results that a caller needs. A solver may skip the rest, or return it anyway."""
 
     metrics: frozenset[str] | None = None  # None: all
     spread: bool = True  # variances and kurtoses
@@ -32,6 +32,7 @@ class Wanted:
         return self.metrics is None or not self.metrics.isdisjoint(names)
 
     def covers(self, other: "Wanted") -> bool:
+        """Whether this asks for all that `other` does. Only metrics that it lists are compared."""
         has_metrics = all(map(self.any_of, other.metrics or ()))
         return has_metrics and self.spread >= other.spread and self.laws >= other.laws
 
@@ -50,7 +51,7 @@ class Law:
     tail: Number = Fraction(0)
 
     def trimmed(self) -> "Law":
-        """The same law with its negligible last chances moved into the tail."""
+        """Returns the same law with its negligible last chances moved into the tail."""
         end, tail = len(self.chances), self.tail
         while tail + self.chances[end - 1] < NEGLIGIBLE_TAIL:
             end -= 1

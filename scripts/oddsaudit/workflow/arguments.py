@@ -36,12 +36,15 @@ class Sources:
     kept: Mapping[str, object] | None = None  # a whole config, read in place of both
 
     def with_overrides(self, words: Sequence[str]) -> "Sources":
+        """Adds words of the form KEY=VALUE, each in place of an earlier one for its key."""
         by_key = {word.partition("=")[0]: word for word in [*self.overrides, *words]}
         return replace(self, overrides=tuple(by_key.values()))
 
 
 @dataclass(frozen=True)
 class Launch:
+    """How Snakemake is to be started: its arguments, and where its config comes from."""
+
     arguments: list[str]
     options: Namespace  # the same, as Snakemake parses them
     sources: Sources
@@ -57,14 +60,17 @@ class Launch:
 
     @property
     def building_nothing(self) -> list[str]:
-        """The flags with which Snakemake runs no job."""
+        """Lists those of the given flags with which Snakemake runs no job."""
         flags = self._flags(_BUILD_NOTHING)
         if self.options.executor in ("dryrun", "touch"):
             flags.append(f"--executor {self.options.executor}")
         return flags
 
     def check_full_build(self) -> None:
-        """Refuses what would cost a rerun its number and give no report. A dry run costs none."""
+        """Raises InputError for any flag or target with which a rerun would give no report.
+
+        Such a run would only use up a number of the series. A dry run uses none, and is allowed.
+        """
         flags = [*self.building_nothing, *self._flags(_BUILD_A_PART)]
         problems = Problems(
             f"a rerun builds the whole report, so it takes no {flag}"
@@ -75,6 +81,7 @@ class Launch:
         problems.raise_any()
 
     def settings(self) -> Settings:
+        """Reads and checks the config, with its paths taken from Snakemake's working folder."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with chdir(self.folder):
             if self.sources.kept:
@@ -83,12 +90,16 @@ class Launch:
             return load_settings(files, self.sources.overrides)
 
     def _flags(self, names: Sequence[str]) -> list[str]:
+        """Spells as flags those of Snakemake's options with these names that were given."""
         given = (name for name in names if getattr(self.options, name, None))
         return [f"--{name.replace('_', '-')}" for name in given]
 
 
 def read_arguments(words: Sequence[str]) -> Launch:
-    """For the project's Snakefile, from any folder. Uses all cores unless the words say."""
+    """Completes and parses the user's arguments for Snakemake.
+
+    It adds the project's Snakefile and profile, and all cores unless the words give a number.
+    """
     # Unless a profile is named, Snakemake takes anything called "default" for it.
     defaults = ["--snakefile", str(SNAKEFILE), "--workflow-profile", "profiles/default"]
     arguments = list(map(_shipped_if_absent, [*defaults, *words]))
@@ -102,6 +113,7 @@ def read_arguments(words: Sequence[str]) -> Launch:
 
 
 def _parse(arguments: Sequence[str]) -> Namespace:
+    """Parses arguments with Snakemake's own parser, and turns its complaints into InputError."""
     complaints = io.StringIO()
     try:
         with redirect_stderr(complaints):
@@ -116,7 +128,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
 
 
 def _shipped_if_absent(argument: str) -> str:
-    """So that config/quick.yaml and profiles/slurm mean the same in an empty folder."""
+    """Points a path such as config/quick.yaml to the shipped file, if the user has none."""
     is_shipped = (
         re.fullmatch(r"(config|profiles)/[\w.]+/?", argument) and (ROOT / argument).exists()
     )

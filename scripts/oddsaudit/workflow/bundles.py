@@ -31,7 +31,7 @@ def read_bundle(path: Path) -> dict[str, bytes]:
 
 
 def failures(bundle: Path) -> dict[str, list[str]]:
-    """What fails in a bundled report, under a heading for each kind."""
+    """Lists what fails in a bundled report, under a heading for each kind of failure."""
     summary = json.loads(read_bundle(bundle).get(SUMMARY, "{}"))
     tests = list(map(_name_test, summary.get("disagreements", ())))
     kinds = {
@@ -47,6 +47,7 @@ def _name_test(test: Mapping[str, Any]) -> str:
 
 
 def is_published(bundle: Path, output: Path) -> bool:
+    """Whether the output folder holds every file of the bundle, unchanged."""
     try:
         return all((output / n).read_bytes() == data for n, data in read_bundle(bundle).items())
     except (OSError, DamagedFileError):
@@ -54,7 +55,10 @@ def is_published(bundle: Path, output: Path) -> bool:
 
 
 def publish(files: Mapping[str, bytes], output: Path) -> None:
-    """Everything is on disk before anything is replaced, so a full disk changes nothing."""
+    """Writes the files into the output folder, and removes the tables and figures they outdate.
+
+    Everything is on disk before anything is replaced, so a full disk changes nothing.
+    """
     outdated = _earlier_files(output) - files.keys() if SUMMARY in files else set()
     with ExitStack() as drafts:
         # The summary is renamed last: whoever sees a new one finds the new report beside it.
@@ -65,7 +69,10 @@ def publish(files: Mapping[str, bytes], output: Path) -> None:
 
 
 def _earlier_files(output: Path) -> set[str]:
-    """Only what an earlier build listed as its own: other files may be the user's."""
+    """Lists the tables and figures that the last build's summary names as its own.
+
+    Any other file in the folder may be the user's.
+    """
     try:
         summary = json.loads((output / SUMMARY).read_bytes())
         names = [*summary["tables"], *summary.get("figures", [])]

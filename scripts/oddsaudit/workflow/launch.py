@@ -32,7 +32,7 @@ class Build(NamedTuple):
     log: Path | None  # None if the user saw its output
 
     def check(self) -> None:
-        """If it failed, shows the cause and raises RunError."""
+        """If Snakemake failed, shows the cause and raises RunError, or InputError for bad input."""
         if not self.status:
             return
         disk = os.statvfs(self.folder)  # if it is full, no log could take the cause
@@ -49,7 +49,9 @@ class Build(NamedTuple):
 def run_snakemake(
     launch: Launch, settings: Settings, folder: Path, log_name: str, targets: Sequence[str] = ()
 ) -> Build:
-    """Snakemake gets one plain file in place of the user's config, which it might misread.
+    """Runs Snakemake in `folder` on these settings, and returns how it ended.
+
+    Snakemake gets one plain file in place of the user's config, which it might misread.
 
     The plan that comes back is made from that file, just as the Snakefile makes its own.
     """
@@ -78,7 +80,10 @@ def run_snakemake(
 
 
 def _move_unwritable_caches(spare: Path) -> None:
-    """Snakemake cannot start without its cache, and a service's home is often read-only."""
+    """Points Snakemake's and Matplotlib's caches to `spare` if the usual place is read-only.
+
+    Snakemake cannot start without its cache, and a service's home is often read-only.
+    """
     caches = Path(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     if not is_writable(caches / "snakemake" / "snakemake" / "source-cache"):
         os.environ["XDG_CACHE_HOME"] = str(spare)

@@ -11,7 +11,10 @@ _taken: dict[Path, BaseFileLock] = {}
 
 
 def try_lock(path: Path, patience: float = _GLANCE_SECONDS) -> BaseFileLock | None:
-    """None if a live process holds it. Keep the result: the lock goes when it is collected."""
+    """Takes the lock, or returns None if a live process holds it.
+
+    Keep the result: the lock is released when it is garbage collected.
+    """
     lock = FileLock(path)
     try:
         lock.acquire(timeout=patience)
@@ -28,9 +31,10 @@ def is_held(path: Path) -> bool:
 
 
 def take_working_folder(folder: Path) -> None:
-    """For the life of this process, in place of Snakemake's own locks.
+    """Locks the folder for the life of this process. Raises RunError if a build has it.
 
-    Those outlive a kill, and Snakemake lifts them by deleting every workflow's in the folder.
+    This replaces Snakemake's own locks. Those outlive a kill, and Snakemake lifts them by
+    deleting every workflow's in the folder.
     """
     (folder / ".snakemake").mkdir(exist_ok=True)
     lock = _taken.get(folder) or try_lock(folder / ".snakemake" / "oddsaudit.lock")

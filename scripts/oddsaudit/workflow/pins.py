@@ -13,7 +13,10 @@ import yaml
 
 
 def pinned_environment() -> str:
-    """Conda's packages, then every Python library under its name on PyPI, for a venv too."""
+    """Writes an environment file that pins every installed package to its version.
+
+    Conda's packages come first, then every Python library under its name on PyPI, for a venv too.
+    """
     # Conda keeps a file NAME-VERSION-BUILD.json for each package.
     records = (path.name.rsplit("-", 2) for path in Path(sys.prefix).glob("conda-meta/*-*-*.json"))
     packages = {name: version for name, version, _ in records}

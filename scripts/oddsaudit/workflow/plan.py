@@ -32,6 +32,8 @@ _USUAL_MOST_SHARDS, _MOST_SHARDS = 32, 1000
 
 @dataclass(frozen=True)
 class Plan:
+    """The tasks that a config asks for. Raises InputError if they are too many."""
+
     settings: Settings
 
     def __post_init__(self) -> None:
@@ -43,7 +45,7 @@ class Plan:
             )
 
     def task(self, output: str) -> Task:
-        """The task that makes this file, in the light of the first look if that is over."""
+        """Finds the task that makes this file. One that reads the tests is given the final ones."""
         task = self.tasks.get(output) or self.second_look[output]
         if "tests" in task.inputs:
             return replace(task, inputs={**task.inputs, "tests": [self.final_tests]})
@@ -51,6 +53,7 @@ class Plan:
 
     @property
     def final_tests(self) -> str:
+        """The file of the final tests: the second look's if there is one, else the first's."""
         return [self.test.output, *self.second_look][-1]
 
     @property
@@ -60,12 +63,15 @@ class Plan:
 
     @property
     def second_look(self) -> dict[str, Task]:
-        """By output: its shards, then its tests. Empty unless the first look has asked for it."""
+        """The second look's tasks by output: those that simulate, then the one that tests.
+
+        There are none unless the first look is over and has rejected something.
+        """
         return self._second_look if Path(self.test.output).exists() else {}
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        """Those known from the start, by output, each after those that it needs."""
+        """All tasks that are known from the start, by output, each after those that it needs."""
         tasks = [*self.compilations.values(), *self.solving, *self.simulating]
         tasks += [self.test, self.audit, *self.logs, *self.selfchecks, *self.bundles]
         for bundle in self.bundles:
@@ -76,11 +82,12 @@ class Plan:
 
     @property
     def bundles(self) -> list[Task]:
-        """Each makes all that one target publishes, as one file that is complete or absent."""
+        """The tasks that each pack all that one target publishes into one zip file."""
         return [self.render, self.render_selfcheck, self.tabulate]
 
     @cached_property
     def solutions(self) -> list[Task]:
+        """A task for each case, which finds its exact values."""
         return [_solution(subject.case) for subject in self.settings.subjects]
 
     @cached_property
@@ -90,7 +97,10 @@ class Plan:
 
     @cached_property
     def compilations(self) -> dict[str, Task]:
-        """By game. The cases stay out of the name, or a new one would replay all the others."""
+        """A task for each game, which compiles its kernels before any shard is played.
+
+        The cases stay out of its name, or a new one would replay all the others.
+        """
         cases = [subject.case for subject in self.settings.subjects]
         return {
             game: replace(
@@ -102,6 +112,7 @@ class Plan:
 
     @cached_property
     def shards(self) -> dict[Subject, list[Task]]:
+        """For each case, the tasks that between them play all its games."""
         return {s: list(_shards(self.settings.experiment(s))) for s in self.settings.subjects}
 
     @cached_property
@@ -111,6 +122,7 @@ class Plan:
 
     @cached_property
     def test(self) -> Task:
+        """The task that takes the first look, at every simulation against its exact values."""
         of, shards = self.settings, self.shards
         settings = {
             "subjects": _described(shards),
@@ -141,6 +153,7 @@ class Plan:
 
     @cached_property
     def audit(self) -> Task:
+        """The task that judges the config's claims and formulas."""
         files = self.settings.files("claims")
         settings = {
             "names": list(map(name_of, files)),
@@ -156,6 +169,7 @@ class Plan:
 
     @cached_property
     def logs(self) -> list[Task]:
+        """A task for each of the config's logs, which checks it."""
         config, tasks = self.settings.config, []
         entries = log_entries(config.logs)
         for entry, name in zip(entries, source_names([e.file for e in entries]), strict=True):
@@ -167,15 +181,17 @@ class Plan:
 
     @cached_property
     def tabulate(self) -> Task:
+        """The task that bundles the audit's tables alone."""
         return make_task("tabulate", "bundles/audit-{}.zip", (), {}, audit=[self.audit.output])
 
     @cached_property
     def render(self) -> Task:
+        """The task that draws and bundles the report."""
         return self._report("render", "report")
 
     @cached_property
     def selfchecks(self) -> list[Task]:
-        """They depend on no sweep, so they outlast most changes to the config."""
+        """The tasks that plant bugs and calibrate the tests. No sweep changes them."""
         size = self.settings.config.selfcheck
         common, output = {"size": size, "seed": self.settings.config.seed}, "selfcheck/{}.json"
         shares = (common | {"share": share} for share in SIZES[size].jobs)
@@ -187,11 +203,12 @@ class Plan:
         return self._report("render_selfcheck", "selfcheck", shares=outputs_of(self.selfchecks))
 
     def receipt(self, bundle: str, step: str) -> str:
-        """The mark that a bundle was published in this config's folder, or has passed the gate."""
+        """Names the file that marks a bundle as "published", or as having "passed" the gate."""
         folder = digest(str(self.settings.output))[:12]
         return f"results/receipts/{folder}-{Path(bundle).stem}.{step}"
 
     def _report(self, job: str, name: str, **more: list[str]) -> Task:
+        """Makes a task that draws a report from all results, and from `more` inputs."""
         tops = self.settings.files("tops")
         inputs = {
             "exact": self.test.inputs["exact"],
@@ -217,10 +234,12 @@ def _solution(case: Case) -> Task:
 
 
 def _described(shards: Mapping[Subject, list[Task]]) -> list[list[object]]:
+    """Describes each case as the job `test` takes it, ending with its number of shards."""
     return [[str(s.case), s.trials, s.metrics, s.margin, len(shards[s])] for s in shards]
 
 
 def _shards(experiment: Experiment, most: int = MOST_JOBS) -> Iterator[Task]:
+    """Cuts an experiment into at most so many tasks, each of which plays a run of its blocks."""
     case, seconds = experiment.case, experiment.seconds
     a_block = experiment.trials * case.params.nanoseconds() / 1e9 / len(experiment.blocks)
     streams = [experiment.seed, experiment.run, int(experiment.purpose)]
@@ -232,11 +251,12 @@ def _shards(experiment: Experiment, most: int = MOST_JOBS) -> Iterator[Task]:
 
 
 def _shard_count(seconds: float) -> int:
-    """Seconds of work for each job, but no more jobs than a scheduler takes gladly."""
+    """Counts the shards for so much work: seconds for each, but few enough for a scheduler."""
     usual = min(math.ceil(seconds / _JOB_SECONDS), _USUAL_MOST_SHARDS)
     return min(max(usual, math.ceil(seconds / _LONG_JOB_SECONDS)), _MOST_SHARDS)
 
 
 def _case_file(stage: str, case: Case) -> str:
+    """Names a case's file in a stage's folder, with `{}` where its hash is to go."""
     words = re.sub(r"\W+", "-", case.identity.removeprefix(case.game).strip())
     return f"{stage}/{case.game}/{words[:80]}-{{}}.json"

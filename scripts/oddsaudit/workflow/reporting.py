@@ -26,6 +26,7 @@ _VERDICTS = {
 
 
 def build_report(launch: Launch) -> Status:
+    """Builds the report, says what it found, and returns the command's exit status."""
     build = run_snakemake(launch, launch.settings(), launch.folder, "report")
     bundle = None if launch.building_nothing else _published(launch, build.plan)
     # A finding only if the build got as far as publishing a report that shows a failure.
@@ -41,7 +42,7 @@ def build_report(launch: Launch) -> Status:
 
 
 def _published(launch: Launch, plan: Plan) -> Path | None:
-    """The fullest bundle that the targets ask for, if it is in the output folder."""
+    """Finds the fullest bundle that the targets ask for and the output folder holds."""
     targets = launch.options.targets or ["all"]
     with chdir(launch.folder):
         tasks = {"selfcheck": plan.render_selfcheck, "all": plan.render, "audit": plan.tabulate}
@@ -50,7 +51,7 @@ def _published(launch: Launch, plan: Plan) -> Path | None:
 
 
 def closing_lines(bundle: Path, output: Path) -> Iterator[str]:
-    """The verdict, what failed, what was refuted, and where the report is."""
+    """Yields the command's last words: the verdict, what failed or was refuted, and where."""
     files = read_bundle(bundle)
     if SUMMARY in files:
         summary = json.loads(files[SUMMARY])
@@ -66,6 +67,7 @@ def closing_lines(bundle: Path, output: Path) -> Iterator[str]:
 
 
 def _claims(audit: bytes, unchecked: bytes) -> Iterator[str]:
+    """Yields a count of the published numbers by verdict, then the first few refuted ones."""
     rows, unread = (list(csv.DictReader(io.StringIO(t.decode()))) for t in (audit, unchecked))
     counts = Counter(row["verdict"] for row in rows) + Counter(not_checked=len(unread))
     if counts:
@@ -85,6 +87,7 @@ def _in_words(counts: Mapping[str, int]) -> str:
 
 
 def _some(lines: list[str]) -> Iterator[str]:
+    """Indents the first few lines, and says how many more there are."""
     yield from (f"  {line}" for line in lines[:_MOST_LISTED])
     if more := lines[_MOST_LISTED:]:
         yield f"  and {len(more):,} more"

@@ -39,12 +39,15 @@ def start(workflow: Any) -> Plan:
 
 
 def plan_from(files: Iterable[Path], overrides: Sequence[str] = ()) -> Plan:
-    """The one way from config files to a plan, for the Snakefile and the commands that start it."""
+    """Plans a build from the default config, these files and the overrides.
+
+    The Snakefile and the commands that start it all plan this way, so that they agree.
+    """
     return Plan(load_settings([DEFAULT_CONFIG, *files], overrides))
 
 
 def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list[str]]:
-    """The `params` of every rule: its task's command line. The settings file is written for it."""
+    """Makes the function that gives a job its command line and writes its settings file."""
 
     def arguments(wildcards: Any, output: list[str]) -> list[str]:
         task = plan.task(output[0])
@@ -56,6 +59,7 @@ def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list
 
 
 def _environment() -> dict[str, str]:
+    """The environment variables that every job needs, to find this Python, code and caches."""
     caches = Path("results/cache").absolute()
     search_path = [str(PACKAGE.parent)] * (PACKAGE.parent.name == "scripts")
     return {
@@ -68,7 +72,10 @@ def _environment() -> dict[str, str]:
 
 
 def _discard_damaged_results(plan: Plan) -> None:
-    """So that this build makes them again. Shards are read only if they are still to be merged."""
+    """Removes the results that fail their checksums, so that this build makes them again.
+
+    Shards are read only if they are still to be merged.
+    """
     tests, inputs = plan.test.output, plan.test.inputs
     shards = [] if Path(tests).exists() else inputs["shards"]
     bundles = [task.output for task in plan.bundles]
@@ -103,7 +110,10 @@ def _forget_undone_parts(plan: Plan, forced: Any) -> None:
 
 
 def _forget_undone_publications(plan: Plan) -> None:
-    """The output folder is not Snakemake's, so a receipt may outlive what it vouches for."""
+    """Has Snakemake publish a bundle again if the output folder no longer holds it.
+
+    That folder is no rule's output, so the mark that it was written may outlive its files.
+    """
     for task in plan.bundles:
         if not is_published(Path(task.output), plan.settings.output):
             for step in "published", "passed":

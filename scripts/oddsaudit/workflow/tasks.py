@@ -25,6 +25,8 @@ _GROUP_SECONDS = 5
 
 @dataclass(frozen=True)
 class Task:
+    """One piece of a build's work, and the file that it makes."""
+
     job: str  # a module of jobs/, whose `run` takes the settings and the inputs by name
     output: str
     settings: Mapping[str, Any]
@@ -46,6 +48,7 @@ class Task:
 
     @property
     def arguments(self) -> list[str]:
+        """The words after `python -m oddsaudit.workflow.jobs` that run this task."""
         inputs = (word for name, files in self.inputs.items() for word in (f"--{name}", *files))
         return list(map(str, [self.job, self.settings_file, self.output, *inputs]))
 
@@ -63,8 +66,10 @@ class Task:
 def make_task(
     job: str, output: str, games: Sequence[str], settings: Mapping[str, Any], **inputs: Files
 ) -> Task:
-    """`output` lies in results/, and its `{}` becomes a hash of settings, inputs, code and
-    libraries. `games` are those whose parts the job may load, and whose rules files it runs.
+    """Makes a task whose output is named by a hash of its settings, inputs, code and libraries.
+
+    `output` lies in results/, and its `{}` becomes that hash. `games` are those whose parts the job
+    may load, and whose rules files it runs.
     """
     code, sources, libraries = _code_of(job, tuple(dict.fromkeys(map(folder_of, games))))
     rules = [path for game in games if (path := rules_file_of(game))]
@@ -116,6 +121,7 @@ def _fill_jobs(tasks: Sequence[Task]) -> Iterator[list[Task]]:
 
 @cache
 def _code_of(job: str, games: tuple[str, ...]) -> tuple[str, list[str], list[str]]:
+    """Finds what a job can load: our files' hash, those files, and the libraries' versions."""
     module = f"oddsaudit.workflow.jobs.{job}"
     files = source_files(module, games=games)
     packages = {name.partition(".")[0] for name in imported(module, games=games)}

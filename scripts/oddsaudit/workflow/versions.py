@@ -18,5 +18,6 @@ def version_of(library: str) -> str:
 
 
 def all_versions() -> dict[str, str]:
+    """The versions of this package, Python and the libraries that results depend on."""
     own = {"oddsaudit": __version__, "python": platform.python_version()}
     return own | {library: version_of(library) for library in LIBRARIES}

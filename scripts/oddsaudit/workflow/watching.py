@@ -23,7 +23,10 @@ _MOST_ERRORS = 10
 
 
 def run_aloud(command: Sequence[str]) -> int:
-    """Output for a pipe passes through this process: if the pipe closed, jobs would die of it."""
+    """Runs Snakemake with its output shown, and returns its exit status.
+
+    Output for a pipe passes through this process: if the pipe closed, jobs would die of it.
+    """
     streams = sys.stdout, sys.stderr
     out, err = (None if stream.isatty() else subprocess.PIPE for stream in streams)
     relays = []
@@ -40,7 +43,10 @@ def run_aloud(command: Sequence[str]) -> int:
 
 
 def run_logged(command: Sequence[str], log: Path) -> int:
-    """Snakemake writes to `log`. A terminal gets a bar of the jobs, which vanishes when done."""
+    """Runs Snakemake with its output in `log`, and returns its exit status.
+
+    A terminal gets a bar of the jobs, which vanishes when they are done.
+    """
     log.parent.mkdir(parents=True, exist_ok=True)
     log.unlink(missing_ok=True)  # a killed build's Snakemake may still be writing to it
     with (
@@ -57,7 +63,7 @@ def run_logged(command: Sequence[str], log: Path) -> int:
 
 
 def tell_causes(log: Path) -> None:
-    """The errors in Snakemake's log: our jobs' own if there are any, else all others."""
+    """Prints the errors in Snakemake's log: our jobs' own if there are any, else all others."""
     text = log.read_text(errors="replace")
     errors = _OWN_ERROR.findall(text) or _ERROR.findall(text)
     for error in list(dict.fromkeys(errors))[:_MOST_ERRORS]:
@@ -66,7 +72,7 @@ def tell_causes(log: Path) -> None:
 
 @contextmanager
 def _running(command: Sequence[str], out: Any, err: Any) -> Iterator[subprocess.Popen[str]]:
-    """Snakemake does not outlive the block, and gets time to stop its jobs after Ctrl-C."""
+    """Starts Snakemake, and ends it with the block. After Ctrl-C it gets time to stop its jobs."""
     snakemake = subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, text=True, errors="replace"
     )
@@ -87,6 +93,7 @@ def _running(command: Sequence[str], out: Any, err: Any) -> Iterator[subprocess.
 
 @contextmanager
 def _bar() -> Iterator[Callable[[int, int], None]]:
+    """Shows a progress bar on a terminal, and yields the function that moves it."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
@@ -100,6 +107,7 @@ def _bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _relay(source: IO[str], target: Any) -> None:
+    """Copies lines from `source` to `target`, and reads on even if the target is closed."""
     with source:
         for line in source:
             with suppress(OSError):

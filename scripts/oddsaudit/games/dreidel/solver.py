@@ -28,7 +28,7 @@ _MOST_SPINS_IN_FRACTIONS = 200
 
 @dataclass(frozen=True)
 class Terms:
-    """The parameters, all as fractions or all as floats."""
+    """The game's parameters, all as fractions or all as floats."""
 
     players: int
     stop_after: int | None
@@ -58,6 +58,7 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def _winnings(params: Parameters, wanted: Wanted) -> Solution:
+    """Finds each seat's mean winnings and, if wanted, their variance and kurtosis."""
     exact = _moments_by_seat(Terms.of(params, Fraction(1)), order=2 if wanted.spread else 1)
     if not wanted.spread:
         values = [Value(mean) for _, mean in exact]
@@ -96,7 +97,10 @@ def _moments_by_seat(rules: Terms, order: int) -> list[list[Number]]:
 
 
 def _after_own_spin_in_every_round(rules: Terms, nothing: Moments) -> Moments:
-    """The moments that one whole round maps to themselves."""
+    """Finds the moments just after the seat's own spin, in a game to the first gimel.
+
+    They are the moments that one whole round maps to themselves.
+    """
     moments = [list(polynomial) for polynomial in nothing]
     for j in range(1, len(moments)):
         for power in range(j, -1, -1):
@@ -110,6 +114,7 @@ def _after_own_spin_in_every_round(rules: Terms, nothing: Moments) -> Moments:
 
 
 def _others_spin(rules: Terms, later: Moments) -> Moments:
+    """Steps the moments back over a spin by another player."""
     return [
         _mix(
             (rules.nun, m),
@@ -122,6 +127,7 @@ def _others_spin(rules: Terms, later: Moments) -> Moments:
 
 
 def _own_spin(rules: Terms, later: Moments) -> Moments:
+    """Steps the moments back over the seat's own spin."""
     after_gimel = _after_gimel(rules, later)
     moments = []
     for j in range(len(later)):
@@ -139,33 +145,36 @@ def _own_spin(rules: Terms, later: Moments) -> Moments:
 
 
 def _after_gimel(rules: Terms, later: Moments) -> list[Number]:
+    """The moments of what is still to win after a gimel: nothing, or else from a new pot."""
     if rules.stop_after is None:
         return [rules.one] + [0 * rules.one] * (len(later) - 1)
     return _at(later, rules.first_pot)
 
 
 def _at(moments: Moments, pot: Number) -> list[Number]:
+    """Evaluates each moment's polynomial at this pot."""
     return [sum(a * pot**power for power, a in enumerate(m)) for m in moments]
 
 
 def _halved(m: Polynomial) -> Polynomial:
-    """m(x/2)"""
+    """Turns the polynomial m(x) into m(x/2)."""
     return [a / 2**power for power, a in enumerate(m)]
 
 
 def _shifted(m: Polynomial, c: Number) -> Polynomial:
-    """m(x + c)"""
+    """Turns the polynomial m(x) into m(x + c)."""
     powers = range(len(m))
     return [sum(comb(k, i) * c ** (k - i) * m[k] for k in powers[i:]) for i in powers]
 
 
 def _mix(*terms: tuple[Number, Polynomial]) -> Polynomial:
+    """Adds up polynomials, each times its weight."""
     scaled = ([weight * a for a in polynomial] for weight, polynomial in terms)
     return [sum(column) for column in zip_longest(*scaled, fillvalue=0)]
 
 
 def _ending(params: Parameters, wanted: Wanted) -> Solution:
-    """The game's length is geometric, and it decides who takes the pot."""
+    """Finds the game's length, which is geometric, and from it who takes the pot."""
     gimel = params.top.gimel
     goes_on = 1 - gimel
     in_a_round = 1 - goes_on**params.players
@@ -177,6 +186,7 @@ def _ending(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def _length_law(gimel: Fraction) -> Law:
+    """Lists the chance of each length; in fractions if the list is short."""
     is_short = (1 - gimel) ** _MOST_SPINS_IN_FRACTIONS < NEGLIGIBLE_TAIL
     tail: Number = Fraction(1) if is_short else 1.0
     chances: list[Number] = [0 * tail]

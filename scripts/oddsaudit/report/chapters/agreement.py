@@ -65,6 +65,7 @@ def agreement_chapter(findings: Findings) -> Chapter:
 
 
 def _answer(findings: Findings, counts: Counter[str], failed: list[TestRow]) -> Answer:
+    """Answers "Does simulation agree with theory?" for the first page."""
     subjects = findings.settings.subjects
     tests = counted(counts.total() - counts[Agreement.NO_EXACT_VALUE], "test")
     games = counted(sum(subject.trials for subject in subjects), "game")
@@ -100,6 +101,7 @@ def _answer(findings: Findings, counts: Counter[str], failed: list[TestRow]) -> 
 
 
 def _groups(tested: list[TestRow]) -> list[Group]:
+    """Sums up the tests for each game and metric, with those of distributions apart."""
     grouped = defaultdict(list)
     for row in tested:
         grouped[row["game"], row["metric"], row["test"] in SHAPE_TESTS].append(row)
@@ -116,10 +118,14 @@ def _groups(tested: list[TestRow]) -> list[Group]:
 
 
 def _least_favourable(tests: Iterable[TestRow]) -> float | None:
-    """The largest detectable error; None if a test has too few games to have one."""
+    """Finds the largest of the errors that these tests can just detect.
+
+    Returns None if a test has too few games to detect any.
+    """
     errors = [row["detectable"] for row in tests if row["test"] != "constant"]
     return None if None in errors else max(filter(None, errors), default=None)
 
 
 def _named(tests: Sequence[TestRow]) -> list[dict[str, object]]:
+    """Takes as many tests as the chapter lists, and adds each one's name in words."""
     return [{**row, "name": name_test(row)} for row in tests[:_MOST_LISTED]]

@@ -28,7 +28,7 @@ Path = tuple[list[int], list[float]]  # games, and the error in standard deviati
 
 
 def draw_scores(axes: Axes, x: Sequence[float], scores: Sequence[float], limit: float) -> None:
-    """Normal scores in their band. One that is off the scale becomes a triangle at the edge."""
+    """Plots normal scores in the band ±`limit`. One outside it is a red triangle."""
     edge = limit + 1.5
     at, values = np.array(x), np.array(scores)
     axes.axhspan(-limit, limit, color=style.BAND, linewidth=0)
@@ -45,7 +45,10 @@ def draw_scores(axes: Axes, x: Sequence[float], scores: Sequence[float], limit: 
 
 
 def deviations(findings: Findings) -> dict[str, list[float]]:
-    """By game, the normal score of each probability and mean that could have deviated."""
+    """Lists for each game how far its estimates lie from the exact values, as normal scores.
+
+    A constant that came out right is left out.
+    """
     scores = defaultdict(list)
     for row in findings.tests:
         p, se, exact = row["p"], row["se"], row["exact"]
@@ -56,6 +59,7 @@ def deviations(findings: Findings) -> dict[str, list[float]]:
 
 @style.drawing("deviations")
 def draw_deviations(findings: Findings) -> Figure:
+    """Draws every test's normal score, with one panel for each game."""
     by_game = deviations(findings)
     widths = [math.sqrt(len(scores)) + 4 for scores in by_game.values()]
     titles = [game_title(game) for game in by_game]
@@ -90,7 +94,10 @@ def _titled_panels(
 
 
 def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
-    """For each game's first tested metric that varies, how each estimate's error fell."""
+    """Traces how the estimates' errors fell as the games grew, by game and metric.
+
+    Each game gives only its first tested metric that varies.
+    """
     history = defaultdict(list)
     for row in rows_of(findings.tables["convergence"], EstimateRow):
         history[row["game"], row["params"], Key(row["metric"], row["seat"])].append(row)
@@ -118,6 +125,7 @@ def paths(findings: Findings) -> dict[tuple[str, str], list[Path]]:
 
 @style.drawing("convergence")
 def draw_convergence(findings: Findings) -> Figure:
+    """Draws the errors against the games played, in the bands that chance allows."""
     by_game = paths(findings)
     titles = [f"{game_title(game)}: {metric_title(game, name).lower()}" for game, name in by_game]
     quantity = "Error (in standard\ndeviations of one game)"

@@ -39,7 +39,7 @@ def game_chapter(findings: Findings, game: str, figures: SweepFigures) -> Chapte
 
 
 def _answer(findings: Findings, cases: Sequence[Case]) -> Answer:
-    """The first case's numbers."""
+    """Sums up a game for the first page, with the numbers of its first case."""
     case, file = cases[0], cases[0].params.FILE
     known = {metric: findings.known(case, name) for name, metric in case.metrics.items()}
     numbers = [_in_words(metric, seats) for metric, seats in known.items() if seats]
@@ -55,7 +55,7 @@ def _answer(findings: Findings, cases: Sequence[Case]) -> Answer:
 
 
 def _in_words(metric: Metric, seats: Sequence[Known]) -> str:
-    """Such as "the chance of wins is 0.545 and 0.455 by seat"."""
+    """Puts a metric's values in words: "the chance of “wins” is 0.545 and 0.455 by seat"."""
     kind = "chance" if metric.kind is Kind.PROPORTION else "mean"
     basis = "" if all(each.is_exact for each in seats) else "simulated "
     values = listed((significant(each.value, 3) for each in seats), _MOST_SEATS)

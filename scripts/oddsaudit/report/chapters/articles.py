@@ -29,7 +29,7 @@ def articles_answer(findings: Findings) -> Answer:
 
 
 def _unsimulated(findings: Findings, rows: list[AuditRow]) -> list[str]:
-    """The one place that says which of the articles' cases the sweeps leave out."""
+    """Says how many of the articles' cases the sweeps hold; nothing if they hold all."""
     cases = {parse_case(row["game"], row["params"]) for row in rows}
     missing = cases - {subject.case for subject in findings.settings.subjects}
     if not missing:
@@ -41,6 +41,7 @@ def _unsimulated(findings: Findings, rows: list[AuditRow]) -> list[str]:
 
 
 def _tally(game: str, rows: list[AuditRow]) -> str:
+    """Says in a sentence how many of a game's published numbers are confirmed."""
     counts = Counter(row["verdict"] for row in rows)
     sentence = f"{game_title(game)}: {counts[Verdict.CONFIRMED]} of {len(rows)} numbers confirmed"
     if noisy := counts[Verdict.WITHIN_NOISE]:
@@ -49,5 +50,6 @@ def _tally(game: str, rows: list[AuditRow]) -> str:
 
 
 def _error(row: AuditRow) -> str:
+    """Describes a refuted number, and what should have been printed."""
     caveat = "; we saw it only second-hand" if row["source"] in SECOND_HAND else ""
     return f"{row['printed']}, which should read {row['should_print']} ({name_row(row)}{caveat})"

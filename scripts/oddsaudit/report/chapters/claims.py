@@ -24,6 +24,8 @@ MOST_NOISY = 3
 
 
 class Shown(AuditRow):
+    """A row of the audit, with the words and digits in which the chapter prints it."""
+
     case: str
     quantity: str
     exact_text: str
@@ -31,7 +33,7 @@ class Shown(AuditRow):
 
 @dataclass(frozen=True)
 class SourceSection:
-    """Its lists are cut to fit; `counts` tells how many there are in all."""
+    """What the chapter shows of one source. Its lists are cut to fit; `counts` has all."""
 
     source: str
     counts: Counts
@@ -58,11 +60,12 @@ def claims_chapter(audit: Audit) -> Chapter:
 
 
 def tone_of(counts: Counts) -> Tone:
+    """Colours an audit's answer: bad if anything is refuted, good for a yes, else neutral."""
     return "bad" if counts.verdicts[Verdict.REFUTED] else "good" if counts.is_yes else "neutral"
 
 
 def _sources_to_show(audit: Audit) -> list[str]:
-    """All in their own order, or if there are too many, those with a refuted number first."""
+    """Chooses the sources that get a section; if too many, the refuted ones first."""
     counts = audit.counts_by_source
     if len(counts) <= MOST_SOURCES:
         return list(counts)
@@ -72,6 +75,7 @@ def _sources_to_show(audit: Audit) -> list[str]:
 
 
 def _answer(audit: Audit) -> Answer:
+    """Answers "Are the audited numbers right?" for the first page, with one error as an example."""
     counts = audit.counts
     sentences = [f"{counts}."]
     if failed := counts.failed_sums:
@@ -90,7 +94,7 @@ def _answer(audit: Audit) -> Answer:
 
 
 def _section(audit: Audit, source: str, sections: int) -> SourceSection:
-    """Each of `sections` gets an equal share of the space, and its gravest rows get that first."""
+    """Picks what to show of one source, gravest rows first, in its share of the space."""
     rows, sums, failed_sums, unread = (
         table[table["source"] == source].reset_index(drop=True)
         for table in (audit.table, audit.sums, audit.failed_sums, audit.unchecked)
@@ -117,6 +121,7 @@ def _section(audit: Audit, source: str, sections: int) -> SourceSection:
 
 
 def _shown(audit: pd.DataFrame) -> list[Shown]:
+    """Adds to each row of an audit the words and digits in which it is printed."""
     rows = rows_of(audit, Shown)
     for row in rows:
         exact, fraction = row["exact"], row["fraction"]

@@ -25,7 +25,10 @@ _SHARE_SHOWN = 0.999
 
 
 def choose_distributions(findings: Findings) -> list[Choice]:
-    """Of each metric the last case swept, unless another disagrees; games take turns."""
+    """Chooses the few distributions to draw, one for each metric.
+
+    Each is of the last case swept, unless another disagrees. The games take turns for the places.
+    """
     chosen: dict[str, dict[str, tuple[bool, Choice]]] = {}
     for evidence in findings.evidence:
         case = evidence.subject.case
@@ -57,6 +60,7 @@ def draw_distributions(findings: Findings, choices: Sequence[Choice]) -> Figure:
 
 
 def _draw_one(above: Axes, below: Axes, choice: Choice, alpha: float, title_width: int) -> None:
+    """Draws one distribution: expected and observed shares above, and their differences below."""
     evidence, key, law = choice
     case, games = evidence.subject.case, evidence.tally.games
     chances = np.array([*law.chances, law.tail], dtype=float)

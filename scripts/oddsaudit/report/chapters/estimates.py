@@ -18,6 +18,8 @@ _SHORT_CASE = 20  # characters
 
 @dataclass(frozen=True)
 class ValuePair:
+    """One quantity's exact and simulated value, as a table prints them."""
+
     exact: str
     simulated: str
     disagrees: bool
@@ -25,6 +27,8 @@ class ValuePair:
 
 @dataclass(frozen=True)
 class ValueTable:
+    """A table with a row for each case and a column for each metric or seat."""
+
     title: str
     heads: list[str]
     rows: list[tuple[str, int, list[ValuePair | None]]]
@@ -33,7 +37,7 @@ class ValueTable:
 
     @property
     def is_crowded(self) -> bool:
-        """Long names of cases then need the room more than the numbers do."""
+        """Whether long names of cases need the room more than the numbers do."""
         return len(self.heads) > 4 and any(len(case) > _SHORT_CASE for case, *_ in self.rows)
 
 
@@ -47,6 +51,7 @@ def estimates_chapter(findings: Findings, games: Sequence[str]) -> Chapter:
 
 
 def value_tables(findings: Findings, game: str) -> Iterator[ValueTable]:
+    """Yields a game's tables: for metrics of the whole game, then one for each by seat."""
     parameters, evidence = parameters_of(game), findings.evidence_of(game)
     tested = {check.key for each in evidence for check in each.subject.checks()}
     whole_game = [(m.title, Key(m.name)) for m in parameters.METRICS if Key(m.name) in tested]
@@ -80,6 +85,7 @@ def _table(
 
 
 def _entry(test: TestRow) -> ValuePair:
+    """Prints a test's two values, with as many decimals as its interval warrants."""
     estimate, exact, low, high = test["estimate"], test["exact"], test["low"], test["high"]
     reach = None if low is None or high is None else max(high - estimate, estimate - low)
     decimals = min(5, decimals_for(reach))

@@ -23,6 +23,7 @@ def _title(outcome: Outcome) -> str:
 
 
 def _answer(titled: Sequence[tuple[str, Outcome]]) -> Answer:
+    """Answers "Are the formulas right?" for the first page, with the first one that fails."""
     wrong = [(title, outcome) for title, outcome in titled if not outcome.holds]
     title, shown = (wrong or titled)[0]
     if len(titled) == 1:

@@ -28,6 +28,7 @@ def methods_chapter(findings: Findings) -> Chapter:
 
 
 def reproduction_chapter(findings: Findings, sources: Sequence[str]) -> Chapter:
+    """Makes the chapter that cites the sources, and prints the config and versions."""
     lines = write_config(findings.settings.to_portable_json()).splitlines()
     context = {
         "cited": sources,

@@ -23,7 +23,11 @@ class SweepFigures:
 
 
 def sweep_figures(findings: Findings, game: str, plotted: Set[tuple[Case, str]]) -> SweepFigures:
-    """`plotted` has each case and metric that another figure of the report shows."""
+    """Makes a game's figures of each metric against each swept parameter.
+
+    `plotted` has each case and metric that another figure shows. Sweeps that are wholly among those
+    get a file, but no place in the report.
+    """
     by_parameter = defaultdict(list)
     for sweep in map(swept_cases, findings.settings.config.sweeps):
         if sweep.game == game and sweep.parameter:
@@ -49,6 +53,7 @@ def sweeps_chapter(findings: Findings, game: str, figures: SweepFigures) -> Chap
 
 
 def sweeps_context(findings: Findings, game: str, figures: SweepFigures) -> dict[str, object]:
+    """Collects what a template needs to show the figures of a game's sweeps."""
     return {
         "figures": figures.shown,
         "coverage": 1 - findings.settings.family_alpha,
@@ -59,12 +64,13 @@ def sweeps_context(findings: Findings, game: str, figures: SweepFigures) -> dict
 def _is_plotted(
     findings: Findings, sweep: Swept, metric: Metric, plotted: Set[tuple[Case, str]]
 ) -> bool:
+    """Whether other figures already show this metric for every case of the sweep."""
     tested = (case for _, case in sweep.cases if findings.known(case, metric.name))
     return all((case, metric.name) in plotted for case in tested)
 
 
 def _panels(findings: Findings, sweeps: Sequence[Swept], metric: Metric) -> list[Curves]:
-    """One for each setting of the other parameters, whichever sweeps its cases came from."""
+    """Sorts the sweeps' cases into one panel for each setting of the other parameters."""
     panels: dict[str, dict[str, list[Known]]] = defaultdict(dict)
     for setting, value, case in (point for sweep in sweeps for point in _points(sweep)):
         if known := findings.known(case, metric.name):
@@ -73,7 +79,7 @@ def _panels(findings: Findings, sweeps: Sequence[Swept], metric: Metric) -> list
 
 
 def _points(sweep: Swept) -> Iterator[tuple[str, str, Case]]:
-    """Each case after its other parameters in words, and its value of the swept one."""
+    """Yields for each case its other parameters in words, its swept value, and the case."""
     for given, case in sweep.cases:
         others = {name: value for name, value in given.items() if name != sweep.parameter}
         yield case.params.words_for(others), given[sweep.parameter], case

@@ -41,6 +41,7 @@ def tops_chapter(study: Study) -> Chapter:
 
 
 def _answer(study: Study) -> Answer:
+    """Answers "Is the top fair?" for the first page, with the worst face if it is not."""
     findings = study.findings
     unfair = [finding for finding in findings if finding.is_unfair]
     spins = counted(sum(finding.top.spins for finding in findings), "spin")

@@ -16,6 +16,7 @@ _LONGEST_TITLE = 24
 
 @drawing("tops_shares")
 def shares_figure(findings: Sequence[Finding]) -> Figure:
+    """Draws each top's share of each face, with its interval, against the fair share."""
     figure, panels = _panels(findings, "Share of spins")
     for axes, finding in zip(panels, findings, strict=True):
         for place, share in enumerate(finding.shares):
@@ -34,6 +35,7 @@ def shares_figure(findings: Sequence[Finding]) -> Figure:
 
 @drawing("tops_winnings")
 def winnings_figure(findings: Sequence[Finding], fair_winnings: Sequence[float]) -> Figure:
+    """Draws each seat's mean winnings with each top, against those with a fair one."""
     figure, panels = _panels(findings, "Mean winnings (antes)")
     seats = range(1, len(fair_winnings) + 1)
     for axes, finding in zip(panels, findings, strict=True):
@@ -50,7 +52,7 @@ def winnings_figure(findings: Sequence[Finding], fair_winnings: Sequence[float])
 
 
 def _panels(findings: Sequence[Finding], quantity: str) -> tuple[Figure, list[Axes]]:
-    """One for each top, all on the same scale."""
+    """Makes a figure with an empty, titled panel for each top, all on the same scale."""
     across = min(len(findings), _PANELS_ACROSS)
     down = -(-len(findings) // across)
     figure = new_figure(0.4 + 1.5 * down)
@@ -66,6 +68,7 @@ def _panels(findings: Sequence[Finding], quantity: str) -> tuple[Figure, list[Ax
 
 
 def _title(name: str) -> str:
+    """Shortens a top's name for a panel, with "?" for each character that the font lacks."""
     glyphs = get_font(findfont(FontProperties())).get_charmap()
     text = "".join(c if c.isprintable() and ord(c) in glyphs else "?" for c in name)
     return text if len(text) <= _LONGEST_TITLE else f"{text[: _LONGEST_TITLE - 1]}…"

@@ -39,7 +39,7 @@ def report_files(
     more_tables: Mapping[str, pd.DataFrame],
     more_summary: Mapping[str, object],
 ) -> dict[str, bytes]:
-    """All that is published, by its path in the output folder."""
+    """Makes every file that is published, by its path in the output folder."""
     with Press() as press:
         html, drawings = render_report(findings, extras)
         press.send(html)
@@ -59,6 +59,7 @@ def gather(
     tops_options: list[dict[str, Any]],
     **inputs: list[Path],
 ) -> Findings:
+    """Reads the results of the earlier jobs, and studies the config's tops."""
     # The config names its rules files without their folders, but the job has opened them.
     settings = make_settings(rename_rules(config, lambda name: str(rules_file_of(Path(name).stem))))
     tested, audited = read_sealed(*inputs["tests"]), read_sealed(*inputs["audit"])

@@ -47,7 +47,10 @@ def run(
 def _merged(
     subjects: Sequence[list[Any]], shards: Sequence[Path], streams: tuple[int, int], why: Purpose
 ) -> Iterator[tuple[Subject, list[Tally]]]:
-    """Each subject says how many of the shards are its own."""
+    """Reads the shards, and yields each case with the tallies of its batches.
+
+    Each subject says how many of the shards are its own.
+    """
     unread = iter(shards)
     for case, trials, metrics, margin, count in subjects:
         subject = Subject(parse_identity(case), trials, metrics and tuple(metrics), margin)

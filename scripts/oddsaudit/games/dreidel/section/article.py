@@ -71,13 +71,14 @@ def _swept(findings: Findings) -> list[Case]:
 
 
 def _winnings(findings: Findings, printed: list[int], swept: list[Case]) -> Winnings:
-    """The chapter's numbers of players, and a few more if they were swept."""
+    """Collects the winnings to draw: for the article's numbers of players, then swept ones."""
     winnings = {n: [Known(float(won)) for won in mean_winnings(n)] for n in printed}
     winnings |= {case.params.players: findings.known(case, "winnings") for case in swept}
     return dict(sorted(list(winnings.items())[:_MOST_TABLES_DRAWN]))
 
 
 def _answer(winnings: Winnings, unfair: StatementRow) -> Answer:
+    """Answers "Is dreidel fair?" for the first page."""
     few, many = winnings[min(winnings)], winnings[max(winnings)]
     detail = (
         f"A fair game would pay each seat its ante back. With {len(few)} players the first to "

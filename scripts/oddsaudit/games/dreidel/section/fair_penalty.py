@@ -14,7 +14,10 @@ _MEAN_WINNINGS = Wanted(frozenset({"winnings"}), spread=False, laws=False)
 
 
 def fair_penalty(params: Parameters) -> Fraction | None:
-    """With all other rules as in `params`. If every penalty is fair, that of `params`."""
+    """Finds the penalty that gives all seats the same mean winnings, or None if none does.
+
+    All other rules are as in `params`. If every penalty is fair, that of `params` is returned.
+    """
     leads = _leads_over_seat_1(params, penalty=0)
     at_one = _leads_over_seat_1(params, penalty=1)
     lines = [(lead, later - lead) for lead, later in zip(leads, at_one, strict=True)]
@@ -24,6 +27,7 @@ def fair_penalty(params: Parameters) -> Fraction | None:
 
 
 def _leads_over_seat_1(params: Parameters, penalty: int) -> list[Fraction]:
+    """How much more each seat wins on average than seat 1, at this penalty."""
     solution = solve(params.model_copy(update={"penalty": Fraction(penalty)}), _MEAN_WINNINGS)
     means = [Fraction(value.mean) for key, value in solution.items() if key.metric == "winnings"]
     return [mean - means[0] for mean in means]

@@ -26,6 +26,8 @@ _QUESTION = "Which rule makes dreidel fair?"
 
 @dataclass(frozen=True)
 class PotCase:
+    """One swept case, with each seat's mean winnings."""
+
     case: Case
     winnings: Sequence[Known]
     exact: Sequence[Fraction]
@@ -36,24 +38,25 @@ class PotCase:
 
     @property
     def gap(self) -> Fraction:
-        """Between the best seat and the worst."""
+        """How much more the best seat wins than the worst."""
         return max(self.exact) - min(self.exact)
 
     @property
     def best_and_worst(self) -> list[tuple[int, Fraction]]:
-        """Those two seats, each with its winnings."""
+        """The best seat and the worst, each with its mean winnings."""
         return [(self.exact.index(mean) + 1, mean) for mean in (max(self.exact), min(self.exact))]
 
 
 @dataclass(frozen=True)
 class PenaltySeries:
-    """Cases that differ in the penalty alone, from the lowest."""
+    """Cases that differ in the penalty alone, the lowest penalty first."""
 
     rules: str  # all the others, in words
     games: Sequence[PotCase]
 
     @cached_property
     def fair(self) -> Fraction | None:
+        """The penalty that makes these rules fair, if there is one."""
         return fair_penalty(self.games[0].params)
 
     @property
@@ -65,13 +68,14 @@ class PenaltySeries:
 
     @property
     def follows_trachtenberg(self) -> bool:
-        """Every player spins equally often, and the fair penalty is half of all the antes."""
+        """Whether all players spin equally often, and the fair penalty is half the antes."""
         rules = self.games[0].params
         whole_rounds = rules.stop_after is not None and rules.stop_after % rules.players == 0
         return whole_rounds and self.fair == rules.players * rules.ante / 2
 
 
 def house_chapter(findings: Findings) -> Chapter | None:
+    """Makes the chapter, or returns None if only the article's game was swept."""
     games = []
     for evidence in findings.evidence_of("dreidel"):
         case = evidence.subject.case
@@ -108,6 +112,7 @@ def _left_out(series: Sequence[PenaltySeries], drawn: Sequence[PenaltySeries]) -
 
 
 def _answer(series: Sequence[PenaltySeries]) -> Answer:
+    """Answers "Which rule makes dreidel fair?" for the first page."""
     fair = [each for each in series if each.fair is not None]
     penalties = listed((f"{each.fair_text} ({each.rules})" for each in fair), most=4)
     unfair = [each.rules for each in series if each.fair is None]
@@ -125,6 +130,7 @@ def _answer(series: Sequence[PenaltySeries]) -> Answer:
 
 
 def _by_penalty(games: Sequence[PotCase]) -> list[PenaltySeries]:
+    """Sorts the cases into series, within which only the penalty differs."""
     series = defaultdict(list)
     for game in games:
         departures = game.params.departures().keys() - {"penalty"}

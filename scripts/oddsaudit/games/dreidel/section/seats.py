@@ -12,6 +12,7 @@ Winnings = Mapping[int, Sequence[Known]]  # by the number of players, then by se
 
 
 def draw_headline(axes: Axes, winnings: Winnings) -> None:
+    """Plots the exact winnings by seat, with a line for each number of players."""
     for series, (players, seats) in enumerate(winnings.items()):
         exact = [seat.value for seat in seats]
         axes.plot(range(1, players + 1), exact, label=f"{players} players", **style.series(series))
@@ -21,6 +22,7 @@ def draw_headline(axes: Axes, winnings: Winnings) -> None:
 
 @style.drawing("dreidel_winnings")
 def draw_winnings(winnings: Winnings) -> Figure:
+    """Draws the winnings by seat and, if they were simulated, the estimates' errors beside."""
     figure = style.new_figure(2.7)
     if not any(seats[0].is_simulated for seats in winnings.values()):
         draw_headline(figure.subplots(), winnings)
@@ -36,6 +38,7 @@ def draw_winnings(winnings: Winnings) -> Figure:
 
 
 def _finish(axes: Axes) -> None:
+    """Adds the line of the fair share, the labels and the legend to a plot of winnings."""
     axes.axhline(1, label="Fair share", **style.FAIR_LINE)
     axes.set(xlabel="Seat", ylabel="Mean winnings (antes)")
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))

@@ -77,6 +77,7 @@ def chapters(findings: Findings) -> Iterator[Chapter]:
 
 
 def _setting(game: RuinCase) -> str:
+    """Opens a sentence with the case, such as "With 4 players and 10 coins each"."""
     rules = f" ({game.rules})" if game.rules else ""
     if game.params.stacks:
         return f"With stacks of {game.params.stacks} coins{rules}"
@@ -84,6 +85,7 @@ def _setting(game: RuinCase) -> str:
 
 
 def _seat_answer(game: RuinCase) -> Iterator[Answer]:
+    """Answers "Where should I sit in dreidel?", if the case's chances to win were swept."""
     question, winning = "Where should I sit in dreidel?", game.winning
     if winning is None:
         return
@@ -98,6 +100,7 @@ def _seat_answer(game: RuinCase) -> Iterator[Answer]:
 
 
 def _length_answer(game: RuinCase) -> Iterator[Answer]:
+    """Answers "How long will dreidel take?", if the case's length was swept."""
     if game.spins is None:
         return
     detail = (

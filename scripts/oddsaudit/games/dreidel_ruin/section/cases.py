@@ -21,6 +21,8 @@ _STAKES = "players", "coins", "stacks"
 
 @dataclass(frozen=True)
 class RuinCase:
+    """What the chapter shows of one case. A metric that was not swept is None."""
+
     params: Parameters
     winning: Seating | None
     no_winner: Known | None
@@ -37,7 +39,7 @@ class RuinCase:
 
     @property
     def in_words(self) -> str:
-        """Leaves out rules that were stated but are the usual ones."""
+        """Describes the case, without rules that were stated but are the usual ones."""
         return ", ".join(filter(None, [self.table, self.params.words_for(self.house_rules)]))
 
     @property
@@ -52,6 +54,7 @@ class RuinCase:
 
     @property
     def house_rules(self) -> dict[str, object]:
+        """The rules that differ from the usual ones, apart from players, coins and top."""
         return self._departures(Parameters.model_fields.keys() - {*_STAKES, *Top._fields})
 
     def _departures(self, among: Collection[str]) -> dict[str, object]:
@@ -60,6 +63,7 @@ class RuinCase:
 
 
 def largest_group(games: Sequence[RuinCase], by: Callable[[RuinCase], Hashable]) -> list[RuinCase]:
+    """Groups the cases by a key, and returns the group that has the most."""
     groups = defaultdict(list)
     for game in games:
         groups[by(game)].append(game)

@@ -19,19 +19,21 @@ MOST_TABLES = 7  # in the figure of seats
 
 
 def fitting_the_map(games: Sequence[RuinCase]) -> list[RuinCase]:
-    """All of a small grid of players and coins; of a large one, evenly spaced rows and columns."""
+    """Picks the cases for the heat map: of a large grid, evenly spaced rows and columns."""
     players = _thinned(sorted({game.stakes[0] for game in games}), _MOST_ROWS)
     coins = _thinned(sorted({game.stakes[1] for game in games}), _MOST_COLUMNS)
     return [game for game in games if game.stakes[0] in players and game.stakes[1] in coins]
 
 
 def draw_length(axes: Axes, games: Sequence[RuinCase]) -> None:
+    """Draws the heat map of the mean length, by players and coins."""
     _heat_map(axes, games, lambda game: game.spins)
     axes.set_title("Dreidel: mean spins to the end")
 
 
 @style.drawing("dreidel_ruin_length")
 def draw_maps(games: Sequence[RuinCase]) -> Figure:
+    """Draws the heat maps of the mean length and of the mean spins until someone leaves."""
     figure = style.new_figure(2.2)
     has_exits = any(game.first_exit for game in games)
     row = figure.subplots(1, 1 + has_exits, squeeze=False)[0]
@@ -56,6 +58,7 @@ def draw_seats(games: Sequence[RuinCase]) -> Figure:
 def _heat_map(
     axes: Axes, games: Sequence[RuinCase], of: Callable[[RuinCase], Known | None]
 ) -> None:
+    """Colours and prints one value of each case by players and coins; starred if simulated."""
     known = {game.stakes: value for game in games if (value := of(game))}
     players, coins = sorted({n for n, _ in known}), sorted({c for _, c in known})
     values = np.array(
@@ -87,4 +90,5 @@ def _heat_map(
 
 
 def _thinned(values: list[int], most: int) -> list[int]:
+    """Keeps at most so many of the values, evenly spaced."""
     return values[:: math.ceil(len(values) / most) or 1]

@@ -19,6 +19,8 @@ MOST_RULES = 12
 
 
 class Variant(NamedTuple):
+    """A game under one house rule, or under the usual rules, with its length and chances."""
+
     rule: str  # in words; empty for the usual rules
     spins: Known
     winning: Seating
@@ -27,7 +29,7 @@ class Variant(NamedTuple):
 
     @property
     def gap(self) -> float:
-        """Between the best seat's chance and the worst's, in percentage points."""
+        """The best seat's chance less the worst's, in percentage points."""
         seats = self.winning
         return 100 * (seats.chance(seats.highest) - seats.chance(seats.lowest))
 
@@ -45,7 +47,10 @@ class RuleChanges(NamedTuple):
 
 
 def compare_rules(games: Sequence[RuinCase]) -> RuleChanges | None:
-    """At the table, with its top, that was swept under the most single house rules."""
+    """Sets the cases with one house rule beside the same game under the usual rules.
+
+    It takes the players, coins and top for which the most such cases were swept.
+    """
     usual = {game.table: game for game in games if not game.house_rules and _variant(game)}
     changed = [game for game in games if len(game.house_rules) == 1 and game.table in usual]
     group = largest_group([game for game in changed if _variant(game)], lambda game: game.table)
@@ -64,6 +69,7 @@ def _variant(game: RuinCase) -> Variant | None:
 
 
 def shortest_answer(comparison: RuleChanges) -> Answer:
+    """Answers "Which house rule shortens dreidel most?" for the first page."""
     table, usual, others = comparison
     best, tried = others[0], counted(len(others), "rule")
     if not _is_shorter(best.spins, usual.spins):
@@ -82,7 +88,7 @@ def shortest_answer(comparison: RuleChanges) -> Answer:
 
 
 def _is_shorter(spins: Known, than: Known) -> bool:
-    """Beyond doubt: a simulated mean counts by the far end of its interval."""
+    """Whether one mean length is surely less. A simulated one counts by its interval's far end."""
     most = spins.value if spins.is_exact else spins.high
     least = than.value if than.is_exact else than.low
     return most < least * (1 - 1e-9)
@@ -90,6 +96,7 @@ def _is_shorter(spins: Known, than: Known) -> bool:
 
 @style.drawing("dreidel_ruin_house_rules")
 def draw_rules(comparison: RuleChanges) -> Figure:
+    """Draws bars of each rule's mean length, and of its best seat's lead over the worst."""
     variants = [*comparison.others[:MOST_RULES], comparison.usual]
     variants.sort(key=lambda variant: -variant.spins.value)
     figure = style.new_figure(0.6 + 0.17 * len(variants))

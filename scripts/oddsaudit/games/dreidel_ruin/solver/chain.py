@@ -17,7 +17,10 @@ ENDED = 0  # the absorbing state
 
 @dataclass(frozen=True)
 class SpinChain:
-    """States come in layers, and a move never leads to a later layer. Play starts in the last."""
+    """The states of a game, and where each face of the top leads from each.
+
+    States come in layers, and a move never leads to a later layer. Play starts in the last.
+    """
 
     successors: States  # [state, face]
     chances: Chances  # [face]
@@ -34,7 +37,7 @@ class SpinChain:
         return [face for face, chance in enumerate(self.chances) if chance]
 
     def last_layer(self) -> "SpinChain":
-        """The chain that ends on leaving the layer where play starts."""
+        """Makes the chain that ends on leaving the layer where play starts."""
         dropped = self.bounds[-2] - 1
         successors = np.maximum(self.successors[dropped:], dropped) - np.uint32(dropped)
         return SpinChain(successors, self.chances, (1, len(successors)), self.start - dropped)
@@ -44,11 +47,13 @@ class SpinChain:
         return np.asarray(((self.successors < bound) * self.chances).sum(axis=1), np.float64)
 
     def after_a_spin(self, states: Indices) -> Indices:
+        """Lists the states that one spin can lead to from any of these."""
         reached = np.zeros(len(self.successors), np.bool_)
         reached[self.successors[states][:, self.faces]] = True
         return np.flatnonzero(reached)
 
     def can_reach(self, goals: Flags) -> bool:
+        """Whether play can get from the start to any of the flagged states."""
         seen = np.zeros_like(goals)
         fresh = np.array([self.start])
         while fresh.size and not goals[fresh].any():

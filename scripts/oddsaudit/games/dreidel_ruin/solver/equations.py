@@ -22,7 +22,7 @@ _BEST_SHRINK = 1e-12  # beyond this, BiCGSTAB's running residual drifts from the
 
 
 def expected_totals(chain: SpinChain, reward: Floats, budget: Budget) -> tuple[Floats, float]:
-    """The totals by state, and their residual."""
+    """Finds the expected total reward from each state, and the equations' residual."""
     totals, residuals = np.zeros(len(reward)), []
     for layer in chain.layers:
         x = totals[: layer.stop]
@@ -56,7 +56,7 @@ def _largest(numbers: Floats) -> float:
 def correction_by_sweeps(
     sweep: Sweep, chain: SpinChain, layer: range, budget: Budget, misses: Floats, shrink: float
 ) -> Floats:
-    """Roughly the d with d = misses + P·d. Every vector is 0 on the earlier layers."""
+    """Roughly solves d = misses + P·d in one layer. Vectors are 0 on the earlier layers."""
     moves, shape = (chain.successors, chain.chances, layer.start), misses.shape
     right, no_reward = np.zeros((2, *shape))
 
@@ -79,7 +79,10 @@ def next_mean(successors: States, chances: Chances, state: int, x: Floats) -> fl
 
 @kernel
 def _sweep(successors: States, chances: Chances, first: int, reward: Floats, x: Floats) -> None:
-    """Gauss–Seidel in both directions, as shin lowers a state's number and gimel raises it."""
+    """Improves x in place by a Gauss–Seidel sweep in each direction.
+
+    Both are needed, as shin lowers a state's number and gimel raises it.
+    """
     for state in range(first, len(x)):
         x[state] = reward[state] + next_mean(successors, chances, state, x)
     for state in range(len(x) - 1, first - 1, -1):
@@ -88,6 +91,7 @@ def _sweep(successors: States, chances: Chances, first: int, reward: Floats, x: 
 
 @kernel
 def _misses(successors: States, chances: Chances, first: int, reward: Floats, x: Floats) -> Floats:
+    """By how much x misses each equation x = reward + P·x, from the state `first` on."""
     # Summing differences stays accurate when the chances add up to 1 only within rounding.
     misses = np.zeros(len(x))
     for state in range(first, len(x)):

@@ -44,12 +44,12 @@ def antes_by_round(params: Parameters) -> bool:
 
 
 def pass_work(states: int) -> int:
-    """One pass over so many states, with the overhead of the calls around it."""
+    """The work of one pass over so many states, with the overhead of the calls around it."""
     return states + 500
 
 
 def check_reach(params: Parameters, wanted: Wanted) -> float:
-    """The nanoseconds of a solve. Raises OutOfReachError if means and spreads cost too much."""
+    """Estimates a solve's nanoseconds. Raises OutOfReachError if the equations cost too much."""
     sizes = layer_sizes(params)
     followed = [players * size for players, size in sizes.items()] if wanted.any_of("wins") else []
     states = sum(followed or sizes.values())

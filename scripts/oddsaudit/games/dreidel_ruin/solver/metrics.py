@@ -32,6 +32,7 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def _wins(explored: ChainWithStayers, budget: Budget) -> Solution:
+    """Finds each seat's chance of being the last one in."""
     chances, residual = chances_to_win(explored, budget)
     seats = [seat for seat, chance in enumerate(chances) if chance > 0 or can_win(explored, seat)]
     is_sure = len(seats) == 1 and not _can_end_with(explored, winners=0)
@@ -42,6 +43,7 @@ def _wins(explored: ChainWithStayers, budget: Budget) -> Solution:
 
 
 def _no_winner(explored: ChainWithStayers, budget: Budget) -> Value:
+    """Finds the chance that the last players all leave at once."""
     totals, residual = expected_totals(explored.chain, chance_of_ending(explored, 0), budget)
     chance = float(totals[explored.chain.start])
     is_possible = chance > 0 or _can_end_with(explored, winners=0)
@@ -54,13 +56,14 @@ def _can_end_with(explored: ChainWithStayers, winners: int) -> bool:
 
 
 def _bounded(chance: float, is_possible: bool, is_sure: bool) -> float:
-    """Rounding must not pass a tiny chance off as impossible, nor a large one as certain."""
+    """Makes a chance exactly 0 if it is impossible, exactly 1 if sure, and otherwise neither."""
     if is_sure or not is_possible:
         return float(is_possible)
     return min(max(chance, math.ulp(0)), math.nextafter(1, 0))
 
 
 def _lengths(chain: SpinChain, wanted: Wanted, budget: Budget) -> Solution:
+    """Finds the spins to the end, and those until the first player leaves, as far as wanted."""
     solution, exit_law = {}, None
     if wanted.any_of("spins"):
         solution[SPINS], exit_law = _length(chain, None, wanted, budget)
@@ -73,7 +76,10 @@ def _lengths(chain: SpinChain, wanted: Wanted, budget: Budget) -> Solution:
 def _length(
     chain: SpinChain, law: Law | None, wanted: Wanted, budget: Budget
 ) -> tuple[Value, Law | None]:
-    """The chain's length, whose `law` may be known, and the law of its first exit if that is."""
+    """Finds the value of a chain's length, given its `law` if that is known already.
+
+    If the law is worked out here, that of the first exit comes with it.
+    """
     one_spin = np.ones(chain.bounds[-1])
     one_spin[ENDED] = 0
     means, residual = expected_totals(chain, one_spin, budget)
@@ -92,7 +98,7 @@ def _length(
 
 
 def _central_moments(chain: SpinChain, means: Floats, budget: Budget) -> Iterator[float]:
-    """The second, third and fourth, each solved when it is asked for.
+    """Yields the length's second, third and fourth central moments, each when asked for.
 
     A spin moves the expected length by d = 1 + t(s′) − t(s), so that with m₀ = 1 and m₁ = 0,
     mₙ(s) = Σ p · Σⱼ binomial(n, j)·dⁿ⁻ʲ·mⱼ(s′). Unlike raw moments, these do not cancel.

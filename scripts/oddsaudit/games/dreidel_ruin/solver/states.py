@@ -31,6 +31,8 @@ Integers = NDArray[np.int64]
 
 
 class CoinRules(NamedTuple):
+    """The parameters, in the plain types that compiled code takes."""
+
     coins: int  # in hands and pot together
     ante: int
     penalty: int
@@ -42,12 +44,16 @@ class CoinRules(NamedTuple):
 
 
 class Numbering(NamedTuple):
+    """The tables by which a state's number is worked out from its hands."""
+
     bounds: Integers  # where each layer begins
     ranks: Integers  # [j − 1, sⱼ]: the terms of a rank
 
 
 @dataclass(frozen=True)
 class ChainWithStayers:
+    """A game's chain, and who is still in after each of its moves."""
+
     chain: SpinChain
     stayers: States  # [state, face]: bit i is set if the player i places after the spinner stays
 
@@ -91,7 +97,7 @@ def chance_of_ending(explored: ChainWithStayers, winners: int) -> Floats:
 
 @step
 def _collect(hands: Hands, place: int, due: int, rules: CoinRules) -> bool:
-    """Take what is due, or all that the player has, and say whether they stay."""
+    """Takes what is due from a hand, or all that it holds. Returns whether the player stays."""
     left = hands[place] - due
     hands[place] = max(left, 0)
     return bool(left > 0) if rules.out_at_zero else bool(left >= 0)
@@ -142,6 +148,7 @@ def _pass_the_top(hands: Hands, players: int, later: int, stayers: int) -> tuple
 
 @step
 def _number(hands: Hands, players: int, later: int, rules: CoinRules, numbering: Numbering) -> int:
+    """Works out the number of the state with these hands."""
     if players <= 1:
         return ENDED
     rank, held = 0, 0

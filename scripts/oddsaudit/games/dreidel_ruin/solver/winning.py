@@ -35,7 +35,7 @@ _MOSTLY_SHIN = 0.75
 
 
 def chances_to_win(explored: ChainWithStayers, budget: Budget) -> tuple[list[float], float]:
-    """For each seat from the start, and their residual."""
+    """Finds each seat's chance of winning from the start, and the equations' residual."""
     chain = explored.chain
     moves = chain.successors, explored.stayers, chain.chances
     w, residuals = np.zeros((chain.bounds[-1], len(chain.layers) + 1)), []
@@ -50,7 +50,7 @@ def chances_to_win(explored: ChainWithStayers, budget: Budget) -> tuple[list[flo
 
 
 def can_win(explored: ChainWithStayers, seat: int) -> bool:
-    """By a search of the states and places that the player in this seat, from 0, can reach."""
+    """Whether the player in this seat, from 0, can win at all, however small the chance."""
     chain = explored.chain
     seen = np.zeros((chain.bounds[-1], len(chain.layers) + 1), np.bool_)
     return _can_win(chain.successors, explored.stayers, chain.start, seat, seen)
@@ -82,6 +82,7 @@ def _correction_by_rounds(
 
 @kernel
 def _can_win(successors: States, stayers: States, start: int, seat: int, seen: Flags) -> bool:
+    """Searches the states and places that the player can reach for one in which they have won."""
     waiting = [(start, seat)]
     while waiting and not seen[ENDED, 0]:
         state, place = waiting.pop()
@@ -98,13 +99,14 @@ def _can_win(successors: States, stayers: States, start: int, seat: int, seen: F
 
 @kernel
 def _spin_back(successors: States, chances: Chances, first: int, x: Floats, image: Floats) -> None:
+    """Writes into `image` the mean of x one spin later, for each state from `first` on."""
     for state in range(first, len(x)):
         image[state] = next_mean(successors, chances, state, x)
 
 
 @kernel
 def _sweep(successors: States, chances: Chances, first: int, reward: Floats, w: Floats) -> None:
-    """Gauss–Seidel in both directions, over states and places."""
+    """Improves w in place by a Gauss–Seidel sweep in each direction, over states and places."""
     for count in range(2 * (len(w) - first)):
         state = min(first + count, 2 * len(w) - 1 - first - count)
         for place in range(w.shape[1]):
@@ -114,6 +116,7 @@ def _sweep(successors: States, chances: Chances, first: int, reward: Floats, w: 
 
 @kernel
 def _misses(successors: States, stayers: States, chances: Chances, first: int, w: Floats) -> Floats:
+    """By how much w misses each of its equations, from the state `first` on."""
     states, players = w.shape
     misses = np.zeros((players, states)).T
     for state in range(first, states):

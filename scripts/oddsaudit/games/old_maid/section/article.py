@@ -77,7 +77,7 @@ def _swept(findings: Findings) -> list[Case]:
 
 
 def _decks(findings: Findings, printed: list[int]) -> Decks:
-    """The article's decks, and all that were simulated under its rules."""
+    """Collects both chances for the article's decks, and for all simulated under its rules."""
     swept = {
         _pairs(case.params): [findings.test_of(case, Key(metric)) for metric in METRICS]
         for case in _swept(findings)
@@ -92,6 +92,7 @@ def _decks(findings: Findings, printed: list[int]) -> Decks:
 
 
 def _answer(decks: Decks, statements: dict[str, StatementRow]) -> Answer:
+    """Answers "Who is favoured in Old Maid?" for the first page."""
     few, many = sorted(decks)[2], max(decks)
     dealer, holder = ([percent(decks[n][which].value) for n in (few, many)] for which in (0, 1))
     detail = (

@@ -15,11 +15,16 @@ Decks = Mapping[int, Sequence[Known]]  # by cards: the dealer's chance and the m
 
 
 def _of_parity(decks: Decks, odd: int, which: int) -> tuple[list[int], list[Known]]:
+    """Picks the decks with an even (0) or odd (1) number of pairs, and one chance of each.
+
+    `which` is 0 for the dealer's chance and 1 for the maid holder's.
+    """
     sizes = [cards for cards in decks if cards // 2 % 2 == odd]
     return sizes, [decks[cards][which] for cards in sizes]
 
 
 def draw_headline(axes: Axes, decks: Decks) -> None:
+    """Plots both exact chances against the size of the deck, for the first page."""
     axes.axhline(50, **style.FAIR_LINE)
     for odd, parity in enumerate(_PARITIES):
         for which, look in enumerate(({"label": f"{parity} number of pairs"}, {"mfc": "white"})):
@@ -33,6 +38,7 @@ def draw_headline(axes: Axes, decks: Decks) -> None:
 
 @style.drawing("old_maid_chances")
 def draw_chances(decks: Decks, is_simulated: bool) -> Figure:
+    """Draws a panel for each chance and, if they were simulated, the estimates' errors below."""
     figure = style.new_figure(4.0 if is_simulated else 2.6)
     heights = [3, 2] if is_simulated else [1]
     grid = figure.subplots(len(heights), 2, sharex=True, squeeze=False, height_ratios=heights)

@@ -34,12 +34,15 @@ _QUESTION = "Where should I sit in Old Maid?"
 
 @dataclass(frozen=True)
 class CircleCase:
+    """One swept case, with each seat's chance of losing and the game's length."""
+
     params: Parameters
     losing: Seating
     turns: Sequence[Known]
 
 
 def house_chapter(findings: Findings) -> Chapter | None:
+    """Makes the chapter, or returns None if only the article's game was swept."""
     games = [
         CircleCase(
             cast(Parameters, case.params),
@@ -93,6 +96,7 @@ def _deck_name(params: Parameters) -> str:
 
 
 def _setting(params: Parameters) -> str:
+    """Describes a case's deck and rules, such as "53 cards, a joker added; seat 1 draws first"."""
     words = [_deck_name(params), f"seat {params.first} draws first"]
     if params.draw_from == "next":
         words.append("drawing from the next seat")
@@ -102,7 +106,7 @@ def _setting(params: Parameters) -> str:
 
 
 def _by_deck(games: Sequence[CircleCase]) -> dict[str, list[Seating]]:
-    """Each deck played under the usual rules; first those with the most sizes of table."""
+    """Groups the cases under the usual rules by deck; first the deck with the most cases."""
     decks = defaultdict(list)
     for game in sorted(games, key=lambda game: game.params.players):
         if game.params.uses_only({"players", "pairs", "deck", "ranks"}):
@@ -111,7 +115,10 @@ def _by_deck(games: Sequence[CircleCase]) -> dict[str, list[Seating]]:
 
 
 def _answer(games: Sequence[CircleCase]) -> Answer:
-    """For the game most like a family's: a real deck, about four players, seat 1 first."""
+    """Answers "Where should I sit in Old Maid?" for the case most like a family's game.
+
+    That has exact values, about four players, a real deck, and seat 1 to draw first.
+    """
     game = min(
         games,
         key=lambda g: (

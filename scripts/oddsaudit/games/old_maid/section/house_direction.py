@@ -27,15 +27,17 @@ class BothWays:
 
     @property
     def moves(self) -> bool:
-        """Beyond doubt: no seat may be the best in both directions."""
+        """Whether the best seat surely changes: no seat may be the best in both directions."""
         return set(self.previous.maybe_lowest).isdisjoint(self.next.maybe_lowest)
 
     @property
     def stays(self) -> bool:
+        """Whether one and the same seat is surely the best in both directions."""
         return len({*self.previous.maybe_lowest, *self.next.maybe_lowest}) == 1
 
     @property
     def move(self) -> str:
+        """Says how the best seat changes, such as "from seat 1 to seat 3"."""
         before, after = (
             listed(s.maybe_lowest, conjunction="or") for s in (self.previous, self.next)
         )
@@ -43,7 +45,7 @@ class BothWays:
 
 
 def both_ways(losing: Mapping[Parameters, Seating]) -> list[BothWays]:
-    """Each case that was played in both directions, the fewest players first."""
+    """Pairs up the cases that were played in both directions, the fewest players first."""
     pairs = []
     for params in sorted(losing, key=lambda params: params.players):
         turned = params.model_copy(update={"draw_from": "next"})
@@ -54,7 +56,7 @@ def both_ways(losing: Mapping[Parameters, Seating]) -> list[BothWays]:
 
 
 def drawable(pairs: Sequence[BothWays]) -> list[BothWays]:
-    """Those for one figure: of the deck and first seat that have the most sizes of table."""
+    """Picks the pairs for one figure: those of the deck and first seat that have the most."""
     series = defaultdict(list)
     for pair in pairs:
         series[pair.params.deck, pair.params.cards, pair.params.first].append(pair)
@@ -62,6 +64,7 @@ def drawable(pairs: Sequence[BothWays]) -> list[BothWays]:
 
 
 def direction_answer(pairs: Sequence[BothWays], setting: str) -> Answer:
+    """Answers "Does it matter which neighbour I draw from?" for the first page."""
     moved = [pair for pair in pairs if pair.moves]
     if not moved:
         sizes = listed((pair.params.players for pair in pairs), conjunction="or")

@@ -21,6 +21,7 @@ def nanoseconds(params: Parameters, wanted: Wanted) -> float:
 
 
 def _positions(params: Parameters) -> float:
+    """Estimates a circle's positions. Raises OutOfReachError if they are too many."""
     from oddsaudit.games.old_maid.solver.circle_limits import check_reach
     from oddsaudit.games.old_maid.solver.circle_positions import Circle
 

@@ -51,6 +51,7 @@ class _Process:
     play: Play
 
     def start(self, deals: Flags | bool = True) -> Chances:
+        """Each position's chance of being the first, counting only the flagged deals."""
         return np.bincount(self.play.starts, self.shares * deals, len(self.play.drawers))
 
     @cached_property
@@ -62,6 +63,7 @@ class _Process:
         return flow.residual(self.play.chain, self.start(), self.visits)
 
     def losers(self, visits: Chances) -> Chances:
+        """Each seat's chance of being left with the last card, given these expected visits."""
         ends = self.play.chain.ends
         return np.bincount(self.play.drawers[ends], visits[ends], self.circle.players)
 
@@ -94,6 +96,7 @@ def solve(params: Parameters, wanted: Wanted) -> Solution:
 
 
 def _pairs_left(circle: Circle, dealt: Counts, ways: Ways) -> Value:
+    """Counts the deals by the pairs still in play after the first discards, in fractions."""
     pairs = circle.hand_sizes(dealt).sum(axis=1) // 2
     deals = np.zeros(pairs.max() + 1, object)
     np.add.at(deals, pairs, ways)
@@ -103,7 +106,7 @@ def _pairs_left(circle: Circle, dealt: Counts, ways: Ways) -> Value:
 
 
 def _share(part: float, rest: float, residual: float) -> Value:
-    """A chance. Dividing by the sum makes a certainty exactly 1."""
+    """Makes the chance part / (part + rest). Dividing by the sum makes a certainty exactly 1."""
     return Value(float(part / (part + rest)), residual=residual)
 
 
@@ -115,6 +118,7 @@ def _by_seat(metric: str, chances: Chances, residual: float) -> Solution:
 
 
 def _first_out(process: _Process) -> Chances:
+    """Each seat's chance of being the first with an empty hand, at the deal or in play."""
     empty = process.circle.hand_sizes(process.dealt) == 0
     at_deal, in_play = empty.any(axis=1), process.play.first_out != NOBODY
     seats = np.append(empty[at_deal].argmax(axis=1), process.play.first_out[in_play])
@@ -124,6 +128,7 @@ def _first_out(process: _Process) -> Chances:
 
 
 def _maid_holder_wins(process: _Process) -> Value:
+    """Finds the chance that the player who is dealt the maid does not lose."""
     holders = process.circle.odd_column(process.dealt)
     wins = loses = residual = 0.0
     for seat in range(process.circle.players):
@@ -137,7 +142,7 @@ def _maid_holder_wins(process: _Process) -> Value:
 
 
 def _count(process: _Process, marked: Marks, wanted: Wanted) -> Value:
-    """The number of marked draws in a game."""
+    """Finds the mean number of marked draws in a game and, if wanted, its spread and law."""
     chain = process.play.chain
     after = flow.arrivals(chain, process.visits, marked)
     moments = [float(after.sum())]
@@ -162,6 +167,7 @@ def _spread(binomial_moments: Sequence[float]) -> tuple[float, float | None]:
 
 
 def _law(process: _Process, marked: Marks) -> Law:
+    """Finds the distribution of the number of marked draws in a game."""
     chances, going_on = [], process.start()
     while going_on.sum() > NEGLIGIBLE_TAIL:
         visits, going_on = flow.until(process.play.chain, going_on, marked)

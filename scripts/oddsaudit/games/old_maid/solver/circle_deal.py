@@ -35,7 +35,7 @@ class _Sharing(NamedTuple):
 
 
 class _Deals(NamedTuple):
-    """A mix leaves a room in factors[mix] × weights[mix, room] ways."""
+    """Unfinished deals: a mix leaves a room in factors[mix] × weights[mix, room] ways."""
 
     counts: Counts  # for each mix
     latest: Integers  # for each mix, the holders' column of the rank dealt last; ascending
@@ -46,7 +46,7 @@ class _Deals(NamedTuple):
 
 @lru_cache(maxsize=1)  # a sweep over who draws first has one deal
 def count_deals(circle: Circle) -> tuple[Counts, Ways]:
-    """What can be left after the first discards, and the number of deals that leave it."""
+    """Lists what can be left after the first discards, and how many deals leave each."""
     cards = circle.ranks * circle.copies + circle.odd_copies
     room = [len(range(seat, cards, circle.players)) for seat in range(circle.players)]
     deals = _Deals(
@@ -66,12 +66,14 @@ def count_deals(circle: Circle) -> tuple[Counts, Ways]:
 
 
 def _sharing(circle: Circle, column: int) -> _Sharing:
+    """Lists the ways to split a rank's cards so that the holders of this column keep one each."""
     splits = list(_splits(circle.copies, tuple(circle.holds[column].tolist())))
     ways = [_multinomial(split) for split in splits]
     return _Sharing(np.array(splits, np.int16), np.array(ways) // gcd(*ways), gcd(*ways))
 
 
 def _keep_another_rank(deals: _Deals, sharings: list[_Sharing], undealt: int) -> _Deals:
+    """Extends the unfinished deals by one more rank that stays in play."""
     rooms, steps = _room_steps(deals.rooms, sharings)
     parts, all_weights = [], []
     for column, (sharing, step) in enumerate(zip(sharings, steps, strict=True), start=1):
@@ -121,6 +123,7 @@ def _finish(circle: Circle, deals: _Deals) -> tuple[Counts, Ways]:
 
 @lru_cache(maxsize=1 << 14)
 def _ways_to_finish(circle: Circle, room: Split) -> int:
+    """Counts the ways to fill this room with the odd rank and ranks discarded whole."""
     odd_room = tuple(cards % 2 for cards in room)
     return _ways_to_fill(room, _splits(circle.odd_copies, odd_room), circle.copies)
 

@@ -25,6 +25,8 @@ _SETTLED = 1e-21  # chance that may stay behind at a position
 
 
 class DrawChain(NamedTuple):
+    """The positions of a game in order of play, and the draws that lead from each."""
+
     # Unsigned, so that indexing needs no check for a negative value.
     stages: NDArray[np.uint32]  # stage k is the positions from stages[k] up to stages[k + 1]
     first_draws: NDArray[np.uint32]  # likewise the draws of each position; none ends the game
@@ -46,7 +48,7 @@ def visits(chain: DrawChain, start: Chances) -> Chances:
 
 
 def until(chain: DrawChain, start: Chances, marked: Marks) -> tuple[Chances, Chances]:
-    """Play up to the first marked draw: the visits before it, and where it leads."""
+    """Plays up to the first marked draw. Returns the visits before it, and where it leads."""
     visited, halted = np.zeros_like(start), np.zeros_like(start)
     _flow(chain, marked, start.copy(), visited, halted)
     return visited, halted
@@ -80,6 +82,7 @@ def _arrive(chain: DrawChain, marked: Marks, visited: Chances, entered: Chances)
 def _flow(
     chain: DrawChain, marked: Marks, waiting: Chances, visited: Chances, halted: Chances
 ) -> None:
+    """Passes the `waiting` chance through all stages, filling in `visited` and `halted`."""
     for stage in range(len(chain.stages) - 1):
         while _sweep(chain, stage, marked, waiting, visited, halted):
             pass
@@ -89,7 +92,7 @@ def _flow(
 def _sweep(
     chain: DrawChain, stage: int, marked: Marks, waiting: Chances, visited: Chances, halted: Chances
 ) -> bool:
-    """Pass on the chance that waits at each position of a stage. Was there any?"""
+    """Passes on the chance that waits at each position of a stage. Returns whether any moved."""
     moved = False
     for position in range(chain.stages[stage], chain.stages[stage + 1]):
         chance = waiting[position]

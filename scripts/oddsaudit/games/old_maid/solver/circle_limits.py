@@ -7,7 +7,7 @@ _MOST_MILLIONS_OF_POSITIONS = 1.5  # with every law, about half a minute and 600
 
 
 def check_reach(circle: Circle) -> float:
-    """About how many positions there are. Raises OutOfReachError if too many."""
+    """Estimates the number of positions. Raises OutOfReachError if they are too many."""
     millions = circle.estimated_positions() / 1e6
     if millions > _MOST_MILLIONS_OF_POSITIONS:
         size = f"about {millions:.3g} million" if millions < 500 else "over 500 million"

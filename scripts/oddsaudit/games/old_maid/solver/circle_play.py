@@ -19,6 +19,8 @@ _BATCH = 1 << 15  # positions whose draws are worked out at once
 
 @dataclass(frozen=True)
 class Play:
+    """The chain of a circle's positions, with what each position and draw means for the metrics."""
+
     chain: DrawChain
     starts: Integers  # for each deal, its position
     drawers: Integers  # for each position; when the game is over, the loser
@@ -27,11 +29,15 @@ class Play:
 
 
 class _Positions(NamedTuple):
+    """Many positions, one in each row."""
+
     counts: Counts
     drawers: Integers
 
 
 class _Draws(NamedTuple):
+    """Many draws, each from one position to another."""
+
     origins: Integers
     targets: Integers
     chances: Chances
@@ -50,6 +56,7 @@ class _Register:
         self._queue: list[_Positions] = []
 
     def enter(self, positions: _Positions) -> Integers:
+        """Returns each position's index, and queues those that were not met before."""
         keys = self._circle.number(positions.counts) * self._circle.players + positions.drawers
         keys, examples, which = np.unique(keys, return_index=True, return_inverse=True)
         places: Integers = np.asarray(np.searchsorted(self._keys, keys))
@@ -63,13 +70,15 @@ class _Register:
         return indices[which]
 
     def __iter__(self) -> Iterator[_Positions]:
-        """In the order of their indices, with those that are entered on the way."""
+        """Yields all positions in the order of their indices, also those entered meanwhile."""
         while self._queue:
             yield self._queue.pop(0)
 
 
 def explore(circle: Circle, dealt: Counts, first: int, to_source: int) -> Play:
-    """`first` is the seat, from 0, that draws first if it has cards.
+    """Finds every position and draw that play can reach from these deals.
+
+    `first` is the seat, from 0, that draws first if it has cards.
 
     Players draw from the nearest later seat if `to_source` is 1, and the nearest earlier one if −1.
     """
@@ -91,7 +100,7 @@ def explore(circle: Circle, dealt: Counts, first: int, to_source: int) -> Play:
 def _draw(
     circle: Circle, positions: _Positions, sizes: Integers, to_source: int, register: _Register
 ) -> _Draws:
-    """One draw for each set of holders among the source's cards."""
+    """Lists the draws from each position: one for each set of holders among the source's cards."""
     in_play = circle.seats(sizes > 0)
     sources = _nearest(circle, to_source)[in_play, positions.drawers]
     on_offer = positions.counts * circle.holds.T[sources]
@@ -117,7 +126,10 @@ def _draw(
 
 
 def _nearest(circle: Circle, direction: int) -> Integers:
-    """[seats in play, seat]: the nearest in play after (1) or before (−1) it, itself at worst."""
+    """Tabulates the nearest seat in play after (1) or before (−1) each seat.
+
+    The table is indexed by [seats in play as bits, seat]. A seat that is alone is its own nearest.
+    """
     in_play, seats = np.indices((1 << circle.players, circle.players))
     nearest = seats
     for distance in range(circle.players - 1, 0, -1):

@@ -56,13 +56,14 @@ class Circle:
 
     @cached_property
     def column_of(self) -> Integers:
+        """The column of each set of holders, indexed by its bit mask."""
         columns = np.full(1 << self.players, -1)
         columns[self.holders] = np.arange(len(self.holders))
         return columns
 
     @cached_property
     def holds(self) -> NDArray[np.int16]:
-        """1 where a column's holders include a seat."""
+        """A table by column and seat, with 1 where the column's holders include the seat."""
         return (self.holders[:, None] >> np.arange(self.players) & 1).astype(np.int16)
 
     @cached_property
@@ -88,7 +89,7 @@ class Circle:
         return counts[:, self.first_odd :].argmax(axis=1)
 
     def number(self, counts: Counts) -> Integers:
-        """A different number below `layouts` for each row: the combinatorial number system."""
+        """Gives each row a different number below `layouts`, by the combinatorial number system."""
         numbers = np.zeros(len(counts), np.int64)
         running_total = np.zeros(len(counts), np.intp)
         for column, binomials in enumerate(self._binomials, start=1):
@@ -102,5 +103,5 @@ class Circle:
         return np.array([[comb(t + k - 1, k) for t in totals] for k in range(1, self.first_odd)])
 
     def seats(self, chosen: Flags) -> Integers:
-        """Rows with a flag for each seat, as bit masks."""
+        """Turns each row of flags, one for each seat, into a bit mask."""
         return chosen @ (1 << np.arange(self.players))

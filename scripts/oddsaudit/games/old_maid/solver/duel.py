@@ -26,6 +26,8 @@ _MOST_PICKS_LISTED = 64  # the chance of more falls by half with each pick
 
 
 class Position(NamedTuple):
+    """A point in the game: M(k) if the drawer has the maid, and otherwise N(k)."""
+
     pairs_left: int
     drawer_has_maid: bool
 
@@ -70,10 +72,12 @@ def drawer_wins(pairs: int) -> dict[Position, Fraction]:
 
 
 def holder_wins(position: Position, wins: dict[Position, Fraction]) -> Fraction:
+    """The chance that whoever holds the maid in this position wins, given `drawer_wins`."""
     return wins[position] if position.drawer_has_maid else 1 - wins[position]
 
 
 def _average(deals: Deals, of: Callable[[Position], Fraction | int]) -> Fraction:
+    """Averages something about the first position over all deals."""
     return Fraction(sum(ways * of(start) for start, ways in deals.items()), sum(deals.values()))
 
 
@@ -93,6 +97,7 @@ def _win_chances(deals: Deals, pairs: int, dealer_draws_first: bool) -> Solution
 
 
 def _counts(deals: Deals, pairs: int, wanted: Wanted) -> Solution:
+    """Finds the values of the maid picks, the turns and the pairs left, as far as wanted."""
     # The picks made in N(k) are geometric, and independent of those in other positions.
     picks = _sum_along_play(pairs, lambda k: Fraction(1, k))
     spread = _sum_along_play(pairs, lambda k: Fraction(k + 1, k * k)) if wanted.spread else {}
@@ -120,6 +125,7 @@ def _sum_along_play(pairs: int, term: Callable[[int], Fraction]) -> dict[Positio
 
 
 def _laws(deals: Deals, pairs: int) -> dict[str, Law]:
+    """Finds the distributions of the maid picks, the turns and the pairs left."""
     in_fractions = pairs <= _MOST_PAIRS_WITH_FRACTION_LAWS
     one: Number = Fraction(1) if in_fractions else 1.0
     # Fractions list enough picks for every listed number of turns to be complete.
@@ -161,5 +167,6 @@ def _picks_laws(pairs: int, listed: int, one: Number) -> dict[Position, list[Num
 
 
 def _with_tail(chances: Iterable[Number]) -> Law:
+    """Makes a law of chances whose last one is that of all larger outcomes."""
     *listed, tail = chances
     return Law(listed, tail).trimmed()

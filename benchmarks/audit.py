@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measuring import Row, Usage, run_process
-from benchmarks.release import CHECKOUT, MISSING, RELEASE, export_release
+from benchmarks.release import CHECKOUT, FIRST_RELEASE, export_release, not_measured
 from oddsaudit.published import ARTICLES
 
 _AUDIT = (sys.executable, "-m", "oddsaudit", "audit")
@@ -41,11 +41,11 @@ def measure() -> Iterator[Row]:
 def _against_the_release() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         release = Path(name, "release")
-        is_there = export_release(release)
+        is_there = export_release(FIRST_RELEASE, release)
         for rows in 50, 10_000:
-            what = f"Audit of a CSV of {rows:,} rows, against {RELEASE}"
+            what = f"Audit of a CSV of {rows:,} rows, against {FIRST_RELEASE}"
             if not is_there:
-                yield Row(what, MISSING)
+                yield not_measured(what, FIRST_RELEASE)
                 continue
             turns = [[_audit_of(rows, code) for code in (CHECKOUT, release)] for _ in range(5)]
             ours, theirs = (min(turn[side].cpu_seconds for turn in turns) for side in (0, 1))

@@ -1,17 +1,25 @@
-"""The whole default build from clean, and its simulation stage on one core and on two."""
+"""The default build from clean and again with few games, and its simulation stage by cores."""
 
-import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import Row, run_process
+from benchmarks.measuring import Row, Usage
+from benchmarks.release import (
+    LAST_RELEASE,
+    Workplace,
+    export_release,
+    not_measured,
+    race,
+    speedup,
+    workplaces,
+)
 from benchmarks.simulators import nanoseconds_a_game, plain_player
-from oddsaudit.base.location import SNAKEFILE
 from oddsaudit.model.registry import make_case
 
+_CLEAN = f"The default report from clean on two cores, against {LAST_RELEASE}"
+_AGAIN = f"The same again with 10⁴ games a case and a new seed, against {LAST_RELEASE}"
 # The articles' own numbers of games.
 _ARTICLES = {
     **{make_case("old_maid", {"pairs": pairs}): 10**6 for pairs in range(26)},
@@ -20,36 +28,44 @@ _ARTICLES = {
 
 
 def measure() -> Iterator[Row]:
-    for cache in "ODDSAUDIT_CACHE", "MPLCONFIGDIR":
-        os.environ.pop(cache, None)  # so that the build starts with neither
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        build = _snakemake(folder, cores=2)
-        one, two = (_simulation_stage(folder, cores) for cores in (1, 2))
+        release = Path(name, "release")
+        if not export_release(LAST_RELEASE, release):
+            yield not_measured(_CLEAN, LAST_RELEASE)
+            return
+        places = workplaces(release, Path(name))
+        ours, theirs = race(places, Workplace.build)
+        yield speedup(_CLEAN, ours, theirs, at_least=1)
+        yield speedup(_AGAIN, *race(places, _rebuild), at_least=2)
+        yield _two_cores_against_one(places[0])
+    yield _against_plain_players(ours.seconds)
+
+
+def _rebuild(place: Workplace) -> Usage:
+    """Builds where the first build has left its compiled kernels and exact values."""
+    return place.build("--config", "trials=1e4", "seed=2")
+
+
+def _two_cores_against_one(place: Workplace) -> Row:
+    one, two = (_simulation_stage(place, cores) for cores in (1, 2))
+    what = "The default simulation stage on two cores, against one"
+    return Row(what, f"{two:.1f} s against {one:.1f} s", one / two, at_least=1.7)
+
+
+def _simulation_stage(place: Workplace, cores: int) -> float:
+    """Times all simulate jobs, with Snakemake's own start-up; the kernels are compiled already."""
+    for stage in "shards", "tests", "bundles", "receipts":
+        shutil.rmtree(place.folder / "results" / stage, ignore_errors=True)
+    return place.build("--until", "simulate", cores=cores).seconds
+
+
+def _against_plain_players(build: float) -> Row:
     costs = nanoseconds_a_game(*map(plain_player, _ARTICLES))
     plain = sum(ns * games for ns, games in zip(costs, _ARTICLES.values(), strict=True)) / 1e9
-    yield Row(
+    return Row(
         "The default report from clean on two cores, against the plain players with a tenth of "
         "its games (extrapolated)",
         f"{build:.0f} s against {plain:,.0f} s",
         plain / build,
         at_least=8,
     )
-    yield Row(
-        "Its simulation stage on two cores, against one",
-        f"{two:.1f} s against {one:.1f} s",
-        one / two,
-        at_least=1.7,
-    )
-
-
-def _simulation_stage(folder: Path, cores: int) -> float:
-    """All simulate jobs, with Snakemake's own start-up; the kernels are compiled already."""
-    for stage in "shards", "tests", "bundles", "receipts":
-        shutil.rmtree(folder / "results" / stage, ignore_errors=True)
-    return _snakemake(folder, cores, "--until", "simulate")
-
-
-def _snakemake(folder: Path, cores: int, *arguments: str) -> float:
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
-    return run_process([*snakemake, "--cores", str(cores), *arguments], folder).seconds

@@ -1,54 +1,37 @@
 """The released house-rules config, built from clean by this checkout and by the release."""
 
-import os
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measuring import Row, Usage, run_process
-from benchmarks.release import CHECKOUT, MISSING, RELEASE, export_release
+from benchmarks.measuring import Row
+from benchmarks.release import LAST_RELEASE, export_release, not_measured, race, speedup, workplaces
 
-WHAT = f"The house-rules report of {RELEASE} from clean on two cores"
+_WHAT = f"The house-rules report of {LAST_RELEASE} from clean on two cores, against that release"
 _EXACT = "reports/house_rules/tables/exact.csv"
 _KEY = ["game", "params", "metric", "seat", "level"]
 
 
 def measure() -> Iterator[Row]:
-    for setting in "ODDSAUDIT_CACHE", "MPLCONFIGDIR", "PYTHONPATH":
-        os.environ.pop(setting, None)  # so that neither build has a cache, or the other's code
     with tempfile.TemporaryDirectory() as name:
-        release, *folders = (Path(name, part) for part in ("release", *"1234"))
-        if not export_release(release):
-            yield Row(WHAT, MISSING)
+        release = Path(name, "release")
+        if not export_release(LAST_RELEASE, release):
+            yield not_measured(_WHAT, LAST_RELEASE)
             return
-        config = release / "config" / "house_rules.yaml"
-        # In the order ours, theirs, theirs, ours, so that a machine's drift favours neither.
-        codes = CHECKOUT, release, release, CHECKOUT
-        first, second, third, last = map(_build, codes, [config] * 4, folders)
-        values, difference = _compare_exact_values(*folders[:2])
-    ours, theirs = (min(two, key=lambda u: u.seconds) for two in ((first, last), (second, third)))
-    yield Row(
-        f"{WHAT}, against that release",
-        f"{ours.seconds:.0f} s against {theirs.seconds:.0f} s "
-        f"({ours.cpu_seconds:.0f} CPU s against {theirs.cpu_seconds:.0f}); "
-        f"its {values:,} exact values differ by at most {difference:.0e} of their size",
-        theirs.seconds / ours.seconds,
-        at_least=1.5,
-    )
-
-
-def _build(code: Path, config: Path, folder: Path) -> Usage:
-    folder.mkdir()
-    run_process([sys.executable, "-m", "compileall", str(code / "scripts")])
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(code / "Snakefile")]
-    return run_process([*snakemake, "--cores", "2", "--configfile", str(config)], folder)
+        config, places = release / "config" / "house_rules.yaml", workplaces(release, Path(name))
+        ours, theirs = race(places, lambda place: place.build("--configfile", str(config)))
+        values, difference = _compare_exact_values(places[0].folder, places[1].folder)
+    accuracy = f"; its {values:,} exact values differ by at most {difference:.0e} of their size"
+    yield speedup(_WHAT, ours, theirs, at_least=1.5, more=accuracy)
 
 
 def _compare_exact_values(ours: Path, theirs: Path) -> tuple[int, float]:
-    """How many the release has, and the largest relative difference. Speed must cost no digit."""
+    """Counts the release's exact values, and finds their largest relative difference from ours.
+
+    Raises AssertionError if one is missing or has moved, since speed must cost no digit.
+    """
     new, old = (pd.read_csv(folder / _EXACT, usecols=[*_KEY, "value"]) for folder in (ours, theirs))
     both = old.merge(new, how="left", on=_KEY, suffixes=("_old", ""))
     gaps = (both["value"] - both["value_old"]).abs()

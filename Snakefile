@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
 from oddsaudit.base.location import SELFCHECK_RULES
-from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, start
+from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, discard_forced_parts, start
 from oddsaudit.workflow.tasks import outputs_of
 
 plan = start(workflow)
@@ -18,6 +18,10 @@ arguments = arguments_from(plan, workflow)
 
 # Those of the first look, unless it rejects something and so asks for a second.
 final_tests = lambda wildcards: checkpoints.test.get() and plan.final_tests
+
+
+onstart:
+    discard_forced_parts(plan, workflow.dag_settings)
 
 
 localrules:

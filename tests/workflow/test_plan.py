@@ -140,7 +140,8 @@ def test_a_forced_rule_does_its_cases_again_and_a_lost_case_reruns_its_job():
     for job in *plan.solving, *plan.simulating:
         Path(job.output).touch()
     Path(plan.solving[0].parts[0].output).unlink()
-    start._forget_undone_parts(plan, DAGSettings(forcerun={"simulate"}))
+    start.discard_forced_parts(plan, DAGSettings(forcerun={"simulate"}))
+    start._forget_undone_parts(plan)
     kept = plan.solving[1]
     assert set(map(str, Path().glob("results/[es][xh]*/*/*"))) == {
         kept.output,

@@ -81,6 +81,11 @@ class Plan:
         return {task.output: task for task in tasks}
 
     @property
+    def groups(self) -> list[Task]:
+        """The jobs that have parts, those of the second look included."""
+        return [*self.solving, *self.simulating, *self.simulating_again]
+
+    @property
     def bundles(self) -> list[Task]:
         """The tasks that each pack all that one target publishes into one zip file."""
         return [self.render, self.render_selfcheck, self.tabulate]

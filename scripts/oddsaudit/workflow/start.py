@@ -32,7 +32,7 @@ def start(workflow: Any) -> Plan:
         if workflow.is_main_process and not workflow.output_settings.dryrun:
             take_working_folder(Path.cwd())
             _discard_damaged_results(plan)
-            _forget_undone_parts(plan, workflow.dag_settings)
+            _forget_undone_parts(plan)
             _forget_undone_publications(plan)
     os.environ.update(_environment())
     return plan
@@ -56,6 +56,14 @@ def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list
         return task.arguments
 
     return arguments
+
+
+def discard_forced_parts(plan: Plan, forced: Any) -> None:
+    """Removes the cases of the rules that the user forces to run, or jobs would skip them."""
+    for task in plan.groups:
+        if forced.forceall or task.job in forced.forcerun:
+            for part in task.parts:
+                Path(part.output).unlink(missing_ok=True)
 
 
 def _environment() -> dict[str, str]:
@@ -96,17 +104,11 @@ def _discard_if_damaged(files: Iterable[str | Path]) -> None:
             path.unlink(missing_ok=True)
 
 
-def _forget_undone_parts(plan: Plan, forced: Any) -> None:
-    """Has Snakemake run a job again if one of its parts is gone: it sees only the job's mark.
-
-    A job skips the parts that it finds, so those of a rule that the user forces are removed.
-    """
-    for task in *plan.solving, *plan.simulating, *plan.simulating_again:
-        for part in map(Path, outputs_of(task.parts)):
-            if forced.forceall or task.job in forced.forcerun:
-                part.unlink(missing_ok=True)
-            if not part.exists():
-                Path(task.output).unlink(missing_ok=True)
+def _forget_undone_parts(plan: Plan) -> None:
+    """Has Snakemake run a job again if one of its parts is gone: it sees only the job's mark."""
+    for task in plan.groups:
+        if not all(Path(part.output).exists() for part in task.parts):
+            Path(task.output).unlink(missing_ok=True)
 
 
 def _forget_undone_publications(plan: Plan) -> None:

@@ -88,3 +88,11 @@ def test_a_small_sorted_log_is_not_blamed_and_its_order_is_said_to_be_untested()
     with pytest.warns(UserWarning, match="independence not tested"):
         table = oddsaudit.check("dreidel_ruin", SAMPLES / "sorted_lengths.csv", players=2, coins=10)
     assert table.attrs["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("row", ["−0.5;0.5", "-0,5;0,5", "-$0.50;$0.50"])
+def test_net_amounts_are_known_by_their_sum_however_they_are_written(row):
+    options = make_log_options("dreidel", {"players": 2}, {})
+    text = io.StringIO("net_1;net_2\n" + f"{row}\n" * 3)
+    (log,) = read_log(next(open_logs(text, options.meanings.knows)), options).cases
+    assert [each.sample.mean() for each in log.columns.values()] == [0.5, 1.5]

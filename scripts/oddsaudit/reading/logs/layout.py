@@ -21,7 +21,7 @@ from oddsaudit.reading.logs.headers import LogHeaders
 from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
 from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.logs.remedies import column_for
-from oddsaudit.reading.logs.values import Floats, text_of
+from oddsaudit.reading.logs.values import BadValueError, Floats, OutcomeForm, read_values, text_of
 from oddsaudit.reading.options.columns import IGNORE
 
 MOST_CASES = 500
@@ -104,9 +104,23 @@ class LogLayout:
         are_marks = marks.any() and np.isin(marks, (0, 1)).all() and marks.sum(axis=1).max() == 1
         if are_marks and (winner := self.meanings.winner) and winner.per_seat:
             told = {h: m._replace(metric=winner) for h, m in bare.items()}
-        if net and not np.median(np.abs(np.nansum(_numbers(cells[net]), axis=1))) < len(net) / 10:
+        if net and not self._add_up_to_zero(cells[net]):
             told |= dict.fromkeys(net, Meaning(Use.UNKNOWN))
         return told
+
+    def _add_up_to_zero(self, cells: pd.DataFrame) -> bool:
+        """Tells whether the amounts in most rows add up to 0, but for rounding."""
+        totals = sum(self._amounts(column) for _, column in cells.items())
+        return bool(np.median(np.abs(totals)) < cells.shape[1] / 10)
+
+    def _amounts(self, column: "pd.Series[Any]") -> Floats:
+        """Returns a column's amounts. If a cell is none, only plain numbers count, and others 0."""
+        separator, seats = self._records.separator, self.meanings.seats
+        try:
+            amounts = read_values(column, OutcomeForm.AMOUNT, separator, seats)
+        except BadValueError:  # as under a seat that some cases lack
+            return np.nan_to_num(_numbers(column.to_frame())[:, 0])
+        return amounts.distinct[amounts.codes]
 
     def meaning_of(self, header: str) -> Meaning:
         return self._learnt[header]

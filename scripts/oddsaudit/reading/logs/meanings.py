@@ -12,7 +12,7 @@ from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import unknown
 from oddsaudit.model.game import Kind, Metric
 from oddsaudit.model.registry import parameters_of
-from oddsaudit.reading.claims.labels import Field, Label, is_understood, read_label
+from oddsaudit.reading.claims.labels import Cue, Field, Label, is_understood, read_label
 from oddsaudit.reading.claims.vocabulary import stems_of, vocabulary
 from oddsaudit.reading.options.columns import IGNORE, StatedColumns
 from oddsaudit.reading.options.seats import SeatNames
@@ -145,11 +145,11 @@ class Meanings:
             numbered := _NUMBERED.fullmatch(" ".join(words))
         ):
             label = read_label(f"{numbered[1]} seat {numbered[2]}", self.game)
-        if not is_understood(label, self.game) or label.settings or label.is_duel:
+        if not is_understood(label, self.game) or label.settings or label.says(Cue.DUEL):
             return Meaning(Use.UNKNOWN)
         if label.key in self._words.parameters:
             return Meaning(Use.PARAMETER, label.key)
-        is_average = label.summary or label.chance or label.percent or label.is_error
+        is_average = label.summary or label.says(Cue.CHANCE, Cue.PERCENT) or label.is_error
         if label.key in _OF_SUMMARIES or is_average or label.level is not None:
             return Meaning(Use.SUMMARY)
         is_named = label.words or _BARE_SEAT.fullmatch(" ".join(words))
@@ -159,7 +159,7 @@ class Meanings:
                 metric=metric,
                 seat=label.seat,
                 is_assumed=not label.words,
-                is_net=label.net,
+                is_net=label.says(Cue.NET),
             )
         return Meaning(_OTHER_FIELDS.get(label.key, Use.UNKNOWN))
 

@@ -102,3 +102,16 @@ def test_an_unknown_column_shows_those_rows_too(read, columns, unchecked):
     reading = read(table, columns=columns, trials=10_000)
     assert verdicts(reading) == ["within_noise"] * 2
     assert [number.printed for number in reading.unchecked].count("1.2") == unchecked
+
+
+@pytest.mark.parametrize(
+    ("column", "row", "cause"),
+    [
+        ("Median spins", "SD", "summary is given as median and as sd"),
+        ("Player 1", "Player 2", "seat is given as 1 and as 2"),
+    ],
+)
+def test_a_number_whose_row_contradicts_its_column_is_not_checked(read, column, row, cause):
+    reading = read(f"Dreidel, 3 players\n,{column}\n{row},3.5")
+    assert not reading.claims
+    assert cause in reading.unchecked[0].reason

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ _INTERRUPTED = 130
 def main() -> None:
     """Ctrl-C may come while the commands are still being imported."""
     _fix_hash_seed()
+    gc.set_threshold(100_000)  # imports and tables make many objects, and little garbage
     try:
         from oddsaudit.cli import main as commands
 

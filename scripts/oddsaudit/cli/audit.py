@@ -1,6 +1,7 @@
 """Defines the command `oddsaudit audit`."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -86,12 +87,13 @@ def audit(
 
     Exit status: 1 if a number is refuted, else 0; 2 for bad input.
     """
+    gc.set_threshold(1_000_000)  # nearly all that the imports and reading make is kept to the end
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it searches every installed package
     from oddsaudit.claims.auditing import Told, audit_reading, read_files, with_articles_formulas
     from oddsaudit.claims.verdicts import Code, Verdict
     from oddsaudit.cli.audit_text import closing_lines, print_audit
     from oddsaudit.published import ARTICLES
 
-    gc.set_threshold(1_000_000)  # nearly all that reading a file makes is kept to the end
     files, params = files_and_params(words or ())
     if not files and (params or columns or patterns or seats):
         raise InputError('name the file that this is about, or "-" for standard input')

@@ -60,7 +60,6 @@ def _overview(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # imports and tables make many objects, and little garbage
     atexit.register(gc.freeze)  # spares a last collection of them all
     guard_streams()
     with errors_as_messages(), heard_by(show_long_work):

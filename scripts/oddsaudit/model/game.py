@@ -62,7 +62,8 @@ class Key(NamedTuple):
 class GameParameters(BaseModel):
     """Is the base of each game's `Parameters`, whose validators raise ValueError in plain words."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    # An audit reads every game's words, but makes cases of few, so validators are built on use.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     TITLE: ClassVar[str]
     METRICS: ClassVar[tuple[Metric, ...]]

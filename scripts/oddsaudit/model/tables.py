@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import pandas as pd
@@ -66,7 +65,8 @@ def to_csv(table: pd.DataFrame) -> str:
     Text that a spreadsheet would run gets an apostrophe, and control characters are spelled out.
     """
     text_columns = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(_cell) for name in text_columns})
+    changing = (name for name in text_columns if not _is_plain_text(table[name]))
+    safe = table.assign(**{name: table[name].map(_cell) for name in changing})
     return safe.to_csv(index=False, lineterminator="\n")
 
 
@@ -76,6 +76,12 @@ def to_json(table: pd.DataFrame) -> str:
     return f"[\n{rows}\n]\n"
 
 
+def _is_plain_text(column: "pd.Series[Any]") -> bool:
+    """Tells whether a column holds only text that can go into a CSV file as it is."""
+    is_text = isinstance(column.dtype, pd.StringDtype)
+    return is_text and all(_cell(text) == text for text in column.dropna().unique())
+
+
 def _cell(cell: object) -> object:
     """Prepares a cell for CSV: a Decimal in plain digits, and text made safe."""
     if isinstance(cell, Decimal):
@@ -83,7 +89,6 @@ def _cell(cell: object) -> object:
     return _defuse(cell) if isinstance(cell, str) else cell
 
 
-@lru_cache  # long tables repeat a few texts
 def _defuse(cell: str) -> str:
     """Spells out control characters, and puts an apostrophe before what looks like a formula."""
     text = cell if cell.isprintable() else re.sub(r"[^\t\n]+", lambda run: harmless(run[0]), cell)

@@ -36,7 +36,7 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 class RulesParameters(GameParameters):
     """Is the base of each rules file's `Parameters`."""
 
-    model_config = ConfigDict(protected_namespaces=())
+    model_config = ConfigDict(protected_namespaces=(), defer_build=False)
     SCRIPT: ClassVar[Script]
 
     def __getattribute__(self, name: str) -> Any:

@@ -2,9 +2,6 @@
 
 import re
 
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import any_specified_encoding
-
 from oddsaudit.base.errors import InputError
 from oddsaudit.reading.formats.archives import PASSWORD
 
@@ -23,6 +20,7 @@ _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _SAMPLE = 4096
 _ENOUGH = 1 << 25  # bytes to tell an encoding by; the library holds each candidate's text
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MAY_DECLARE = re.compile(rb"coding|charset", re.IGNORECASE)  # in a file's first 8 kB
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 
 
@@ -61,6 +59,11 @@ def encoding_of(content: bytes, size: int = _ENOUGH) -> str:
     while size and content[size - 1 : size] > b"\x7f":  # the cut must not halve a character
         size -= 4
     content = content[:size]
+    if content.isascii() and b"\0" not in content and not _MAY_DECLARE.search(content, 0, 1 << 13):
+        return "utf_8_sig"
+    from charset_normalizer import CharsetMatch, from_bytes  # slow to import
+    from charset_normalizer.utils import any_specified_encoding
+
     declared = any_specified_encoding(content)
     matches = from_bytes(
         content,

@@ -41,6 +41,7 @@ class Question(NamedTuple):
 
     @property
     def level(self) -> int | None:
+        """Returns the outcome that a bar or tail is about, such as 100 in "above 100"."""
         return self.summary.level
 
     @property

@@ -126,6 +126,7 @@ def _diagnosis(
 
 
 def _caveat(explanation: Explanation) -> str:
+    """Returns ", if only loosely" for an explanation that could fit by luck, and else nothing."""
     return ", if only loosely" if explanation.is_loose else ""
 
 

@@ -210,6 +210,7 @@ def largest_passing_gap(noise: Noise, fact: Fact, alpha: float) -> float:
     """Returns the largest error, up or down, that a test at level `alpha` would take for noise."""
 
     def passes(distance: float) -> bool:
+        """Tells whether a miss by `distance`, up or down, would be taken for noise."""
         above, below = fact.high + Fraction(distance), fact.low - Fraction(distance)
         edges = []
         if fact.most is None or above <= fact.most:

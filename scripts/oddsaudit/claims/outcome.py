@@ -55,6 +55,7 @@ class Counts(NamedTuple):
 
     @property
     def _in_doubt(self) -> str:
+        """Says how many numbers fit only on a doubtful reading."""
         return (
             f"{self.doubted:,} {'fits' if self.doubted == 1 else 'fit'} only on a doubtful reading"
         )
@@ -83,6 +84,7 @@ class Audit:
 
     @cached_property
     def failed_sums(self) -> pd.DataFrame:
+        """Returns the rows of `sums` whose seats do not add up as they must."""
         return self.sums[~self.sums["holds"].astype(bool)]
 
     @cached_property

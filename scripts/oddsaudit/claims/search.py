@@ -232,6 +232,7 @@ class Search:
         return self._slips[row]
 
     def _slip_named(self, pattern: str, row: int) -> Slip | None:
+        """Returns the row's slip of this name, or None if that slip cannot apply to the row."""
         return self._slips_of(row).get(pattern)
 
 

@@ -18,6 +18,7 @@ def template_table(reading: Reading) -> pd.DataFrame:
 
 
 def _claim_row(claim: Claim) -> dict[str, object]:
+    """Returns a claim as a row that the audit can read back."""
     printed = claim.printed
     lacks_percent_sign = printed.percent and "%" not in printed.text
     return key_cells(claim.case, claim.key, claim.level) | {

@@ -60,6 +60,7 @@ def _overview(
 
 
 def main() -> None:
+    """Runs the command that the process's arguments name, and exits with its status."""
     atexit.register(gc.freeze)  # spares a last collection of them all
     guard_streams()
     with errors_as_messages(), heard_by(show_long_work):

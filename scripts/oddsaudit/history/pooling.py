@@ -96,10 +96,12 @@ class Pool:
 
     @property
     def is_outside(self) -> bool:
+        """Tells whether the sum of scores is now at or past its boundary."""
         return self.reach >= 1
 
     @property
     def disagrees(self) -> bool:
+        """Tells whether the pool is past its boundary, or has an earlier alarm still open."""
         return self.has_open_alarm or self.is_outside
 
     @property
@@ -180,6 +182,7 @@ def gather_pools(
 
 
 def pooled_tables(pools: Sequence[Pool]) -> dict[str, pd.DataFrame]:
+    """Returns the tables `pooled`, of estimates, and `pooled_tests`, of sums of scores."""
     estimates = filter(None, (pool.estimate for pool in pools))
     evidence = (pool.evidence for pool in pools if pool.scores)
     return {

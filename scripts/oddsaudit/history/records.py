@@ -63,6 +63,7 @@ class RunStatus(StrEnum):
 
     @property
     def is_alarm(self) -> bool:
+        """Tells whether the run found a disagreement with theory, or a changed exact value."""
         return self in (RunStatus.DISAGREES, RunStatus.EXACT_CHANGED)
 
     @property

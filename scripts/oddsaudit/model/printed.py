@@ -28,10 +28,12 @@ class Printed:
 
     @property
     def low(self) -> Fraction:
+        """Returns the least value that the number can stand for."""
         return self.ends[0] if self.ends else self.value - _half_step(self.decimals, self.percent)
 
     @property
     def high(self) -> Fraction:
+        """Returns the greatest value that the number can stand for."""
         return self.ends[1] if self.ends else self.value + _half_step(self.decimals, self.percent)
 
     def alike(self, value: Fraction) -> str:

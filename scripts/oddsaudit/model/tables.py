@@ -51,6 +51,7 @@ def store(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
 
 
 def restore(stored: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
+    """Turns what `store` made back into named tables."""
     return {name: make_table(rows, columns) for name, (columns, rows) in stored.items()}
 
 

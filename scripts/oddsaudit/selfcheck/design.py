@@ -80,6 +80,7 @@ SIZES = {
 
 
 def plantings() -> list[Planting]:
+    """Returns every game's sets of cases in which bugs are planted."""
     return [Planting(*each) for part in _examined().values() for each in part.PLANTINGS.items()]
 
 

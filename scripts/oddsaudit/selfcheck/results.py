@@ -99,6 +99,7 @@ class SelfcheckResults:
         return {"planted_bugs": make_table(self.rungs, _BUG_COLUMNS), "calibration": checks}
 
     def summary(self) -> Row:
+        """Returns the self-check's outcome and counts, as plain data for JSON."""
         return {
             "status": "failed" if self.failures else "passed",
             "size": self.size,

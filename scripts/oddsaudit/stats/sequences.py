@@ -118,6 +118,7 @@ class Repeats:
 
     @property
     def longest(self) -> Repeat | None:
+        """Returns the widest run of games that came twice, or None if none did."""
         return self._found[max(self._found)] if self._found else None
 
     def compare(self, likeliest: float, alpha: float) -> Comparison:

@@ -119,6 +119,7 @@ def _parts(node: ast.expr) -> list[ast.expr]:
 
 
 def _is_additive(node: ast.expr) -> bool:
+    """Tells whether a node is a sum or a difference of two terms."""
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
 
 

@@ -42,6 +42,7 @@ class Outcome(BaseModel):
 
     @property
     def sentences(self) -> str:
+        """Joins the finding and the remarks into one paragraph."""
         return " ".join([self.finding, *self.remarks])
 
 

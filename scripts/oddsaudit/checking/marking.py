@@ -49,7 +49,7 @@ def _without_remarks_on_used_options(results: Sequence[CheckResult]) -> list[Che
     """
     read = [set(each.remarks) for each in results if not each.problems]
     ignored = {remark for remarks in read for remark in remarks if remark.startswith("ignored --")}
-    used = ignored.difference(set.intersection(*read)) if read else set()
+    used = {remark for remark in ignored if not all(remark in remarks for remarks in read)}
     return [
         replace(each, remarks=[remark for remark in each.remarks if remark not in used])
         for each in results

@@ -83,7 +83,8 @@ class Number(NamedTuple):
 
 def without_footnotes(text: str) -> str:
     """Removes the marks of footnotes, as in "54.3%*", "0.54[a]" or "16.2²"."""
-    return _FOOTNOTE.sub("", text)
+    is_plain = text.isascii() and "*" not in text and "[" not in text
+    return text if is_plain else _FOOTNOTE.sub("", text)
 
 
 def is_date(text: str) -> bool:

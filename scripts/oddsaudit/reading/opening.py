@@ -136,7 +136,7 @@ def _row_at(line: Row, texts: Iterable[str]) -> Row:
     """Makes a row of these texts, whose cells have the place of `line` in the file."""
     first = line[0]
     return tuple(
-        Cell(text, first.line, column, first.sheet, area=first.area)
+        Cell(text, first.line, column, first.sheet, area=first.area, hidden=first.hidden)
         for column, text in enumerate(texts, 1)
     )
 

@@ -213,6 +213,22 @@ def test_numbers_in_hidden_rows_and_columns_are_listed_and_not_checked(read, hid
     assert all("a hidden row or column" in number.reason for number in reading.unchecked)
 
 
+def test_a_hidden_column_of_parameters_still_holds_for_the_numbers_that_show(read):
+    rows = [["cards", "dealer wins"], [9, 0.543], [11, 0.9], [13, 0.533]]
+    claims = read(xlsx_hiding(rows, line=3, column=1)).claims
+    found = [(claim.case.params.pairs, claim.printed.text) for claim in claims]
+    assert found == [(4, "0.543"), (6, "0.533")]
+
+
+def test_a_pattern_checks_no_hidden_row(read):
+    rows = [["Old Maid"], ["With 9 cards: 0.543"], ["With 11 cards: 0.9"]]
+    reading = read(
+        xlsx_hiding(rows, line=3, column=2), patterns=["With {cards} cards: {dealer_wins}"]
+    )
+    assert [claim.printed.text for claim in reading.claims] == ["0.543"]
+    assert "0.9" in [number.printed for number in reading.unchecked]
+
+
 def test_hidden_spins_are_counted_with_a_remark(save):
     rows = [["top", "nun", "gimel", "hay", "shin"], ["clay", 1, 2, 3, 4], ["wood", 5, 6, 7, 8]]
     spins = read_spins(save(xlsx_hiding(rows, line=3, column=2)))

@@ -63,7 +63,7 @@ class KeyReader:
             return NOTHING
         if is_blank(cell.text):
             return Label(summary="") if key.key == Field.SUMMARY else NOTHING
-        if cell.unclear:
+        if cell.unclear and not cell.hidden:  # a hidden key still holds for what is shown
             return not_checked(cell.unclear)
         if key.key == Field.SEAT and (seat := self._seats.seat(cell.text)):
             return key._replace(key="", seat=seat)

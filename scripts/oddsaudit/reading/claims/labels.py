@@ -142,7 +142,8 @@ def not_checked(reason: str) -> Label:
 def _merged(one: _Fields, other: _Fields) -> _Fields:
     """Merges two labels, or the same part of two labels, field by field."""
     fields = zip(one._fields, one, other, one._field_defaults.values(), strict=True)
-    return one._make([a if b is unsaid else _merged_field(n, a, b) for n, a, b, unsaid in fields])
+    merged: list[Any] = [a if b is unsaid else _merged_field(n, a, b) for n, a, b, unsaid in fields]
+    return type(one)(*merged)
 
 
 def _merged_field(name: str, one: Any, other: Any) -> Any:

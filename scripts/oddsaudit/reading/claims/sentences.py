@@ -72,12 +72,13 @@ def _parameters(game: str) -> re.Pattern[str]:
     wholes = rf"{whole}(?:(?:, ?| ?[-–] ?| to | and | or )\d+){{0,20}}"
     many = rf"(?<![\d.,/])\d+(?:[., \u00a0\u202f]\d{{3}})*{_POWER}(?: ?k| million| billion)?"
     return re.compile(
+        r"(?:(?=\d)|\b(?=\w))(?:"  # spares trying every form within each word
         rf"{wholes}(?: or more|\+)?[-\s](?:starting )?(?!{longer}){counted}\b"
         # A number of games that follows "wins" or "in" may be a result.
         rf"|(?<!wins )(?<!won )(?<!loses )(?<!lost )(?<!\d in ){many}\s(?:\w+ed |random )?"
         rf"(?:{TRIAL_WORDS})\b|\b(?:n|{TRIAL_WORDS}) ?[=:] ?{many}"
         rf"|\b(?:played|simulated|repeated) {many} times\b"
         rf"|\b{either(words.spellings)} ?[=:_] ?[-−]?\d+(?:[./+]\d+)*(?![\d.]*\s?%)"
-        rf"|\b{amounts}(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%)",
+        rf"|\b{amounts}(?: of| is)? \d+(?:[./]\d+)?(?![\d.]*\s?%))",
         re.IGNORECASE,
     )

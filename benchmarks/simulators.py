@@ -55,15 +55,16 @@ def measure() -> Iterator[Row]:
     yield from _articles_game(
         "dreidel players=4", fair_top, lambda games: straightforward.dreidel(4, games, rng), 100
     )
-    for name, target in (dict.fromkeys(_REAL_DECKS, 150) | dict.fromkeys(_HOUSE_RULES, 30)).items():
+    for name, target in (
+        dict.fromkeys(_REAL_DECKS, 150) | dict.fromkeys(_HOUSE_RULES, 100)
+    ).items():
         case = parse_identity(name)
         ours, plain = nanoseconds_a_game(_compiled(case), plain_player(case))
         yield _against(f"`{name}` against plain Python", ours, plain, at_least=target)
 
 
 def plain_player(case: Case) -> Player:
-    is_duel = case.game == "old_maid" and case.params.uses_only({"pairs"})
-    plain = import_module(f"benchmarks.plain.{'duel' if is_duel else case.game}")
+    plain = import_module(f"benchmarks.plain.{case.game}")
     return partial(plain.simulate, case.params, rng=random.Random(1))
 
 

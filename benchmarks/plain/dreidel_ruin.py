@@ -2,16 +2,23 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate, cycle
 
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally
 
+SUPPORTS = {"players", "coins", "stacks", "half", "out", "nun", "gimel", "hay", "shin"}
+SUPPORTS |= {"ante", "penalty", "refill_at", "ante_every"}
+
+Outcome = tuple[int | None, int, int]  # the winner from 0, the spins, and those until someone left
+
 
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
-    cuts = [float(cut) for cut in accumulate(params.top)]
-    winners, spins, first_exits = zip(*(play(params, cuts, rng) for _ in range(games)), strict=True)
+    params.require(SUPPORTS)
+    play = _player(params, rng)
+    winners, spins, first_exits = zip(*[play() for _ in range(games)], strict=True)
     hits = {Key("wins", seat + 1): winners.count(seat) for seat in range(params.players)}
     if params.may_have_no_winner:
         hits[Key("no_winner")] = winners.count(None)
@@ -19,44 +26,55 @@ def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
     return Tally(games, hits=hits, histograms=lengths)
 
 
-def play(params: Parameters, cuts: list[float], rng: random.Random) -> tuple[int | None, int, int]:
-    """The winner's seat from 0, the spins in all, and the spins until someone left."""
-    nun, gimel, hay, _ = cuts
-    players, ante, penalty, refill_at = (
-        params.players,
-        params.ante,
-        params.penalty,
-        params.refill_at,
-    )
-    round_up, must_keep = params.half == "up", params.out == "at_zero"
-    every_spin, every_round = params.ante_every == "spin", params.ante_every == "round"
-    hands = dict(enumerate(params.starting_coins))  # of those still in
+def _player(params: Parameters, rng: random.Random) -> Callable[[], Outcome]:
+    """Return a function that plays one game. A purse is what a player can pay and stay in."""
+    nun, gimel, hay, _ = map(float, accumulate(params.top))
+    players, ante, penalty, spin = params.players, params.ante, params.penalty, rng.random
+    round_up, must_keep = int(params.half == "up"), int(params.out == "at_zero")
+    first_purses = [coins - ante - must_keep for coins in params.starting_coins]
+    seats_after = [[*range(seat + 1, players), *range(seat + 1)] for seat in range(players)]
+    # Everyone antes if the pot is at most this, within a round and at its end.
+    any_pot = sum(params.starting_coins)
+    low_within = any_pot if params.ante_every == "spin" else params.refill_at
+    low_at_end = params.refill_at if params.ante_every == "never" else any_pot
 
-    def pay(seat: int, due: int) -> int:
-        if hands[seat] < due + must_keep:
-            return hands.pop(seat)
-        hands[seat] -= due
-        return due
-
-    pot = sum(pay(seat, ante) for seat in range(players))
-    spins = first_exit = 0
-    for seat in cycle(range(players)):
-        if seat not in hands:
-            continue
-        spins += 1
-        face = rng.random()
-        if face >= hay:
-            pot += pay(seat, penalty)
-        elif face >= nun:
-            taken = pot if face < gimel else (pot + round_up) // 2
-            hands[seat] += taken
-            pot -= taken
-        is_due = pot <= refill_at or every_spin or (every_round and seat >= max(hands))
-        if is_due and len(hands) > 1:
-            for payer in list(hands):
-                pot += pay(payer, ante)
-        if len(hands) < players:
+    def play() -> Outcome:
+        purses, seats, pot = first_purses.copy(), list(range(players)), players * ante
+        spins = first_exit = 0
+        while len(seats) > 1:
+            last, antes, is_someone_out = max(seats), ante * len(seats), False
+            for seat, low in cycle([(s, low_at_end if s == last else low_within) for s in seats]):
+                face = spin()
+                spins += 1
+                if face < nun:
+                    pass
+                elif face < gimel:
+                    purses[seat] += pot
+                    pot = 0
+                elif face < hay:
+                    half = (pot + round_up) // 2
+                    purses[seat] += half
+                    pot -= half
+                elif purses[seat] >= penalty:
+                    purses[seat] -= penalty
+                    pot += penalty
+                else:
+                    pot += purses[seat] + must_keep
+                    seats.remove(seat)
+                    antes, is_someone_out = antes - ante, True
+                    if len(seats) == 1:
+                        break
+                if pot <= low:
+                    pot += antes
+                    for payer in seats:
+                        purses[payer] -= ante
+                        if purses[payer] < 0:
+                            pot += purses[payer] + must_keep
+                            is_someone_out = True
+                if is_someone_out:
+                    break
             first_exit = first_exit or spins
-            if len(hands) <= 1:
-                break
-    return next(iter(hands), None), spins, first_exit
+            seats = [s for s in seats_after[seat] if s in seats and purses[s] >= 0]
+        return seats[0] if seats else None, spins, first_exit
+
+    return play

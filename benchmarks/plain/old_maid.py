@@ -1,52 +1,35 @@
-"""Old Maid as one would first write it."""
+"""Old Maid in plain Python: one loop plays two players with pairs, and one any other table."""
 
 import random
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
 
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
 from oddsaudit.simulation.tally import Tally
 
+SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from", "holder"}
 MAID = 0  # a card is its rank; this rank is the maid, the joker or the three queens
 
 Hand = list[int]
-
-
-class Outcome(NamedTuple):
-    """How one game went. Seats count from 0."""
-
-    loser: int
-    first_out: int
-    maid_holder: int
-    maid_picks: int
-    turns: int
-    pairs_left: int
+# The loser, the seat that is out first, the maid's first seat, the maid picks, the turns and the
+# pairs left after the deal. Seats count from 0.
+Outcome = tuple[int, int, int, int, int, int]
 
 
 def simulate(params: Parameters, games: int, rng: random.Random) -> Tally:
-    deck, played = new_deck(params), []
-    for _ in range(games):
-        hands = hands_without_deal(params) if params.holder else deal(deck, params.players, rng)
-        played.append(play(hands, params, rng))
-    return tally(params, played)
-
-
-def tally(params: Parameters, played: list[Outcome]) -> Tally:
-    games, losers = len(played), Counter(game.loser for game in played)
-    first_outs = Counter(game.first_out for game in played)
-    hits = {Key("dealer_wins"): games - losers[params.players - 1]}
-    for seat in range(params.players):
-        hits[Key("loses", seat + 1)] = losers[seat]
-        hits[Key("first_out", seat + 1)] = first_outs[seat]
-    histograms = {
-        Key("turns"): Counter(game.turns for game in played),
-        Key("pairs_left"): Counter(game.pairs_left for game in played),
-    }
-    if params.deck != "queen":
-        hits[Key("maid_holder_wins")] = sum(game.loser != game.maid_holder for game in played)
-        histograms[Key("maid_picks")] = Counter(game.maid_picks for game in played)
-    return Tally(games, hits, histograms=histograms)
+    params.require(SUPPORTS)
+    new_hands: Callable[[], list[Hand]] = partial(_deal, new_deck(params), params.players, rng)
+    if params.holder:
+        new_hands = partial(_share_out, params.cards // 2, params.holder - 1)
+    first, to_source = params.first - 1, 1 if params.draw_from == "next" else -1
+    if params.players == 2 and params.deck == "pairs":
+        played = [_play_duel(new_hands(), first, rng.random) for _ in range(games)]
+    else:
+        played = [_play_circle(new_hands(), first, to_source, rng.random) for _ in range(games)]
+    return _tally(params, played)
 
 
 def new_deck(params: Parameters) -> list[int]:
@@ -57,51 +40,78 @@ def new_deck(params: Parameters) -> list[int]:
     return [MAID, *list(range(1, params.cards // 2 + 1)) * 2]
 
 
-def deal(deck: list[int], players: int, rng: random.Random) -> list[Hand]:
+def _deal(deck: list[int], players: int, rng: random.Random) -> list[Hand]:
     rng.shuffle(deck)
     hands: list[Hand] = [[] for _ in range(players)]
-    for dealt, card in enumerate(deck):
-        take(hands[dealt % players], card)
+    for seat, hand in enumerate(hands):
+        for card in deck[seat::players]:
+            if card in hand:
+                hand.remove(card)
+            else:
+                hand.append(card)
     return hands
 
 
-def hands_without_deal(params: Parameters) -> list[Hand]:
-    one_of_each = list(range(1, params.cards // 2 + 1))
-    return [one_of_each + [MAID] * (seat == params.holder) for seat in (1, 2)]
+def _share_out(pairs: int, holder: int) -> list[Hand]:
+    """Give both players one card of each pair, and the holder the maid."""
+    hands = [list(range(1, pairs + 1)), list(range(1, pairs + 1))]
+    hands[holder].append(MAID)
+    return hands
 
 
-def play(hands: list[Hand], params: Parameters, rng: random.Random) -> Outcome:
-    to_source = 1 if params.draw_from == "next" else -1
-    maid_holder = next(seat for seat, hand in enumerate(hands) if MAID in hand)
-    pairs_left = sum(map(len, hands)) // 2
-    out = [seat for seat, hand in enumerate(hands) if not hand]
-    maid_picks = turns = 0
-    first = params.first - 1
-    drawer = first if hands[first] else nearest_with_cards(hands, first, 1)
-    while len(out) < len(hands) - 1:
-        source = nearest_with_cards(hands, drawer, to_source)
-        card = rng.choice(hands[source])
-        hands[source].remove(card)
-        take(hands[drawer], card)
+def _play_duel(hands: list[Hand], first: int, uniform: Callable[[], float]) -> Outcome:
+    holder, pairs_left = int(MAID in hands[1]), min(map(len, hands))
+    hand, offer = hands[first], hands[1 - first]
+    picks = turns = 0
+    while hand and offer:
+        card = offer.pop(int(uniform() * len(offer)))
         turns += 1
-        maid_picks += card == MAID
-        for seat in (source, drawer):
-            if not hands[seat]:
-                out.append(seat)
-        drawer = nearest_with_cards(hands, drawer, 1)
-    return Outcome(drawer, out[0], maid_holder, maid_picks, turns, pairs_left)
+        if card == MAID:
+            hand.append(card)
+            picks += 1
+        else:
+            hand.remove(card)
+        hand, offer = offer, hand
+    loser = 0 if hands[0] else 1
+    return loser, 1 - loser, holder, picks, turns, pairs_left
 
 
-def take(hand: Hand, card: int) -> None:
-    """Add a card to a hand, or discard it with its match."""
-    if card in hand:
-        hand.remove(card)
-    else:
-        hand.append(card)
+def _play_circle(
+    hands: list[Hand], first: int, to_source: int, uniform: Callable[[], float]
+) -> Outcome:
+    players, pairs_left = len(hands), sum(map(len, hands)) // 2
+    holder = [MAID in hand for hand in hands].index(True)
+    emptied = [hand for hand in hands if not hand]
+    playing = [hand for hand in hands[first:] + hands[:first] if hand]  # from the next to draw
+    picks = turns = 0
+    while len(playing) > 1:
+        offers, before = playing[to_source:] + playing[:to_source], turns
+        for hand, offer in cycle(zip(playing, offers, strict=True)):
+            card = offer.pop(int(uniform() * len(offer)))
+            turns += 1
+            if card == MAID:
+                picks += 1
+            if card in hand:
+                hand.remove(card)
+            else:
+                hand.append(card)
+            if not (offer and hand):
+                emptied.append(hand if offer else offer)
+                break
+        turn = (turns - before) % len(playing)
+        playing = [hand for hand in playing[turn:] + playing[:turn] if hand]
+    first_out = next(seat for seat in range(players) if hands[seat] is emptied[0])
+    return hands.index([MAID]), first_out, holder, picks, turns, pairs_left
 
 
-def nearest_with_cards(hands: list[Hand], seat: int, direction: int) -> int:
-    seat = (seat + direction) % len(hands)
-    while not hands[seat]:
-        seat = (seat + direction) % len(hands)
-    return seat
+def _tally(params: Parameters, played: list[Outcome]) -> Tally:
+    losers, first_outs, holders, picks, turns, pairs_left = zip(*played, strict=True)
+    hits = {Key("dealer_wins"): len(played) - losers.count(params.players - 1)}
+    for seat in range(params.players):
+        hits[Key("loses", seat + 1)] = losers.count(seat)
+        hits[Key("first_out", seat + 1)] = first_outs.count(seat)
+    histograms = {Key("turns"): Counter(turns), Key("pairs_left"): Counter(pairs_left)}
+    if params.deck != "queen":
+        hits[Key("maid_holder_wins")] = sum(map(int.__ne__, losers, holders))
+        histograms[Key("maid_picks")] = Counter(picks)
+    return Tally(len(played), hits, histograms=histograms)

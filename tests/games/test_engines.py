@@ -31,6 +31,7 @@ CASES = [
     "old_maid pairs=9 holder=2 first=2",
     "old_maid players=3 deck=queen ranks=16 draw_from=next",
     "old_maid deck=joker ranks=16",
+    "old_maid players=3 pairs=25 draw_from=next",
     *(f"dreidel players={players}" for players in (2, 3, 8, 9, 100)),
     "dreidel players=3 ante=0.1 penalty=2.5",
     f"dreidel players=4 {WOODEN}",
@@ -69,6 +70,7 @@ def test_the_benchmarks_plain_loop_matches_the_solver(name):
         *((f"old_maid pairs={pairs}", duel, circle) for pairs in (3, 12, 31)),
         ("old_maid players=6 deck=joker draw_from=next first=5", real_deck, circle),
         ("old_maid players=8 deck=queen", real_deck, circle),
+        ("old_maid players=7 pairs=20 first=3", real_deck, circle),
         *((f"dreidel players={n} penalty=2", fair_top, any_top) for n in (2, 5, 11)),
     ],
 )
@@ -98,6 +100,7 @@ def test_the_lockstep_kernel_finishes_every_game_that_it_deals(games):
 
 def test_a_processor_without_vector_or_popcount_instructions_gets_the_same_tallies():
     names = ["old_maid pairs=25", "old_maid players=6 deck=queen", "dreidel players=4"]
+    names += [f"dreidel players=3 {WOODEN}", f"dreidel_ruin players=4 coins=2 {WOODEN}"]
     program = (
         "import json, sys\n"
         "from oddsaudit.model.registry import parse_identity\n"

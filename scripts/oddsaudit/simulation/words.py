@@ -30,7 +30,7 @@ def next_word(bits: Bits) -> u64:
 
 @step
 def fill(words: Words, bits: Bits) -> None:
-    """Many words at once, which is faster because the state stays in registers."""
+    """Fill an array with random words: faster than one by one, as the state stays in registers."""
     state = bits[0], bits[1], bits[2], bits[3]
     for i in range(len(words)):
         words[i], state = _advance(state)
@@ -38,7 +38,16 @@ def fill(words: Words, bits: Bits) -> None:
 
 
 @step
+def fill_abreast(words: Words, states: Bits) -> None:
+    """Fill an array in one vectorised loop: each word has a generator, a column of `states`."""
+    for i in range(len(words)):
+        words[i], state = _advance((states[0, i], states[1, i], states[2, i], states[3, i]))
+        states[0, i], states[1, i], states[2, i], states[3, i] = state
+
+
+@step
 def _advance(state: _State) -> tuple[u64, _State]:
+    """Take one step of SFC64, and return the word and the new state."""
     a, b, c, counter = state
     word = a + b + counter
     rotated = c << u64(24) | c >> u64(40)

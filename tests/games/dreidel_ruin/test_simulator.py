@@ -11,7 +11,7 @@ from hypothesis import given
 from benchmarks.plain import dreidel_ruin as plain
 from oddsaudit.games.dreidel_ruin import simulator
 from oddsaudit.games.dreidel_ruin.parameters import Parameters
-from oddsaudit.games.dreidel_ruin.simulator import play, spinning
+from oddsaudit.games.dreidel_ruin.simulator import lockstep, play, spinning
 from oddsaudit.games.dreidel_ruin.solver import solve
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import parse_case
@@ -101,10 +101,11 @@ def test_each_run_of_faces_is_spun_with_its_own_chance(weights):
 
 @seeded
 @given(small_games())
-def test_both_players_agree_with_the_solver(params):
+def test_all_players_agree_with_the_solver(params):
     solution = solve(params, Wanted(laws=False))
     tallies = (
         simulator.simulate(params, 50_000, stream()),
+        play.simulate(params, 10_000, stream()),
         plain.simulate(params, 500, random.Random(1)),
     )
     assert all({*tally.hits, *tally.histograms} == {*solution} for tally in tallies)
@@ -113,6 +114,29 @@ def test_both_players_agree_with_the_solver(params):
         # Five standard errors, and two games' grace for a chance too small for the normal law.
         allowed = 5 * math.sqrt(variance / tally.games) + 2 / tally.games * bool(variance)
         assert abs(tally.mean(key) - value.mean) <= allowed
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "stacks=9+2+30+2+7 nun=0 gimel=0 hay=0 penalty=4 ante_every=round",
+        "stacks=3+3+9+4 nun=0 gimel=0 hay=0 penalty=2 ante_every=spin out=at_zero",
+        "stacks=1+2+1+1 gimel=0 hay=0 shin=0 ante_every=spin",  # three leave at once
+        "stacks=60+40+9 gimel=0 hay=0 shin=0 ante=6 ante_every=spin",  # 109 + 18 fill a byte
+        "players=20 coins=5 gimel=0 hay=0 shin=0 ante_every=round",  # all leave at once
+    ],
+)
+@pytest.mark.parametrize("games", [1, 3 * lockstep.LANES + 1])
+def test_with_one_face_every_game_in_lockstep_is_the_brute_forces(label, games):
+    params = parse_case("dreidel_ruin", label).params
+    table, spins, first_exit = replay(params, play.prepare(params).spinner, bits_from(stream()))
+    tally = lockstep.simulate(params, games, stream())
+    assert tally.histograms == {
+        Key("spins"): {spins: games},
+        Key("first_exit"): {first_exit: games},
+    }
+    winner = Key("no_winner") if table.turn is None else Key("wins", table.turn + 1)
+    assert {key: hits for key, hits in tally.hits.items() if hits} == {winner: games}
 
 
 def test_the_largest_table_is_played_to_the_end():

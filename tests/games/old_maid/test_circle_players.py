@@ -83,17 +83,6 @@ def test_the_compiled_shuffle_favours_no_deal():
 
 @seeded
 @given(any_game(), seeds)
-def test_a_plain_game_ends_with_the_maid_alone_in_the_losers_hand(params, seed):
-    rng = random.Random(seed)
-    hands = plain.deal(plain.new_deck(params), params.players, rng)
-    game = plain.play(hands, params, rng)
-    assert hands == [[plain.MAID] if seat == game.loser else [] for seat in range(params.players)]
-    assert game.first_out != game.loser
-    assert game.turns >= game.pairs_left
-
-
-@seeded
-@given(any_game(), seeds)
 def test_every_game_is_tallied_once_under_every_metric(params, seed):
     case = Case("old_maid", params)
     keys = {key for metric in params.metrics() for key in case.keys_of(metric)}

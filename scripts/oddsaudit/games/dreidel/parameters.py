@@ -14,6 +14,8 @@ RAREST_GIMEL = Fraction(1, 1000)
 
 
 class Parameters(GameParameters):
+    """The table, the stakes and the top of a game for one pot, or for a fixed number of spins."""
+
     TITLE: ClassVar[str] = "Dreidel"
     METRICS: ClassVar[tuple[Metric, ...]] = (
         Metric(
@@ -85,4 +87,7 @@ class Parameters(GameParameters):
     def nanoseconds(self) -> float:
         if self.top.is_fair and self.stop_after is None:
             return 4 + self.players / 10
-        return 15 + self.players + 4 * float(self.stop_after or 1 / self.top.gimel)
+        spins = float(self.stop_after or 1 / self.top.gimel)
+        return (
+            4 + self.players / 2 + 0.8 * max(spins - 6, 0)
+        )  # the first spins are counted in groups

@@ -8,12 +8,16 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import PlainValidator, model_validator
 
 from oddsaudit.base.fields import parse_whole, quote, whole
-from oddsaudit.games.dreidel_ruin.ending import why_endless
+from oddsaudit.games.dreidel_ruin.ending import surely_ends
+from oddsaudit.games.dreidel_ruin.rules import Payments
 from oddsaudit.model.game import Everyday, GameParameters, Kind, Metric
 from oddsaudit.model.top import FACE_NAMES, MONEY, PAYMENT_NAMES, WEIGHT_WORDS, Top, Weight
 
 MOST_SPINS = 10**6  # in a typical game; a simulator needs some milliseconds for that many
 MOST_PLAYERS, MOST_COINS = 20, 500
+# What `Payments` and the test for endless games take into account.
+SUPPORTS = {"players", "coins", "stacks", "half", "out", "nun", "gimel", "hay", "shin"}
+SUPPORTS |= {"ante", "penalty", "refill_at", "ante_every"}
 
 
 class Stacks(tuple[int, ...]):
@@ -39,6 +43,8 @@ def _parse_coins(given: object) -> int | None:
 
 
 class Parameters(GameParameters):
+    """The table, the house rules and the top of a game that is played until one player is left."""
+
     TITLE: ClassVar[str] = "Dreidel to the last coin"
     METRICS: ClassVar[tuple[Metric, ...]] = (
         Metric(
@@ -116,7 +122,7 @@ class Parameters(GameParameters):
     @model_validator(mode="before")
     @classmethod
     def _read_stacks(cls, given: dict[str, object]) -> dict[str, object]:
-        """Equal stacks become `players` and `coins`, so that one game is one case."""
+        """Work out `players` from `stacks`. Equal stacks become `coins`: one game is one case."""
         if "stacks" not in given:
             return given
         others = dict(given)
@@ -133,6 +139,7 @@ class Parameters(GameParameters):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
+        """Refuse a game that cannot start, may never end, or would take too long to simulate."""
         if self.stacks:  # the label names the stacks alone
             self.model_fields_set.difference_update(("players", "coins"))
         elif self.coins is None:
@@ -143,7 +150,7 @@ class Parameters(GameParameters):
                 f"{rule} needs {self.least_to_ante} coins or more for every player, "
                 "or the opening ante puts someone out"
             )
-        if reason := why_endless(self):
+        if reason := self._why_endless():
             raise ValueError(reason)
         if (spins := self.typical_spins()) > MOST_SPINS:
             raise ValueError(
@@ -152,13 +159,34 @@ class Parameters(GameParameters):
             )
         return self
 
+    def _why_endless(self) -> str | None:
+        """Say why the game may go on for ever, or return None if it ends with probability 1."""
+        self.require(SUPPORTS)
+        top = self.top
+        if top.shin and self.penalty:  # a run of shins ends any game
+            return None
+        free_shin = "shin costs nothing" if top.shin else "the top shows no shin"
+        if not self.ante:
+            return f"this game never ends: {free_shin}, and there is no ante"
+        can_refill = top.gimel or (top.hay and (self.half == "up" or self.refill_at))
+        antes_recur = can_refill or self.ante_every != "never"
+        if not antes_recur and self.refill_at < self.players * self.ante:
+            return f"this game never ends: {free_shin}, and nothing empties the pot"
+        if antes_recur and (top.nun or top.shin):  # all but one can pass until the antes ruin them
+            return None
+        if surely_ends(self.first_purses, top, self.payments):
+            return None
+        if not antes_recur:
+            return f"this game may never end: {free_shin}, and the antes stop once the pot is full"
+        return "this game may never end: without nun or shin, players can win back what they ante"
+
     @property
     def top(self) -> Top:
         return Top.weighted(self.nun, self.gimel, self.hay, self.shin)
 
     @property
     def starting_coins(self) -> tuple[int, ...]:
-        """By seat, before the opening ante."""
+        """Each seat's coins before the opening ante."""
         return self.stacks or (self.coins or 0,) * self.players
 
     @property
@@ -167,10 +195,34 @@ class Parameters(GameParameters):
         return self.ante + (self.out == "at_zero")
 
     @property
+    def first_purses(self) -> tuple[int, ...]:
+        """What each seat can still pay after the opening ante, and stay in."""
+        return tuple(coins - self.least_to_ante for coins in self.starting_coins)
+
+    @property
+    def payments(self) -> Payments:
+        return Payments(
+            self.ante,
+            self.penalty,
+            sum(self.starting_coins) if self.ante_every == "spin" else self.refill_at,
+            ante_every_round=self.ante_every == "round",
+            round_up=int(self.half == "up"),
+            must_keep=int(self.out == "at_zero"),
+        )
+
+    @property
     def may_have_no_winner(self) -> bool:
         """Whether an ante can fall due while the pot holds so much that nobody can stay in."""
         fullest_pot = sum(self.starting_coins) - self.players * (self.least_to_ante - 1)
         return self.ante > 0 and (self.ante_every != "never" or fullest_pot <= self.refill_at)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether players leave often, and every amount fits a byte: a game for lockstep play."""
+        most_owed = max(self.players * self.ante, self.penalty)
+        spins_an_exit = self.typical_spins() / (self.players - 1)
+        fits = sum(self.starting_coins) + most_owed <= 127
+        return fits and spins_an_exit < (100 if self.top.is_fair else 400)
 
     def metrics(self) -> tuple[Metric, ...]:
         return tuple(m for m in self.METRICS if m.name != "no_winner" or self.may_have_no_winner)
@@ -189,7 +241,7 @@ class Parameters(GameParameters):
         return float(1 / self.top.gimel) if self.top.gimel else coins
 
     def _variance_per_spin(self, coins: int) -> Fraction:
-        """Of the last two players' shares, roughly."""
+        """Estimate the variance that a spin adds to the share of one of the last two players."""
         nun, gimel, hay, shin = self.top
         passes = nun if self.penalty else nun + shin
         ante, penalty = self.ante, min(self.penalty, coins // self.players)
@@ -204,5 +256,7 @@ class Parameters(GameParameters):
         return variance
 
     def nanoseconds(self) -> float:
+        if self.is_small:
+            return 20 * self.players + (0.4 if self.top.is_fair else 0.7) * self.typical_spins()
         a_game = 30 + 15 * self.players + 1.8 * self.typical_spins()
         return a_game if self.top.is_fair else 2.2 * a_game

@@ -10,6 +10,7 @@ from oddsaudit.model.game import Everyday, GameParameters, Kind, Metric
 
 MAX_PAIRS = 5000
 MAX_RANKS = 60
+MOST_CARDS_IN_DUEL, MOST_CARDS_IN_LANES = 63, 253  # what the two lockstep kernels can hold
 _FULL_RANKS = 13
 _EXTRA_CARDS = {"queen": -1, "joker": 1}  # beyond four of each rank
 # With a queen removed, which of the other three ends up unmatched is not known at the deal.
@@ -17,6 +18,8 @@ _NEED_A_MAID = ("maid_holder_wins", "maid_picks")
 
 
 class Parameters(GameParameters):
+    """The table, the deck and the order of drawing in a game of Old Maid."""
+
     TITLE: ClassVar[str] = "Old Maid"
     METRICS: ClassVar[tuple[Metric, ...]] = (
         Metric("dealer_wins", Kind.PROPORTION, "Dealer wins", aliases=("dealer",)),
@@ -86,6 +89,7 @@ class Parameters(GameParameters):
     @model_validator(mode="before")
     @classmethod
     def _read_cards(cls, given: dict[str, object]) -> dict[str, object]:
+        """Turn a number of `cards` into `pairs`, or into `ranks` for a real deck."""
         if "cards" not in given:
             return given
         others = dict(given)
@@ -103,6 +107,7 @@ class Parameters(GameParameters):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
+        """Refuse rules that do not go together, such as `pairs` with a real deck."""
         if self.deck != "pairs" and self.pairs is not None:
             raise ValueError(f"the {self.deck} deck is sized by ranks, so leave pairs out")
         if self.deck == "pairs" and self.ranks != _FULL_RANKS:
@@ -127,10 +132,11 @@ class Parameters(GameParameters):
         return tuple(m for m in self.METRICS if self.deck != "queen" or m.name not in _NEED_A_MAID)
 
     def nanoseconds(self) -> float:
-        if self.uses_only({"pairs", "draw_from"}) and self.cards < 64:
+        is_duel = self.players == 2 and self.deck == "pairs"
+        if is_duel and self.cards <= MOST_CARDS_IN_DUEL:
             return 8 + 1.2 * self.cards
-        if self.deck != "pairs" and self.cards < 64:
-            return 20 + self.cards * (1 + self.players / 4)
+        if not is_duel and self.cards <= MOST_CARDS_IN_LANES:
+            return 20 + self.cards * (1 + self.players / 4) * max(1, self.cards / 64)
         return 60 + 7 * self.cards * self.players * (1 + self.cards / 8000)
 
 
@@ -139,7 +145,7 @@ def _real_cards(deck: str, ranks: int) -> int:
 
 
 def _ranks_of(deck: str, cards: int, stated: object) -> dict[str, object]:
-    """The parameter that a real deck of so many cards adds to those given, if any."""
+    """Return the `ranks` that a real deck of so many cards needs, or {} if they fit already."""
     cards += _EXTRA_CARDS[deck] * (cards % 4 == 0)  # "52 cards and a joker"
     ranks = _FULL_RANKS if stated is None else _whole("ranks", stated, 1, MAX_RANKS)
     if cards == _real_cards(deck, ranks):
@@ -153,6 +159,7 @@ def _ranks_of(deck: str, cards: int, stated: object) -> dict[str, object]:
 
 
 def _whole(name: str, given: object, low: int, high: int) -> int:
+    """Read a whole number within limits, naming the parameter in any error."""
     try:
         return parse_whole(given, low, high)
     except ValueError as error:

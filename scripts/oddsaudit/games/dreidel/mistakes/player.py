@@ -17,12 +17,15 @@ Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 Thresholds = tuple[float, float, float]
 
+SUPPORTS = {"players", "ante", "penalty", "nun", "gimel", "hay", "shin", "stop_after"}
 _NUN, _HAY, _SHIN, _GIMEL = range(4)
 _LOADING = 1.001
 _LONGEST_IN_MEANS = 250  # a longer game has a chance below 10⁻¹⁰⁰, and would be cut there
 
 
-class Fault(IntEnum):
+class DreidelFault(IntEnum):
+    """The bug that the player is to have. `BUGS` describes each."""
+
     NONE = 0
     HALF_POT_ROUNDED = 1
     SHIN_UNPAID = 2
@@ -37,7 +40,9 @@ class Fault(IntEnum):
     POT_LEFT_EMPTY = 11
 
 
-class Rules(NamedTuple):
+class PotRules(NamedTuple):
+    """The top, the stakes and the end of a game, as plain numbers."""
+
     thresholds: Thresholds  # where hay, shin and gimel start
     ante: float
     penalty: float
@@ -46,9 +51,9 @@ class Rules(NamedTuple):
 
 
 def simulate(
-    fault: Fault, cap: int, params: Parameters, games: int, rng: np.random.Generator
+    fault: DreidelFault, cap: int, params: Parameters, games: int, rng: np.random.Generator
 ) -> Tally:
-    """`cap` is where CUT_SHORT stops a game."""
+    """Play so many games with this bug. CUT_SHORT stops a game after `cap` spins."""
     unkept = np.empty((0, params.players))
     ledger, takes_pot, lengths = _play(
         fault, _rules(fault, cap, params), games, bits_from(rng), unkept
@@ -60,33 +65,38 @@ def simulate(
 
 
 def amounts(
-    fault: Fault, cap: int, params: Parameters, games: int, rng: np.random.Generator
+    fault: DreidelFault, cap: int, params: Parameters, games: int, rng: np.random.Generator
 ) -> dict[str, Floats]:
+    """Play like `simulate`, but return the winnings of every game and seat, not their sums."""
     kept = np.empty((games, params.players))
     _play(fault, _rules(fault, cap, params), games, bits_from(rng), kept)
     return {"winnings": kept}
 
 
-def _rules(fault: Fault, cap: int, params: Parameters) -> Rules:
+def _rules(fault: DreidelFault, cap: int, params: Parameters) -> PotRules:
+    """Put the rules into plain numbers, with the bug built in if it changes one of them."""
+    params.require(SUPPORTS)
     top = params.top
-    if fault == Fault.FACES_MIXED_UP:
+    if fault == DreidelFault.FACES_MIXED_UP:
         top = top._replace(hay=top.shin, shin=top.hay)
     most_spins = params.stop_after or int(_LONGEST_IN_MEANS / top.gimel)
-    if fault == Fault.CUT_SHORT:
+    if fault == DreidelFault.CUT_SHORT:
         most_spins = min(most_spins, cap)
     others = 1.0  # what is left of the other faces' chances
-    if fault == Fault.LOADED_TOP and top.gimel < 1:
+    if fault == DreidelFault.LOADED_TOP and top.gimel < 1:
         others = (1 - _LOADING * top.gimel) / (1 - top.gimel)
     hay, shin, gimel = (others * start for start in accumulate([top.nun, top.hay, top.shin]))
-    penalty = 0.0 if fault == Fault.SHIN_UNPAID else float(params.penalty)
-    return Rules((hay, shin, gimel), float(params.ante), penalty, most_spins, not params.stop_after)
+    penalty = 0.0 if fault == DreidelFault.SHIN_UNPAID else float(params.penalty)
+    return PotRules(
+        (hay, shin, gimel), float(params.ante), penalty, most_spins, not params.stop_after
+    )
 
 
 @kernel
 def _play(
-    fault: Fault, rules: Rules, games: int, bits: Bits, kept: Floats
+    fault: DreidelFault, rules: PotRules, games: int, bits: Bits, kept: Floats
 ) -> tuple[Floats, Counts, Counts]:
-    """Each seat's sum of winnings and of their squares, the pots it took, and the lengths.
+    """Play the games. Return each seat's sums of winnings and squares, its pots, and the lengths.
 
     `kept` has a column for each seat, and gets the winnings of as many games as it has rows.
     """
@@ -98,20 +108,20 @@ def _play(
     share[_HAY], share[_GIMEL], fine[_SHIN] = 0.5, 1.0, rules.penalty
     for game in range(games):
         for seat in range(players):
-            winnings[seat] = -rules.ante if fault == Fault.NET_OF_ANTE else 0.0
-        pot, seat, spins = players * rules.ante, int(fault == Fault.SECOND_SEAT_STARTS), 0
+            winnings[seat] = -rules.ante if fault == DreidelFault.NET_OF_ANTE else 0.0
+        pot, seat, spins = players * rules.ante, int(fault == DreidelFault.SECOND_SEAT_STARTS), 0
         while spins < rules.most_spins:
             face, spins = _spin(rules.thresholds, bits), spins + 1
             taken = _rounded(fault, face, share[face] * pot)
             winnings[seat] += taken - fine[face]
-            pot += (0.0 if fault == Fault.SHIN_VANISHES else fine[face]) - taken
+            pot += (0.0 if fault == DreidelFault.SHIN_VANISHES else fine[face]) - taken
             if face == _GIMEL:
                 takes_pot[seat] += 1
                 if rules.gimel_ends:
                     break
-                pot = 0.0 if fault == Fault.POT_LEFT_EMPTY else players * rules.ante
+                pot = 0.0 if fault == DreidelFault.POT_LEFT_EMPTY else players * rules.ante
             seat = seat + 1 if seat + 1 < players else 0
-        lengths[spins - (fault == Fault.LAST_SPIN_UNCOUNTED)] += 1
+        lengths[spins - (fault == DreidelFault.LAST_SPIN_UNCOUNTED)] += 1
         for seat in range(players):
             ledger[seat, 0] += winnings[seat]
             ledger[seat, 1] += winnings[seat] * winnings[seat]
@@ -122,15 +132,17 @@ def _play(
 
 @step
 def _spin(thresholds: Thresholds, bits: Bits) -> int:
+    """Spin the top once, and return the face."""
     point = np.int64(next_word(bits) >> np.uint64(11)) * 2.0**-53
     hay, shin, gimel = thresholds
     return int(point >= hay) + int(point >= shin) + int(point >= gimel)
 
 
 @step
-def _rounded(fault: Fault, face: int, taken: float) -> float:
-    if fault == Fault.HALF_POT_ROUNDED and face == _HAY:
+def _rounded(fault: DreidelFault, face: int, taken: float) -> float:
+    """Round what a hay takes, if that is the bug."""
+    if fault == DreidelFault.HALF_POT_ROUNDED and face == _HAY:
         return float(np.ceil(taken))
-    if fault == Fault.HALF_POT_FLOORED and face == _HAY:
+    if fault == DreidelFault.HALF_POT_FLOORED and face == _HAY:
         return float(np.floor(taken))
     return taken

@@ -15,4 +15,5 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
 
 
 def kernel_for(params: Parameters) -> ModuleType:
+    """Choose the fastest kernel that can play this case."""
     return fair_top if params.uses_only(fair_top.SUPPORTS) and params.top.is_fair else any_top

@@ -13,12 +13,11 @@ from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.dreidel.parameters import Parameters
 from oddsaudit.games.dreidel.simulator.scoring import (
     GIMEL,
-    Counts,
+    Accounts,
     Floats,
     enter,
     gain,
-    lengthened,
-    next_seat,
+    new_accounts,
     to_tally,
 )
 from oddsaudit.simulation.tally import Tally
@@ -32,16 +31,16 @@ _SPINS_IN_A_WORD = 32
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
-    ledger = np.zeros((params.players, 2))
+    accounts = new_accounts(params)
     first_pot, penalty = float(params.players * params.ante), float(params.penalty)
-    lengths = _play(first_pot, penalty, games, bits_from(rng), ledger)
-    return to_tally(params, games, ledger, lengths)
+    _play(first_pot, penalty, games, bits_from(rng), accounts)
+    return to_tally(params, games, accounts)
 
 
 @kernel
-def _play(first_pot: float, penalty: float, games: int, bits: Bits, ledger: Floats) -> Counts:
-    players = len(ledger)
-    lengths = np.zeros(_OPENING + 1, np.int64)
+def _play(first_pot: float, penalty: float, games: int, bits: Bits, accounts: Accounts) -> None:
+    """Play so many games, and enter them in the accounts."""
+    players = len(accounts.sums)
     after_opening, winnings = np.empty(players), np.empty(players)
     next_to_spin = u64(_OPENING % players)
     drawn = _draw_openings(games, bits)
@@ -55,23 +54,18 @@ def _play(first_pot: float, penalty: float, games: int, bits: Bits, ledger: Floa
             u64(opening), _OPENING, first_pot, penalty, u64(0), after_opening
         )
         if over:
-            enter(ledger, after_opening, drawn[opening])
-            lengths[spins] += drawn[opening]
+            enter(accounts, after_opening, spins, drawn[opening])
             continue
         for _ in range(drawn[opening]):
             for seat in range(players):
                 winnings[seat] = after_opening[seat]
             spins = _OPENING + _play_on(pot, penalty, next_to_spin, winnings, bits)
-            enter(ledger, winnings, 1)
-            if spins >= len(lengths):
-                lengths = lengthened(lengths, spins)
-            lengths[spins] += 1
-    return lengths
+            enter(accounts, winnings, spins, 1)
 
 
 @step
 def _draw_openings(games: int, bits: Bits) -> NDArray[np.uint32]:
-    """How many of the games drew each opening. A word holds four."""
+    """Draw an opening for each game, four to a word, and count the games with each."""
     drawn = np.zeros(_OPENINGS, np.uint32)
     for _ in range(games // 4):
         word = next_word(bits)
@@ -97,7 +91,7 @@ def _play_on(pot: float, penalty: float, seat: u64, winnings: Floats, bits: Bits
 def _spin(
     faces: u64, most: int, pot: float, penalty: float, seat: u64, winnings: Floats
 ) -> tuple[int, float, u64, bool]:
-    """Play up to `most` spins: how many were played, the pot, the next seat, and if it is over."""
+    """Play up to `most` of these faces. Return the spins, pot, next seat and whether it is over."""
     spins, over = 0, False
     while spins < most and not over:
         face = faces & u64(3)
@@ -105,7 +99,7 @@ def _spin(
         winnings[seat] += won
         pot -= won
         faces >>= u64(2)
-        seat = next_seat(seat, len(winnings))
+        seat = seat + u64(1) if np.int64(seat) + 1 < len(winnings) else u64(0)
         spins += 1
         over = bool(face == u64(GIMEL))
     return spins, pot, seat, over

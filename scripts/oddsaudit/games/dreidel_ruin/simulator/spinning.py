@@ -31,6 +31,7 @@ class Spinner(NamedTuple):
 
 
 def make_spinner(top: Top) -> Spinner:
+    """Build the alias table that gives each run of four faces its chance under this top."""
     words = [int(math.prod(faces) * 2**64) for faces in product(top, repeat=SPINS_PER_RUN)]
     words[words.index(max(words))] += 2**64 - sum(words)
     alias = list(range(RUNS))
@@ -47,7 +48,7 @@ def make_spinner(top: Top) -> Spinner:
 
 @step
 def spin_word(spinner: Spinner, bits: Bits) -> int:
-    """The next 32 spins."""
+    """Spin the top 32 times, and return the faces as one word."""
     if spinner.is_fair:
         return int(np.int64(next_word(bits)))
     faces = 0

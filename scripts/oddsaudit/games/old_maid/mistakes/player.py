@@ -19,11 +19,14 @@ from oddsaudit.simulation.words import Bits, bits_from, next_word
 
 Numbers = NDArray[np.int64]
 
+SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from", "holder"}
 _MAID = 0
 _NOBODY = -1
 
 
-class Fault(IntEnum):
+class MaidFault(IntEnum):
+    """The bug that the player is to have. `BUGS` describes each."""
+
     NONE = 0
     DEALER_DRAWS_FIRST = 1
     NO_FIRST_DISCARD = 2
@@ -44,8 +47,8 @@ class Packing(NamedTuple):
     maid_last: bool = False
 
 
-class Rules(NamedTuple):
-    """Seats count from 0."""
+class DrawingRules(NamedTuple):
+    """Who draws first and from whom, and who starts with the maid. Seats count from 0."""
 
     players: int
     first: int
@@ -53,23 +56,27 @@ class Rules(NamedTuple):
     holder: int  # of the maid, where there is no deal; else _NOBODY
 
 
-class Table(NamedTuple):
+class CardTable(NamedTuple):
+    """Each card's rank, each seat's row of cards, and how many of them the seat holds."""
+
     ranks: Numbers
     hands: Numbers
     sizes: Numbers
 
 
 def simulate(
-    fault: Fault, packing: Packing, params: Parameters, games: int, rng: np.random.Generator
+    fault: MaidFault, packing: Packing, params: Parameters, games: int, rng: np.random.Generator
 ) -> Tally:
+    """Play so many games with this bug, shuffling a new deck that is packed in this order."""
+    params.require(SUPPORTS)
     players = params.players
-    first = players if fault == Fault.DEALER_DRAWS_FIRST else params.first
+    first = players if fault == MaidFault.DEALER_DRAWS_FIRST else params.first
     towards_source = 1 if params.draw_from == "next" else -1
-    rules = Rules(players, first - 1, towards_source, (params.holder or 0) - 1)
+    rules = DrawingRules(players, first - 1, towards_source, (params.holder or 0) - 1)
     loser, first_out, holder, *counts = _play(
         fault, rules, _ranks(fault, params), _new_deck(packing, params), games, bits_from(rng)
     )
-    dealer = 0 if fault == Fault.SEAT_1_CALLED_DEALER else players - 1
+    dealer = 0 if fault == MaidFault.SEAT_1_CALLED_DEALER else players - 1
     hits = {
         Key("dealer_wins"): int((loser != dealer).sum()),
         Key("maid_holder_wins"): int((loser != holder).sum()),
@@ -80,17 +87,18 @@ def simulate(
     return Tally(games, hits, histograms=dict(zip(keys, map(from_outcomes, counts), strict=True)))
 
 
-def _ranks(fault: Fault, params: Parameters) -> Numbers:
-    """The first rank is the one that is short of cards: the maid's, or the three queens'."""
+def _ranks(fault: MaidFault, params: Parameters) -> Numbers:
+    """Give each card its rank. Rank 0 is short of cards: the maid, or the three queens."""
     of_a_rank = 2 if params.deck == "pairs" else 4
     missing = -params.cards % of_a_rank
     ranks = (np.arange(params.cards) + missing) // of_a_rank
-    if fault == Fault.MAID_PAIRS and params.deck != "queen":
+    if fault == MaidFault.MAID_PAIRS and params.deck != "queen":
         ranks[_MAID] = 1
     return ranks
 
 
 def _new_deck(packing: Packing, params: Parameters) -> Numbers:
+    """List the cards in the order that they have before the shuffle."""
     others = np.arange(1, params.cards)
     if packing.by_suit:
         suits = (others - params.cards) % (2 if params.deck == "pairs" else 4)
@@ -100,18 +108,22 @@ def _new_deck(packing: Packing, params: Parameters) -> Numbers:
 
 @kernel
 def _play(
-    fault: Fault, rules: Rules, ranks: Numbers, new_deck: Numbers, games: int, bits: Bits
+    fault: MaidFault, rules: DrawingRules, ranks: Numbers, new_deck: Numbers, games: int, bits: Bits
 ) -> Numbers:
-    """A column for each game."""
+    """Play the games, and return a column for each.
+
+    Its rows are the loser, the seat out first, the maid's first seat, the maid picks, the turns and
+    the pairs left after the deal.
+    """
     results, deck = np.empty((6, games), np.int64), np.empty(len(ranks), np.int64)
     hands = np.empty((rules.players, len(deck)), np.int64)
-    table = Table(ranks, hands, np.empty(rules.players, np.int64))
+    table = CardTable(ranks, hands, np.empty(rules.players, np.int64))
     for game in range(games):
         _shuffle(fault, new_deck, deck, bits)
         holder = _deal(fault, rules, deck, table)
         pairs_left = int(table.sizes.sum()) // 2
         loser, first_out, picks, turns = _draw_to_the_end(fault, rules, table, bits)
-        if fault == Fault.COIN_TOSS:
+        if fault == MaidFault.COIN_TOSS:
             loser = rules.players - 1 - below(rules.players, next_word(bits))
             first_out = 1 - loser if rules.players == 2 else first_out
         for row, result in enumerate((loser, first_out, holder, picks, turns, pairs_left)):
@@ -120,29 +132,30 @@ def _play(
 
 
 @lean_step
-def _shuffle(fault: Fault, new_deck: Numbers, deck: Numbers, bits: Bits) -> None:
+def _shuffle(fault: MaidFault, new_deck: Numbers, deck: Numbers, bits: Bits) -> None:
+    """Fill `deck` with the cards of the new deck, shuffled."""
     for place in range(len(deck)):
         deck[place] = new_deck[place]
     for place in range(len(deck)):
-        choices = len(deck) if fault == Fault.BIASED_SHUFFLE else place + 1
-        other = below(choices - (fault == Fault.CYCLIC_SHUFFLE), next_word(bits))
+        choices = len(deck) if fault == MaidFault.BIASED_SHUFFLE else place + 1
+        other = below(choices - (fault == MaidFault.CYCLIC_SHUFFLE), next_word(bits))
         deck[place], deck[other] = deck[other], deck[place]
 
 
 @lean_step
-def _deal(fault: Fault, rules: Rules, deck: Numbers, table: Table) -> int:
-    """Returns the seat that is dealt the maid."""
+def _deal(fault: MaidFault, rules: DrawingRules, deck: Numbers, table: CardTable) -> int:
+    """Deal the deck, discarding pairs, and return the seat that is dealt the maid."""
     for seat in range(rules.players):
         table.sizes[seat] = 0
     holder = 0
-    in_turn = rules.players - 1 if fault == Fault.DEALER_DEALT_FIRST else 0
+    in_turn = rules.players - 1 if fault == MaidFault.DEALER_DEALT_FIRST else 0
     for card in deck:
         seat, in_turn = in_turn, _beside(in_turn, 1, rules.players)
         if rules.holder != _NOBODY:
             seat = rules.holder if card == _MAID else card % 2
         if card == _MAID:
             holder = seat
-        if fault == Fault.NO_FIRST_DISCARD:
+        if fault == MaidFault.NO_FIRST_DISCARD:
             _keep(card, table, seat)
         else:
             _take(card, table, seat)
@@ -151,9 +164,9 @@ def _deal(fault: Fault, rules: Rules, deck: Numbers, table: Table) -> int:
 
 @lean_step
 def _draw_to_the_end(
-    fault: Fault, rules: Rules, table: Table, bits: Bits
+    fault: MaidFault, rules: DrawingRules, table: CardTable, bits: Bits
 ) -> tuple[int, int, int, int]:
-    """The loser, the seat that is out first, the maid picks and the turns."""
+    """Play out a deal. Return the loser, the seat out first, the maid picks and the turns."""
     sizes = table.sizes
     still_in, first_out = rules.players, _NOBODY
     for seat in range(rules.players - 1, -1, -1):
@@ -170,13 +183,14 @@ def _draw_to_the_end(
             first_out = drawer if sizes[source] else source
         still_in -= exits
         drawer = _nearest_with_cards(sizes, drawer, 1)
-        if exits and fault == Fault.SKIP_AFTER_EXIT:
+        if exits and fault == MaidFault.SKIP_AFTER_EXIT:
             drawer = _nearest_with_cards(sizes, drawer, 1)
     return drawer, first_out, picks, turns
 
 
 @lean_step
 def _beside(seat: int, direction: int, players: int) -> int:
+    """The next seat round the table (direction 1), or the previous one (−1)."""
     seat += direction
     return players - 1 if seat < 0 else 0 if seat == players else seat
 
@@ -190,16 +204,17 @@ def _nearest_with_cards(sizes: Numbers, seat: int, direction: int) -> int:
 
 
 @lean_step
-def _draw(fault: Fault, table: Table, seat: int, bits: Bits) -> int:
+def _draw(fault: MaidFault, table: CardTable, seat: int, bits: Bits) -> int:
+    """Take a random card out of this seat's hand, and return it."""
     place = below(table.sizes[seat], next_word(bits))
-    is_shunned = fault == Fault.SHY_MAID and table.hands[seat, place] == _MAID
+    is_shunned = fault == MaidFault.SHY_MAID and table.hands[seat, place] == _MAID
     if is_shunned and below(100, next_word(bits)) == 0:
         place = below(table.sizes[seat], next_word(bits))
     return _remove(place, table, seat)
 
 
 @lean_step
-def _take(card: int, table: Table, seat: int) -> None:
+def _take(card: int, table: CardTable, seat: int) -> None:
     """Discard the card with its match, or else keep it."""
     for place in range(table.sizes[seat]):
         if table.ranks[table.hands[seat, place]] == table.ranks[card]:
@@ -209,13 +224,15 @@ def _take(card: int, table: Table, seat: int) -> None:
 
 
 @lean_step
-def _keep(card: int, table: Table, seat: int) -> None:
+def _keep(card: int, table: CardTable, seat: int) -> None:
+    """Add a card to a hand, even if it has a match there."""
     table.hands[seat, table.sizes[seat]] = card
     table.sizes[seat] += 1
 
 
 @lean_step
-def _remove(place: int, table: Table, seat: int) -> int:
+def _remove(place: int, table: CardTable, seat: int) -> int:
+    """Take the card at this place out of a hand, and return it."""
     card = int(table.hands[seat, place])
     table.sizes[seat] -= 1
     table.hands[seat, place] = table.hands[seat, table.sizes[seat]]

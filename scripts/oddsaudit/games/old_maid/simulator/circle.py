@@ -32,12 +32,16 @@ _NOBODY = -1
 
 
 class Hands(NamedTuple):
+    """The cards that each seat holds."""
+
     ranks: Cards
     places: Cards
     sizes: Cards
 
 
-class Rules(NamedTuple):
+class Order(NamedTuple):
+    """Who draws first and from whom, and who starts with the maid."""
+
     first: int
     to_source: int  # 1 to draw from the nearest later seat, −1 from the nearest earlier one
     holder: int  # the seat that is given the maid; nobody, if the cards are dealt
@@ -48,11 +52,12 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     deck = new_deck(params)
     hands = empty_hands(params.players, deck)
     holder = params.holder - 1 if params.holder else _NOBODY
-    rules = Rules(params.first - 1, 1 if params.draw_from == "next" else -1, holder)
-    return tally_games(params, games, partial(_play_games, deck, hands, rules, bits_from(rng)))
+    order = Order(params.first - 1, 1 if params.draw_from == "next" else -1, holder)
+    return tally_games(params, games, partial(_play_games, deck, hands, order, bits_from(rng)))
 
 
 def new_deck(params: Parameters) -> Cards:
+    """List each card's rank, lowest first."""
     copies = {
         "pairs": [1] + [2] * (params.cards // 2),
         "joker": [1] + [4] * params.ranks,
@@ -67,26 +72,28 @@ def empty_hands(players: int, deck: Cards) -> Hands:
 
 
 @kernel
-def _play_games(deck: Cards, hands: Hands, rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
+def _play_games(deck: Cards, hands: Hands, order: Order, bits: Bits, outcomes: Outcomes) -> None:
+    """Play a game for each column of `outcomes`."""
     for game in range(outcomes.shape[1]):
-        for row, outcome in enumerate(_play(deck, hands, rules, bits)):
+        for row, outcome in enumerate(_play(deck, hands, order, bits)):
             outcomes[row, game] = outcome
 
 
 @step
 def _play(
-    deck: Cards, hands: Hands, rules: Rules, bits: Bits
+    deck: Cards, hands: Hands, order: Order, bits: Bits
 ) -> tuple[int, int, int, int, int, int]:
-    if rules.holder == _NOBODY:
+    """Play one game, and return its column of `outcomes`."""
+    if order.holder == _NOBODY:
         deal(deck, hands, bits)
     else:
-        _share_out(hands, rules.holder)
+        _share_out(hands, order.holder)
     cards, holder, first_out = _survey(hands)
     pairs_left = cards // 2
     turns = picks = 0
-    drawer = _with_cards(hands, rules.first - 1, 1)
+    drawer = _with_cards(hands, order.first - 1, 1)
     while cards > 1:
-        source = _with_cards(hands, drawer, rules.to_source)
+        source = _with_cards(hands, drawer, order.to_source)
         card, matched = draw(hands, drawer, source, bits)
         cards -= 2 * matched
         turns += 1
@@ -96,7 +103,7 @@ def _play(
         if first_out == _NOBODY and hands.sizes[drawer] == 0:
             first_out = drawer
         drawer = _with_cards(hands, drawer, 1)
-    return drawer, first_out, holder, picks, turns, pairs_left
+    return drawer, first_out, holder, pairs_left, picks, turns
 
 
 @step
@@ -145,7 +152,7 @@ def _take_or_shed(hands: Hands, seat: int, rank: int) -> bool:
 
 @step
 def _survey(hands: Hands) -> tuple[int, int, int]:
-    """The cards in play, the maid's seat, and the lowest seat without cards, if any."""
+    """Count the cards in play, and find the maid's seat and the lowest one without cards."""
     cards, holder, empty = 0, _NOBODY, _NOBODY
     for seat in range(len(hands.sizes) - 1, -1, -1):
         cards += hands.sizes[seat]
@@ -169,5 +176,5 @@ def _with_cards(hands: Hands, seat: int, direction: int) -> int:
 
 @step
 def _pick(count: int, bits: Bits) -> np.uint64:
-    """A number below `count`, which is under 2¹⁴. Each one's chance is within 2⁻⁵⁰ of 1/count."""
+    """Draw a number below `count`, itself under 2¹⁴. Each has a chance within 2⁻⁵⁰ of 1/count."""
     return (next_word(bits) >> np.uint64(14)) * np.uint64(count) >> np.uint64(50)

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from oddsaudit.base.compiled import kernel, step
 from oddsaudit.games.old_maid.parameters import Parameters
 from oddsaudit.model.game import Key
-from oddsaudit.simulation.bits import popcount
+from oddsaudit.simulation.bits import list_marked, nth_bit, popcount
 from oddsaudit.simulation.tally import Tally, by_seat, from_counts
 from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 
@@ -31,8 +31,7 @@ Bytes = NDArray[u8]
 Counts = NDArray[np.int64]
 
 VERSION = 1  # raise it whenever a seed gives other games
-SUPPORTS = {"pairs", "draw_from"}  # either way, one draws from the other
-MOST_CARDS = 63
+SUPPORTS = {"pairs", "first", "holder", "draw_from"}  # either way, one draws from the other
 _LANES = 960  # whole vectors, and few enough for the first-level cache
 _FIRST, _DEALER, _NOBODY = range(3)
 # Rows of `notes` (a byte for each lane) and of `counts` (the games with each value).
@@ -42,7 +41,8 @@ _ENDING = 3  # in `counts` only: 2 × winner + holder
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
     counts = np.zeros((4, 256), np.int64)
-    _play(params.cards // 2, games, bits_from(rng), counts)
+    holder = params.holder - 1 if params.holder else _NOBODY
+    _play(params.cards // 2, params.first - 1, holder, games, bits_from(rng), counts)
 
     endings = counts[_ENDING, :4].reshape(2, 2)
     wins = endings.sum(axis=1)
@@ -55,16 +55,21 @@ def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
 
 
 @kernel
-def _play(pairs: int, games: int, bits: Bits, counts: Counts) -> None:
+def _play(pairs: int, first: int, holder: int, games: int, bits: Bits, counts: Counts) -> None:
+    """Play the games and add them to `counts`. With a `holder`, every deal is the same."""
     hands, notes = np.zeros((2, 4, _LANES), u8), np.zeros((6, _LANES), u8)
     words, deals = np.empty(_LANES // 2, u64), np.empty(_LANES + _LANES // 2, u64)
     free_lanes, randoms = np.empty(_LANES, u16), words.view(u16)
     for lane in range(_LANES):
         free_lanes[lane], notes[_HOLDER, lane] = lane, _NOBODY
     free, ready, undealt = _LANES, 0, games
+    if holder != _NOBODY:  # seat 1 has one suit, and the maid if it is the holder
+        for i in range(_LANES):
+            deals[i] = (2 << pairs) - 1 - holder
 
     while games:
         new = min(free, undealt)
+        ready = ready if holder == _NOBODY else _LANES
         while ready < new:
             fill(words, bits)
             ready = _deal(pairs, words, deals, ready)
@@ -72,10 +77,10 @@ def _play(pairs: int, games: int, bits: Bits, counts: Counts) -> None:
             _discard_pairs(pairs, deals[u64(ready - 1 - i)], hands, notes, free_lanes[i])
         ready, undealt = ready - new, undealt - new
 
-        for turn in range(2 if pairs < 12 else 4):
+        for turn in range(first, first + (2 if pairs < 12 else 4)):
             fill(words, bits)
-            _choose_cards(hands, 1 - turn % 2, notes, randoms)
-            _draw_cards(hands, turn % 2, notes)
+            _choose_cards(hands, 1 - (turn & 1), notes, randoms)
+            _draw_cards(hands, turn & 1, notes)
 
         free = _find_finished(hands, notes, free_lanes)
         for i in range(free):
@@ -85,13 +90,18 @@ def _play(pairs: int, games: int, bits: Bits, counts: Counts) -> None:
 
 @step
 def _deck(pairs: int) -> u64:
+    """A word with the bits of all the cards set."""
     with_maid = u64((2 << pairs) - 1)
     return with_maid | (with_maid - u64(1)) << u64(32)
 
 
 @step
 def _deal(pairs: int, words: Words, deals: Words, ready: int) -> int:
-    """Toss a coin for each card. If one side has one card more, it is seat 1; if not, try again."""
+    """Turn random words into deals after the first `ready`, and return how many are ready now.
+
+    A coin is tossed for each card. If one side has one card more, it is seat 1; if not, the word
+    is dropped.
+    """
     deck, end = _deck(pairs), u64(ready)
     for i in range(len(words)):
         heads = words[i] & deck
@@ -103,6 +113,7 @@ def _deal(pairs: int, words: Words, deals: Words, ready: int) -> int:
 
 @step
 def _discard_pairs(pairs: int, deal: u64, hands: Bytes, notes: Bytes, lane: u16) -> None:
+    """Start a game in a lane: discard the pairs of a deal, and note the holder and pairs left."""
     rest = deal ^ _deck(pairs)
     first, dealer = u32(deal ^ deal >> u64(32)), u32(rest ^ rest >> u64(32))
     for byte in range(4):
@@ -115,7 +126,7 @@ def _discard_pairs(pairs: int, deal: u64, hands: Bytes, notes: Bytes, lane: u16)
 
 @step
 def _choose_cards(hands: Bytes, seat: int, notes: Bytes, randoms: NDArray[u16]) -> None:
-    """In each lane, how many of this seat's cards to pass over: ⌊cards × 32 random bits / 2³²⌋."""
+    """Choose in each lane how many of this seat's cards to skip: ⌊cards × 32 random bits / 2³²⌋."""
     for lane in range(_LANES):
         cards = 0
         for byte in range(4):
@@ -131,11 +142,13 @@ def _choose_cards(hands: Bytes, seat: int, notes: Bytes, randoms: NDArray[u16]) 
 
 @step
 def _upper_half(a: u16, b: u16) -> u16:
+    """The upper 16 bits of a product."""
     return u16(u32(a) * u32(b) >> 16)
 
 
 @step
 def _draw_cards(hands: Bytes, drawer: int, notes: Bytes) -> None:
+    """Move the chosen card to the drawer in each lane that is still playing, and count the turn."""
     other = 1 - drawer
     for lane in range(_LANES):
         to_pass = i8(notes[_SKIP, lane])
@@ -144,30 +157,13 @@ def _draw_cards(hands: Bytes, drawer: int, notes: Bytes) -> None:
             held = hands[other, byte, lane]
             at, cards, skip = (u8(byte), held, u8(to_pass)) if to_pass >= 0 else (at, cards, skip)
             to_pass = i8(to_pass - popcount(held))
-        card = u8(_nth_card(cards, skip) & (0 if _is_out(hands, drawer, lane) else 0xFF))
+        card = u8(nth_bit(cards, skip) & (0 if _is_out(hands, drawer, lane) else 0xFF))
         for byte in range(4):
             moved = u8(card if at == byte else 0)
             hands[other, byte, lane] ^= moved
             hands[drawer, byte, lane] ^= moved
         notes[_TURNS, lane] += u8(card != 0)
         notes[_PICKS, lane] += u8((card == 1) & (at == 0))
-
-
-@step
-def _nth_card(cards: u8, skip: u8) -> u8:
-    """The bit of the card after `skip` others, by binary search; 0 if there are no cards."""
-    rest, skip, card = _halve(cards, skip, u8(1), 4)
-    rest, skip, card = _halve(rest, skip, card, 2)
-    rest, skip, card = _halve(rest, skip, card, 1)
-    return u8(card & cards)
-
-
-@step
-def _halve(cards: u8, skip: u8, card: u8, width: int) -> tuple[u8, u8, u8]:
-    lower = u8(popcount(u8(cards & (1 << width) - 1)))
-    if i8(lower) <= i8(skip):
-        return u8(cards >> width), u8(skip - lower), u8(card << width)
-    return cards, skip, card
 
 
 @step
@@ -184,16 +180,14 @@ def _find_finished(hands: Bytes, notes: Bytes, lanes: NDArray[u16]) -> int:
     for lane in range(_LANES):
         first_is_out, dealer_is_out = _is_out(hands, _FIRST, lane), _is_out(hands, _DEALER, lane)
         winner = _FIRST if first_is_out else _DEALER if dealer_is_out else _NOBODY
-        notes[_WINNER, lane] = _NOBODY if notes[_HOLDER, lane] == _NOBODY else winner
-    found = u64(0)
-    for lane in range(_LANES):
-        lanes[found] = lane
-        found += u64(notes[_WINNER, lane] != _NOBODY)
-    return int(np.int64(found))
+        notes[_WINNER, lane] = winner
+        notes[_SKIP, lane] = (winner != _NOBODY) & (notes[_HOLDER, lane] != _NOBODY)
+    return list_marked(notes[_SKIP], lanes)
 
 
 @step
 def _record(notes: Bytes, lane: u16, counts: Counts) -> None:
+    """Add a lane's finished game to the counts, and mark the lane as empty."""
     for row in range(_PAIRS_LEFT + 1):
         counts[row, notes[row, lane]] += 1
     counts[_ENDING, u8(2 * notes[_WINNER, lane] + notes[_HOLDER, lane])] += 1

@@ -1,32 +1,35 @@
-"""Old Maid with a real deck around a table, a thousand games in lockstep.
+"""Old Maid around a table, with a real deck or with pairs, a thousand games in lockstep.
 
-A hand is 16 bits, one for each rank, so that taking a card and discarding a pair are the same XOR.
-Bit 0 is the odd rank: the joker, or the three queens. Each game has a lane, and `Lanes` holds
+A hand has a bit for each rank, so that taking a card and discarding a pair are the same XOR. Bit 0
+is the odd rank: the maid, the joker or the three queens. Each game has a lane, which holds
 
-    hands[seat, lane]
-    notes[row, lane]     the rows of `outcomes`, as far as the game has come
+    hands[seat, byte, lane]   eight ranks to a byte
+    sizes[seat, lane]         the cards in that hand
+    notes[row, lane]          the first rows of `outcomes`, as far as the game has come
+    counts[row, lane]         the others, maid picks and turns, which may outgrow a byte
 
 All lanes go round the table together. A seat's turn is a few loops over the lanes with no branches,
 which the compiler vectorises; where that seat is out or the game is over, the card drawn is 0 and
 changes nothing. After each round, the finished games give their lanes to new deals.
 
-One random word makes all of a lane's choices for a round, or for dealing a rank: they are the
-leading digits of a 58-bit fraction, each in the base of its number of options. Every sequence of
-choices then has a chance within 2⁻⁵⁸ of its due.
+One random word makes several of a lane's choices: they are the leading digits of a fraction of 56
+bits or more, each in the base of its number of options. A word serves at most 2³² sequences of
+choices, and each has a chance within 2⁻⁵⁶ of its due.
 """
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy import int16 as i16
+from numpy import int8 as i8
 from numpy import uint8 as u8
 from numpy import uint16 as u16
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from oddsaudit.base.compiled import kernel, step
+from oddsaudit.base.compiled import kernel, lean_step
 from oddsaudit.games.old_maid.parameters import Parameters
+from oddsaudit.games.old_maid.simulator.circle import new_deck
 from oddsaudit.games.old_maid.simulator.outcomes import (
     FIRST_OUT,
     HOLDER,
@@ -38,240 +41,276 @@ from oddsaudit.games.old_maid.simulator.outcomes import (
     Outcomes,
     tally_games,
 )
-from oddsaudit.simulation.bits import popcount
+from oddsaudit.simulation.bits import aligned_zeros, list_marked, nth_bit, only_if, popcount
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.simulation.words import Bits, Words, bits_from, fill
 
-Masks = NDArray[u16]
+Bytes = NDArray[u8]
 
 VERSION = 1  # raise it whenever a seed gives other games
-SUPPORTS = {"players", "deck", "ranks", "first", "draw_from"}
-MOST_CARDS = 63
+SUPPORTS = {"players", "pairs", "deck", "ranks", "first", "draw_from"}
 LANES = 960
 _NOBODY = 0xFF
-_MAID = 1
-_PRECISION = 58  # bits; times a number below 64, they still fit a word
-# Rows of `turn`: the hand drawn from, its seat, how many of its cards to skip, and the card drawn.
-_OFFER, _SOURCE, _SKIP, _CARD = range(4)
+_CARDS_A_WORD = 4  # in the deal
+# Rows of the workspace: the seat drawn from, its cards, how many to skip, one byte of its hand;
+# the byte with the chosen card, the cards there, the skip among them; the card, and it in one byte.
+_SOURCE, _OPTIONS, _SKIP, _OFFER, _AT, _CARDS_THERE, _SKIP_THERE, _CARD, _MOVED = range(9)
 
 
-class Rules(NamedTuple):
-    players: int
-    cards: int
+class TurnOrder(NamedTuple):
+    """The deck, and the order of play. Seats count from 0."""
+
+    ranks: NDArray[np.int64]  # of each card, in the order of dealing
     first: int
     to_source: int  # 1 to draw from the nearest later seat, −1 from the nearest earlier one
+    turns_a_word: int
 
 
-class Lanes(NamedTuple):
-    hands: Masks
-    notes: Masks
+class TableLanes(NamedTuple):
+    """The games in all lanes."""
+
+    hands: Bytes
+    sizes: Bytes
+    notes: Bytes
+    counts: NDArray[u16]
+    whole: Bytes  # the rows of the first three, which are views of it
+
+
+class Workspace(NamedTuple):
+    """Room to work out one card in every lane."""
+
+    rows: Bytes
+    words: Words  # what is left of each lane's random fraction
+    precision: u64  # the fraction's bits; times any number of options, they still fit a word
 
 
 def simulate(params: Parameters, games: int, rng: np.random.Generator) -> Tally:
+    order, free_lanes = order_of(params), np.empty(LANES, u16)
+    playing, dealt, room = empty_lanes(params), empty_lanes(params), empty_workspace(params)
+    play = partial(_play, order, playing, dealt, room, free_lanes, bits_from(rng))
+    return tally_games(params, games, play)
+
+
+def order_of(params: Parameters) -> TurnOrder:
+    ranks = new_deck(params)[::-1].astype(np.int64)
     to_source = 1 if params.draw_from == "next" else -1
-    rules = Rules(params.players, params.cards, params.first - 1, to_source)
-    return tally_games(params, games, partial(_play, rules, bits_from(rng)))
+    return TurnOrder(ranks, params.first - 1, to_source, 32 // max(int(ranks[0]).bit_length(), 1))
+
+
+def empty_lanes(params: Parameters) -> TableLanes:
+    players, width = params.players, int(new_deck(params)[-1]) // 8 + 1
+    whole = aligned_zeros((PICKS + players * (1 + width), LANES), u8)
+    notes, sizes, hands = np.split(whole, [PICKS, PICKS + players])
+    counts = aligned_zeros((ROWS, LANES), u16)
+    return TableLanes(hands.reshape(players, width, LANES), sizes, notes, counts, whole)
+
+
+def empty_workspace(params: Parameters) -> Workspace:
+    precision = u64(58 if params.cards < 64 else 56)
+    return Workspace(aligned_zeros((9, LANES), u8), aligned_zeros((LANES,), u64), precision)
 
 
 @kernel
-def _play(rules: Rules, bits: Bits, outcomes: Outcomes) -> None:
-    playing, dealt = empty_lanes(rules.players), empty_lanes(rules.players)
-    words, turn = np.empty(LANES, u64), np.empty((4, LANES), u16)
-    free_lanes = np.arange(LANES).astype(u16)
-    games = outcomes.shape[1]
+def _play(
+    order: TurnOrder,
+    playing: TableLanes,
+    dealt: TableLanes,
+    room: Workspace,
+    free_lanes: NDArray[u16],
+    bits: Bits,
+    outcomes: Outcomes,
+) -> None:
+    """Play a game for each column of `outcomes`. New deals wait in the lanes of `dealt`."""
+    players, games = len(playing.sizes), outcomes.shape[1]
     free, ready, started, finished = LANES, 0, 0, 0
+    for lane in range(LANES):
+        free_lanes[lane] = lane
 
     while finished < games:
         new = min(free, games - started)
         for i in range(new):
             if ready == 0:
-                deal(rules.cards, dealt, bits)
+                deal(order.ranks, dealt, room, bits)
                 ready = LANES
             ready -= 1
             _start(dealt, u64(ready), playing, free_lanes[i])
         started += new
 
-        fill(words, bits)
-        for seat in range(rules.first, rules.first + rules.players):
-            take_turn(playing, seat % rules.players, rules.to_source, words, turn)
+        for turn in range(players):
+            if turn % order.turns_a_word == 0:
+                fill(room.words, bits)
+            take_turn(playing, (order.first + turn) % players, order.to_source, room)
 
-        free = _find_finished(playing, turn, free_lanes)
+        free = _find_finished(playing, room.rows, free_lanes)
         for i in range(free):
             _record(playing, free_lanes[i], outcomes, u64(finished + i))
         finished += free
 
 
-@step
-def empty_lanes(players: int) -> Lanes:
-    return Lanes(np.zeros((players, LANES), u16), np.zeros((ROWS, LANES), u16))
-
-
-@step
-def deal(cards: int, lanes: Lanes, bits: Bits) -> None:
+@lean_step
+def deal(ranks: NDArray[np.int64], lanes: TableLanes, room: Workspace, bits: Bits) -> None:
     """Give each card in turn a random one of the places still free in the hands, in every lane.
 
-    Places are counted from seat 1's on, and `ends[seat]` is how many are free up to its last.
+    Places are counted from seat 1's on, and `ends[seat]` is how many are free up to its last. A
+    card goes to every seat from its owner's on, until `_survey` parts the hands.
     """
-    hands = lanes.hands
-    players = len(hands)
-    words, places = np.empty(LANES, u64), np.empty((4, LANES), u16)
-    ends, end = np.empty((players, LANES), u16), 0
+    hands, ends, rows = lanes.hands, lanes.sizes, room.rows
+    players, cards, end = len(hands), len(ranks), 0
     for seat in range(players):
-        end += len(range(seat, cards, players))
+        end += (cards - seat + players - 1) // players
         for lane in range(LANES):
-            ends[seat, lane], hands[seat, lane] = end, 0
-    for rank in range(cards // 4, -1, -1):
-        fill(words, bits)
-        _choose_places(4 * rank + cards % 4, words, places)
-        _give_rank(u16(1 << rank), places, ends, hands)
-    # So far `hands[seat]` has taken the cards of all earlier seats too.
-    for seat in range(players - 1, 0, -1):
+            ends[seat, lane] = end
+        for byte in range(hands.shape[1]):
+            for lane in range(LANES):
+                hands[seat, byte, lane] = 0
+    for dealt in range(cards):
+        if dealt % _CARDS_A_WORD == 0:
+            fill(room.words, bits)
         for lane in range(LANES):
-            hands[seat, lane] ^= hands[seat - 1, lane]
+            rows[_OPTIONS, lane] = cards - dealt
+        _choose_skips(room)
+        at, card = u64(ranks[dealt] >> 3), u8(1 << (ranks[dealt] & 7))
+        for seat in range(players):
+            for lane in range(LANES):
+                is_within = rows[_SKIP, lane] < ends[seat, lane]
+                ends[seat, lane] -= u8(is_within)
+                hands[seat, at, lane] ^= only_if(is_within, card)
     _survey(lanes)
 
 
-@step
-def _choose_places(free: int, words: Words, places: Masks) -> None:
-    """For four cards in turn. Those past the end of the deck get a place in nobody's hand."""
+@lean_step
+def _choose_skips(room: Workspace) -> None:
+    """In each lane, choose a number below its options with the next digit of its fraction."""
+    rows, words, precision = room
+    fraction = (u64(1) << precision) - u64(1)
     for lane in range(LANES):
-        word = words[lane]
-        for copy in range(4):
-            word, place = _next_digit(word, u8(max(free - copy, 1)))
-            places[copy, lane] = place if copy < free else _NOBODY
+        scaled = (words[lane] & fraction) * u64(rows[_OPTIONS, lane])
+        words[lane], rows[_SKIP, lane] = scaled, scaled >> precision
 
 
-@step
-def _next_digit(word: u64, base: u8) -> tuple[u64, u16]:
-    scaled = (word & u64((1 << _PRECISION) - 1)) * u64(base)
-    return scaled, u16(scaled >> u64(_PRECISION))
-
-
-@step
-def _give_rank(card: u16, places: Masks, ends: Masks, hands: Masks) -> None:
-    for seat in range(len(hands)):
-        for lane in range(LANES):
-            end = before = ends[seat, lane]
-            for copy in range(4):
-                end = u16(end - u16(i16(places[copy, lane]) < i16(end)))
-            ends[seat, lane] = end
-            hands[seat, lane] |= _choose(u16(before ^ end) & 1 != 0, card, u16(0))
-
-
-@step
-def _survey(lanes: Lanes) -> None:
-    """Note the maid's seat, the lowest seat without cards, and the pairs in play."""
-    hands, notes = lanes
+@lean_step
+def _survey(lanes: TableLanes) -> None:
+    """Part and count the hands. Note the maid's seat, the lowest empty seat and the pairs left."""
+    hands, sizes, notes = lanes.hands, lanes.sizes, lanes.notes
     for lane in range(LANES):
         notes[FIRST_OUT, lane], notes[PAIRS_LEFT, lane] = _NOBODY, 0
     for seat in range(len(hands) - 1, -1, -1):
+        for byte in range(hands.shape[1]):
+            for lane in range(LANES):
+                hand = u8(hands[seat, byte, lane] ^ only_if(seat > 0, hands[seat - 1, byte, lane]))
+                hands[seat, byte, lane] = hand
+                sizes[seat, lane] += popcount(hand)
         for lane in range(LANES):
-            hand = hands[seat, lane]
-            notes[HOLDER, lane] = _choose(hand & _MAID != 0, u16(seat), notes[HOLDER, lane])
-            notes[FIRST_OUT, lane] = _choose(hand == 0, u16(seat), notes[FIRST_OUT, lane])
-            notes[PAIRS_LEFT, lane] += u16(popcount(hand))
+            size, holder, out = sizes[seat, lane], notes[HOLDER, lane], notes[FIRST_OUT, lane]
+            notes[HOLDER, lane] = u8(seat) if hands[seat, 0, lane] & 1 else holder
+            notes[FIRST_OUT, lane] = out if size else u8(seat)
+            notes[PAIRS_LEFT, lane] += size
     for lane in range(LANES):
-        notes[PAIRS_LEFT, lane] //= 2
+        notes[PAIRS_LEFT, lane] >>= 1
 
 
-@step
-def _start(dealt: Lanes, deal: u64, playing: Lanes, lane: u16) -> None:
-    for seat in range(len(dealt.hands)):
-        playing.hands[seat, lane] = dealt.hands[seat, deal]
-    for row in range(FIRST_OUT, ROWS):
-        playing.notes[row, lane] = dealt.notes[row, deal]
+@lean_step
+def _start(dealt: TableLanes, deal: u64, playing: TableLanes, lane: u16) -> None:
+    """Move a deal into a free lane."""
+    for row in range(FIRST_OUT, len(dealt.whole)):
+        playing.whole[u64(row), lane] = dealt.whole[u64(row), deal]
+    playing.counts[PICKS, lane] = playing.counts[TURNS, lane] = 0
 
 
-@step
-def take_turn(lanes: Lanes, drawer: int, to_source: int, words: Words, turn: Masks) -> None:
-    _find_source(lanes.hands, drawer, to_source, turn)
-    _choose_card(lanes.hands, drawer, words, turn)
-    _move_card(lanes.hands, drawer, turn)
-    _note_draw(lanes, drawer, turn)
+@lean_step
+def take_turn(lanes: TableLanes, drawer: int, to_source: int, room: Workspace) -> None:
+    """Let one seat draw a card in every lane where it is still playing."""
+    _find_source(lanes.sizes, drawer, to_source, room.rows)
+    _choose_skips(room)
+    _find_card(lanes, drawer, room.rows)
+    _move_card(lanes, drawer, room.rows)
+    _note_draw(lanes, drawer, room.rows)
 
 
-@step
-def _find_source(hands: Masks, drawer: int, to_source: int, turn: Masks) -> None:
-    """Go from the farthest seat to the nearest, so that the nearest with cards remains."""
+@lean_step
+def _find_source(sizes: Bytes, drawer: int, to_source: int, rows: Bytes) -> None:
+    """Find the nearest seat with cards in each lane, by going from the farthest to the nearest."""
     for lane in range(LANES):
-        turn[_OFFER, lane] = 0
-    for distance in range(len(hands) - 1, 0, -1):
-        seat = (drawer + to_source * distance) % len(hands)
+        rows[_SOURCE, lane], rows[_OPTIONS, lane] = _NOBODY, 1
+    for distance in range(len(sizes) - 1, 0, -1):
+        seat = u8((drawer + to_source * distance) % len(sizes))
         for lane in range(LANES):
-            hand = hands[seat, lane]
-            turn[_OFFER, lane] = _choose(hand != 0, hand, turn[_OFFER, lane])
-            turn[_SOURCE, lane] = _choose(hand != 0, u16(seat), turn[_SOURCE, lane])
+            size, source, options = sizes[seat, lane], rows[_SOURCE, lane], rows[_OPTIONS, lane]
+            rows[_SOURCE, lane], rows[_OPTIONS, lane] = (seat, size) if size else (source, options)
 
 
-@step
-def _choose_card(hands: Masks, drawer: int, words: Words, turn: Masks) -> None:
-    for lane in range(LANES):
-        turn[_SKIP, lane] = max(u16(popcount(turn[_OFFER, lane])), u16(1))
-    for lane in range(LANES):
-        words[lane], turn[_SKIP, lane] = _next_digit(words[lane], u8(turn[_SKIP, lane]))
-    for lane in range(LANES):
-        offer = _choose(hands[drawer, lane] != 0, turn[_OFFER, lane], u16(0))
-        rest, skip, card = _halve(offer, turn[_SKIP, lane], u16(1), 8)
-        rest, skip, card = _halve(rest, skip, card, 4)
-        rest, skip, card = _halve(rest, skip, card, 2)
-        rest, skip, card = _halve(rest, skip, card, 1)
-        turn[_CARD, lane] = card & offer
-
-
-@step
-def _halve(cards: u16, skip: u16, card: u16, width: int) -> tuple[u16, u16, u16]:
-    lower = u16(popcount(u16(cards & (1 << width) - 1)))
-    if i16(lower) <= i16(skip):
-        return u16(cards >> width), u16(skip - lower), u16(card << width)
-    return cards, skip, card
-
-
-@step
-def _move_card(hands: Masks, drawer: int, turn: Masks) -> None:
-    for seat in range(len(hands)):
+@lean_step
+def _find_card(lanes: TableLanes, drawer: int, rows: Bytes) -> None:
+    """Skip the chosen number of the source's cards, byte by byte, and find the next one's bit."""
+    hands, sizes = lanes.hands, lanes.sizes
+    for byte in range(hands.shape[1]):
+        for seat in range(len(hands)):
+            if seat != drawer:
+                for lane in range(LANES):
+                    is_source = rows[_SOURCE, lane] == u8(seat)
+                    rows[_OFFER, lane] |= only_if(is_source, hands[seat, byte, lane])
         for lane in range(LANES):
-            is_involved = (seat == drawer) | (turn[_SOURCE, lane] == u16(seat))
-            hands[seat, lane] ^= _choose(is_involved, turn[_CARD, lane], u16(0))
-
-
-@step
-def _note_draw(lanes: Lanes, drawer: int, turn: Masks) -> None:
-    hands, notes = lanes
+            offer, skip = rows[_OFFER, lane], rows[_SKIP, lane]
+            found = rows[_AT, lane], rows[_CARDS_THERE, lane], rows[_SKIP_THERE, lane]
+            found = (u8(byte), offer, skip) if i8(skip) >= 0 else found
+            rows[_AT, lane], rows[_CARDS_THERE, lane], rows[_SKIP_THERE, lane] = found
+            rows[_OFFER, lane], rows[_SKIP, lane] = 0, skip - popcount(offer)
     for lane in range(LANES):
-        card, out = turn[_CARD, lane], notes[FIRST_OUT, lane]
-        notes[TURNS, lane] += u16(card != 0)
-        notes[PICKS, lane] += u16(card & _MAID)
-        emptied = _choose(hands[drawer, lane] == 0, u16(drawer), u16(_NOBODY))
-        emptied = _choose(turn[_OFFER, lane] == card, turn[_SOURCE, lane], emptied)
-        notes[FIRST_OUT, lane] = _choose(out == _NOBODY, emptied, out)
+        card = nth_bit(rows[_CARDS_THERE, lane], rows[_SKIP_THERE, lane])
+        rows[_CARD, lane] = only_if(sizes[drawer, lane] != 0, card)
 
 
-@step
-def _find_finished(lanes: Lanes, turn: Masks, finished: Masks) -> int:
+@lean_step
+def _move_card(lanes: TableLanes, drawer: int, rows: Bytes) -> None:
+    """Take the card from the source. The drawer keeps it, or discards it with its match."""
+    hands, sizes = lanes.hands, lanes.sizes
+    for byte in range(hands.shape[1]):
+        for lane in range(LANES):
+            card = rows[_MOVED, lane] = only_if(rows[_AT, lane] == u8(byte), rows[_CARD, lane])
+            hand = hands[drawer, byte, lane] = u8(hands[drawer, byte, lane] ^ card)
+            sizes[drawer, lane] += u8(1) if u8(hand & card) else only_if(card != 0, u8(-1))
+        for seat in range(len(hands)):
+            if seat != drawer:
+                for lane in range(LANES):
+                    card = only_if(rows[_SOURCE, lane] == u8(seat), rows[_MOVED, lane])
+                    hands[seat, byte, lane] ^= card
+                    sizes[seat, lane] -= u8(card != 0)
+
+
+@lean_step
+def _note_draw(lanes: TableLanes, drawer: int, rows: Bytes) -> None:
+    """Count the turn and any pick of the maid, and note the first seat to go out."""
+    sizes, notes = lanes.sizes, lanes.notes
+    for lane in range(LANES):
+        card = rows[_CARD, lane]
+        lanes.counts[TURNS, lane] += u16(card != 0)
+        lanes.counts[PICKS, lane] += u16((card == 1) & (rows[_AT, lane] == 0))
+    for lane in range(LANES):
+        source, out = rows[_SOURCE, lane], notes[FIRST_OUT, lane]
+        emptied = u8(_NOBODY) if sizes[drawer, lane] else u8(drawer)
+        emptied = source if rows[_OPTIONS, lane] == 1 else emptied
+        notes[FIRST_OUT, lane] = emptied if out == _NOBODY else out
+
+
+@lean_step
+def _find_finished(lanes: TableLanes, rows: Bytes, finished: NDArray[u16]) -> int:
     """List the lanes in which one seat alone has cards, and return how many they are."""
-    hands, notes = lanes
+    sizes, notes = lanes.sizes, lanes.notes
     for lane in range(LANES):
-        turn[0, lane] = 0
-    for seat in range(len(hands)):
+        rows[_OPTIONS, lane] = 0
+    for seat in range(len(sizes)):
         for lane in range(LANES):
-            has_cards = hands[seat, lane] != 0
-            turn[0, lane] += u16(has_cards)
-            notes[LOSER, lane] = _choose(has_cards, u16(seat), notes[LOSER, lane])
-    found = u64(0)
+            size, loser = sizes[seat, lane], notes[LOSER, lane]
+            rows[_OPTIONS, lane] += u8(size != 0)
+            notes[LOSER, lane] = u8(seat) if size else loser
     for lane in range(LANES):
-        finished[found] = lane
-        found += u64(turn[0, lane] == 1)
-    return int(np.int64(found))
+        rows[_OPTIONS, lane] = rows[_OPTIONS, lane] == 1
+    return list_marked(rows[_OPTIONS], finished)
 
 
-@step
-def _record(lanes: Lanes, lane: u16, outcomes: Outcomes, game: u64) -> None:
+@lean_step
+def _record(lanes: TableLanes, lane: u16, outcomes: Outcomes, game: u64) -> None:
     """Copy a game's outcome, and clear its last card so that it is found only once."""
     for row in range(ROWS):
-        outcomes[row, game] = lanes.notes[row, lane]
-    lanes.hands[lanes.notes[LOSER, lane], lane] = 0
-
-
-@step
-def _choose(condition: bool, if_so: u16, if_not: u16) -> u16:
-    return if_so if condition else if_not
+        outcomes[row, game] = lanes.notes[row, lane] if row < PICKS else lanes.counts[row, lane]
+    lanes.sizes[lanes.notes[LOSER, lane], lane] = 0

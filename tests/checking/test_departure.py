@@ -24,7 +24,7 @@ SHARED_ALPHA = departure._alpha
 
 @pytest.fixture(autouse=True)
 def _each_statement_has_an_error_rate_of_a_thousandth(monkeypatch):
-    monkeypatch.setattr(departure, "_alpha", lambda exam: 1e-3)
+    monkeypatch.setattr(departure, "_alpha", lambda exam: exam.log and 1e-3)
 
 
 def log_of(case, solution, **columns):

@@ -507,3 +507,15 @@ def test_suspects_that_are_judged_in_different_cases_are_ranked_by_their_gain(wo
     world({"": dealer(500), **games}, bug("it"))
     logs = log_of(700), log_of(700, "old_maid players=3 pairs=2")
     assert named(*logs, failing=1) == ["it", "first=3"]
+
+
+def test_once_one_form_of_a_mistake_fits_its_other_forms_are_not_played(world, any_support):
+    asked = world({"": dealer(500), "it": dealer(700)}, bug("it", other_forms=("twin",)))
+    assert named(log_of(700)) == ["it"]
+    assert "twin" not in dict(asked)
+
+
+def test_support_rests_on_as_many_games_as_the_fit(world):
+    asked = world({"": dealer(500), "it": dealer(680)})
+    diagnosis._support(Suspect(bug("it")), [log_of(700)])
+    assert {games for _, games in asked} == {65_536}

@@ -19,6 +19,7 @@ def by_formula(monkeypatch):
     """Our games have no noise: the spins are geometric, and seat 1 wins ln(penalty) ± 1."""
 
     def reference(case, games):
+        assert games > 0
         mean = math.log(case.params.penalty or 1)
         spins = geometric(10**9, float(case.params.top.gimel))
         return Played(spins=spins, mean_winnings_1={mean - 1: 1, mean + 1: 1})
@@ -170,3 +171,25 @@ def test_an_interval_has_two_digits_of_its_width_and_a_chance_stays_within_100_p
     lopsided = FittedParameters(["gimel"], np.array([97.0]), np.array([[1.0]]))  # 97% ± 3.66 × 2.91
     (top,) = estimating._of_top(lopsided, FAIR)
     assert "gimel has about 97% (86% to 100%)" in top.description
+
+
+def test_two_faces_trade_four_fifths_of_the_first_ones_weight(monkeypatch):
+    asked = []
+    monkeypatch.setattr(LoggedMoments, "tell_apart", lambda _, *rules: asked.append(rules))
+    log = case_log(DUEL, spins=[1])
+    assert estimating._faces_alike([log], {"nun": 0, "gimel": 5, "hay": 2}) == {"gimel", "hay"}
+    assert asked == [({"gimel": "5", "hay": "2"}, {"gimel": "1", "hay": "6"})]
+
+
+@pytest.mark.parametrize(("errors", "are_apart"), [(3.32, False), (3.34, True)])
+def test_rules_are_told_apart_beyond_the_noise_of_the_log_and_of_our_games(
+    by_formula, errors, are_apart
+):
+    # The log's mean has the error 0.2. With our 4,096 games, 3.29 errors become 3.33.
+    moments = LoggedMoments(winning(0.5))
+    other = {"penalty": f"{math.exp(0.2 * errors):.6f}"}
+    assert moments.tell_apart({"penalty": "1"}, other) == are_apart
+
+
+def test_rules_that_are_no_game_are_not_told_apart(by_formula):
+    assert not LoggedMoments(winning(0.5)).tell_apart({"penalty": "1"}, {"gimel": "0"})

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 from oddsaudit.base.errors import InputError
-from oddsaudit.checking import marking
+from oddsaudit.checking import marking, summaries
 from oddsaudit.checking.result import CheckResult, in_all
 from oddsaudit.checking.submissions import submissions_in
+from oddsaudit.checking.summaries import check_summary
 from oddsaudit.reading.logs.reader import make_log_options
 
 LOG = "spins\n3\n1\n"
@@ -218,3 +219,72 @@ def test_a_sheet_that_cannot_be_read_does_not_stop_the_others():
         submissions_in(["a.xlsx"]), make_log_options("dreidel", {"players": 2}, {})
     )
     assert [(each.games, bool(each.problems)) for each in found] == [(3, False), (0, True)]
+
+
+def test_each_result_has_its_files_name_from_the_folder():
+    files = {
+        "a.py": "",
+        "b/empty.csv": "",
+        "b/log.csv": LOG,
+        "b/sums.csv": SHARES.format(0.429, 0.571),
+    }
+    files["c.csv"] = "players,mean spins\n3,4.0\n"
+    save({f"hw/{name}": text for name, text in files.items()})
+    found = marking.mark(submissions_in(["hw"]), make_log_options("dreidel", {"players": 2}, {}))
+    assert [each.source for each in found] == list(files)
+    assert found[3].departure.startswith("All 2 refuted numbers fit one slip")
+
+
+def test_a_folder_that_cannot_be_listed_or_is_empty_gets_its_line(monkeypatch):
+    def refuse(_):
+        raise PermissionError(13, "Permission denied")
+
+    Path("hw").mkdir()
+    assert names("hw") == ["hw"]
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert submissions_in(["hw"]) == [("hw", "hw", "cannot be read (Permission denied)")]
+
+
+def test_a_summary_is_of_the_given_game_though_another_has_its_words():
+    Path("coin.py").write_text(
+        'METRICS = {"spins": "count"}\ndef start(score):\n    score("spins", 3)\n'
+    )
+    save({"a.csv": "mean spins\n3.00\n"})
+    [found] = marking.mark(submissions_in(["a.csv"]), make_log_options("coin.py", {}, {}))
+    assert found.verdict == "agrees"
+
+
+def test_a_refutation_ends_with_its_hint_if_it_has_one():
+    hinted, plain = mark({"a.csv": SHARES.format(0.429, 0.571), "b.csv": "mean spins\n73.19\n"})
+    assert "; hint: " in hinted.evidence[0]
+    assert plain.evidence[0].endswith(plain.numbers[0]["reason"])
+
+
+def test_numbers_that_were_read_in_doubt_are_counted():
+    [found] = mark(
+        {"a.txt": "Dreidel, 1000 games\nPlayer 2: won 420 games (42%)\nAverage spins: 4.05\n"}
+    )
+    assert found.gaps[-1] == "1 number read in doubt"
+
+
+def test_an_audited_number_has_no_interval_among_the_tests():
+    [found] = mark({"a.csv": SHARES.format(0.58, 0.42)}, trials=1000)
+    assert [(test["low"], test["high"]) for test in found.tests] == [(None, None)] * 2
+
+
+def test_whole_numbers_without_a_count_of_their_own_are_not_taken_for_means():
+    save({"a.csv": "mean spins\n3\n7\n"})
+    with pytest.raises(InputError, match="these may be single games"):
+        check_summary("a.csv", "a.csv", make_log_options("dreidel", {"players": 2}, {}), 1000)
+
+
+def test_only_a_notebook_is_searched_for_a_summary_when_all_its_games_read(monkeypatch):
+    monkeypatch.setattr(summaries, "check_summary", lambda _, name, *rest: CheckResult(name))
+    found = mark({"a.ipynb": notebook(table(["spins"], [3], [1], [7])), "b.csv": LOG})
+    assert [each.source for each in found] == ["a.ipynb", "a.ipynb, summary", "b.csv"]
+
+
+def test_a_pipe_is_not_read_a_second_time():
+    os.mkfifo("pipe")
+    save({"-": LOG})
+    assert not any(map(marking._can_be_read_again, submissions_in(["pipe", "-"])))

@@ -221,3 +221,9 @@ def test_a_function_that_hides_its_name_and_signature_is_called_bare(judge):
             return {"spins": 1}
 
     assert check_function(Hidden(), READING, 1, 1).source == "function"
+
+
+def test_a_function_may_give_the_parameters_that_the_user_left_out(judge):
+    options = make_log_options("dreidel", {}, {})
+    check_function(lambda players=3: {"players": players, "spins": 1}, options, 1, 1)
+    assert judge.first.cases[0].case.params.players == 3

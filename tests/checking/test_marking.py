@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -269,7 +270,9 @@ def test_numbers_that_were_read_in_doubt_are_counted():
 
 def test_an_audited_number_has_no_interval_among_the_tests():
     [found] = mark({"a.csv": SHARES.format(0.58, 0.42)}, trials=1000)
-    assert [(test["low"], test["high"]) for test in found.tests] == [(None, None)] * 2
+    row = found.numbers[0] | {"low": 0.5, "high": 0.6}  # as for a truth that was simulated
+    test = summaries._as_test(row, Mock(printed=Mock(value=0.58)))
+    assert (test["low"], test["high"]) == (None, None)
 
 
 def test_whole_numbers_without_a_count_of_their_own_are_not_taken_for_means():

@@ -64,12 +64,13 @@ def measure() -> Iterator[Row]:
 
 
 def plain_player(case: Case) -> Player:
+    """Return the case's baseline, from benchmarks/plain."""
     plain = import_module(f"benchmarks.plain.{case.game}")
     return partial(plain.simulate, case.params, rng=random.Random(1))
 
 
 def nanoseconds_a_game(*players: Player) -> list[float]:
-    """The players take turns, so that a busy spell of the machine slows them all."""
+    """Time a game of each player. They take turns, so that a busy spell slows them all."""
     batches = [(player, _games_to_time(player)) for player in players]
     rounds = [
         [cpu_seconds(partial(player, games), repeats=1) / games * 1e9 for player, games in batches]
@@ -79,6 +80,7 @@ def nanoseconds_a_game(*players: Player) -> list[float]:
 
 
 def _articles_game(name: str, fast: ModuleType, simple: Player, target: int) -> Iterator[Row]:
+    """Time an article's kernel against plain Python, a simple Numba loop and its random words."""
     case = parse_identity(name)
     words = _words_a_game(case, fast)
     bits = bits_from(np.random.default_rng(1))
@@ -95,11 +97,12 @@ def _against(what: str, ours: float, theirs: float, at_least: float | None = Non
 
 
 def _compiled(case: Case) -> Player:
-    """As a job plays it: in seeded blocks, with the tallies merged."""
+    """Return a player that plays the case as a job does: in seeded blocks, with tallies merged."""
     return lambda games: play(Experiment(case, games))
 
 
 def _games_to_time(player: Player) -> int:
+    """Find how many games this player plays in the time of one timing."""
     games = 16
     player(games)  # compiles
     while (seconds := cpu_seconds(partial(player, games), repeats=1)) < _SECONDS_A_TIMING / 4:
@@ -108,7 +111,7 @@ def _games_to_time(player: Player) -> int:
 
 
 def _words_a_game(case: Case, fast: ModuleType) -> float:
-    """The last word of SFC64's state counts the words drawn."""
+    """Count a kernel's random words a game, by the counter in the last word of SFC64's state."""
     rng, games = np.random.default_rng(1), 1 << 20
     bits = bits_from(rng)
     before = int(bits[3])
@@ -119,6 +122,7 @@ def _words_a_game(case: Case, fast: ModuleType) -> float:
 
 @kernel
 def _draw(count: int, bits: Bits) -> None:
+    """Draw so many random words, and do nothing with them."""
     words = np.empty(512, np.uint64)
     for _ in range(count // len(words)):
         fill(words, bits)

@@ -10,6 +10,7 @@ _LONGEST = 1000
 
 @step
 def _take(hands: NDArray[np.int64], sizes: NDArray[np.int64], seat: int, card: int) -> None:
+    """Remove this rank from a seat's hand if it is there, and add it if not."""
     for place in range(sizes[seat]):
         if hands[seat, place] == card:
             sizes[seat] -= 1
@@ -21,7 +22,7 @@ def _take(hands: NDArray[np.int64], sizes: NDArray[np.int64], seat: int, card: i
 
 @kernel
 def old_maid(pairs: int, games: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    """Games by winner and holder, by maid picks, by turns and by pairs left."""
+    """Play the games, and count them by winner and holder, maid picks, turns and pairs left."""
     counts = np.zeros((4, _LONGEST), np.int64)
     deck = np.arange(2 * pairs + 1) // 2  # the maid has the rank `pairs`
     hands, sizes = np.empty((2, pairs + 1), np.int64), np.zeros(2, np.int64)
@@ -50,7 +51,7 @@ def old_maid(pairs: int, games: int, rng: np.random.Generator) -> NDArray[np.int
 def dreidel(
     players: int, games: int, rng: np.random.Generator
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """Each seat's sum of winnings and of their squares, and the games by length."""
+    """Play the games. Return each seat's sums of winnings and squares, and the games by length."""
     sums, lengths = np.zeros((players, 2)), np.zeros(_LONGEST, np.int64)
     winnings = np.zeros(players)
     for _ in range(games):

@@ -30,41 +30,44 @@ class LaneTop(NamedTuple):
 
     is_fair: bool
     starts: tuple[u64, u64, u64]  # of faces 1, 2 and 3, in units of 2⁻⁶³
-    generators: Bits  # a column for each of the words
+    generators: Bits  # a column for each word
     words: Words
+    heads: NDArray[u16]  # the same memory as the words, for a loaded top
+    fours: NDArray[u8]  # and for a fair one, four faces to a byte
     faces: NDArray[u8]
 
 
 def lane_top(chances: Sequence[Fraction], rng: np.random.Generator) -> LaneTop:
     """Prepare a top whose faces 0 to 3 have these chances."""
     one, two, three, _ = (u64(int(start * 2**63)) for start in accumulate(chances))
-    words, faces = aligned_zeros((LANES // 4,), u64), aligned_zeros((LANES,), u8)
-    generators = aligned_zeros((4, len(words)), u64)
+    is_fair = len(set(chances)) == 1
+    words = aligned_zeros((LANES // (32 if is_fair else 4),), u64)
+    faces = aligned_zeros((LANES,), u8)
+    generators = aligned_zeros((4, LANES // 4), u64)
     generators[:] = rng.bit_generator.random_raw(generators.shape)
-    return LaneTop(len(set(chances)) == 1, (one, two, three), generators, words, faces)
+    views = words, words.view(u16), words.view(u8)
+    return LaneTop(is_fair, (one, two, three), generators, *views, faces)
 
 
 @lean_step
 def spin_lanes(top: LaneTop, bits: Bits) -> None:
     """Put a new face in every lane of `top.faces`."""
     quarter = LANES // 4
-    fill_abreast(top.words[: quarter // 8 if top.is_fair else quarter], top.generators)
+    fill_abreast(top.words, top.generators)
     if top.is_fair:
-        fours = top.words.view(u8)
         for part in range(4):
             for lane in range(quarter):
-                top.faces[part * quarter + lane] = u8(fours[lane] >> 2 * part) & u8(3)
+                top.faces[part * quarter + lane] = u8(top.fours[lane] >> 2 * part) & u8(3)
         return
-    heads = top.words.view(u16)
     one, two, three = _head(top.starts[0]), _head(top.starts[1]), _head(top.starts[2])
     is_any_open = False
     for lane in range(LANES):
-        head = heads[lane]
+        head = top.heads[lane]
         top.faces[lane] = u8(head > one) + u8(head > two) + u8(head > three)
         is_any_open |= (head == one) | (head == two) | (head == three)
     if is_any_open:
         for lane in range(LANES):
-            head = heads[lane]
+            head = top.heads[lane]
             if (head == one) | (head == two) | (head == three):
                 point = u64(head) << u64(_LATER_BITS) | next_word(bits) >> u64(64 - _LATER_BITS)
                 top.faces[lane] = (

@@ -39,7 +39,7 @@ VERSION = 1  # raise it whenever a seed gives other games
 SUPPORTS = {"players", "coins", "stacks", "half", "out", "nun", "gimel", "hay", "shin"}
 SUPPORTS |= {"ante", "penalty", "refill_at", "ante_every"}
 _WIDTH = 2 * LANES + 64  # half the lanes wait; a power of two would share few cache sets
-_TURN, _POT, _PURSE, _SEAT = range(4)  # rows; the last two repeat for each place
+_TURN, _POT, _PURSE = range(3)  # rows; each place has its purse, and its seat in the next row
 _PLACE, _BY_SHIN, _STOPPED = 31, 64, -128  # the parts of a turn: whose it is, and two flags
 
 
@@ -94,7 +94,7 @@ def _play(
             started += 1
         players = _next_stage(room.sizes)
         _spin_rounds(players, payments, top, room, bits)
-        for i in range(_find_stopped(players, room) - 1, -1, -1):
+        for i in range(_find_stopped(players, room, top.faces) - 1, -1, -1):
             lane, stage = u64(room.stopped[i]), room.stages[u64(players)]
             if players == seats:
                 endings.first_exits[exits] = room.spins[u64(players), lane]
@@ -123,15 +123,14 @@ def _next_stage(sizes: Integers) -> int:
 @lean_step
 def _spin_rounds(players: int, payments: Payments, top: LaneTop, room: Stages, bits: Bits) -> None:
     """Play a few whole rounds in one stage: more with fewer players, who last longer."""
-    stage, antes, place = room.stages[players], room.antes, 0
-    for _ in range(players * max(1, 32 // players**2)):
+    stage, antes = room.stages[players], room.antes
+    for spin in range(players * max(1, 32 // (players * players))):
         spin_lanes(top, bits)
-        _spin(top.faces, players, place, payments, room)
+        _spin(top.faces, players, spin % players, payments, room)
         for row in range(_PURSE, _PURSE + 2 * players, 2):
             for lane in range(LANES):
                 purse = stage[u64(row), lane] = i8(stage[u64(row), lane] - antes[lane])
                 stage[_TURN, lane] |= purse & _STOPPED
-        place = place + 1 if place + 1 < players else 0
     for lane in range(LANES):
         room.spins[players, lane] += u8(room.played[lane])
         room.played[lane] = 0
@@ -145,6 +144,7 @@ def _spin(faces: NDArray[u8], players: int, place: int, payments: Payments, room
     following, fine = i8(0 if ends_round else place + 1), i8(-payments.penalty)
     ante, all_antes = i8(payments.ante), i8(players * payments.ante)
     round_up, antes = u8(payments.round_up), room.antes
+    # Two short loops vectorise where one long one does not. In between, `antes` holds the takings.
     for lane in range(LANES):
         pot, face = stage[_POT, lane], only_if(stage[_TURN, lane] == i8(place), faces[lane])
         taken = only_if(face == GIMEL, u8(pot)) | only_if(face == SHIN, u8(fine))
@@ -162,9 +162,9 @@ def _spin(faces: NDArray[u8], players: int, place: int, payments: Payments, room
 
 
 @lean_step
-def _find_stopped(players: int, room: Stages) -> int:
+def _find_stopped(players: int, room: Stages, marks: NDArray[u8]) -> int:
     """List the lanes of a stage in which someone has to leave, and return how many they are."""
-    stage, marks = room.stages[players], room.antes.view(u8)
+    stage = room.stages[players]
     for lane in range(LANES):
         marks[lane] = stage[_TURN, lane] < 0
     return list_marked(marks[: room.sizes[players]], room.stopped)

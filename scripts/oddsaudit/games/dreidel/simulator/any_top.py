@@ -97,9 +97,7 @@ def _play_in_groups(
     games: int, stakes: Stakes, cuts: Cuts, bits: Bits, accounts: Accounts
 ) -> Groups:
     """Play the first spins, enter the games that end in the accounts, and return the others."""
-    branches = 4 if stakes.stop_after else 3
-    levels = range(1, games.bit_length())[: stakes.stop_after or None]
-    depth = sum(_GAMES_A_GROUP * branches**level <= games for level in levels)
+    depth = _spins_in_groups(games, stakes.stop_after)
     seats = min(len(accounts.sums), depth)
     groups = Groups(0, np.array([games]), np.array([stakes.first_pot]), np.zeros((1, seats)))
     for spins in range(1, depth + 1):
@@ -108,6 +106,16 @@ def _play_in_groups(
         left = _split(groups, Groups(spins, *parts), stakes, cuts, bits, accounts)
         groups = Groups(spins, parts[0][:left], parts[1][:left], parts[2][:left])
     return groups
+
+
+def _spins_in_groups(games: int, stop_after: int) -> int:
+    """Choose for how many spins groups are split: at least one, so that any block compiles all."""
+    if stop_after and _GAMES_A_GROUP * 4 ** (stop_after - 1) <= games:
+        return stop_after  # smaller groups pay at the last spin, where no game needs a lane
+    branches, spins = 4 if stop_after else 3, 1
+    while _GAMES_A_GROUP * branches ** (spins + 1) <= games:
+        spins += 1
+    return spins
 
 
 @kernel

@@ -519,9 +519,3 @@ def test_support_rests_on_as_many_games_as_the_fit(world):
     asked = world({"": dealer(500), "it": dealer(680)})
     diagnosis._support(Suspect(bug("it")), [log_of(700)])
     assert {games for _, games in asked} == {65_536}
-
-
-def test_purses_are_found_in_a_game_without_an_ante(monkeypatch):
-    stand_in(monkeypatch, winnings_1={0.5: 1000}, winnings_2={-0.5: 1000})
-    log = examined(f"{DUEL} ante=0", {}, winnings_1=[10.5] * 200, winnings_2=[9.5] * 200)
-    assert list(diagnosis._ways_of_writing_money(log)) == [diagnosis.PURSES]

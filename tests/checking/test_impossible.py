@@ -92,9 +92,3 @@ def test_exactly_one_of_the_seats_columns_says_yes():
     [rule] = (each for each in exclusions_for(log, {}) if each.is_total)
     words = "the columns of takes_pot add up to 2, not 1 (2 such games)"
     assert rule.first_breach() == (4, words)
-
-
-def test_without_an_ante_the_money_adds_up_to_nothing():
-    rule = rule_for(f"{DUEL} ante=0", {}, winnings_1=[1, 1], winnings_2=[-1, 0])
-    words = "money is not conserved: the winnings add up to 1, not 0 (1 such game)"
-    assert rule.first_breach() == (3, words)

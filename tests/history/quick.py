@@ -2,11 +2,12 @@
 
 import gzip
 import json
-from contextlib import AbstractContextManager, chdir
+from contextlib import chdir, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 from oddsaudit.games.dreidel import solver
 from oddsaudit.history import replay, rerun
@@ -26,12 +27,8 @@ sweeps:
 """
 
 
-class _PlainPress(AbstractContextManager):
-    def __exit__(self, *_):
-        pass
-
-    def send(self, html):
-        self.receive = html.encode
+def _in_this_process(makers):
+    return nullcontext([SimpleNamespace(result=make) for make in makers])
 
 
 class QuickSeries:
@@ -45,7 +42,9 @@ class QuickSeries:
         parse = cache(arguments._parse)  # Snakemake's parser would take half of the time
         monkeypatch.setattr(arguments, "_parse", lambda words: parse(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
-        monkeypatch.setattr(render, "Press", _PlainPress)
+        monkeypatch.setattr(render, "in_workers", _in_this_process)
+        monkeypatch.setattr(render, "load_weasyprint", lambda: None)
+        monkeypatch.setattr(render, "to_pdf", str.encode)
         for figure in "draw_deviations", "draw_pools":
             monkeypatch.setattr(f"oddsaudit.history.chapter.{figure}", lambda _: "")
 
@@ -76,7 +75,8 @@ def _build(launch, settings, folder, name):
 
 
 def _first_answer(findings, extras):
-    return f"run {findings.settings.config.run}: {extras[0].answers[0].short}", []
+    html = f"run {findings.settings.config.run}: {extras[0].answers[0].short}"
+    return SimpleNamespace(html=html, shown=[], drawings=[])
 
 
 def nudge_the_solver(monkeypatch):

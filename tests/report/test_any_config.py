@@ -8,7 +8,6 @@ from oddsaudit.base.errors import RunError
 from oddsaudit.report.document import Chapter, render_sheet
 from oddsaudit.report.fonts import data_uri
 from oddsaudit.report.pdf import to_pdf
-from oddsaudit.report.press import Press
 from tests.project import pdf_pages
 from tests.report.building import findings_of, text_of
 
@@ -99,17 +98,11 @@ def test_no_rule_is_called_fair_unless_it_is():
     assert "Which rule makes dreidel fair? None of those tried." in text
 
 
-def pressed(html):
-    with Press() as press:
-        press.send(html)
-        return press.receive()
-
-
 @pytest.mark.parametrize("source", [f"file://{__file__}", data_uri("image/svg+xml", b"<svg")])
 def test_an_outside_file_or_a_broken_image_fails_the_pdf(source):
     with pytest.raises(RunError, match="could not be drawn"):
-        pressed(f'<img src="{source}">')
-    assert pressed("<p>שין</p>").startswith(b"%PDF")
+        to_pdf(f'<img src="{source}">')
+    assert to_pdf("<p>שין</p>").startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("title", ["Dice 🎲 and tops", "陀螺 and tops"])

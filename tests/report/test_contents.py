@@ -46,12 +46,17 @@ def parts(html, pattern):
     return [words(each) for each in re.findall(pattern, html, re.DOTALL)]
 
 
+def page_and_figures(*given):
+    report = render_report(*given)
+    return report.html, report.drawings
+
+
 def titles(html):
     return parts(html, r'<h2 class="chapter".*?>(.*?)</h2>')
 
 
 def test_an_empty_config_has_only_the_closing_chapters():
-    html, drawings = render_report(findings(config={"title": "Mine"}))
+    html, drawings = page_and_figures(findings(config={"title": "Mine"}))
     assert (titles(html), drawings, parts(html, "<h1>(.*?)</h1>")) == (CLOSING, [], ["Mine"])
     assert parts(html, r'<p class="question">(.*?)\?') == ["Does simulation agree with theory"]
 
@@ -82,7 +87,7 @@ def test_a_game_with_no_chapters_of_its_own_gets_one_with_its_sweeps_and_values(
         {"game": "dreidel", "params": {"players": [2, 3]}},
     ]
     duel = swept(DUEL, spins=exact(4, se=None))
-    html, drawings = render_report(findings(*cases, duel, config={"sweeps": sweeps}))
+    html, drawings = page_and_figures(findings(*cases, duel, config={"sweeps": sweeps}))
     assert titles(html) == [
         "Dreidel: the sweeps",
         "Dreidel to the last coin",
@@ -111,7 +116,7 @@ def test_games_come_first_then_the_users_inputs_then_the_checks(own_chapters, mo
         tops=["Tops"],
         logs=["Logs"],
     )
-    html, drawings = render_report(found, [blank("Extra", sources=["blatt"])])
+    html, drawings = page_and_figures(found, [blank("Extra", sources=["blatt"])])
     inputs = ["Audit of published numbers", "Formulas", "Tops", "Logs"]
     assert titles(html) == [
         "Dreidel",
@@ -163,7 +168,7 @@ def test_the_audits_chapter_leaves_out_what_the_articles_chapters_tell(articles,
 )
 def test_the_first_two_panels_make_the_headline(own_chapters, panels, shown, caption):
     own_chapters["dreidel"] += [blank(title, panel=panel(title)) for title in panels]
-    html, drawings = render_report(findings())
+    html, drawings = page_and_figures(findings())
     assert [each.name for each in drawings] == ["headline", *panels]
     assert [plot.title for plot in Picture(drawings[0]).plots] == shown
     assert parts(html, r'src="headline".*?<figcaption>(.*?)</figcaption>') == [caption]
@@ -179,7 +184,7 @@ def test_a_sweep_follows_its_games_chapters_unless_one_of_them_draws_it(own_chap
     own_chapters["dreidel"] = [
         blank("Own", plotted={(each.evidence.subject.case, "spins") for each in cases})
     ]
-    html, drawings = render_report(found)
+    html, drawings = page_and_figures(found)
     assert titles(html)[:2] == ["Own", CLOSING[0]]
     assert [each.name for each in drawings] == ["Own", "sweep_dreidel_spins_by_players"]
 

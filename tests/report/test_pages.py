@@ -20,7 +20,6 @@ from oddsaudit.report import document, fonts, style
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.formulas import typeset
 from oddsaudit.report.pdf import to_pdf
-from oddsaudit.report.press import Press
 from tests.report.seeing import plot_of
 
 
@@ -155,34 +154,3 @@ def test_a_missing_pango_is_named_with_its_remedy(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "weasyprint", raising=False)
     with pytest.raises(RunError, match=r"needs the Pango library\. Install it with"):
         to_pdf("")
-
-
-@pytest.fixture
-def pressed(tmp_path, monkeypatch):
-    """Runs a shell script in place of the second Python."""
-
-    def press(script, page="é"):
-        (python := tmp_path / "python").write_text(f"#!/bin/sh\n{script}")
-        python.chmod(0o755)
-        monkeypatch.setattr(sys, "executable", str(python))
-        with Press() as press:
-            press.send(page)
-            return press.receive().decode()
-
-    return press
-
-
-def test_the_press_hands_back_what_its_process_draws(pressed):
-    assert pressed('echo "$@"; cat') == "-P -m oddsaudit.report.press\né"
-
-
-@pytest.mark.parametrize(
-    ("script", "cause"),
-    [
-        (r"printf 'one\ntwo\nerror: no \377 Pango\n' >&2; exit 3", "no \ufffd Pango"),
-        ("exit 9", "the drawing of the PDF was stopped"),
-    ],
-)
-def test_a_press_that_fails_gives_its_last_words(pressed, script, cause):
-    with pytest.raises(RunError, match=f"^{cause}$"):
-        pressed(script, page="x" * 10**6)

@@ -1,8 +1,10 @@
 """Puts the chapters in order, and the findings on the first page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -19,7 +21,7 @@ from oddsaudit.report.chapters.estimates import estimates_chapter
 from oddsaudit.report.chapters.formulas import formulas_chapter
 from oddsaudit.report.chapters.logs import logs_chapter
 from oddsaudit.report.chapters.methods import methods_chapter, reproduction_chapter
-from oddsaudit.report.chapters.sweeps import sweep_figures, sweeps_chapter
+from oddsaudit.report.chapters.sweeps import SweepFigures, sweep_figures, sweeps_chapter
 from oddsaudit.report.chapters.tops import tops_chapter
 from oddsaudit.report.document import Chapter, Panel, render_html
 from oddsaudit.report.findings import Findings
@@ -27,19 +29,25 @@ from oddsaudit.report.findings import Findings
 _MOST_PANELS = 2
 
 
-class Report(NamedTuple):
-    """The report as one HTML page, and the figures that are also published as files."""
+@dataclass(frozen=True)
+class Report:
+    """A report whose figures are still to be drawn."""
 
-    html: str
-    drawings: list[style.Drawing]
+    context: Mapping[str, Any]  # for its template
+    shown: list[style.Drawing]  # on its pages
+    drawings: list[style.Drawing]  # to be published as files
+
+    @cached_property
+    def html(self) -> str:
+        return render_html("report/templates/report.html.j2", **self.context)
 
 
 def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
-    """Makes the report's page and figures.
+    """Puts together the report's chapters, answers and figures.
 
     `extras` are chapters about the checks themselves; they follow the simulation's.
     """
-    games, sweep_files = _game_chapters(findings)
+    games, sweeps = _game_chapters(findings)
     others = [*_input_chapters(findings), agreement_chapter(findings), *extras]
     answers = [
         *(answer for chapter in games for answer in chapter.answers),
@@ -58,17 +66,21 @@ def render_report(findings: Findings, extras: Sequence[Chapter] = ()) -> Report:
     ]
     panels = [chapter.panel for chapter in chapters if chapter.panel][:_MOST_PANELS]
     headline = _headline(panels) if panels else None
-    html = render_html(
-        "report/templates/report.html.j2",
-        title=findings.settings.config.title,
-        subtitle=_subtitle(findings),
-        findings=answers,
-        chapters=chapters,
-        panels=list(zip(ascii_lowercase, panels, strict=False)),
-        headline=headline,
+    context = {
+        "title": findings.settings.config.title,
+        "subtitle": _subtitle(findings),
+        "findings": answers,
+        "chapters": chapters,
+        "panels": list(zip(ascii_lowercase, panels, strict=False)),
+        "headline": headline,
+    }
+    own = [headline] if headline else []
+    own += [drawing for chapter in chapters for drawing in chapter.drawings]
+    return Report(
+        context,
+        shown=own + [drawing for figures in sweeps for _, drawing in figures.shown],
+        drawings=own + [drawing for figures in sweeps for drawing in figures.files],
     )
-    drawings = [drawing for chapter in chapters for drawing in chapter.drawings] + sweep_files
-    return Report(html, [headline, *drawings] if headline else drawings)
 
 
 def _subtitle(findings: Findings) -> str:
@@ -79,21 +91,21 @@ def _subtitle(findings: Findings) -> str:
     return f"Exact values from the rules, held against {simulation}"
 
 
-def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[style.Drawing]]:
+def _game_chapters(findings: Findings) -> tuple[list[Chapter], list[SweepFigures]]:
     """Makes the chapters of every game, and the figures of all their sweeps."""
     chapters: list[Chapter] = []
-    files: list[style.Drawing] = []
+    sweeps: list[SweepFigures] = []
     for game in dict.fromkeys([*game_names(), *findings.games]):
         if has_part(game, "section"):
             own = list(load_part(game, "section").chapters(findings))
             figures = sweep_figures(findings, game, {each for ours in own for each in ours.plotted})
             chapters += [*own, sweeps_chapter(findings, game, figures)] if figures.shown else own
-            files += figures.files
+            sweeps.append(figures)
         elif game in findings.games:
             figures = sweep_figures(findings, game, plotted=set())
             chapters.append(game_chapter(findings, game, figures))
-            files += figures.files
-    return chapters, files
+            sweeps.append(figures)
+    return chapters, sweeps
 
 
 def _input_chapters(findings: Findings) -> Iterator[Chapter]:

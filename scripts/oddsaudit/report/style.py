@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
@@ -38,11 +39,13 @@ _SETTINGS: dict[Any, Any] = {
     "text.color": INK,
     "axes.titlesize": 8,
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # finding a place for it would measure every tick again
     "axes.edgecolor": GREY,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-9, 12),  # a power of ten would stand where the title does
     "xtick.color": GREY,
     "ytick.color": GREY,
     "xtick.labelcolor": INK,
@@ -50,7 +53,8 @@ _SETTINGS: dict[Any, Any] = {
     "lines.linewidth": 1.0,
     "lines.markersize": 3.2,
     "legend.frameon": False,
-    "figure.constrained_layout.use": True,
+    "figure.dpi": 72,  # with the next, figures are laid out by the measures of an SVG
+    "savefig.format": "svg",
     "svg.hashsalt": "oddsaudit",  # the same ids, so the same bytes, in every build
 }
 
@@ -59,7 +63,7 @@ Arguments = ParamSpec("Arguments")
 
 def new_figure(height_inches: float) -> Figure:
     """Makes an empty figure as wide as the report's text."""
-    return Figure(figsize=(WIDTH_INCHES, height_inches))
+    return Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
 
 
 def legend_below(figure: Figure, keys: Sequence[Artist] = ()) -> None:
@@ -89,12 +93,13 @@ def series(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Drawing:
     """A figure, drawn when it is first used. As text, in a template, it is its SVG's address."""
 
     name: str  # of its files in figures/; users link to these, so it never changes
     draw: Callable[[], Figure]
+    coming: Future[dict[str, bytes]] | None = None  # its files, if another process draws them
 
     @cached_property
     def figure(self) -> Figure:
@@ -103,20 +108,27 @@ class Drawing:
 
     @cached_property
     def svg(self) -> bytes:
-        svg = self._saved(format="svg", metadata={"Date": None})
-        self.figure.set_layout_engine("none")  # the PNG keeps this layout
-        return svg
+        if self.coming:
+            return self.coming.result()[f"figures/{self.name}.svg"]
+        return self._saved(format="svg", metadata={"Date": None})
 
     def __str__(self) -> str:
         return data_uri("image/svg+xml", self.svg)
 
     def files(self) -> dict[str, bytes]:
+        """The figure as SVG and PNG, by their paths in the output folder."""
+        if self.coming:
+            return self.coming.result()
         svg, png = self.svg, self._saved(format="png", dpi=_PNG_DPI, metadata={"Software": None})
         return {f"figures/{self.name}.svg": svg, f"figures/{self.name}.png": png}
 
     def _saved(self, **options: Any) -> bytes:
         content = io.BytesIO()
         with _shared_style():
+            # Left to savefig, the layout would cost a whole extra drawing for each file.
+            if layout := self.figure.get_layout_engine():
+                layout.execute(self.figure)
+                self.figure.set_layout_engine(None)
             self.figure.savefig(content, **options)
         return content.getvalue()
 

@@ -9,7 +9,6 @@ from typing import Any
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.files import DamagedFileError
 from oddsaudit.base.fingerprint import files_hash
-from oddsaudit.model.registry import open_game
 
 
 def run_job(job: str, settings_file: str, output: str, *words: str) -> None:
@@ -37,6 +36,8 @@ def _make(output: Path, job: str, given: Mapping[str, Any], arguments: Mapping[s
     """Calls the job's `run`. `given` is the content of its settings file."""
     try:
         for path in given["rules"]:
+            from oddsaudit.model.registry import open_game  # slow to import, for publishing
+
             open_game(path)
         importlib.import_module(f"oddsaudit.workflow.jobs.{job}").run(output, **arguments)
     except DamagedFileError as error:

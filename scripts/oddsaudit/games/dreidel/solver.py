@@ -13,6 +13,7 @@ since a coefficient depends only on itself and on those found before it, each is
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
 from math import comb, inf
 
@@ -51,16 +52,15 @@ def nanoseconds(params: Parameters, wanted: Wanted) -> float:
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
-    solution = _winnings(params, wanted) if wanted.any_of("winnings") else {}
-    if params.stop_after is None:
-        solution |= _ending(params, wanted)
-    return solution
+    solution = _winnings(params, wanted.spread) if wanted.any_of("winnings") else {}
+    return solution | (_ending(params, wanted) if params.stop_after is None else {})
 
 
-def _winnings(params: Parameters, wanted: Wanted) -> Solution:
-    """Finds each seat's mean winnings and, if wanted, their variance and kurtosis."""
-    exact = _moments_by_seat(Terms.of(params, Fraction(1)), order=2 if wanted.spread else 1)
-    if not wanted.spread:
+@lru_cache(maxsize=128)  # the statements and formulas of an article ask for the same cases
+def _winnings(params: Parameters, spread: bool) -> Solution:
+    """Finds each seat's mean winnings and, with `spread`, their variance and kurtosis."""
+    exact = _moments_by_seat(Terms.of(params, Fraction(1)), order=2 if spread else 1)
+    if not spread:
         values = [Value(mean) for _, mean in exact]
     else:
         rough = _moments_by_seat(Terms.of(params, 1.0), order=4)

@@ -13,6 +13,7 @@ turns = pairs left + maid picks.
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
@@ -36,17 +37,20 @@ Deals = dict[Position, int]
 
 
 def solve(params: Parameters, wanted: Wanted) -> Solution:
-    pairs = params.cards // 2
-    dealer_draws_first = params.first == 2
+    solution = dict(_win_chances(params))
+    if wanted.any_of("maid_picks", "turns", "pairs_left"):
+        solution |= _counts(_first_positions(params), params.cards // 2, wanted)
+    return solution
+
+
+def _first_positions(params: Parameters) -> Deals:
+    """Counts the deals that lead to each position, as seen by the player who draws first."""
+    pairs, dealer_draws_first = params.cards // 2, params.first == 2
     dealt = {Position(pairs, params.holder == 1): 1} if params.holder else count_deals(pairs)
-    deals = {
+    return {
         Position(pairs_left, seat_1_has_maid != dealer_draws_first): ways
         for (pairs_left, seat_1_has_maid), ways in dealt.items()
     }
-    solution = _win_chances(deals, pairs, dealer_draws_first)
-    if wanted.any_of("maid_picks", "turns", "pairs_left"):
-        solution |= _counts(deals, pairs, wanted)
-    return solution
 
 
 def count_deals(pairs: int) -> Deals:
@@ -81,10 +85,11 @@ def _average(deals: Deals, of: Callable[[Position], Fraction | int]) -> Fraction
     return Fraction(sum(ways * of(start) for start, ways in deals.items()), sum(deals.values()))
 
 
-def _win_chances(deals: Deals, pairs: int, dealer_draws_first: bool) -> Solution:
-    wins = drawer_wins(pairs)
+@lru_cache(maxsize=512)  # the statements and formulas of an article ask for the same decks
+def _win_chances(params: Parameters) -> Solution:
+    deals, wins = _first_positions(params), drawer_wins(params.cards // 2)
     drawer = _average(deals, lambda start: wins[start])
-    dealer = drawer if dealer_draws_first else 1 - drawer
+    dealer = drawer if params.first == 2 else 1 - drawer
     holder = _average(deals, lambda start: holder_wins(start, wins))
     return {
         Key("dealer_wins"): Value(dealer),

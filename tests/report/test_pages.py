@@ -122,9 +122,7 @@ def test_a_formula_is_an_image_on_the_baseline_that_is_smaller_inline():
         pattern = (
             r'<img class="math" style="vertical-align: (.*)px" alt="\\frac\{a\}\{4\}" src="(.*)">'
         )
-        drop, address = re.fullmatch(
-            pattern, typeset.__wrapped__(r"\frac{a}{4}", **options)
-        ).groups()
+        drop, address = re.fullmatch(pattern, typeset(r"\frac{a}{4}", **options)).groups()
         svg = decoded(address, "image/svg+xml")
         assert b"<symbol" not in svg
         return -float(drop), float(ElementTree.fromstring(svg).get("height"))

@@ -18,6 +18,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from oddsaudit.base.caches import cache_root
 from oddsaudit.base.files import digest
 from oddsaudit.base.fingerprint import code_hash
 
@@ -79,17 +80,11 @@ def _cache_folder(module: str) -> Path | None:
     if not module.startswith("oddsaudit."):
         return None
     try:
-        folder = _cache_root() / "kernels" / f"{code_hash(module)}-{_machine_hash()}"
+        folder = cache_root() / "kernels" / f"{code_hash(module)}-{_machine_hash()}"
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return None
     return folder if os.access(folder, os.W_OK) else None
-
-
-def _cache_root() -> Path:
-    if chosen := os.environ.get("ODDSAUDIT_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "oddsaudit"
 
 
 def _machine_hash() -> str:

@@ -8,6 +8,8 @@ import matplotlib
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from oddsaudit.base.caches import kept_on_disk
+
 _FACES = (
     ("Report Serif", "normal", "normal", "STIXGeneral"),
     ("Report Serif", "bold", "normal", "STIXGeneralBol"),
@@ -24,7 +26,11 @@ def data_uri(media_type: str, content: bytes) -> str:
 
 def font_faces(page: str) -> str:
     """Writes the CSS that embeds each font, cut down to the characters on `page`."""
-    characters = {ord(character) for character in set(page)} | set(range(32, 127))
+    return _faces_with(sorted({*map(ord, set(page)), *range(32, 127)}))
+
+
+@kept_on_disk("matplotlib", "fonttools")
+def _faces_with(characters: list[int]) -> str:
     return "\n".join(
         f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style}; '
         f"src: url({data_uri('font/ttf', _subset(file, characters))}); }}"
@@ -32,7 +38,7 @@ def font_faces(page: str) -> str:
     )
 
 
-def _subset(name: str, characters: set[int]) -> bytes:
+def _subset(name: str, characters: list[int]) -> bytes:
     """Cuts one of Matplotlib's fonts down to these characters, and returns its file's bytes."""
     path = Path(matplotlib.get_data_path()) / "fonts" / "ttf" / f"{name}.ttf"
     # Without ligatures, text copied or searched in the PDF is the text that was written.

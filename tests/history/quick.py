@@ -2,12 +2,11 @@
 
 import gzip
 import json
-from contextlib import chdir, nullcontext
+from contextlib import chdir
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 
 from oddsaudit.games.dreidel import solver
 from oddsaudit.history import replay, rerun
@@ -27,8 +26,8 @@ sweeps:
 """
 
 
-def _in_this_process(makers):
-    return nullcontext([SimpleNamespace(result=make) for make in makers])
+def _print_plainly(html, other_files):
+    return {"report.pdf": html.encode(), "report.html": html.encode(), **other_files()}
 
 
 class QuickSeries:
@@ -42,9 +41,7 @@ class QuickSeries:
         parse = cache(arguments._parse)  # Snakemake's parser would take half of the time
         monkeypatch.setattr(arguments, "_parse", lambda words: parse(tuple(words)))
         monkeypatch.setattr(render, "render_report", _first_answer)
-        monkeypatch.setattr(render, "in_workers", _in_this_process)
-        monkeypatch.setattr(render, "load_weasyprint", lambda: None)
-        monkeypatch.setattr(render, "to_pdf", str.encode)
+        monkeypatch.setattr(render, "print_report", _print_plainly)
         for figure in "draw_deviations", "draw_pools":
             monkeypatch.setattr(f"oddsaudit.history.chapter.{figure}", lambda _: "")
 
@@ -75,8 +72,7 @@ def _build(launch, settings, folder, name):
 
 
 def _first_answer(findings, extras):
-    html = f"run {findings.settings.config.run}: {extras[0].answers[0].short}"
-    return SimpleNamespace(html=html, shown=[], drawings=[])
+    return f"run {findings.settings.config.run}: {extras[0].answers[0].short}"
 
 
 def nudge_the_solver(monkeypatch):

@@ -5,7 +5,6 @@ from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 
-from oddsaudit.report import style
 from oddsaudit.report.workers import in_workers
 
 # The workers share the pipe, so it closes only when they have ended too.
@@ -16,20 +15,6 @@ with in_workers([dict, lambda: time.sleep(600)]) as coming:
     coming[0].result()
     os.kill(os.getpid(), signal.SIGKILL)
 """
-
-
-@style.drawing("mine")
-def draw(height):
-    (figure := style.new_figure(height)).subplots()
-    return figure
-
-
-def test_a_figure_from_a_worker_is_the_one_that_this_process_draws():
-    there = [draw(1), draw(2)]
-    with in_workers([drawing.files for drawing in there]) as coming:
-        for drawing, future, here in zip(there, coming, [draw(1), draw(2)], strict=True):
-            drawing.coming, drawing.draw = future, None
-            assert (str(drawing), drawing.files()) == (str(here), here.files())
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import io
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
@@ -99,7 +98,7 @@ class Drawing:
 
     name: str  # of its files in figures/; users link to these, so it never changes
     draw: Callable[[], Figure]
-    coming: Future[dict[str, bytes]] | None = None  # its files, if another process draws them
+    stand_in: str = ""  # if set, a template gets this address, and nothing is drawn for it
 
     @cached_property
     def figure(self) -> Figure:
@@ -108,19 +107,19 @@ class Drawing:
 
     @cached_property
     def svg(self) -> bytes:
-        if self.coming:
-            return self.coming.result()[f"figures/{self.name}.svg"]
         return self._saved(format="svg", metadata={"Date": None})
 
     def __str__(self) -> str:
-        return data_uri("image/svg+xml", self.svg)
+        return self.stand_in or data_uri("image/svg+xml", self.svg)
 
     def files(self) -> dict[str, bytes]:
         """The figure as SVG and PNG, by their paths in the output folder."""
-        if self.coming:
-            return self.coming.result()
         svg, png = self.svg, self._saved(format="png", dpi=_PNG_DPI, metadata={"Software": None})
         return {f"figures/{self.name}.svg": svg, f"figures/{self.name}.png": png}
+
+    def pdf(self) -> bytes:
+        """The figure as a PDF of one page, with no background, to be pasted into another."""
+        return self._saved(format="pdf", transparent=True, metadata={"CreationDate": None})
 
     def _saved(self, **options: Any) -> bytes:
         content = io.BytesIO()

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from threading import Thread
+from typing import Any
 
-Files = dict[str, bytes]  # by their paths in the output folder
-Maker = Callable[[], Files]
+Maker = Callable[[], Any]
 
 _WORKERS = 2  # more would gain little, as one process lays out the PDF
 _makers: list[Maker] = []  # in a worker
 
 
 @contextmanager
-def in_workers(makers: Sequence[Maker]) -> Iterator[list[Future[Files]]]:
-    """Calls the makers in other processes, in this order, and yields their future files.
+def in_workers(makers: Sequence[Maker]) -> Iterator[list[Future[Any]]]:
+    """Calls the makers in other processes, in this order, and yields their future results.
 
     The workers are forked, so they have the makers and all their data without pickling or imports.
     """
@@ -43,5 +43,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _make(index: int) -> Files:
+def _make(index: int) -> Any:
     return _makers[index]()

@@ -1,4 +1,8 @@
-"""BiCGSTAB for x = right + M·x. SciPy's is not used, as BLAS's sums depend on the thread count."""
+"""BiCGSTAB for x = right + M·x, with sums that come out the same on every machine.
+
+SciPy's takes its dot products from BLAS, whose last digits change with the number of threads and
+with the processor. A build's tables would then depend on where its jobs ran.
+"""
 
 import math
 from collections.abc import Callable
@@ -17,7 +21,7 @@ _LEAST_OVERLAP = 1e-12  # a smaller overlap is rounding error, so BiCGSTAB resta
 
 
 def approximate(multiply: Multiply, right: Floats, shrink: float) -> Floats:
-    """An x whose residual is `shrink` times that of 0, or the last one before a breakdown."""
+    """Finds an x whose residual is `shrink` times that of x = 0. It stops early on a breakdown."""
     x, direction_image, left_image = (np.zeros_like(right) for _ in range(3))
     left, direction = right.copy(), right.copy()  # `left` is the residual
     first_size = overlap = _dot(right, right)

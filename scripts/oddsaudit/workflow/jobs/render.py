@@ -1,7 +1,7 @@
 """Draws the report and bundles it with its tables."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,9 @@ from oddsaudit.reading.spins.reader import read_spins
 from oddsaudit.report.contents import render_report
 from oddsaudit.report.document import Chapter
 from oddsaudit.report.findings import Findings
-from oddsaudit.report.pdf import load_weasyprint, to_pdf
-from oddsaudit.report.style import Drawing
+from oddsaudit.report.press import print_report
 from oddsaudit.report.summary import summarise
 from oddsaudit.report.values import value_files
-from oddsaudit.report.workers import in_workers
 from oddsaudit.simulation.tally import Tally
 from oddsaudit.theory.storage import read_solution
 from oddsaudit.theory.table import exact_table
@@ -42,29 +40,16 @@ def report_files(
     more_summary: Mapping[str, object],
 ) -> dict[str, bytes]:
     """Makes every file that is published, by its path in the output folder."""
-    report = render_report(findings, extras)
     summary = {**summarise(findings), **more_summary}
 
-    def unseen_files() -> dict[str, bytes]:
-        """All that the pages do not wait for. One worker makes it, beside the PDF's layout."""
+    def tables_and_values() -> dict[str, bytes]:
         texts = tables.csv_files({**findings.tables, **more_tables})
         texts |= value_files(findings, str(summary["status"]))
-        unseen = (drawing for drawing in report.drawings if drawing not in report.shown)
-        return _files_of(unseen) | {name: text.encode() for name, text in texts.items()}
+        return {name: text.encode() for name, text in texts.items()}
 
-    with in_workers([*(drawing.files for drawing in report.shown), unseen_files]) as coming:
-        for drawing, future in zip(report.shown, coming, strict=False):
-            drawing.coming = future
-        load_weasyprint()  # while the first figures are drawn
-        files = {"report.pdf": to_pdf(report.html), "report.html": report.html.encode()}
-        files |= _files_of(each for each in report.drawings if each in report.shown)
-        files |= coming[-1].result()
+    files = print_report(render_report(findings, extras), tables_and_values)
     summary |= {kind: [n for n in files if n.startswith(kind)] for kind in ("tables", "figures")}
     return files | {SUMMARY: json.dumps(summary, indent=2).encode() + b"\n"}
-
-
-def _files_of(drawings: Iterable[Drawing]) -> dict[str, bytes]:
-    return {name: data for drawing in drawings for name, data in drawing.files().items()}
 
 
 def gather(

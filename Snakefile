@@ -46,10 +46,12 @@ rule audit:
 
 
 rule solve:
+    """These jobs come last, so that they find the solvers that the audit has compiled."""
     output:
         touch("results/exact/{game}/{cases}.done"),
     log:
         "results/logs/solve/{game}/{cases}.log",
+    priority: lambda w: plan.task(f"results/exact/{w.game}/{w.cases}.done").urgency
     resources:
         mem_mb=3000,
         runtime=15,
@@ -66,7 +68,7 @@ rule compile:
         touch("results/compiled/{game}/{code}.done"),
     log:
         "results/logs/compile/{game}/{code}.log",
-    priority: 2
+    priority: 3
     resources:
         mem_mb=1000,
         runtime=15,
@@ -85,6 +87,7 @@ rule simulate:
         touch("results/shards/{game}/{shards}.done"),
     log:
         "results/logs/simulate/{game}/{shards}.log",
+    priority: 1
     resources:
         mem_mb=500,
         runtime=lambda w: plan.task(f"results/shards/{w.game}/{w.shards}.done").minutes,
@@ -140,7 +143,7 @@ rule judge_claims:
         plan.audit.output,
     log:
         "results/logs/audit.log",
-    priority: 1
+    priority: 2
     resources:
         mem_mb=3000,
         runtime=60,

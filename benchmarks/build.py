@@ -48,15 +48,18 @@ def _rebuild(place: Workplace) -> Usage:
 
 def _two_cores_against_one(place: Workplace) -> Row:
     one, two = (_simulation_stage(place, cores) for cores in (1, 2))
-    what = "The default simulation stage on two cores, against one"
+    what = "The default simulation stage with 5·10⁷ games a case on two cores, against one"
     return Row(what, f"{two:.1f} s against {one:.1f} s", one / two, at_least=1.7)
 
 
 def _simulation_stage(place: Workplace, cores: int) -> float:
-    """Times all simulate jobs, with Snakemake's own start-up; the kernels are compiled already."""
+    """Times all simulate jobs, with Snakemake's own start-up; the kernels are compiled already.
+
+    The default games take so few seconds that the start-up would hide how the jobs scale.
+    """
     for stage in "shards", "tests", "bundles", "receipts":
         shutil.rmtree(place.folder / "results" / stage, ignore_errors=True)
-    return place.build("--until", "simulate", cores=cores).seconds
+    return place.build("--until", "simulate", "--config", "trials=5e7", cores=cores).seconds
 
 
 def _against_plain_players(build: float) -> Row:

@@ -61,6 +61,7 @@ def test_a_drawing_is_a_page_wide_svg_and_png_with_no_date_in_them():
     @style.drawing("mine")
     def draw(height, text):
         (figure := style.new_figure(height)).text(0, 0, text)
+        figure.subplots().set_axis_off()
         return figure
 
     with matplotlib.rc_context(

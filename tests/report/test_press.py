@@ -38,6 +38,6 @@ def test_workers_give_the_page_the_files_and_the_look_that_one_process_would():
     files, plain = print_report(pages(), lambda: {"other": b"1"}), pages()
     pasted, drawn = pixels(files.pop("report.pdf")), pixels(to_pdf(plain.html))
     assert (drawn < 128).any(axis=3).mean() > 0.03
-    assert (abs(pasted - drawn) > 128).mean() < 0.0002  # a shift by one point gives more
+    assert (abs(pasted - drawn) > 128).mean() < 0.0002
     one, two = (each.files() for each in plain.drawings)
     assert files == {"report.html": plain.html.encode(), "other": b"1", **one, **two}

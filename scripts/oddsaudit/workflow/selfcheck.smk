@@ -12,7 +12,7 @@ rule play_selfcheck:
         "results/selfcheck/{share}.json",
     log:
         "results/logs/selfcheck/{share}.log",
-    priority: 1
+    priority: 2
     resources:
         mem_mb=1000,
         runtime=30,

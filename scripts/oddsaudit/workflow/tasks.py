@@ -43,6 +43,11 @@ class Task:
         return 10 + math.ceil(5 * self.seconds / 60)
 
     @property
+    def urgency(self) -> float:
+        """A priority from 0 to 1. Long jobs start first, so that the cores finish together."""
+        return self.seconds / (1 + self.seconds)
+
+    @property
     def settings_file(self) -> Path:
         return Path("results/settings", self.job, f"{Path(self.output).stem}.json")
 

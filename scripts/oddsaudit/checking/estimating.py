@@ -196,9 +196,9 @@ def _moments(log: CaseLog) -> Iterator[Moment]:
 
 
 def _games(log: CaseLog) -> int:
-    """Returns how many of our own games each step of the fit plays.
+    """Returns how many of our own games are played for each trial value of a fitted parameter.
 
-    That is as many as a suspect plays, or fewer for a small log, since the fit plays often.
+    That is `games_against` the log, or fewer for a small log, since many values are tried.
     """
     return min(games_against(log.case, log.games), 1 << (32 * log.games).bit_length())
 

@@ -73,7 +73,8 @@ class Nearness(NamedTuple):
 def _least_margin(test: TestRow, aspect: str, margin: float) -> float:
     """Returns the least margin around the exact value that holds one test's interval.
 
-    An interval that a second look has cleared is taken from that look.
+    The test was made with `margin`, and is of a chance, a mean or a distribution (`aspect`). If it
+    was repeated on fresh games, their interval is taken.
     """
     is_cleared = test["second_low"] is not None
     low = test["second_low"] if is_cleared else test["low"]

@@ -72,10 +72,11 @@ class Search:
     def explain(
         self, refuted: Sequence[int], others: Sequence[int] = (), is_part: bool = False
     ) -> SearchResult:
-        """Finds the slips and other rules that make the `refuted` rows fit and spoil no `others`.
+        """Finds the author's slips, or other rules, that would make the `refuted` rows right.
 
-        `is_part` says that the rows are only some of a source's refuted numbers. Those are easier
-        to fit by luck, so at most two rules are changed at once.
+        A slip is a mistake in reporting, such as giving the other player's chance. No row among
+        `others` may become wrong. `is_part` says that the rows are only some of a source's refuted
+        numbers. Those are easier to fit by luck, so at most two rules are changed at once.
         """
         # The cheapest cases come first, so that a wrong guess is dropped early.
         rows = sorted([*refuted, *others], key=lambda row: self._cost(self._claims[row].case))

@@ -155,7 +155,7 @@ class Notation:
 
     @cached_property
     def _numbers(self) -> list[tuple[Cell, Number]]:
-        """Each of the file's cells that holds a number, with that number."""
+        """Returns each of the file's cells that holds a number, with that number."""
         numbers = []
         for cell in self._cells:
             with suppress(ValueError):

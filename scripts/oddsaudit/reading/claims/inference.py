@@ -199,7 +199,10 @@ def _caveats_of_choice(bid: Bid, rivals: list[Bid]) -> Caveats:
 
 
 def _advice_on_titled_game(bid: Bid, rivals: list[Bid]) -> str:
-    """Returns advice on reading the table in the game of its title, if another game has won it."""
+    """Advises --game for a table whose title names one game while its headers fit another better.
+
+    `bid` is how the chosen game reads the table, and `rivals` are how the other games do.
+    """
     for rival in () if bid.fit.told else rivals:
         if rival.fit.title > bid.fit.title and not rival.fit.lacking:
             has_seat = any(label.key == Field.SEAT for label in rival.labels.values())

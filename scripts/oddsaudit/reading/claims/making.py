@@ -161,7 +161,10 @@ def _printed(value: CellValue, scale: Scale, notation: Notation) -> Printed:
 
 
 def _needs_percent_sign(value: CellValue) -> bool:
-    """Tells whether a bare percentage would pass for a chance or a count, away from its header."""
+    """Tells whether a bare percentage would pass for a chance or a count, away from its header.
+
+    That is so for 0.5, and for 54 if the games are known, but not for 54.3.
+    """
     number = value.number
     could_be_count = number.decimals == 0 and value.quantity.trials.games
     return bool(0 < number.value <= 1 or could_be_count)

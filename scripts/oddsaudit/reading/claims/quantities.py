@@ -56,8 +56,9 @@ def find_quantity(
 ) -> Quantity:
     """Works out what an entry's number claims to be, from its label, the options and the captions.
 
-    `is_repeated` says that other rows claim the same thing. Raises NotCheckedError if too little is
-    said of the number, and LabelError if what is said is wrong.
+    `counts_from_zero` says that the table has a seat 0. `is_repeated` says that other rows claim
+    the same thing, and so may be single runs. Raises NotCheckedError if too little is said of the
+    number, and LabelError if what is said is wrong.
     """
     captions, notes = entry.captions, _CaveatList(entry.label)
     label = _with_options(entry.label, options, captions.game)

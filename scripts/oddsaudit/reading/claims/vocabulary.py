@@ -101,7 +101,10 @@ class Vocabulary:
         self._by_stems = {self.stems(p): metric for p, metric in self.metric_phrases.items()}
 
     def fuse(self, text: str) -> str:
-        """Replaces each metric's name without stems of its own by one word, such as "<total>"."""
+        """Protects a metric whose name is an everyday word, by rewriting "total" as "<total>".
+
+        Such a name would otherwise be dropped as a filler, or taken in its everyday sense.
+        """
         for phrase in self._fused:
             text = f" {text} ".replace(f" {phrase} ", f" <{phrase.replace(' ', '_')}> ").strip()
         return text
@@ -111,7 +114,7 @@ class Vocabulary:
         return bool({_phrase(text), _phrase(text.casefold())}.intersection(self.titles))
 
     def is_fused(self, stems: Stems) -> bool:
-        """Tells whether these stems are only words that `fuse` has made, such as "<total>"."""
+        """Tells whether these words are all protected names of metrics, such as "<total>"."""
         return all(stem.startswith("<") for stem in stems)
 
     def stems(self, name: str) -> Stems:

@@ -38,7 +38,7 @@ def _varies(numbers: list[str]) -> bool:
 
 
 def _named(number: re.Match[str]) -> str:
-    """Names a number by the words on either side of it."""
+    """Names a number by the words on either side of it: "the number in 'won 12 coins'"."""
     before = _WORD_BEFORE.findall(number.string[: number.start()])[0]
     after = _WORD_AFTER.findall(number.string[number.end() :])[0]
     return f"the number in {quote(f'{before}{number[0]}{after}'.strip())}"

@@ -37,9 +37,11 @@ class ObjectLine(NamedTuple):
 
 
 def first_object(start: str, knows: Knows) -> tuple[int, ObjectLine] | None:
-    """Returns the first game with its line, below any banner. None if the lines are no objects.
+    """Finds the first line of a log that is a game, and returns its number and its fields.
 
-    A game has the keys of the next one, and may have more. In braces it needs only the known ones.
+    Returns None if the lines are neither `{"spins": 5}` nor `spins=5`. A banner is told from a game
+    by the line after it: a game has all of that line's keys, and may have more. In braces it needs
+    only those keys that `knows` takes for a column's name.
     """
     lines = list(_meant(enumerate(start.split("\n", MOST_LINES_ABOVE)[:MOST_LINES_ABOVE], 1)))
     objects = [(line, text.startswith("{"), _parse(text)) for line, text in lines]

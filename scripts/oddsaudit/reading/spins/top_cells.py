@@ -245,9 +245,10 @@ def _remedy_for_total(sheet: TallySheet, total: Cell) -> str:
 def _from_shares(
     sheet: TallySheet, given: TopCells, shares: _Shares, spins: int | None
 ) -> CountedTop | None:
-    """Makes a top from its rounded shares and its number of spins, with each count's range.
+    """Works out how often each face of a dreidel came, from rounded shares and the number of spins.
 
-    Notes a problem and returns None if the spins are unknown, or no counts give these shares.
+    Each count comes with the range that the rounding allows. Notes a problem and returns None if
+    the spins are unknown, or no counts give these shares.
     """
     if spins is None:
         may_count = given.unit and all(sheet.whole(c, -1) >= 0 for c in given.values.values())

@@ -44,7 +44,7 @@ def test_a_block_is_the_same_whatever_the_table_knows(monkeypatch, path, params)
 
 def test_the_stream_is_splitmix64():
     """Its first words from the seed 1234567, as published with the generator."""
-    rng = draws.Drawing()
+    rng = draws.RandomRng()
     rng._seek(1234567)
     words = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert [next(rng._words) for _ in words] == [word >> 11 for word in words]

@@ -15,7 +15,7 @@ from oddsaudit.games.rules_file.examined import SAMPLE
 from oddsaudit.games.rules_file.referee import Rules, Scores
 from oddsaudit.games.rules_file.simulator import simulate
 from oddsaudit.games.rules_file.simulator.playing import Player
-from oddsaudit.games.rules_file.simulator.table import Table
+from oddsaudit.games.rules_file.simulator.table import CallTable
 from oddsaudit.games.rules_file.solver import solve_chains, ways
 from oddsaudit.games.rules_file.solver.chain import END, Chain
 from oddsaudit.games.rules_file.solver.exploring import explore
@@ -26,23 +26,23 @@ from oddsaudit.theory.values import EVERYTHING, Solution
 Patching = Callable[[], AbstractContextManager[object]]
 
 _options_of, _rewards = ways.options_of, Chain.rewards
-_shape_of, _place_of = Table._shape_of, Table._place_of
+_shape_of, _place_of = CallTable._shape_of, CallTable._place_of
 
 
-def _alike_counted_once(items: Sequence[Any], weights: Sequence[int]) -> ways.Options:
+def _alike_counted_once(items: Sequence[Any], weights: Sequence[int]) -> ways.Branches:
     once = [(index, weights[index]) for index, _ in _options_of(items, weights).ways]
-    return ways.Options(once, sum(weight for _, weight in once))
+    return ways.Branches(once, sum(weight for _, weight in once))
 
 
 def _last_call_unscored(chain: Chain, index: int) -> Any:
     return _rewards(chain, index) * (chain.moves.targets != END)
 
 
-def _first_cut_moved(table: Table, cuts: tuple[float, ...]) -> int:
+def _first_cut_moved(table: CallTable, cuts: tuple[float, ...]) -> int:
     return _shape_of(table, (cuts[0] * 0.99, *cuts[1:]))
 
 
-def _two_scores_kept(table: Table, scores: Scores) -> int:
+def _two_scores_kept(table: CallTable, scores: Scores) -> int:
     return _place_of(table, scores[:2])
 
 
@@ -119,13 +119,13 @@ BUGS = (
         75,
         "weight_misremembered",
         "The kernel gives a weighted item 1% too little chance",
-        **_in_simulator(Table, "_shape_of", _first_cut_moved),
+        **_in_simulator(CallTable, "_shape_of", _first_cut_moved),
         excuse=TOO_SMALL,
     ),
     _bug(
         76,
         "third_score_lost",
         "The kernel adds only two of a turn's scores",
-        **_in_simulator(Table, "_place_of", _two_scores_kept),
+        **_in_simulator(CallTable, "_place_of", _two_scores_kept),
     ),
 )

@@ -41,7 +41,7 @@ def moved(position: int, words: int) -> int:
     return (position + words * STRIDE) % 2**64
 
 
-class Drawing(Rng):
+class RandomRng(Rng):
     """Draws from the position of the last `_seek`."""
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ class Drawing(Rng):
         return bisect_right(cuts, next(self._words) / 2**BITS * cuts[-1])
 
 
-class Hurrying(Drawing):
+class Hurrying(RandomRng):
     """The same draws, with a short cut for the commonest."""
 
     def choice(self, seq: Sequence[Item]) -> Item:
@@ -91,7 +91,7 @@ class Draw(NamedTuple):
     cuts: tuple[float, ...] | None = None  # the running totals of its weights, if it has any
 
 
-class Recording(Drawing):
+class Recording(RandomRng):
     """The same draws, which `_draws` lists."""
 
     def _seek(self, position: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from oddsaudit.games.rules_file.referee import OPENING, Referee, Rules
 from oddsaudit.games.rules_file.simulator.draws import Hurrying, Recording, moved
 from oddsaudit.games.rules_file.simulator.kernel import MOST_TURNS, Games, follow
-from oddsaudit.games.rules_file.simulator.table import OPENING_SLOT, OVER, ConflictError, Table
+from oddsaudit.games.rules_file.simulator.table import OPENING_SLOT, OVER, CallTable, ConflictError
 from oddsaudit.model.game import Kind
 from oddsaudit.simulation.tally import Sums, Tally, from_outcomes
 
@@ -23,7 +23,7 @@ class Player:
     """Plays one case, and keeps what it has learnt from block to block."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._table, self._credit = rules, Table(), float(ON_TRUST)
+        self._rules, self._table, self._credit = rules, CallTable(), float(ON_TRUST)
         self._recording, self._hurrying = Recording(), Hurrying()
         self._teacher, self._plain = Referee(rules, self._recording), Referee(rules, self._hurrying)
 

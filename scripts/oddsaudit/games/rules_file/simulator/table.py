@@ -41,7 +41,7 @@ class ConflictError(Exception):
     """A run of draws has done something else than before."""
 
 
-class Table:
+class CallTable:
     def __init__(self) -> None:
         # Memory is taken only as these are written to.
         slots, keys = np.zeros(MOST_SLOTS, np.int64), np.zeros(MOST_ENTRIES, np.int64)

@@ -33,7 +33,7 @@ _WITHOUT_REFERENCES = 2  # the version of marshal's format in which equal values
 _BY_VALUE = {int, float, bool, str, bytes, Fraction, type(None)}
 
 
-class Options(NamedTuple):
+class Branches(NamedTuple):
     """How one draw can come out: for each way an index, and its weight out of `total`."""
 
     ways: Sequence[tuple[int, int]]
@@ -73,7 +73,7 @@ class _Scripted(Rng):
         self._weight = self._total = 1
         return False
 
-    def _fork(self, options: Options) -> int:
+    def _fork(self, options: Branches) -> int:
         others = iter(options.ways)
         index, weight = next(others)
         self._total *= options.total
@@ -111,11 +111,11 @@ class _Scripted(Rng):
 
 
 @lru_cache(maxsize=1024)
-def _options_of_constant(items: str | range) -> Options:
+def _options_of_constant(items: str | range) -> Branches:
     return options_of(items, [1] * len(items))
 
 
-def options_of(items: Sequence[Any], weights: Sequence[int]) -> Options:
+def options_of(items: Sequence[Any], weights: Sequence[int]) -> Branches:
     """Items that nothing can tell apart are one way."""
     held = [items[index] for index in range(len(weights))]  # alive, so that their ids differ
     ways: dict[Hashable, tuple[int, int]] = {}
@@ -125,7 +125,7 @@ def options_of(items: Sequence[Any], weights: Sequence[int]) -> Options:
             ways[name] = first, earlier + weight
     if len(ways) > MOST_WAYS:
         raise _TooManyError
-    return Options(list(ways.values()), sum(weights))
+    return Branches(list(ways.values()), sum(weights))
 
 
 def _way_of(item: object) -> Hashable:

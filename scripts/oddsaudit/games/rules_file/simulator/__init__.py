@@ -24,5 +24,6 @@ def simulate(params: RulesParameters, games: int, rng: np.random.Generator) -> T
 
 @lru_cache(maxsize=1)  # a case's blocks come one after another
 def _player(rules: Rules) -> Player:
+    """Returns the case's player, kept between blocks with all that it has learnt."""
     nanoseconds_a_game(rules)  # its trial games check the file
     return Player(rules)

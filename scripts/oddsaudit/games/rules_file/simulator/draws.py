@@ -1,4 +1,4 @@
-"""Real draws from one game's stream of random bits, in the kernel and in Python alike.
+"""Makes real draws from one game's stream of random bits, in the kernel and in Python alike.
 
 The stream is SplitMix64 (Steele, Lea and Flood, 2014): its position moves on by STRIDE, and is
 mixed into a word, of which a draw takes 53 bits. Each game starts from a random position.
@@ -25,6 +25,7 @@ _FIRST_WORDS, _MORE_WORDS = 16, 48
 
 @step
 def word_at(position: u64) -> int:
+    """Returns the 53 random bits at one position of a stream."""
     mixed = (position ^ position >> u64(30)) * u64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> u64(27)) * u64(0x94D049BB133111EB)
     return int(np.int64((mixed ^ mixed >> u64(31)) >> u64(64 - BITS)))
@@ -32,17 +33,19 @@ def word_at(position: u64) -> int:
 
 @kernel
 def _fill(words: Any, position: Any) -> None:
+    """Fills `words` with the stream's next words, and moves `position[0]` past them."""
     for index in range(len(words)):
         position[0] += u64(STRIDE)
         words[index] = word_at(position[0])
 
 
 def moved(position: int, words: int) -> int:
+    """Returns a stream's position after so many more words."""
     return (position + words * STRIDE) % 2**64
 
 
 class RandomRng(Rng):
-    """Draws from the position of the last `_seek`."""
+    """Makes real random draws from a game's stream, from the position of the last `_seek`."""
 
     def __init__(self) -> None:
         self._words: Iterator[int] = iter(())
@@ -55,6 +58,7 @@ class RandomRng(Rng):
         self._words = chain.from_iterable(self._batches())
 
     def _batches(self) -> Iterator[list[int]]:
+        """Yields the stream's words in lists, and raises MisuseError if one call draws for ever."""
         words = self._buffers[0]
         while self._fetched < MOST_DRAWS:
             _fill(words, self._position)
@@ -77,7 +81,7 @@ class RandomRng(Rng):
 
 
 class Hurrying(RandomRng):
-    """The same draws, with a short cut for the commonest."""
+    """Makes the same draws as `RandomRng`, with a short cut for `choice`, the commonest."""
 
     def choice(self, seq: Sequence[Item]) -> Item:
         if 0 < (count := len(seq)) <= WIDEST:
@@ -86,13 +90,15 @@ class Hurrying(RandomRng):
 
 
 class Draw(NamedTuple):
+    """Records one draw: among how many, what came up, and any weights."""
+
     count: int  # type: ignore[assignment]
     drawn: Sequence[int]  # the index that came up, and any that would have given the same item
     cuts: tuple[float, ...] | None = None  # the running totals of its weights, if it has any
 
 
 class Recording(RandomRng):
-    """The same draws, which `_draws` lists."""
+    """Makes the same draws as `RandomRng`, and lists them in `_draws` for the table to learn."""
 
     def _seek(self, position: int) -> None:
         super()._seek(position)
@@ -121,13 +127,15 @@ class Recording(RandomRng):
 
 
 def cuts_of(weights: Sequence[Any]) -> tuple[float, ...]:
+    """Returns the running totals of the weights, as floats."""
     return tuple(accumulate(map(float, weights)))
 
 
 def _words_for(count: int) -> int:
-    """Enough that each index has its chance to within 2⁻⁴⁰ of itself."""
+    """Returns how many words a draw among `count` takes to be fair to within 2⁻⁴⁰ of a chance."""
     return 1 if count <= WIDEST else 2 + count.bit_length() // BITS
 
 
 def _is_same(one: object, other: object) -> bool:
+    """Tells whether two items are surely alike: one object, or equal ints or strings."""
     return one is other or (type(one) is type(other) in (int, str) and one == other)

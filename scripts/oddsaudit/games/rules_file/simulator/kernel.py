@@ -19,6 +19,8 @@ LANES = 128
 
 
 class Games(NamedTuple):
+    """Holds each game of a block as it stood when its current call began."""
+
     states: NDArray[np.int64]
     positions: NDArray[u64]
     turns: NDArray[np.int64]
@@ -26,6 +28,8 @@ class Games(NamedTuple):
 
 
 class _Lanes(NamedTuple):
+    """Holds the games that are being played side by side, one in each lane."""
+
     games: NDArray[u64]
     slots: NDArray[u64]
     positions: NDArray[u64]
@@ -89,6 +93,7 @@ def _sort_lanes(table: Arrays, lanes: _Lanes, live: int) -> int:
 
 @lean_step
 def _draw(table: Arrays, lanes: _Lanes, draws: int) -> None:
+    """Makes one draw in each lane that waits for one, and moves the lane to the outcome's slot."""
     for place in range(draws):
         lane = lanes.drawing[place]
         lanes.positions[lane] = position = lanes.positions[lane] + u64(STRIDE)
@@ -98,6 +103,7 @@ def _draw(table: Arrays, lanes: _Lanes, draws: int) -> None:
 
 @lean_step
 def _outcome(cuts: NDArray[np.float64], shape: int, bits: int) -> int:
+    """Turns random bits into the index that a draw of this shape gives, plain or weighted."""
     if shape <= WIDEST:
         return bits * shape >> BITS
     first, count = shape - WIDEST + 1, int(cuts[shape - WIDEST])

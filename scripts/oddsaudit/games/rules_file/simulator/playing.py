@@ -28,6 +28,7 @@ class Player:
         self._teacher, self._plain = Referee(rules, self._recording), Referee(rules, self._hurrying)
 
     def play(self, count: int, rng: np.random.Generator) -> Tally:
+        """Plays so many games, each on a stream of its own from `rng`, and tallies them."""
         starts = rng.bit_generator.random_raw(count)
         totals = np.zeros((count, len(self._rules.keys)))
         games = Games(np.full(count, OPENING_SLOT), starts.copy(), np.zeros(count, int), totals)
@@ -45,7 +46,10 @@ class Player:
         return self._tally(totals)
 
     def _help(self, games: Games, game: int, may_learn: bool) -> bool:
-        """Moves a stuck game on. Tells whether the kernel is to have it back."""
+        """Moves on a game that the table cannot: by one call that is learnt, or else to its end.
+
+        Tells whether the game goes back to the kernel.
+        """
         number, position = int(games.states[game]), int(games.positions[game])
         state, turns = self._table.states[number], int(games.turns[game])
         totals = games.totals[game].tolist()
@@ -62,7 +66,7 @@ class Player:
         return number != OVER
 
     def _learn(self, number: int, position: int) -> int:
-        """Makes the call of this state, and returns the next one's number."""
+        """Plays and learns one call of state `number`, and returns the next state's number."""
         table, teacher, state = self._table, self._teacher, self._table.states[number]
         known_states = len(table.states)
         self._recording._seek(position)
@@ -94,12 +98,13 @@ class Player:
         )
 
     def _check_chances(self, totals: np.ndarray, starts: list[int]) -> None:
+        """Raises InputError if any game scored a chance more than once."""
         for index, kind in enumerate(self._rules.kinds):
             if kind is Kind.PROPORTION and totals[:, index].max() > 1:
                 self._refuse_second_score(starts[totals[:, index].argmax()], index)
 
     def _refuse_second_score(self, start: int, index: int) -> NoReturn:
-        """Plays the game again, to name the state in which it happens."""
+        """Plays a game again to find where it scores a chance twice, and raises InputError."""
         self._hurrying._seek(start)
         state, total = OPENING, 0.0
         while state is not None:
@@ -111,7 +116,7 @@ class Player:
         self._rules.refuse_as_impure(OPENING)
 
     def _tally(self, totals: np.ndarray) -> Tally:
-        """Each sum is taken in the order of the games, whichever ended first."""
+        """Sums up the games' totals, in the order of the games, whichever ended first."""
         hits, sums, histograms = {}, {}, {}
         for key, kind, column in zip(self._rules.keys, self._rules.kinds, totals.T, strict=True):
             if kind is Kind.PROPORTION:

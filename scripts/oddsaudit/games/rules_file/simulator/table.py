@@ -31,6 +31,8 @@ _MOST_RUNS = 10**7  # of a call that is worth remembering
 
 
 class Arrays(NamedTuple):
+    """Holds the table in the flat arrays that the kernel reads."""
+
     slots: NDArray[np.int64]
     cuts: NDArray[np.float64]
     keys: NDArray[np.int64]
@@ -38,10 +40,12 @@ class Arrays(NamedTuple):
 
 
 class ConflictError(Exception):
-    """A run of draws has done something else than before."""
+    """Says that a run of draws has done something else than it did before."""
 
 
 class CallTable:
+    """Remembers for each state and run of draws what the call scored, and its next state."""
+
     def __init__(self) -> None:
         # Memory is taken only as these are written to.
         slots, keys = np.zeros(MOST_SLOTS, np.int64), np.zeros(MOST_ENTRIES, np.int64)
@@ -55,11 +59,12 @@ class CallTable:
 
     @property
     def has_room(self) -> bool:
-        """For one more state and any run that is worth remembering."""
+        """Tells whether there is room for one more state and any run that is worth remembering."""
         most_used = max(self._used_cuts, self._used_scores) / MOST_ENTRIES
         return max(most_used, self._used_slots / MOST_SLOTS, self._bytes / MOST_BYTES) < 0.9
 
     def number_of(self, key: Hashable, state: object) -> int:
+        """Returns a state's number, and gives a new state a slot of its own."""
         number = self._numbers.setdefault(key, self._used_slots)
         if number == self._used_slots:
             self._used_slots += 1
@@ -68,7 +73,10 @@ class CallTable:
         return number
 
     def learn(self, number: int, draws: Sequence[Draw], scores: Scores, following: int) -> bool:
-        """Notes one run of a state's call. False if that has too many to be worth it."""
+        """Remembers that these draws in state `number` gave these scores and the state `following`.
+
+        Returns False, and notes nothing, if the call can go too many ways to be worth it.
+        """
         counts = [draw.count for draw in draws]
         if len(draws) + len(scores) > WIDEST or max(counts, default=0) > WIDEST:
             return False
@@ -89,12 +97,14 @@ class CallTable:
         return True
 
     def _write(self, places: Sequence[int], word: int) -> None:
+        """Puts a word into these slots, or raises ConflictError if the first holds another."""
         if self._slots[places[0]] not in (0, word):
             raise ConflictError
         for place in places:
             self._slots[place] = word
 
     def _shape_of(self, cuts: tuple[float, ...]) -> int:
+        """Returns the shape that stands for a weighted draw, storing its cuts if they are new."""
         if cuts not in self._shapes:
             start, self._used_cuts = self._used_cuts, self._used_cuts + 1 + len(cuts)
             self.arrays.cuts[start : self._used_cuts] = len(cuts), *cuts
@@ -102,6 +112,7 @@ class CallTable:
         return self._shapes[cuts]
 
     def _place_of(self, scores: Scores) -> int:
+        """Returns where a call's scores are stored, storing them if they are new."""
         if scores not in self._scores:
             self._scores[scores] = self._used_scores
             for key, amount in (*scores, (-1, 0)):

@@ -1,4 +1,4 @@
-"""Exact values of any rules file.
+"""Computes the exact values of any rules file.
 
 `ways` lists every way that one call can go, `exploring` joins the calls into a Markov chain with
 rewards, and `moments` and `laws` solve that with the `equations`.
@@ -33,7 +33,10 @@ def solve(params: RulesParameters, wanted: Wanted) -> Solution:
 
 
 def solve_chains(rules: Rules, chains: list[Chain], wanted: Wanted) -> Solution:
-    """`chains` has the whole game's, or else those of a cut and of a deeper cut."""
+    """Computes the wanted metrics from a game's Markov chain.
+
+    `chains` has the whole game's chain or, if its states never end, one cut short and a deeper one.
+    """
     solution = {}
     for index, (key, kind) in enumerate(zip(rules.keys, rules.kinds, strict=True)):
         if wanted.any_of(key.metric):
@@ -47,6 +50,7 @@ def solve_chains(rules: Rules, chains: list[Chain], wanted: Wanted) -> Solution:
 
 @lru_cache(maxsize=2)  # an audit asks several questions of one case
 def _chains(rules: Rules) -> list[Chain] | str:
+    """Returns the game's explored chains, or in words why it is out of reach."""
     try:
         return explore(rules)
     except OutOfReachError as error:
@@ -54,7 +58,7 @@ def _chains(rules: Rules) -> list[Chain] | str:
 
 
 def _in_fractions(chain: Chain, index: int, kind: Kind, value: Value, wanted: Wanted) -> Value:
-    """The same value exactly, where that is affordable."""
+    """Returns a float value recomputed in fractions, or unchanged if that costs too much."""
     try:
         exact = moments(chain.in_fractions, index, kind, wanted.spread)
     except TooDearError:
@@ -65,7 +69,10 @@ def _in_fractions(chain: Chain, index: int, kind: Kind, value: Value, wanted: Wa
 
 
 def _settled(key: Key, deep: Value, shallow: Value) -> Value:
-    """A cut bounds chances but not amounts, so only what stays put under a deeper one is known."""
+    """Returns the part of a value that stays put when an endless chain is cut deeper.
+
+    A cut bounds chances but not amounts. A mean that moves raises OutOfReachError.
+    """
 
     def steady(one: object, other: object, slack: float) -> bool:
         if not (isinstance(one, float) and isinstance(other, float)):

@@ -1,4 +1,4 @@
-"""A game as a Markov chain with rewards."""
+"""Describes a game as a Markov chain with rewards."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,14 +22,14 @@ class Chain:
     unexplored: Indexes  # states that have no moves yet; none, unless the chain is cut
 
     def rewards(self, index: int) -> Numbers:
-        """What each move adds to one key."""
+        """Returns what each move adds to the metric and seat at `index` among the keys."""
         number = Fraction if self.moves.is_exact else float
         totals = [number(sum(a for key, a in each if key == index)) for each in self.scores]
         return np.array(totals, self.moves.chances.dtype)[self.scored]
 
     @cached_property
     def cut(self) -> float | None:
-        """The chance that a game leaves the explored states; None if there are no others."""
+        """Returns the chance that a game leaves the explored states; None if all are explored."""
         if not len(self.unexplored):
             return None
         leaves = np.isin(self.moves.targets, self.unexplored).astype(float)
@@ -37,7 +37,7 @@ class Chain:
 
     @cached_property
     def in_fractions(self) -> "Chain":
-        """Raises TooDearError, as its equations may."""
+        """Returns this chain with exact chances, or raises TooDearError if it has none."""
         if self.ratios is None or len(self.unexplored):
             raise TooDearError
         chances = np.array([Fraction(*ratio) for ratio in self.ratios], object)

@@ -1,4 +1,4 @@
-"""The equations x = right + P·x of a chain's moves P, in floats or in fractions.
+"""Solves the equations x = right + P·x of a chain's moves P, in floats or in fractions.
 
 States are taken in the order of their strongly connected parts, so elimination fills in little
 beyond each part. It only adds and multiplies numbers of one sign, but for the pivots, so a chance
@@ -29,11 +29,13 @@ _RESIDUAL, _WORST_RESIDUAL, _MOST_ROUNDS = 1e-14, 1e-9, 8
 
 
 class TooDearError(Exception):
-    """Fractions would take too long; floats serve."""
+    """Says that solving in fractions would take too long, so that floats must serve."""
 
 
 @dataclass
 class _Purse:
+    """Counts down the work that is left for fractions, and raises TooDearError at its end."""
+
     left: float = _FRACTION_WORK
 
     def pay(self, products: int, factor: Fraction) -> None:
@@ -44,7 +46,7 @@ class _Purse:
 
 @dataclass(frozen=True)
 class Moves:
-    """Each leads from a source to a target with a chance."""
+    """Holds a chain's transitions, each from a source state to a target with a chance."""
 
     states: int
     sources: Indexes
@@ -57,11 +59,12 @@ class Moves:
         return bool(self.chances.dtype == object)
 
     def where(self, chosen: NDArray[np.bool_]) -> "Moves":
+        """Returns only the chosen moves, among the same states."""
         sources, targets = self.sources[chosen], self.targets[chosen]
         return replace(self, sources=sources, targets=targets, chances=self.chances[chosen])
 
     def expect(self, by_move: Numbers) -> Numbers:
-        """For each state, the sum over its moves of their chance times their value."""
+        """Returns for each state the sum over its moves of their chance times their value."""
         sums = np.full(self.states, Fraction(0) if self.is_exact else 0.0)
         if self.is_exact and len(by_move):
             self.purse.pay(len(by_move), max(map(Fraction, by_move), key=_denominator))
@@ -69,18 +72,19 @@ class Moves:
         return sums
 
     def after(self, by_state: Numbers) -> Numbers:
-        """P·x: for each state, the expected value of the next one."""
+        """Returns P·x: for each state, the expected value of the next state."""
         return self.expect(by_state[self.targets]) if self.is_exact else self._matrix @ by_state
 
     def total(self, right: Numbers) -> Numbers:
-        """For each state, the expected sum of `right` over all the states that a game visits."""
+        """Returns for each state the expected sum of `right` over the rest of the game."""
         return self._solve(right) if right.any() else right
 
     def residual(self, right: Numbers, x: Numbers) -> float:
+        """Returns the largest error that `x` leaves in the equations, relative above 1."""
         return float(np.max(np.abs(right + self.after(x) - x) / np.maximum(1, np.abs(x))))
 
     def can_reach(self, goals: Indexes) -> NDArray[np.bool_]:
-        """For each state, whether some run of moves leads from it to one of these."""
+        """Tells for each state whether some run of moves leads from it to one of the goals."""
         if not len(goals):
             return np.zeros(self.states, bool)
         steps = csgraph.dijkstra(self._graph.T, indices=goals, unweighted=True, min_only=True)
@@ -88,12 +92,15 @@ class Moves:
 
     @cached_property
     def parts(self) -> Indexes:
-        """Each state's strongly connected part. SciPy numbers a part after those it leads to."""
+        """Numbers each state's strongly connected part, a part after those that it leads to."""
         return csgraph.connected_components(self._graph, connection="strong")[1]
 
     @cached_property
     def can_eliminate(self) -> bool:
-        """A state's row may fill in across each part that it has a move into."""
+        """Tells whether Gaussian elimination would stay sparse enough to afford.
+
+        A state's row may fill in across each part that it has a move into.
+        """
         sizes = np.bincount(self.parts)
         entered = np.unique(self.sources.astype(np.int64) * len(sizes) + self.parts[self.targets])
         return bool(sizes[entered % len(sizes)].sum() <= _MOST_FILL + 10 * len(self.sources))
@@ -107,10 +114,12 @@ class Moves:
         return self._with(self.chances)
 
     def _with(self, entries: Numbers) -> Any:
+        """Returns the sparse matrix that has one of these entries for each move."""
         return sparse.csr_array((entries, (self.sources, self.targets)), (self.states,) * 2)
 
     @cached_property
     def _solve(self) -> Callable[[Numbers], Numbers]:
+        """Returns a function that solves the equations for any `right`, factorising only once."""
         order = np.argsort(self.parts, kind="stable")
         if self.is_exact:
             return _eliminated_in_fractions(self, order.tolist())
@@ -125,6 +134,7 @@ class Moves:
         return lambda right: factors.solve(right[order])[places]
 
     def _iterate(self, right: Numbers) -> Numbers:
+        """Solves the equations by iteration, or raises OutOfReachError if that does not settle."""
         from oddsaudit.theory.bicgstab import approximate  # brings in Numba
 
         def multiply(x: Numbers, product: Numbers) -> None:
@@ -143,7 +153,10 @@ class Moves:
 
 
 def _eliminated_in_fractions(moves: Moves, order: list[int]) -> Callable[[Numbers], Numbers]:
-    """Gaussian elimination within each part. Moves into earlier parts only add to `right`."""
+    """Returns a function that solves the equations exactly, by Gaussian elimination.
+
+    It eliminates within each strongly connected part. Moves into earlier parts only add to `right`.
+    """
     parts, purse = moves.parts.tolist(), moves.purse
     rows: list[dict[int, Fraction]] = [defaultdict(Fraction) for _ in order]
     outward: list[list[tuple[int, Fraction]]] = [[] for _ in order]

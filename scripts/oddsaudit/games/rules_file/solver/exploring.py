@@ -28,7 +28,10 @@ _FIRST_STATES, _FIRST_DEPTH = 4096, 100.0
 
 
 def explore(rules: Rules) -> list[Chain]:
-    """The whole game's chain, or else those of two cuts. Raises OutOfReachError past a limit."""
+    """Returns the whole game's chain or, if the states never end, one cut short and a deeper one.
+
+    Raises OutOfReachError past a limit.
+    """
     with rules.script.watched(), long_work("Exploring states", MOST_STATES) as show:
         explorer = _Explorer(rules, show)
         states, depth = _FIRST_STATES, _FIRST_DEPTH
@@ -46,6 +49,8 @@ def explore(rules: Rules) -> list[Chain]:
 
 
 class _Explorer:
+    """Builds a game's chain state by state, the likeliest state first."""
+
     def __init__(self, rules: Rules, show: Callable[[int], None]) -> None:
         self._rules, self._lister, self._show = rules, Lister(rules), show
         self.explored = self._bytes = 0
@@ -60,6 +65,7 @@ class _Explorer:
 
     @property
     def depth(self) -> float:
+        """Returns −ln of the chance of the likeliest way to the next state in line."""
         return self._waiting[0][0]
 
     def extend(self, states: int, depth: float) -> bool:
@@ -77,6 +83,7 @@ class _Explorer:
         return True
 
     def _explore(self, source: int, depth: float) -> None:
+        """Adds all moves out of one state, and queues the states that they lead to."""
         numbers, depths, scores = self._numbers, self._depths, self._scores
         depths[source] = -1
         self.explored += 1
@@ -113,7 +120,7 @@ class _Explorer:
                 )
 
     def chain(self) -> Chain:
-        """Of what is explored so far. Raises InputError if that shows a mistake in the rules."""
+        """Returns the chain explored so far, or raises InputError if it shows a faulty rule."""
         sources, targets, scored = map(np.array, (self._sources, self._targets, self._scored))
         moves = Moves(len(self._states), sources, targets, np.array(self._chances))
         is_exact = len(sources) <= _MOST_EXACT_MOVES and not self._lister.has_floats
@@ -127,6 +134,7 @@ class _Explorer:
         return chain
 
     def _check_that_it_ends(self, chain: Chain) -> None:
+        """Raises InputError if there is a state from which the game can never end."""
         trapped = np.flatnonzero(~chain.moves.can_reach(np.append(chain.unexplored, END)))
         if len(trapped):
             last = trapped[chain.moves.parts[trapped].argmin()]  # in a part that leads to no other
@@ -137,6 +145,7 @@ class _Explorer:
             )
 
     def _check_chance(self, chain: Chain, index: int) -> None:
+        """Raises InputError if some game can score the chance at `index` more than once."""
         rewards, moves = chain.rewards(index), chain.moves
         scoring = moves.where(rewards > 0)
         twice = moves.sources[rewards > 1]

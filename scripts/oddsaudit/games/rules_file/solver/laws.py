@@ -1,4 +1,4 @@
-"""The distribution of a count.
+"""Computes the distribution of a count.
 
 Let Pⱼ be the moves that add j to it. For each state, the chance Fₖ that the rest of the game adds
 just k, and the chance Gₖ that it adds more, both solve
@@ -27,7 +27,10 @@ _MOST_EXACT_LEVELS = 200
 
 
 def law_of(chain: Chain, index: int, value: Value) -> Law | None:
-    """In fractions if the count has a largest value and they are affordable. None past a limit."""
+    """Returns the distribution of the count at `index`, or None if it is past a limit.
+
+    It is in fractions if the count has a largest value and they are affordable.
+    """
     law = _law(
         chain, index, MOST_LEVELS, expected=float(value.mean) + 3 * math.sqrt(value.variance or 0)
     )
@@ -38,6 +41,7 @@ def law_of(chain: Chain, index: int, value: Value) -> Law | None:
 
 
 def _law(chain: Chain, index: int, most_levels: int, expected: float) -> Law | None:
+    """Computes the chances of 0, 1, 2, … until the tail is negligible; None if too costly."""
     steps, moves = chain.rewards(index), chain.moves
     can_add = moves.can_reach(np.unique(moves.sources[steps > 0]))
     idle = moves.where((steps == 0) & can_add[moves.sources])
@@ -71,6 +75,7 @@ def _next_level(
     own: Numbers,
     below_zero: Numbers,
 ) -> Numbers:
+    """Solves the recurrence above for one more level, given the levels before it."""
     right = own
     for size, moves in adding.items():
         earlier = latest_first[size - 1] if size <= len(latest_first) else below_zero

@@ -1,4 +1,4 @@
-"""The mean, variance and kurtosis of a key's total over a game.
+"""Computes the mean, variance and kurtosis of a metric's total over a game.
 
 With r a move's reward and ′ its target, a state's mean is m = E[r + m′]. The move's surprise is
 d = r + m′ − m, and the central moments from a state onwards are
@@ -21,7 +21,10 @@ _ROUNDING = 1e-10  # a spread below this share of the amounts is that of a const
 
 @np.errstate(over="ignore", invalid="ignore")  # a moment may be infinite
 def moments(chain: Chain, index: int, kind: Kind, spread: bool) -> Value:
-    """A chain in fractions gives no kurtosis: a float serves for that."""
+    """Returns the mean of the metric at `index` and, with `spread`, its variance and kurtosis.
+
+    A chain in fractions gives no kurtosis: a float serves for that.
+    """
     moves, rewards = chain.moves, chain.rewards(index)
     means = moves.total(right := moves.expect(rewards))
     has_spread = spread and kind is not Kind.PROPORTION

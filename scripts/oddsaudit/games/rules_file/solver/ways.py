@@ -1,4 +1,4 @@
-"""Every way that one call of `start` or `turn` can go.
+"""Lists every way that one call of `start` or `turn` can go.
 
 The call is made again and again with a scripted `rng`. Past the script's end each draw takes its
 first option, and the script then moves on like an odometer, from its last draw backwards.
@@ -34,7 +34,7 @@ _BY_VALUE = {int, float, bool, str, bytes, Fraction, type(None)}
 
 
 class Branches(NamedTuple):
-    """How one draw can come out: for each way an index, and its weight out of `total`."""
+    """Lists how one draw can come out: for each way an index, and its weight out of `total`."""
 
     ways: Sequence[tuple[int, int]]
     total: int
@@ -45,14 +45,16 @@ Outcome = tuple[object, Hashable, Scores, int, int]
 
 
 class _ImpureError(BaseException):
-    """The same draws gave another result."""
+    """Says that the same draws gave another result."""
 
 
 class _TooManyError(BaseException):
-    """Passes through the file's own code, whatever that catches."""
+    """Says that a call can go too many ways. The file's own `except Exception` cannot hide it."""
 
 
 class _Scripted(Rng):
+    """Is an `rng` that follows a script of draws, and can step through every possible script."""
+
     def __init__(self) -> None:
         self._has_floats = False
         self._script: list[int] = []  # the index that each draw gives
@@ -74,6 +76,7 @@ class _Scripted(Rng):
         return False
 
     def _fork(self, options: Branches) -> int:
+        """Extends the script by a new draw, which takes its first way, and returns that index."""
         others = iter(options.ways)
         index, weight = next(others)
         self._total *= options.total
@@ -116,7 +119,7 @@ def _options_of_constant(items: str | range) -> Branches:
 
 
 def options_of(items: Sequence[Any], weights: Sequence[int]) -> Branches:
-    """Items that nothing can tell apart are one way."""
+    """Returns the ways that a draw among these items can go. Items that are alike are one way."""
     held = [items[index] for index in range(len(weights))]  # alive, so that their ids differ
     ways: dict[Hashable, tuple[int, int]] = {}
     for index, (item, weight) in enumerate(zip(held, weights, strict=True)):
@@ -129,7 +132,10 @@ def options_of(items: Sequence[Any], weights: Sequence[int]) -> Branches:
 
 
 def _way_of(item: object) -> Hashable:
-    """Equality is not enough: cards that compare by rank still differ in suit."""
+    """Returns a key that is equal only for items that no code could tell apart.
+
+    Equality is not enough: cards that compare by rank still differ in suit.
+    """
     if type(item) in _BY_VALUE:
         return type(item), item
     return (tuple, *map(_way_of, item)) if type(item) is tuple else id(item)
@@ -144,9 +150,14 @@ class Lister:
 
     @property
     def has_floats(self) -> bool:
+        """Tells whether any weight or amount so far was a float, which rules out fractions."""
         return self._rng._has_floats or self._referee.has_float_amounts
 
     def outcomes(self, state: object) -> list[Outcome]:
+        """Returns every way that the call in `state` can end, with its chance.
+
+        Raises InputError for a fault in the file, and OutOfReachError for too many ways.
+        """
         try:
             return self._outcomes(state)
         except FAULTS as error:
@@ -158,6 +169,7 @@ class Lister:
             raise OutOfReachError(f"{call} {str(error) or _TOO_MANY}") from None
 
     def _outcomes(self, state: object) -> list[Outcome]:
+        """Runs the call once for each script of draws, and merges the ways that end alike."""
         rng, script, referee = self._rng, self._rng._script, self._referee
         call, scored = referee.prepared(state), referee.scores
         weights: dict[Hashable, int] = {}
@@ -193,7 +205,7 @@ class Lister:
         ]
 
     def _replay(self, call: Callable[[], object], following: object) -> None:
-        """Makes the last call again, on the same draws."""
+        """Makes the last call again on the same draws, and raises _ImpureError if it differs."""
         rng, scored = self._rng, self._referee.scores
         first = key_of(following), tuple(scored), len(rng._script)
         rng._unread = iter(rng._script)

@@ -39,7 +39,7 @@ class Table:
 
     head: list[Row]  # none if the rows name themselves, or if nothing does
     sections: list[Section]
-    is_labelled: bool = False
+    is_labelled: bool = False  # each row names its own numbers, as in "mean: 4.0"
     notes: list[Cell] = field(default_factory=list)
 
     @property

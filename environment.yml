@@ -33,4 +33,5 @@ dependencies:
       - snakemake>=9.27,<10
       - snakemake-executor-plugin-slurm>=2.8
       - psutil>=6
+      - pypdf>=6
       - ziamath>=0.12

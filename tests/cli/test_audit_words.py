@@ -144,3 +144,11 @@ def test_one_doubt_is_printed_once_and_only_where_it_bears_on_the_result():
     assert "not read" not in "".join(oddsaudit("audit", "-", stdin=right)[1:])
     status, _, err = oddsaudit("audit", "-", "--strict", stdin=right)
     assert (status, err.count("not read")) == (2, 1)
+
+
+def test_numbers_that_were_taken_as_simulated_name_the_option_that_calls_them_exact(tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_text("Simulated dreidel\nplayers,seat,winnings\n2,2,0.875\n")
+    doubted, told = oddsaudit("audit", file), oddsaudit("audit", file, "origin=exact")
+    assert (doubted[0], "say origin=exact" in doubted[2]) == (0, True)
+    assert (told[0], "origin=exact" in told[2]) == (1, False)

@@ -62,6 +62,8 @@ def closing_lines(audit: Audit, is_strict: bool = False) -> Iterator[str]:
     codes |= {hint.code for judgement in audit.judgements for hint in judgement.hints}
     if codes & {Code.ORDINARY_NOISE, Code.NO_TRIALS}:
         yield "note: if the numbers come from a simulation, give its size with --trials"
+    if Code.NO_TRIALS in codes:
+        yield "note: some numbers were taken as simulated; if they are exact, say origin=exact"
     yield str(audit.counts)
 
 

@@ -104,7 +104,7 @@ def test_a_dry_run_plans_the_next_run_and_uses_no_number(series, flag):
     before = contents(".")
     planned = oddsaudit("rerun", "--history", "history", flag)
     said = planned.out + planned.err
-    assert (planned.status, said.count("Simulating dreidel players-2")) == (0, 1)
+    assert (planned.status, said.count("Simulating cases of dreidel")) == (0, 1)
     assert contents(".") == before
 
 

@@ -89,7 +89,8 @@ def test_the_roster_has_every_file_and_each_log_has_a_page():
     assert page.table("The logs, each with its verdict") == [
         "bad.csv | ○ unreadable | – | – | it is empty",
         "a.csv | ✓ agrees | 1,000 | 3% | ",
-        "b.csv | ✗ disagrees | 1,000 | – | No known mistake and no other rules fit",
+        "b.csv | ✗ disagrees | 1,000 | – | line 3: no seat. No known mistake and no other rules "
+        "fit",
     ]
     assert page.figures == ["log_2"]
     assert "within a margin of 0.5% of the right one" in page.text

@@ -11,6 +11,11 @@ from oddsaudit.workflow.start import plan_from
 from tests.project import ROOT, copy_project
 
 CONFIGS = sorted((ROOT / "config").glob("*.yaml"))
+# Once shrunk, these two differ from config.yaml only in their numbers of players and games.
+ALIKE = {"quick", "certify"}
+BUILT = [
+    pytest.param(each, marks=pytest.mark.slow if each.stem in ALIKE else ()) for each in CONFIGS
+]
 RERUN = "rerun", "--history", "history"
 
 each_config = pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
@@ -41,7 +46,7 @@ def test_the_commands_hand_snakemake_the_plan_of_the_whole_config(config, tmp_pa
     )
 
 
-@each_config
+@pytest.mark.parametrize("config", BUILT, ids=lambda path: path.stem)
 def test_every_way_to_build_takes_the_config(config, tmp_path):
     project = copy_project(tmp_path, shrunk(config))
     assert project.snakemake().returncode == 0

@@ -21,9 +21,13 @@ REFERENCE = defaultdict(dict)
 for row in csv.DictReader((SAMPLES / "values.csv").read_text().splitlines()):
     seat = int(row["seat"]) if row["seat"] else None
     REFERENCE[row["game"], row["params"]][Key(row["metric"], seat)] = float(row["value"])
+LARGEST = {("lcr", "players=5"), ("cherries", "players=4")}
+CASES = [
+    pytest.param(*case, marks=pytest.mark.slow if case in LARGEST else ()) for case in REFERENCE
+]
 
 
-@pytest.mark.parametrize(("game", "params"), REFERENCE)
+@pytest.mark.parametrize(("game", "params"), CASES)
 def test_the_reference_values_are_matched_and_simulation_agrees(game, params):
     case = case_of(SAMPLES / f"{game}.py", params)
     is_large = (game, params) == ("lcr", "players=5")

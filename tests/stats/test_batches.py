@@ -4,7 +4,8 @@ from scipy import stats
 
 from oddsaudit.stats.batches import compare_batches
 
-LAW = np.diff(stats.geom.cdf([*range(12), np.inf], 0.25))
+# Geometric, in exact floats: the last bit of a chance can change what a seed draws.
+LAW = np.array([*(0.25 * 0.75**k for k in range(11)), 0.75**11])
 
 
 def counts(sizes, seed, law=LAW):
@@ -46,7 +47,7 @@ def test_batches_that_are_all_too_alike_fail_in_the_lower_tail():
 def test_independent_games_keep_the_promise_of_both_p_values():
     sizes = [256, 256, 512, 1024, 2048, 4096, 8192, 3616]
     spread, repeats = np.transpose(
-        [[test.p for test in compare_batches(counts(sizes, seed))] for seed in range(300)]
+        [[test.p for test in compare_batches(counts(sizes, seed))] for seed in range(2000)]
     )
     assert stats.kstest(spread, "uniform", alternative="greater").pvalue > 0.01
     assert 0.04 < np.mean(spread < 0.1) < 0.14

@@ -124,12 +124,20 @@ class Drawing:
     def _saved(self, **options: Any) -> bytes:
         content = io.BytesIO()
         with _shared_style():
-            # Left to savefig, the layout would cost a whole extra drawing for each file.
-            if layout := self.figure.get_layout_engine():
-                layout.execute(self.figure)
-                self.figure.set_layout_engine(None)
+            _fix_layout(self.figure)
             self.figure.savefig(content, **options)
         return content.getvalue()
+
+
+def _fix_layout(figure: Figure) -> None:
+    """Places the panels once and for all. Left to savefig, that costs a drawing for each file."""
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+        for axes in figure.axes:
+            # The layout's last bits vary from run to run, and an SVG's ids are hashes of them.
+            left, bottom, width, height = axes.get_position(original=True).bounds
+            axes.set_position((round(left, 7), round(bottom, 7), round(width, 7), round(height, 7)))
 
 
 def drawing(name: str) -> Callable[[Callable[Arguments, Figure]], Callable[Arguments, Drawing]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(workflow.basedir) / "scripts"))
 
 from oddsaudit.base.location import SELFCHECK_RULES
-from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, discard_forced_parts, start
+from oddsaudit.workflow.start import JOB, JOB_ALOUD, arguments_from, before_jobs, start
 from oddsaudit.workflow.tasks import outputs_of
 
 plan = start(workflow)
@@ -21,7 +21,7 @@ final_tests = lambda wildcards: checkpoints.test.get() and plan.final_tests
 
 
 onstart:
-    discard_forced_parts(plan, workflow.dag_settings)
+    before_jobs(plan, workflow)
 
 
 localrules:

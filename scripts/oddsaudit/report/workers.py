@@ -31,6 +31,7 @@ def in_workers(makers: Sequence[Maker]) -> Iterator[list[Future[Any]]]:
 def _start(makers: Sequence[Maker]) -> None:
     """Readies a worker, which ends silently on a signal and never outlives its parent."""
     _makers.extend(makers)
+    os.nice(5)  # the parent has the most to do, so it keeps a core to itself
     for order in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(order) != signal.SIG_IGN:
             signal.signal(order, signal.SIG_DFL)

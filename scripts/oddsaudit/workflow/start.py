@@ -1,5 +1,6 @@
 """What the Snakefile does before it defines any rule."""
 
+import atexit
 import gc
 import os
 import sys
@@ -20,11 +21,13 @@ from oddsaudit.workflow.tasks import outputs_of
 # -P keeps a user's random.py or numbers.py in the working folder from shadowing the real ones.
 _COMMAND = '"$ODDSAUDIT_PYTHON" -P -m oddsaudit.workflow.jobs {params.arguments:q}'
 JOB, JOB_ALOUD = _COMMAND + " 2> {log}", _COMMAND + " 2>&1 | tee {log} >&2"
+_DEFAULT_JOBS_A_SECOND = 100  # Snakemake's
 
 
 def start(workflow: Any) -> Plan:
     """Check the config, and plan the build. Exits with every problem if the config is bad."""
     gc.set_threshold(100_000)  # or Snakemake keeps walking through all that it has imported
+    atexit.register(gc.freeze)  # spares a last walk through it
     # All is read again: Snakemake hides a repeated key, and makes 2026.1 of output=2026.10.
     given = workflow.config_settings
     with errors_as_messages():
@@ -56,6 +59,15 @@ def arguments_from(plan: Plan, workflow: Any) -> Callable[[Any, list[str]], list
         return task.arguments
 
     return arguments
+
+
+def before_jobs(plan: Plan, workflow: Any) -> None:
+    """Does what needs the settings of the run, which Snakemake has only once its jobs are due."""
+    discard_forced_parts(plan, workflow.dag_settings)
+    # Local jobs never start as often as the default limit, and its timer delays the exit by 1 s.
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if workflow.local_exec and limit and limit.max_jobs >= _DEFAULT_JOBS_A_SECOND * limit.timespan:
+        workflow.scheduler.job_rate_limiter = None
 
 
 def discard_forced_parts(plan: Plan, forced: Any) -> None:

@@ -33,12 +33,13 @@ State = tuple[tuple[int, ...], int]
 
 
 def measure() -> Iterator[Row]:
+    # First, since a child process inherits this one's peak, and stormvogel raises that.
+    megabytes = run_process([sys.executable, "-m", __name__]).megabytes
     for players in 4, 5:
         yield from _against_storm(players)
     for name, params in ("lcr", "players=4"), ("cherries", "players=2"):
         yield _against_plain(_case(SAMPLES / f"{name}.py", params), GAMES, at_least=30)
     yield _against_plain(_wandering(), WANDERING_GAMES, at_least=0.5)
-    megabytes = run_process([sys.executable, "-m", __name__]).megabytes
     yield Row("Its peak memory, against 500 MB", f"{megabytes:.0f} MB", megabytes / 500, at_most=1)
 
 

@@ -81,7 +81,16 @@ PARTS = {
         ["report/**/*.py"],
         [
             f"report/test_{name}.py"
-            for name in ("*_chapter*", "*_figure*", "contents", "known", "pages", "value_digits")
+            for name in (
+                "*_chapter*",
+                "*_figure*",
+                "contents",
+                "known",
+                "pages",
+                "press",
+                "value_digits",
+                "workers",
+            )
         ],
     ),
     "chapters": (

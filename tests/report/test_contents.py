@@ -87,18 +87,22 @@ def test_a_game_with_no_chapters_of_its_own_gets_one_with_its_sweeps_and_values(
         {"game": "dreidel", "params": {"players": [2, 3]}},
     ]
     duel = swept(DUEL, spins=exact(4, se=None))
-    html, drawings = page_and_figures(findings(*cases, duel, config={"sweeps": sweeps}))
-    assert titles(html) == [
+    report = render_report(findings(*cases, duel, config={"sweeps": sweeps}))
+    assert titles(report.html) == [
         "Dreidel: the sweeps",
         "Dreidel to the last coin",
         *CLOSING,
         "Values by case",
     ]
-    assert [each.name for each in drawings] == [
-        "sweep_dreidel_spins_by_players",
-        "sweep_dreidel_ruin_spins_by_coins",
+    for drawings in report.drawings, report.shown:
+        assert [each.name for each in drawings] == [
+            "sweep_dreidel_spins_by_players",
+            "sweep_dreidel_ruin_spins_by_coins",
+        ]
+    assert [report.html.count(each) for each in ("2 players, 3 coins", ">2 players</bdi>")] == [
+        1,
+        1,
     ]
-    assert [html.count(each) for each in ("2 players, 3 coins", ">2 players</bdi>")] == [1, 1]
 
 
 def test_games_come_first_then_the_users_inputs_then_the_checks(own_chapters, monkeypatch):

@@ -133,12 +133,14 @@ def test_a_summary_shows_its_numbers_as_printed_and_the_refuted_ones_first():
 def test_each_test_has_a_row():
     tests = [
         result(),
+        result(test="constant"),
         result(metric="takes_pot", seat=2, test="binomial"),
         result(metric="games", test="repeats"),
     ]
     assert Page(logs_chapter([log(tests=tests)])).table("The tests, with p after") == [
         f"{names} | 4.2500 | 4.0000 | 0.30 | ✓ agrees"
         for names in (
+            "Spins | mean",
             "Spins | mean",
             "Takes the pot, seat 2 | chance",
             "Whole games | repeated runs",

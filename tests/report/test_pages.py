@@ -23,6 +23,12 @@ from oddsaudit.report.pdf import to_pdf
 from tests.report.seeing import plot_of
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    """Or the fonts and formulas would come from an earlier run."""
+    monkeypatch.setenv("ODDSAUDIT_CACHE", str(tmp_path / "cache"))
+
+
 def decoded(address, media_type):
     return base64.b64decode(address.removeprefix(f"data:{media_type};base64,"), validate=True)
 
@@ -76,6 +82,23 @@ def test_a_drawing_is_a_page_wide_svg_and_png_with_no_date_in_them():
     assert b"dc:date" not in svg and "Software" not in png.info
     assert decoded(str(drawing), "image/svg+xml") == svg
     assert drawing.figure.texts[0].get_fontsize() == 7.5
+
+
+def test_a_drawing_keeps_its_labels_on_the_page_and_has_the_same_bytes_each_time():
+    @style.drawing("mine")
+    def draw():
+        figure = style.new_figure(1)
+        for axes in figure.subplots(1, 2, width_ratios=[3, 7]):
+            axes.plot([1, 2])
+            axes.set(xlabel="Across", ylabel="Up")
+        return figure
+
+    first, second = draw(), draw()
+    assert (first.svg, first.pdf()) == (second.svg, second.pdf())
+    [page] = (pdf := PdfReader(io.BytesIO(first.pdf()))).pages
+    assert pdf.metadata.creation_date is None and "Across" in page.extract_text()
+    left, bottom, right, top = first.figure.get_tightbbox().extents
+    assert 0 < left < 0.1 and 0 < bottom < 0.1 and 6.6 < right < 6.7 and 0.9 < top < 1
 
 
 def test_series_differ_in_colour_and_marker_and_then_start_again():

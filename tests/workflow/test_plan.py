@@ -2,9 +2,10 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from snakemake.settings.types import DAGSettings
+from snakemake.settings.types import DAGSettings, MaxJobsPerTimespan, SchedulingSettings
 
 from oddsaudit.base.errors import RunError
 from oddsaudit.base.fingerprint import PACKAGE
@@ -147,6 +148,22 @@ def test_a_forced_rule_does_its_cases_again_and_a_lost_case_reruns_its_job():
         kept.output,
         kept.parts[0].output,
     }
+
+
+@pytest.mark.parametrize(
+    ("is_local", "limit", "is_kept"),
+    [(True, "100/1s", False), (True, "100/1m", True), (False, "100/1s", True)],
+)
+def test_a_clusters_limit_on_job_starts_is_kept_and_so_is_a_users_own(is_local, limit, is_kept):
+    rate = MaxJobsPerTimespan.parse_choice(limit)
+    workflow = SimpleNamespace(
+        dag_settings=DAGSettings(),
+        scheduling_settings=SchedulingSettings(max_jobs_per_timespan=rate),
+        local_exec=is_local,
+        scheduler=SimpleNamespace(job_rate_limiter=rate),
+    )
+    start.before_jobs(Plan(make_settings(CONFIG)), workflow)
+    assert (workflow.scheduler.job_rate_limiter is rate) == is_kept
 
 
 def test_a_job_keeps_no_result_if_its_input_changed_after_planning():

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox
 
 from oddsaudit.base.wording import power_of_ten
 from oddsaudit.report.fonts import data_uri
@@ -136,8 +137,7 @@ def _fix_layout(figure: Figure) -> None:
         figure.set_layout_engine(None)
         for axes in figure.axes:
             # The layout's last bits vary from run to run, and an SVG's ids are hashes of them.
-            left, bottom, width, height = axes.get_position(original=True).bounds
-            axes.set_position((round(left, 7), round(bottom, 7), round(width, 7), round(height, 7)))
+            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(7)))
 
 
 def drawing(name: str) -> Callable[[Callable[Arguments, Figure]], Callable[Arguments, Drawing]]:

@@ -26,7 +26,8 @@ class Pages(SimpleNamespace):
 
 def pages():
     one, part = drawing("one", 1, "red"), drawing("two", 3, "blue")
-    return Pages(shown=[one, part], drawings=[one, drawing("two", 2, "green")])
+    of_the_same_shape = drawing("three", 3, "red")
+    return Pages(shown=[one, part, of_the_same_shape], drawings=[one, drawing("two", 2, "green")])
 
 
 def pixels(pdf):

@@ -43,7 +43,6 @@ _HOUSE_RULES = (
     "dreidel_ruin stacks=3+5+8",
     "dreidel_ruin players=6 coins=3 out=at_zero nun=302 gimel=109 hay=255 shin=134",
 )
-_TARGET = 100  # times as fast as plain Python
 _ROUNDS = 5
 _SECONDS_A_TIMING = 0.4
 
@@ -51,15 +50,17 @@ _SECONDS_A_TIMING = 0.4
 def measure() -> Iterator[Row]:
     rng = np.random.Generator(np.random.SFC64(1))
     yield from _articles_game(
-        "old_maid cards=51", duel, lambda games: straightforward.old_maid(25, games, rng)
+        "old_maid cards=51", duel, lambda games: straightforward.old_maid(25, games, rng), 500
     )
     yield from _articles_game(
-        "dreidel players=4", fair_top, lambda games: straightforward.dreidel(4, games, rng)
+        "dreidel players=4", fair_top, lambda games: straightforward.dreidel(4, games, rng), 100
     )
-    for name in _REAL_DECKS + _HOUSE_RULES:
+    for name, target in (
+        dict.fromkeys(_REAL_DECKS, 150) | dict.fromkeys(_HOUSE_RULES, 100)
+    ).items():
         case = parse_identity(name)
         ours, plain = nanoseconds_a_game(_compiled(case), plain_player(case))
-        yield _against(f"`{name}` against plain Python", ours, plain, at_least=_TARGET)
+        yield _against(f"`{name}` against plain Python", ours, plain, at_least=target)
 
 
 def plain_player(case: Case) -> Player:
@@ -78,7 +79,7 @@ def nanoseconds_a_game(*players: Player) -> list[float]:
     return [min(timings) for timings in zip(*rounds, strict=True)]
 
 
-def _articles_game(name: str, fast: ModuleType, simple: Player) -> Iterator[Row]:
+def _articles_game(name: str, fast: ModuleType, simple: Player, target: int) -> Iterator[Row]:
     """Time an article's kernel against plain Python, a simple Numba loop and its random words."""
     case = parse_identity(name)
     words = _words_a_game(case, fast)
@@ -86,7 +87,7 @@ def _articles_game(name: str, fast: ModuleType, simple: Player) -> Iterator[Row]
     ours, plain, numba_loop, floor = nanoseconds_a_game(
         _compiled(case), plain_player(case), simple, lambda n: _draw(int(n * words), bits)
     )
-    yield _against(f"`{name}` against plain Python", ours, plain, at_least=_TARGET)
+    yield _against(f"`{name}` against plain Python", ours, plain, at_least=target)
     yield _against(f"`{name}` against a straightforward Numba loop", ours, numba_loop)
     yield _against(f"`{name}` against the floor, its {words:.2f} random words a game", ours, floor)
 

@@ -11,10 +11,7 @@ from tests.project import ROOT, Project
 from tests.reading import test_layouts
 
 TOY = ROOT / "tests" / "data" / "game_folder" / "first_six"
-INPUTS = ROOT / "tests" / "data" / "inputs"
-SAMPLES = sorted(
-    path for path in INPUTS.rglob("*") if path.is_file() and path.parent.name != "logs"
-)
+SAMPLES = sorted(path for path in (ROOT / "tests" / "data" / "inputs").rglob("*") if path.is_file())
 SHOW_READINGS = """
 import sys
 from oddsaudit.base.errors import InputError

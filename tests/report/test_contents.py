@@ -99,10 +99,7 @@ def test_a_game_with_no_chapters_of_its_own_gets_one_with_its_sweeps_and_values(
             "sweep_dreidel_spins_by_players",
             "sweep_dreidel_ruin_spins_by_coins",
         ]
-    assert [report.html.count(each) for each in ("2 players, 3 coins", ">2 players</bdi>")] == [
-        1,
-        1,
-    ]
+    assert report.html.count("2 players, 3 coins") == report.html.count(">2 players</bdi>") == 1
 
 
 def test_games_come_first_then_the_users_inputs_then_the_checks(own_chapters, monkeypatch):

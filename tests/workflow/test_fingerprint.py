@@ -57,8 +57,8 @@ def test_simulating_loads_only_hashed_code_and_neither_pandas_nor_scipys_statist
         module_of(Path(file)) for s in shards for files in s.sources.values() for file in files
     }
     unhashed = {name for name in loaded - hashed if name.startswith("oddsaudit.games.")}
-    empty_packages = [*(sweep["game"] for sweep in sweeps), "rules_file"]
-    assert unhashed <= {f"oddsaudit.games.{name}" for name in empty_packages}
+    empty_packages = "old_maid", "dreidel", "rules_file"  # dreidel_ruin's is imported by name
+    assert unhashed == {f"oddsaudit.games.{name}" for name in empty_packages}
 
 
 def test_solving_a_simple_game_loads_neither_pandas_nor_scipy():

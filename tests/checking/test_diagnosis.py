@@ -10,11 +10,12 @@ from scipy import stats
 
 from oddsaudit.agreement.bugs import Bug
 from oddsaudit.base.errors import InputError
-from oddsaudit.checking import diagnosis, testing
-from oddsaudit.checking.diagnosis import Suspect, diagnose
+from oddsaudit.checking import diagnosis, fit, suspects, testing
+from oddsaudit.checking.diagnosis import diagnose
 from oddsaudit.checking.estimating import FittedParameters
 from oddsaudit.checking.result import Diagnosis
 from oddsaudit.checking.rewriting import rewritings
+from oddsaudit.checking.suspects import Suspect
 from oddsaudit.checking.testing import Aspect
 from oddsaudit.model.game import Key
 from oddsaudit.model.registry import game_names
@@ -52,8 +53,8 @@ def world(monkeypatch):
             asked.append((bug.simulator if bug else case.label, count))
             return games.get(asked[-1][0], games[""])
 
-        monkeypatch.setattr(diagnosis, "reference", reference)
-        monkeypatch.setattr(diagnosis, "bugs_of", dict.fromkeys(game_names(), bugs).__getitem__)
+        monkeypatch.setattr(suspects, "reference", reference)
+        monkeypatch.setattr(suspects, "bugs_of", dict.fromkeys(game_names(), bugs).__getitem__)
         return asked
 
     return make
@@ -62,7 +63,7 @@ def world(monkeypatch):
 @pytest.fixture
 def any_support(monkeypatch):
     """Leaves the fit alone to decide."""
-    monkeypatch.setattr(diagnosis, "_support", lambda *_: math.inf)
+    monkeypatch.setattr(fit, "_support", lambda *_: math.inf)
 
 
 def named(*cases, **more):
@@ -106,8 +107,8 @@ def test_a_fit_is_the_least_p_value_times_the_tests(world):
     world({"": dealer(500)})
     p = stats.chi2_contingency([[560, 440], [500, 500]], correction=False).pvalue
     logs = [log_of(500), log_of(560, "old_maid pairs=3"), log_of(520, "old_maid pairs=4")]
-    assert diagnosis._fit(Suspect(), logs, 0) == approx(3 * 3 * p)
-    assert diagnosis._fit(Suspect(), logs[:1], 0) == 1
+    assert fit._fit(Suspect(), logs, 0) == approx(3 * 3 * p)
+    assert fit._fit(Suspect(), logs[:1], 0) == 1
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_every_column_counts_among_the_tests_of_a_fit(world):
         MAID, {}, dealer_wins=shuffled(flags(560)), maid_holder_wins=shuffled(flags(500))
     )
     p = stats.chi2_contingency([[560, 440], [500, 500]], correction=False).pvalue
-    assert diagnosis._fit(Suspect(), [log], 0) == approx(2 * 3 * p)
+    assert fit._fit(Suspect(), [log], 0) == approx(2 * 3 * p)
 
 
 @pytest.mark.usefixtures("any_support")
@@ -152,13 +153,13 @@ def test_the_five_likeliest_are_named_and_other_rules_pay_for_each_departure(wor
 def test_the_likelihood_adds_up_over_cases_and_columns(world):
     world({"": Played(dealer_wins=flags(500), turns={1: 500, 2: 500})})
     logs = [log_of(700), examined("old_maid pairs=3", {}, turns=shuffled({1: 60, 2: 40}))]
-    assert diagnosis._score(Suspect(), logs) == approx(1100 * np.log(0.5))
+    assert fit.log_likelihood(Suspect(), logs) == approx(1100 * np.log(0.5))
 
 
 def test_other_rules_depart_in_two_things_at_most(world):
     world({})
     log = examined("dreidel_ruin players=2 coins=3", {}, spins=[1])
-    assert {len(each.changes) for each in diagnosis._suspects([log])} == {1, 2}
+    assert {len(each.changes) for each in suspects.suspects_for([log])} == {1, 2}
 
 
 def test_a_change_that_makes_another_game_is_no_cause(world):
@@ -179,7 +180,7 @@ def test_rules_under_which_a_file_fails_do_not_fit(world, monkeypatch):
     def refuse(*_):
         raise InputError("a negative weight")
 
-    monkeypatch.setattr(diagnosis, "reference", refuse)
+    monkeypatch.setattr(suspects, "reference", refuse)
     assert named(log_of(700)) == []
 
 
@@ -198,7 +199,7 @@ def test_support_is_the_gain_on_a_rival_that_knows_only_how_far_the_log_departs(
     world({"": dealer(500), "it": dealer(680)})
     right, left = (chi_square([700, 300], [yes, 1000 - yes]) for yes in (500, 680))
     gain = (1 + math.log(right) - left) / 2
-    assert diagnosis._support(Suspect(bug("it")), [log_of(700)] * 2) == approx(2 * gain)
+    assert fit._support(Suspect(bug("it")), [log_of(700)] * 2) == approx(2 * gain)
 
 
 @pytest.mark.parametrize(
@@ -222,7 +223,7 @@ def test_impossible_games_support_a_suspect_that_has_as_many(world):
     world({"": Played(takes_pot=right), "it": Played(takes_pot=cut)})
     log = examined(DUEL, {}, takes_pot=shuffled(cut))
     gain = (1 + math.log(chi_square([12, 988], [0, 1000]))) / 2
-    assert diagnosis._support(Suspect(bug("it")), [log]) == approx(gain)
+    assert fit._support(Suspect(bug("it")), [log]) == approx(gain)
 
 
 def test_an_amount_of_which_only_sums_are_kept_is_judged_by_its_mean(world):
@@ -231,13 +232,13 @@ def test_an_amount_of_which_only_sums_are_kept_is_judged_by_its_mean(world):
     log = examined(DUEL, {}, winnings_1=shuffled({0.51: 500, 2.51: 500}))
     # Rounding to two decimals explains 0.01 of each gap.
     far, close = ((gap - 0.01) ** 2 * 500 / (1 + gap**2 / 4) for gap in (0.51, 0.09))
-    assert diagnosis._fit(Suspect(bug("it")), [log], 0) == approx(2 * stats.chi2.sf(close, 1))
-    assert diagnosis._support(Suspect(bug("it")), [log]) == approx((1 + math.log(far) - close) / 2)
+    assert fit._fit(Suspect(bug("it")), [log], 0) == approx(2 * stats.chi2.sf(close, 1))
+    assert fit._support(Suspect(bug("it")), [log]) == approx((1 + math.log(far) - close) / 2)
 
 
 def test_a_constant_amount_fits_the_same_constant(world):
     world({"": Played(mean_winnings_1={2: 1000})})
-    assert diagnosis._fit(Suspect(), [examined(DUEL, {}, winnings_1=[2] * 9)], 0) == 1
+    assert fit._fit(Suspect(), [examined(DUEL, {}, winnings_1=[2] * 9)], 0) == 1
 
 
 @pytest.mark.parametrize(
@@ -285,8 +286,8 @@ def test_each_fitted_value_must_pay_its_cost(world, monkeypatch, supports, names
     support = dict(zip(("ante", "penalty", "gimel"), supports, strict=True))
     world({"": Played(spins={1: 9})})
     monkeypatch.setattr(diagnosis, "explanations", lambda logs: offered * (logs[0].games == 9))
-    monkeypatch.setattr(diagnosis, "_suspects", lambda _: ())
-    monkeypatch.setattr(diagnosis, "_support", lambda who, _: support[min(who.changes)])
+    monkeypatch.setattr(diagnosis, "suspects_for", lambda _: ())
+    monkeypatch.setattr(fit, "_support", lambda who, _: support[min(who.changes)])
     assert named(examined(DUEL, {}, spins=[1] * 9)) == names
 
 
@@ -321,13 +322,13 @@ def test_other_rules_come_from_those_that_the_game_leaves_open(world):
     case = "players=2 coins=3 ante=1 out=cannot_pay penalty=1 refill_at=0 ante_every=never"
     world({})
     log = examined(f"dreidel_ruin {case}", {}, spins=[1])
-    assert [each.changes for each in diagnosis._suspects([log])] == [{"half": "down"}]
+    assert [each.changes for each in suspects.suspects_for([log])] == [{"half": "down"}]
 
 
 def test_rules_that_lack_a_column_or_cannot_be_played_do_not_fit(world):
     world({"": Played()})
-    assert diagnosis._fit(Suspect(), [log_of(700)], 0) == 0
-    assert diagnosis._fit(Suspect(changes={"first": 3}), [log_of(700)], 0) == 0
+    assert fit._fit(Suspect(), [log_of(700)], 0) == 0
+    assert fit._fit(Suspect(changes={"first": 3}), [log_of(700)], 0) == 0
 
 
 @pytest.mark.parametrize(("nanoseconds", "few", "all"), [(1, 2048, 65_536), (1e6, 100, 1024)])
@@ -362,7 +363,7 @@ def test_a_suspect_that_fails_one_case_is_not_played_for_the_next(world):
 )
 def test_a_cap_is_tried_at_the_longest_game_or_else_at_round_numbers(world, columns, caps):
     world({}, replace(bug("cap"), with_cap=lambda cap: cap))
-    assert [each.bug for each in diagnosis._suspects([examined(DUEL, {}, **columns)])] == caps
+    assert [each.bug for each in suspects.suspects_for([examined(DUEL, {}, **columns)])] == caps
 
 
 @pytest.mark.parametrize(
@@ -376,21 +377,21 @@ def test_a_cap_is_tried_at_the_longest_game_or_else_at_round_numbers(world, colu
 def test_a_suspect_must_give_the_same_impossible_games(world, seen, expected, final, screening):
     world({"": Played(takes_pot={0: expected, 1: 1000, 2: 1000 - expected})})
     log = examined(DUEL, {}, takes_pot=shuffled({0: seen, 1: 500, 2: 500 - seen}))
-    assert diagnosis._fit(Suspect(), [log], 0) == approx(final)
-    assert diagnosis._fit(Suspect(), [log], 0, is_screening=True) == approx(screening)
+    assert fit._fit(Suspect(), [log], 0) == approx(final)
+    assert fit._fit(Suspect(), [log], 0, is_screening=True) == approx(screening)
 
 
-@pytest.mark.parametrize(("total", "fit"), [(2, 0), (3, 1)])
-def test_a_suspect_must_give_the_same_wrong_total(world, total, fit):
+@pytest.mark.parametrize(("total", "p"), [(2, 0), (3, 1)])
+def test_a_suspect_must_give_the_same_wrong_total(world, total, p):
     world({"": Played(winnings_1={1: 9}, winnings_2={2: 9}, all_winnings={total: 9})})
     log = examined(DUEL, {}, winnings_1=[1] * 9, winnings_2=[2] * 9)
-    assert diagnosis._fit(Suspect(), [log], 0) == fit
+    assert fit._fit(Suspect(), [log], 0) == p
 
 
 def test_rounded_amounts_fit_a_suspect_that_does_not_round(world):
     world({"": Played(winnings_1={0.25: 500, 1.75: 500})})
     log = examined(DUEL, {}, winnings_1=shuffled({0.3: 500, 1.8: 500}))
-    assert diagnosis._fit(Suspect(), [log], 0) == 1
+    assert fit._fit(Suspect(), [log], 0) == 1
 
 
 @pytest.mark.parametrize(
@@ -494,7 +495,7 @@ def test_a_rewriting_needs_a_support_of_two_and_must_touch_all_that_is_off(
 ):
     world({"": Played(takes_pot={1: 700, 2: 300}, spins={1: 1000})})
     monkeypatch.setattr(diagnosis, "rewritings", rewritings)
-    monkeypatch.setattr(diagnosis, "_support", lambda *_: support)
+    monkeypatch.setattr(fit, "_support", lambda *_: support)
     log = examined(DUEL, {}, takes_pot=shuffled({1: 300, 2: 700}), spins=[1] * 1000)
     faults = (Key("takes_pot", 1), Aspect.MEAN), (Key("spins"), Aspect(aspect))
     rejected = {testing.Test(log.log.case, *fault): {"p": 1e-4} for fault in faults}
@@ -517,5 +518,5 @@ def test_once_one_form_of_a_mistake_fits_its_other_forms_are_not_played(world, a
 
 def test_support_rests_on_as_many_games_as_the_fit(world):
     asked = world({"": dealer(500), "it": dealer(680)})
-    diagnosis._support(Suspect(bug("it")), [log_of(700)])
+    fit._support(Suspect(bug("it")), [log_of(700)])
     assert {games for _, games in asked} == {65_536}

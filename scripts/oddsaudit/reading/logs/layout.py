@@ -1,7 +1,6 @@
-"""Finds which columns of a log hold outcomes, and which case each of its rows belongs to."""
+"""Finds which columns of a log hold outcomes, and which hold parameters."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,40 +9,34 @@ import pandas as pd
 from oddsaudit.base.errors import InputError
 from oddsaudit.base.fields import quote
 from oddsaudit.base.wording import listed
-from oddsaudit.model.game import Case, Key
-from oddsaudit.model.registry import make_case, split_assignments
+from oddsaudit.model.game import Key
 from oddsaudit.model.top import Top
 from oddsaudit.reading.claims.vocabulary import game_named
-from oddsaudit.reading.formats.cells import is_blank
 from oddsaudit.reading.formats.limits import COLUMNS
 from oddsaudit.reading.logs.batches import Batch, LinesError, OpenLog
 from oddsaudit.reading.logs.headers import LogHeaders
 from oddsaudit.reading.logs.meanings import Meaning, Meanings, Use, needs_a_seat
-from oddsaudit.reading.logs.objects import MISSING
 from oddsaudit.reading.logs.remedies import column_for
 from oddsaudit.reading.logs.values import BadValueError, Floats, OutcomeForm, read_values, text_of
 from oddsaudit.reading.options.columns import IGNORE
 
-MOST_CASES = 500
 OF_A_SUMMARY = "this belongs to a summary, and those are for `oddsaudit audit`"
 # A log may record each face's count, the maid's holder or the pairs left under these names.
 _ALSO_OUTCOMES = {*Top._fields, "holder", "pairs"}
-_DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
 class LogLayout:
-    """What each column of one log holds, and the cases that its parameters' columns name.
+    """What each column of one log holds.
 
     Each column is learnt at its first sight, since JSON records may bring new ones.
     """
 
-    def __init__(self, records: OpenLog, meanings: Meanings, given: Mapping[str, object]):
+    def __init__(self, records: OpenLog, meanings: Meanings):
         self.outcomes: dict[Key, str] = {}  # with their headers
         self.unread: list[str] = []
         self._remarks: list[str] = []
-        self._records, self.meanings, self._given = records, meanings, given
+        self._records, self.meanings = records, meanings
         self._learnt: dict[str, Meaning] = {}
-        self._cases: dict[tuple[tuple[str, str], ...], Case] = {}
         self.headers = LogHeaders(meanings)
         self._counted_from_zero: set[str] = set()
 
@@ -199,24 +192,6 @@ class LogLayout:
         """Returns what was assumed about the columns, and each --column that matched none."""
         return self._remarks + self.headers.stated.unused()
 
-    def split(self, batch: Batch) -> Iterator[tuple[Case, Batch]]:
-        """Yields each case in a batch with its rows, in their order."""
-        headers = [
-            header
-            for header in batch.cells.columns
-            if self._learnt[header].use in (Use.PARAMETER, Use.PARAMS)
-        ]
-        groups = np.zeros(len(batch.places), np.intp)
-        for header in headers:
-            if not _is_constant(batch.cells[header]):
-                codes, distinct = pd.factorize(batch.cells[header], use_na_sentinel=False)
-                groups = pd.factorize(groups * len(distinct) + codes)[0]
-        firsts = np.searchsorted(np.maximum.accumulate(groups), np.arange(groups.max() + 1))
-        cases = [self._case_at(batch, row, headers) for row in firsts.tolist()]
-        for case in dict.fromkeys(cases):
-            is_its = np.array([each == case for each in cases])
-            yield case, batch if is_its.all() else batch.rows(is_its[groups])
-
     def check_one_row_for_each_game(self, rows: Batch) -> None:
         """Refuses a log that has several rows for one game, such as one for each spin.
 
@@ -231,47 +206,6 @@ class LogLayout:
                         "a game has several rows, and a log has one for each. If this numbers "
                         f"something else, add {self.headers.advice(header, IGNORE)}",
                     )
-
-    def _case_at(self, batch: Batch, row: int, headers: list[str]) -> Case:
-        """Returns the case that one row's parameters name, or raises InputError with its place."""
-        texts = ((header, text_of(batch.cells[header].iloc[row])) for header in headers)
-        cells = tuple((h, text) for h, text in texts if not is_blank(text) and text != MISSING)
-        if cells not in self._cases:
-            where = f", {self._records.unit} {batch.places[row]}" if cells else ""
-            try:
-                self._cases[cells] = self._make_case(cells)
-            except InputError as error:
-                prefix = f"{self._records.name}{where}"
-                remedies = (
-                    f"if {quote(h)} is no rule, add {self.headers.advice(h, IGNORE)}"
-                    for h, _ in cells
-                )
-                causes = *error.problems, "; ".join(remedies) or "give the rules as KEY=VALUE"
-                raise InputError(f"{prefix}: {'; '.join(causes)}") from None
-        return self._cases[cells]
-
-    def _make_case(self, cells: tuple[tuple[str, str], ...]) -> Case:
-        """Makes a case from pairs of header and cell, and from the parameters that the user gave.
-
-        Raises InputError where the two contradict each other.
-        """
-        if len(self._cases) >= MOST_CASES:
-            raise InputError(f"over the limit of {MOST_CASES} cases")
-        found: dict[str, object] = {}
-        for header, text in cells:
-            if parameter := self._learnt[header].parameter:
-                is_decimal = _DECIMAL_COMMA.fullmatch(text)
-                found[parameter] = text.replace(",", ".") if is_decimal else text.casefold()
-            else:
-                found |= split_assignments(text.split())
-        game = self.meanings.game
-        case = make_case(game, {**found, **self._given})
-        for name in found.keys() & self._given.keys():
-            if make_case(game, {**found, **self._given, name: found[name]}) != case:
-                raise InputError(
-                    f"the log has {name}={found[name]}, but {name}={self._given[name]} was given"
-                )
-        return case
 
     def _error(self, header: str, cause: str) -> InputError:
         """Returns an error that names the log and the column."""
@@ -310,10 +244,3 @@ def _is_restless(column: "pd.Series[Any]") -> bool:
     period = int(codes.max()) + 1
     is_cycle = len(codes) >= 2 * period and (codes[period:] == codes[:-period]).all()
     return not is_cycle and bool(np.count_nonzero(np.diff(codes)) > len(codes) / 10)
-
-
-def _is_constant(column: "pd.Series[Any]") -> bool:
-    """Tells cheaply that a column has one value; it may miss that, but never claims it wrongly."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.cat.codes
-    return column.dtype.kind in "iu" and not column.hasnans and column.min() == column.max()

@@ -25,6 +25,7 @@ from oddsaudit.reading.logs.outcomes import CaseLog, GameLog, Outcomes
 from oddsaudit.reading.logs.remedies import pattern_for
 from oddsaudit.reading.logs.seats import settle_seats
 from oddsaudit.reading.logs.sources import open_logs
+from oddsaudit.reading.logs.splitting import CaseSplitter
 from oddsaudit.reading.logs.values import BadValueError, OutcomeForm, Values, read_values, text_of
 from oddsaudit.reading.options.columns import IGNORE
 from oddsaudit.reading.options.patterns import Patterns
@@ -85,11 +86,12 @@ def unread_at_the_start(source: Source, options: LogOptions) -> list[str]:
     """
     with closing(open_logs(source, options.meanings.knows, None, options.patterns)) as logs:
         records = next(logs)
-        layout = LogLayout(records, options.meanings, options.given)
+        layout = LogLayout(records, options.meanings)
         batch = next((each for each in records.batches if len(each.places)), None)
     if batch is None:
         raise InputError(f"{records.name}: there is no game in it")
-    list(layout.split(layout.learn(_without_footer(batch, []))))
+    splitter = CaseSplitter(records, layout, options.given)
+    list(splitter.split(layout.learn(_without_footer(batch, []))))
     return layout.unread
 
 
@@ -108,14 +110,15 @@ def read_log(records: OpenLog, options: LogOptions, most_games: int | None = Non
 
 def _read_log(records: OpenLog, options: LogOptions, most_games: int | None) -> GameLog:
     """Does the work of `read_log`, which adds advice on --pattern to its errors."""
-    layout = LogLayout(records, options.meanings, options.given)
+    layout = LogLayout(records, options.meanings)
+    splitter = CaseSplitter(records, layout, options.given)
     cases: dict[Case, CaseLog] = {}
     footer: list[NumberedLine] = []
     for whole_batch in records.batches:
         batch = _without_footer(whole_batch, footer)
         if not len(batch.places):
             continue
-        for case, rows in layout.split(layout.learn(batch)):
+        for case, rows in splitter.split(layout.learn(batch)):
             if case not in cases:
                 layout.check_one_row_for_each_game(rows)
                 cases[case] = _new_case(case, layout, records.name)
